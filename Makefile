@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: install bench test corpus lock
+
+install: $(READY)
+	@sh scripts/install-programs bench render || true
+
+bench: $(READY)
+	@sh scripts/install-programs bench || true
+	@$(BIN)/pdfgauge run -o results/runs/latest $(ARGS)
+
+test: $(READY)
+	@sh scripts/install-programs bench render
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -n auto
+
+corpus: $(READY)
+	@sh scripts/install-programs bench render
+	$(BIN)/pdfgauge generate core -o corpora/core
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
+		--no-header --no-annotate pyproject.toml -o requirements-dev.txt
+
+$(READY): pyproject.toml requirements-dev.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt -e .
+	@touch $@
+
+# Debian ships the venv module's installer apart from Python.
+$(BIN)/uv:
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/install-programs venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c requirements-dev.txt uv

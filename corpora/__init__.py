@@ -1,0 +1,1 @@
+"""Data only: the source texts, the suites and the frozen corpus `core`."""

@@ -1,0 +1,1 @@
+"""Rendering texts into fixtures whose truth is known exactly."""

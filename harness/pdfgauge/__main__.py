@@ -1,0 +1,3 @@
+from pdfgauge.cli.main import main
+
+main()

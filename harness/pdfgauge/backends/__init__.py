@@ -1,0 +1,1 @@
+"""Extractors, and the worker processes that run them."""

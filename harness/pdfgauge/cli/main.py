@@ -1,0 +1,66 @@
+"""The `pdfgauge` command. Each command imports what it needs when it runs, to start quickly."""
+
+import io
+import logging
+import os
+import sys
+import traceback
+from typing import NoReturn
+
+import typer
+
+from pdfgauge.cli import backends, clean, generate, run, score, table
+from pdfgauge.errors import OUR_FAULT, InputError, PdfgaugeError
+from pdfgauge.programs.system import ProgramError
+from pdfgauge.progress import log
+
+app = typer.Typer(
+    help="Find out which PDF text extractor reads your documents right, and why the others fail.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    run.run,
+    table.table,
+    score.score,
+    clean.clean,
+    generate.generate,
+    backends.backends,
+):
+    app.command()(command)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _say(record.getMessage())
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log.addHandler(_Messages())
+    try:
+        app(prog_name="pdfgauge")
+    except PdfgaugeError as error:
+        _fail(str(error), error.exit_code)
+    except ProgramError as error:
+        _fail(str(error), InputError.exit_code)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _fail(f"{where}{error.strerror or error}", InputError.exit_code)
+    except Exception:
+        traceback.print_exc()
+        _fail("this is a fault in pdfgauge; please report it with the lines above", OUR_FAULT)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    _say(f"pdfgauge: {message}")
+    sys.exit(exit_code)
+
+
+def _say(message: str) -> None:
+    from pdfgauge.text.display import printable
+
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,39 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pdfgauge.cli import options
+
+
+def score(
+    truth: Annotated[Path, Argument(help="The text that the document really holds.")],
+    output: Annotated[Path, Argument(help="The text that an extractor wrote.")],
+    profile: options.Profile = "default",
+    unit: options.Unit = "codepoint",
+    markdown: Annotated[bool, Option("--markdown", help="Read OUTPUT as Markdown.")] = False,
+    tokenizer: options.Tokenizer = None,
+    encoding: Annotated[
+        str, Option(metavar="NAME", help="Encoding of TRUTH, where no BOM gives it.")
+    ] = "utf-8",
+    output_encoding: Annotated[
+        str, Option(metavar="NAME", help="Encoding of OUTPUT, where no BOM gives it.")
+    ] = "utf-8",
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Score an output against its truth, and say why they differ."""
+    from pdfgauge.corpus.truth import check_length
+    from pdfgauge.corpus.truth_files import read_truth
+    from pdfgauge.files import read_text
+    from pdfgauge.report.explanation import explanation
+    from pdfgauge.scoring import scorer
+
+    known, _ = read_truth(truth, encoding)
+    extracted = read_text(output, output_encoding, "--output-encoding")
+    check_length(extracted, output)
+    result = scorer.score(
+        known, extracted, profile=profile, unit=unit, markdown=markdown, tokenizer=tokenizer
+    )
+    print(json.dumps(asdict(result), indent=1) if as_json else explanation(result))

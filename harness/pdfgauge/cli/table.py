@@ -1,0 +1,17 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from pdfgauge.cli import options
+
+
+def table(run: Annotated[Path, Argument(help="A run's folder.")], by: options.By = None) -> None:
+    """Print a stored run's comparison again, without extracting."""
+    from pdfgauge.report.terminal import comparison
+    from pdfgauge.runs.corpora import check_tags
+    from pdfgauge.runs.store import load_run
+
+    stored = load_run(run)
+    check_tags(by or [], (document.tags for document in stored.record.documents))
+    print(comparison(stored, by or []))

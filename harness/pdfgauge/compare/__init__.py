@@ -1,0 +1,1 @@
+"""Rankings and their statistics."""

@@ -1,0 +1,43 @@
+"""Intervals by a paired bootstrap over source texts.
+
+Fixtures of one text share their errors, so whole texts are drawn, never single documents, and
+every backend sees the same draws.
+"""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+FEWEST_SOURCES = 8
+
+_DRAWS = 4000
+_SEED = 0
+_CONFIDENCE = 0.95
+
+
+def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataFrame:
+    """From documents × backends to draws × backends."""
+    by_source = values.groupby(sources)
+    sums, sizes = by_source.sum().to_numpy(), by_source.size().to_numpy()
+    generator = np.random.default_rng(_SEED)
+    means = np.empty((_DRAWS, values.shape[1]))
+    for draw in range(_DRAWS):
+        drawn = generator.integers(len(sizes), size=len(sizes))
+        means[draw] = sums[drawn].sum(axis=0) / sizes[drawn].sum()
+    return pd.DataFrame(means, columns=values.columns)
+
+
+def interval(draws: npt.ArrayLike, sources: int) -> tuple[float, float]:
+    """The expanded percentile interval: the plain one is too narrow with few sources."""
+    tail = NormalDist().cdf(-math.sqrt(sources / (sources - 1)) * _student_quantile(sources - 1))
+    low, high = np.quantile(np.asarray(draws, dtype=float), [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def _student_quantile(freedom: int) -> float:
+    """By the Cornish-Fisher series, good to two decimals from seven degrees of freedom."""
+    z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

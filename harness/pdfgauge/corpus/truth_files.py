@@ -1,0 +1,37 @@
+"""A truth on disk: NAME.txt, and its structure and tags in NAME.truth.json."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
+from pdfgauge.files import encode, read_written_text
+
+STRUCTURE_SUFFIX = ".truth.json"
+
+
+class _Structure(Record):
+    format: Literal[1] = 1
+    tags: dict[str, str] = Field(default_factory=dict)
+    optional: tuple[OptionalPart, ...] = ()
+
+
+def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
+    """The truth in the text file at `path`, and the document's tags."""
+    text = read_written_text(path, encoding)
+    check_length(text, path)
+    structure_path = path.with_suffix(STRUCTURE_SUFFIX)
+    if not structure_path.is_file():
+        return Truth(text), {}
+    structure = _Structure.read(structure_path)
+    return Truth(text, structure.optional), structure.tags
+
+
+def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(truth.text))
+    if tags or truth.optional:
+        structure = _Structure(tags=tags, optional=truth.optional)
+        structure.write(path.with_suffix(STRUCTURE_SUFFIX))

@@ -1,0 +1,1 @@
+"""One small wrapper for each outside program."""

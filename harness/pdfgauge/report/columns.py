@@ -1,0 +1,40 @@
+"""Plain-text tables."""
+
+from collections.abc import Collection, Sequence
+
+from rich.cells import cell_len
+
+WIDTH = 100
+
+
+def align(rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1) -> list[str]:
+    """Lines of aligned columns, with a rule under the header rows."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "
+
+    def line(cells: Sequence[str]) -> str:
+        padding = [
+            " " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)
+        ]
+        return gap.join(
+            cell + padding[index] if index in left else padding[index] + cell
+            for index, cell in enumerate(cells)
+        ).rstrip()
+
+    rule = ["-" * width for width in widths]
+    return [line(cells) for cells in [*rows[:headers], rule, *rows[headers:]]]
+
+
+def align_in_parts(rows: Sequence[Sequence[str]], headers: int) -> list[str]:
+    """Like `align`, but a table that is too wide goes on below, with its first column again."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    parts: list[list[int]] = []
+    for index in range(1, len(widths)):
+        if not parts or sum(widths[each] + 2 for each in parts[-1]) + widths[index] > WIDTH:
+            parts.append([0])
+        parts[-1].append(index)
+    return [
+        line
+        for part in parts
+        for line in ["", *align([[row[index] for index in part] for row in rows], {0}, headers)]
+    ]

@@ -1,0 +1,29 @@
+"""One score as plain text."""
+
+from collections.abc import Iterator
+
+from pdfgauge.scoring.scorer import Score
+
+
+def explanation(score: Score) -> str:
+    return "\n".join(_lines(score))
+
+
+def _lines(score: Score) -> Iterator[str]:
+    for name, value in score.metrics.items():
+        if value is not None:
+            yield f"{name:<15}{value:.4f}"
+        elif name != "token_ratio":
+            yield f"{name:<15}nothing to measure"
+    if score.cer_strict:
+        yield "\nCauses of cer_strict"
+        for cause, share in sorted(score.causes.items(), key=lambda entry: -entry[1]):
+            if share:
+                yield f"  {cause:<13}{share:.4f}  {share / score.cer_strict:4.0%}"
+    if score.findings:
+        yield "\nFindings"
+    for finding in score.findings:
+        yield f"  {finding.message}.\n    Example: {finding.example}"
+        if finding.remedy:
+            yield f"    Remedy: {finding.remedy}."
+    yield f"\nSignature: {score.signature}"

@@ -1,0 +1,147 @@
+"""A run's comparison as plain text, 100 columns wide."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.groups import group_by, mean_cer_by_group
+from pdfgauge.compare.ranking import Ranking, Standing, rank
+from pdfgauge.report.columns import WIDTH, align, align_in_parts
+from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.store import Run
+from pdfgauge.text.display import printable
+
+_KINDS = {
+    "text": "PDFs with a text layer",
+    "scan": "Scans",
+    "unrecoverable": "PDFs whose text layer cannot yield the truth",
+}
+_DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
+_MOST_DEFAULT_GROUPS = 16
+_MOST_FAILURES_SHOWN = 10
+_LONGEST_GROUP_NAME = 40
+_LEGEND = (
+    "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
+    "strict: CER without clean-up. search, values: share of words and of numbers found. "
+    "W/T/L: documents on which a backend is best alone, tied for best, or beaten. "
+    "cause: the largest share of the strict error. *: best in its column."
+)
+
+
+def comparison(run: Run, by: Sequence[str] = ()) -> str:
+    """One section for each kind of document. With `by`, a ranking for each value of those tags."""
+    kinds = group_by(run.record.documents, "kind")
+    lines: list[str] = []
+    for kind in [*(each for each in _KINDS if each in kinds), *sorted(kinds.keys() - _KINDS)]:
+        lines += [*_section(run, _KINDS.get(kind, printable(kind)), kinds[kind], by), ""]
+    record = run.record
+    versions = ", ".join(f"{each.name}\xa0{each.version}" for each in record.backends)
+    corpora = printable(", ".join(record.corpora))
+    footer = [
+        *_problems(run),
+        _LEGEND,
+        f"Backends: {versions}",
+        f"Corpus: {corpora} {record.corpus_sha256[:12]}   Signature:\xa0{record.signature}",
+    ]
+    return "\n".join(lines + [line for paragraph in footer for line in _wrap(paragraph)])
+
+
+def _section(
+    run: Run, title: str, documents: list[DocumentRecord], by: Sequence[str]
+) -> Iterator[str]:
+    ranking = rank(run.scores, documents)
+    yield from _ranking(f"== {title}", ranking)
+    order = [each.backend for each in ranking.standings] + ranking.unranked
+    for tag in by or _DEFAULT_TAGS:
+        groups = group_by(documents, tag)
+        if by or 1 < len(groups) <= _MOST_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
+            yield from _groups(run, tag, groups, order)
+        for value, members in groups.items() if by else ():
+            yield ""
+            yield from _ranking(printable(f"-- {tag} = {value}"), rank(run.scores, members))
+
+
+def _ranking(title: str, ranking: Ranking) -> Iterator[str]:
+    documents, sources = _count(ranking.documents, "document"), _count(ranking.sources, "text")
+    yield from _wrap(f"{title}: {documents}, {sources}")
+    if ranking.standings:
+        cells = [_cells(each) for each in ranking.standings]
+        shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
+        rows = [shown, *([row[name] for name in shown] for row in cells)]
+        yield ""
+        yield from align(
+            rows, {shown.index(name) for name in ("backend", "cause") if name in shown}
+        )
+    if len(ranking.standings) > 1:
+        yield from _wrap(_verdict(ranking))
+    if ranking.unranked:
+        names = ", ".join(ranking.unranked)
+        yield from _wrap(f"Not ranked, since some of these documents are unsupported: {names}.")
+
+
+def _cells(standing: Standing) -> dict[str, str]:
+    seconds = standing.seconds_per_page
+    return {
+        "#": str(standing.rank),
+        "backend": standing.backend,
+        "CER": _figure(standing.cer),
+        "95% range": "-".join(map(_figure, standing.interval or ())) or "-",
+        "strict": _figure(standing.cer_strict),
+        "search": _figure(standing.search_recall, 2),
+        "values": _figure(standing.value_recall, 2),
+        "tokens": _figure(standing.token_ratio, 2),
+        "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}",
+        "fail": str(standing.failures),
+        "ms/pg": "-" if seconds is None else _figure(1000 * seconds, int(seconds < 0.01)),
+        "cause": standing.main_cause or "-",
+    }
+
+
+def _verdict(ranking: Ranking) -> str:
+    if not ranking.has_intervals:
+        return f"Too few source texts for an interval (under {FEWEST_SOURCES}): no winner is named."
+    if ranking.winner:
+        return f"Winner: {ranking.winner}, ahead of every other in a paired 95% interval."
+    leader, *others = ranking.contenders
+    return f"No winner: these documents cannot tell {leader} from {', '.join(others)}."
+
+
+def _groups(
+    run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str]
+) -> list[str]:
+    means = mean_cer_by_group(run.scores, groups).loc[order].round(3)
+    best = means.min()
+    rows = [
+        [printable(f"CER by {tag}"), *(printable(name)[:_LONGEST_GROUP_NAME] for name in groups)],
+        ["documents", *(f"{len(members)} " for members in groups.values())],
+    ]
+    for backend, row in means.iterrows():
+        marked = (_figure(row[name]) + ("*" if row[name] == best[name] else " ") for name in groups)
+        rows.append([str(backend), *marked])
+    return align_in_parts(rows, headers=2)
+
+
+def _problems(run: Run) -> Iterator[str]:
+    failed = run.scores[run.scores["status"] != "ok"]
+    alike = list(failed.groupby(["backend", "status", "message"])["document"])
+    for (backend, status, message), documents in alike[:_MOST_FAILURES_SHOWN]:
+        more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
+        yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")
+    if len(alike) > _MOST_FAILURES_SHOWN:
+        yield "The other failures are in scores.csv."
+    if alike:
+        yield ""
+
+
+def _figure(value: float | None, decimals: int = 3) -> str:
+    return "-" if value is None or math.isnan(value) else f"{value:.{decimals}f}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _wrap(paragraph: str) -> list[str]:
+    lines = textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+    return [line.replace("\xa0", " ") for line in lines] or [""]

@@ -1,0 +1,94 @@
+"""Running backends over corpora."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.registry import choose_backends
+from pdfgauge.corpus.documents import corpus_hash
+from pdfgauge.errors import InputError
+from pdfgauge.files import replacing
+from pdfgauge.programs.system import cores
+from pdfgauge.progress import OnProgress, ignore_progress, log
+from pdfgauge.runs.corpora import check_tags, corpus_label, load_corpora, select
+from pdfgauge.runs.execution import extract_and_score, plan, survey, with_kind
+from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
+from pdfgauge.runs.store import Run, load_run, run_files, save_run
+from pdfgauge.scoring.settings import Settings
+from pdfgauge.scoring.tokens import load_tokenizer
+
+_MOST_NAMES_SHOWN = 20
+
+
+def run(
+    corpora: str | Path | Sequence[str | Path] = "core",
+    backends: str | Sequence[str | Backend] = (),
+    *,
+    output: str | Path | None = None,
+    only: Mapping[str, str | Sequence[str]] | None = None,
+    by: Sequence[str] = (),
+    jobs: int | None = None,
+    timeout: float | None = None,
+    lang: str | None = None,
+    encoding: str = "utf-8",
+    profile: str = "default",
+    unit: str = "codepoint",
+    tokenizer: str | None = None,
+    on_progress: OnProgress = ignore_progress,
+) -> Run:
+    """Benchmark the backends (default: all that are installed), and store the run in `output`.
+
+    `by` names tags that the caller will group by, so that a wrong one is refused before the work.
+    """
+    started = datetime.now(UTC)
+    settings = Settings.named(profile, unit)
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs must be at least 1")
+    if timeout is not None and not 0 < timeout < threading.TIMEOUT_MAX:
+        raise InputError("--timeout must be a number of seconds above 0")
+    jobs = jobs or cores()
+    if tokenizer:
+        load_tokenizer(tokenizer)
+    names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
+    folder = Path(output or f"pdfgauge-runs/{started:%Y%m%d-%H%M%S-%f}"[:-3])
+    chosen, left_out = choose_backends([backends] if isinstance(backends, str) else backends)
+    corpus = load_corpora(names, encoding, on_progress)
+    check_tags(set(by) - {"kind"}, (each.tags for each in corpus.documents))
+    wanted = {tag: [each] if isinstance(each, str) else each for tag, each in (only or {}).items()}
+    documents = select(corpus.documents, {k: v for k, v in wanted.items() if k != "kind"})
+
+    with replacing(folder, run_files) as staging:
+        if left_out:
+            log.warning(left_out)
+        _name_those_without_truth(corpus.without_truth)
+        surveys = survey(documents, jobs, on_progress)
+        documents = select([with_kind(each, surveys.get(each.name)) for each in documents], wanted)
+        pages = {name: each.pages for name, each in surveys.items()}
+        tasks = plan([backend for backend, _ in chosen], documents, pages, lang, timeout)
+        results = extract_and_score(tasks, staging, settings, tokenizer, jobs, on_progress)
+        record = RunRecord(
+            pdfgauge=metadata.version("pdfgauge"),
+            started=started,
+            signature=settings.signature,
+            tokenizer=tokenizer
+            and (Path(tokenizer).name if Path(tokenizer).exists() else tokenizer),
+            corpora=[corpus_label(name) for name in names],
+            corpus_sha256=corpus_hash(documents),
+            timeout=timeout,
+            jobs=jobs,
+            machine=Machine.this_one(),
+            backends=[BackendRecord.of(backend, version) for backend, version in chosen],
+            documents=[DocumentRecord.of(each, pages.get(each.name)) for each in documents],
+        )
+        save_run(staging, record, documents, results)
+    return load_run(folder)
+
+
+def _name_those_without_truth(names: list[str]) -> None:
+    if names:
+        more = len(names) - _MOST_NAMES_SHOWN
+        listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        log.warning(f"Left out, with no truth (NAME.txt) beside them: {listed}")

@@ -1,0 +1,52 @@
+"""The way in to the generators, which are an extra."""
+
+import hashlib
+from pathlib import Path
+
+import platformdirs
+
+import pdfgauge_generators
+from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.corpus.manifest import MANIFEST
+from pdfgauge.errors import InputError
+from pdfgauge.progress import OnProgress, ignore_progress, log
+
+
+def generate(
+    suite: str | Path,
+    folder: Path,
+    *,
+    seed: int = 0,
+    font: str | None = None,
+    language: str | None = None,
+    encoding: str = "utf-8",
+    jobs: int | None = None,
+    on_progress: OnProgress = ignore_progress,
+) -> int:
+    """Render a built-in suite, a suite file or a text into `folder`; return how many fixtures."""
+    try:
+        from pdfgauge_generators.planning import plan_suite
+        from pdfgauge_generators.rendering import render_corpus
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"rendering needs the `generators` extra ({error.name} is missing); "
+            "in a clone of pdfgauge run: pip install '.[generators]'"
+        ) from None
+    fixtures = plan_suite(suite, seed=seed, font=font, language=language, encoding=encoding)
+    render_corpus(fixtures, folder, Path(suite).stem, seed, jobs, on_progress)
+    return len(fixtures)
+
+
+def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
+    """The suite's corpus in the user's cache. Other texts or generators get another folder."""
+    recipe = [
+        BUILT_IN / "suites" / f"{suite}.toml",
+        *sorted((BUILT_IN / "texts").rglob("*.md")),
+        *sorted(Path(pdfgauge_generators.__file__).parent.rglob("*.py")),
+    ]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
+    folder = platformdirs.user_cache_path("pdfgauge") / "corpora" / f"{suite}-{digest[:12]}"
+    if not (folder / MANIFEST).is_file():
+        log.warning(f"Rendering {suite} once, into {folder}")
+        generate(suite, folder, on_progress=on_progress)
+    return folder

@@ -1,0 +1,121 @@
+"""A run's folder: run.json, scores.csv, outputs/BACKEND/DOCUMENT.txt and truths/DOCUMENT.txt."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, write_truth
+from pdfgauge.errors import InputError
+from pdfgauge.files import encode
+from pdfgauge.runs.records import Result, RunRecord
+from pdfgauge.scoring.cause import CAUSES
+from pdfgauge.scoring.scorer import METRICS
+
+CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
+
+_RECORD = "run.json"
+_SCORES = "scores.csv"
+_NUMBER_COLUMNS = [*METRICS, "seconds", *CAUSE_COLUMNS.values()]
+_TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
+_COLUMNS = [*_TEXT_COLUMNS[:3], *_NUMBER_COLUMNS, *_TEXT_COLUMNS[3:]]
+# A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
+_NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
+_ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    record: RunRecord
+    scores: pd.DataFrame
+
+    def output(self, document: str, backend: str) -> str:
+        """What the backend wrote, untouched."""
+        path = _output_path(self.folder, document, backend)
+        return path.read_bytes().decode("utf-8", "surrogatepass")
+
+
+def load_run(folder: Path) -> Run:
+    if not (folder / _RECORD).is_file():
+        cause = f"not a finished run (no {_RECORD})" if folder.is_dir() else "no such folder"
+        raise InputError(f"{folder}: {cause}")
+    record = RunRecord.read(folder / _RECORD)
+    try:
+        scores = pd.read_csv(
+            folder / _SCORES,
+            usecols=_COLUMNS,
+            dtype=dict.fromkeys(_TEXT_COLUMNS, "str") | dict.fromkeys(_NUMBER_COLUMNS, "float"),
+            # A document may be called NA or null.
+            keep_default_na=False,
+            na_values={column: [""] for column in _NUMBER_COLUMNS},
+            float_precision="round_trip",
+        )
+    except ValueError as error:
+        raise InputError(f"{folder / _SCORES}: {str(error).strip()}") from None
+    for column in _TEXT_COLUMNS:
+        scores[column] = scores[column].str.replace(_ADDED_APOSTROPHE, "", regex=True)
+    expected = [(doc.name, each.name) for doc in record.documents for each in record.backends]
+    if sorted(zip(scores["document"], scores["backend"], strict=True)) != sorted(expected):
+        raise InputError(f"{folder / _SCORES}: its rows are not the results that {_RECORD} lists")
+    return Run(folder, record, scores)
+
+
+def run_files(folder: Path) -> set[Path]:
+    """The files of the run in `folder`, if it holds one."""
+    try:
+        record = RunRecord.read(folder / _RECORD)
+    except InputError:
+        return set()
+    paths = {folder / _RECORD, folder / _SCORES}
+    for document in record.documents:
+        truth = _truth_path(folder, document.name)
+        paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX)}
+        paths |= {_output_path(folder, document.name, each.name) for each in record.backends}
+    return paths
+
+
+def save_output(folder: Path, document: str, backend: str, text: str) -> None:
+    path = _output_path(folder, document, backend)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(text))
+
+
+def save_run(
+    folder: Path, record: RunRecord, documents: Iterable[Document], results: Iterable[Result]
+) -> None:
+    for document in documents:
+        write_truth(_truth_path(folder, document.name), document.truth, {})
+    with (folder / _SCORES).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, _COLUMNS)
+        writer.writeheader()
+        writer.writerows(map(_row, sorted(results, key=lambda each: (each.document, each.backend))))
+    record.write(folder / _RECORD)
+
+
+def _row(result: Result) -> dict[str, str | float | None]:
+    texts = {
+        "document": result.document,
+        "backend": result.backend,
+        "status": result.status,
+        "findings": " ".join(result.findings),
+        "message": result.message,
+    }
+    return {
+        **{column: _NEEDS_APOSTROPHE.sub("'", text) for column, text in texts.items()},
+        **result.metrics,
+        **{CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
+        "seconds": round(result.seconds, 6),
+    }
+
+
+def _output_path(folder: Path, document: str, backend: str) -> Path:
+    return folder / "outputs" / backend / f"{document}.txt"
+
+
+def _truth_path(folder: Path, document: str) -> Path:
+    return folder / "truths" / f"{document}.txt"

@@ -1,0 +1,179 @@
+"""What went wrong in plain words, each with an example from the texts and a remedy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+from pdfgauge.scoring.causes import Diagnosis
+from pdfgauge.scoring.layout import breaks_in_lone_runs, lines_of
+from pdfgauge.scoring.leftovers import Spot
+from pdfgauge.scoring.rows import table_rows
+from pdfgauge.scoring.values import values_in
+from pdfgauge.text import symptoms
+from pdfgauge.text.direction import reverse_word_order
+from pdfgauge.text.display import printable
+from pdfgauge.text.scripts import script_of
+
+_CLEAN = "run `pdfgauge clean` on the output"
+_OTHER = "use another backend"
+_OTHER_OR_OCR = "use another backend; if all fail alike, use OCR"
+
+KINDS = {
+    "no-text": ("No text came out: the PDF has no text layer that this backend reads", "use OCR"),
+    "unmapped-glyphs": ("Glyphs came out without their characters", _OTHER_OR_OCR),
+    "letters-reversed": ("Letters are in reverse order", _OTHER),
+    "words-reversed": ("Words are in reverse order", _OTHER),
+    "columns-interleaved": ("Lines of different columns are interleaved", _OTHER),
+    "vertical-read-across": ("Vertical text was read across its lines", _OTHER),
+    "out-of-order": ("Text is out of order", _OTHER),
+    "one-character-a-line": ("There is one character on each line", _CLEAN),
+    "text-doubled": ("Text came out twice", _OTHER),
+    "digits-reversed": ("The digits of a number are reversed", _OTHER),
+    "cells-glued": ("Neighbouring cells or numbers are glued together", _OTHER),
+    "lam-alef-swapped": ("Lam and alef are swapped", _OTHER_OR_OCR),
+    "brackets-mirrored": ("Brackets face the wrong way", _OTHER),
+    "punctuation-wrong-side": ("Punctuation is on the wrong side of its word", _OTHER),
+    "marks-detached": ("Vowel marks or accents are detached from their letters", _OTHER),
+    "presentation-forms": ("Presentation forms or ligatures stand for plain letters", _CLEAN),
+    "radicals": ("Radicals stand for the ideographs that they look like", _CLEAN),
+    "invisible-characters": ("Invisible characters or tatweel were added", _CLEAN),
+    "spaces-wrong": ("Spaces were added or lost", None),
+}
+
+_EXCERPT = 30
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_LAM_ALEF = regex.compile("(ل)([اأإآ])")
+_NEIGHBOURING_NUMBERS = regex.compile(r"(?<!\S)(\S*\d) (?=(\d\S*))")
+# Fewer returns to an earlier place are a few misplaced blocks, not columns read line by line.
+_INTERLEAVING_RETURNS = 3
+
+_Found = Iterator[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: str
+    example: str
+    remedy: str | None
+
+
+def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
+    """At most one finding of each kind, the gravest first."""
+    if output.strip():
+        examples = dict(
+            [
+                *_symptoms(truth, output),
+                *_direction(diagnosis),
+                *_order(diagnosis),
+                *_spacing(truth, output, diagnosis),
+            ]
+        )
+    else:
+        examples = {"no-text": f"nothing for {_quote(truth)}"}
+    return [
+        Finding(kind, message, examples[kind], remedy)
+        for kind, (message, remedy) in KINDS.items()
+        if kind in examples
+    ]
+
+
+def _symptoms(truth: str, output: str) -> _Found:
+    for kind, pattern in {
+        "unmapped-glyphs": symptoms.UNMAPPED,
+        "presentation-forms": symptoms.PRESENTATION_FORM,
+        "radicals": symptoms.RADICAL,
+        "invisible-characters": symptoms.INVISIBLE,
+        "marks-detached": symptoms.DETACHED_MARK,
+        "punctuation-wrong-side": symptoms.PUNCTUATION_BEFORE_WORD,
+    }.items():
+        if (found := pattern.search(output)) and (
+            len(pattern.findall(output)) > len(pattern.findall(truth))
+        ):
+            what = found[0] if len(found[0]) > 1 else f"U+{ord(found[0]):04X}"
+            yield kind, f"{what} in {_quote(output, found.start())}"
+
+
+def _direction(diagnosis: Diagnosis) -> _Found:
+    for line in sorted(diagnosis.turned, key=lambda line: min(len(line.before), _EXCERPT)):
+        kind = "words-reversed" if line.turn is reverse_word_order else "letters-reversed"
+        yield kind, _instead(line.before[-_EXCERPT:], line.after[:_EXCERPT])
+
+    truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
+    ours, theirs = set(values_in(truth)), set(values_in(output))
+    for value in sorted(ours - theirs, key=lambda value: (len(value), value)):
+        if value[::-1] in theirs - ours:
+            yield "digits-reversed", _instead(value[::-1], value)
+    if _LAM_ALEF.search(truth):
+        ours, theirs = set(_WORD.findall(truth)), set(_WORD.findall(output))
+        for word in sorted(ours - theirs):
+            if (swapped := _LAM_ALEF.sub(r"\2\1", word)) in theirs and swapped not in ours:
+                yield "lam-alef-swapped", _instead(swapped, word)
+    if edit := diagnosis.leftovers.mirrored:
+        example = f"{_quote(output, edit.output_place)} for {_quote(truth, edit.truth_place)}"
+        yield "brackets-mirrored", example
+
+
+def _order(diagnosis: Diagnosis) -> _Found:
+    pieces = diagnosis.misplaced
+    returns = [pair for pair in pairwise(pieces) if pair[1].place < pair[0].place]
+    truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
+    placed = sum(piece.length for piece in pieces)
+    if diagnosis.leftovers.is_scrambled and 2 * placed < len(truth):
+        is_vertical = script_of(truth) in ("japanese", "chinese")
+        example = _instead(output[len(output) // 2 :], truth[len(truth) // 2 :])
+        yield "vertical-read-across" if is_vertical else "out-of-order", example
+    elif returns:
+        # Interleaved columns return to where they left off; reversed lines only ever go back.
+        ends: set[int] = set()
+        resumed = 0
+        for before, after in pairwise(pieces):
+            ends.add(before.place + before.length)
+            resumed += after.place < before.place and after.place in ends
+        kind = "columns-interleaved" if resumed >= _INTERLEAVING_RETURNS else "out-of-order"
+        before, after = returns[0]
+        yield kind, f"{_quote(before.text[-_EXCERPT:])} comes before {_quote(after.text)}"
+
+    if diagnosis.repeats:
+        yield "text-doubled", _quote(diagnosis.repeats[0].text)
+    elif diagnosis.counts["duplicated"] >= 3:
+        yield "text-doubled", _at(diagnosis.leftovers.spots["duplicated"], diagnosis)
+
+
+def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
+    ours, theirs = diagnosis.repaired.truth, diagnosis.repaired.output
+    explained = False
+    lines = lines_of(output)
+    lone = breaks_in_lone_runs(lines)
+    if diagnosis.counts["spacing"] and len(lone) > len(breaks_in_lone_runs(lines_of(truth))):
+        explained = True
+        yield "one-character-a-line", _quote("⏎".join(lines[min(lone) :][:8]))
+
+    new_words = set(theirs.split()) - set(ours.split())
+    cells = [pair for row in table_rows(truth) for pair in pairwise(row)]
+    for first, second in cells + _NEIGHBOURING_NUMBERS.findall(ours):
+        glued = first.split()[-1] + second.split()[0]
+        if diagnosis.counts["spacing"] and any(glued in word for word in new_words):
+            explained = True
+            yield "cells-glued", _instead(first + second, f"{first} {second}")
+            break
+    if diagnosis.counts["spacing"] and not explained:
+        yield "spaces-wrong", _at(diagnosis.leftovers.spots["spacing"], diagnosis)
+
+
+def _at(spot: Spot, diagnosis: Diagnosis) -> str:
+    edit, repaired = spot.edits[0], diagnosis.repaired
+    found = _quote(repaired.output, edit.output_place)
+    return f"{found} for {_quote(repaired.truth, edit.truth_place)}"
+
+
+def _instead(found: str, wanted: str) -> str:
+    return f"{_quote(found)} for {_quote(wanted)}"
+
+
+def _quote(text: str, around: int = 0) -> str:
+    start = max(around - _EXCERPT // 3, 0)
+    excerpt = " ".join(text[start : start + 4 * _EXCERPT].split())[:_EXCERPT]
+    return f"“{printable(excerpt)}”"

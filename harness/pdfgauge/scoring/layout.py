@@ -1,0 +1,133 @@
+"""Layout: which differences in whitespace and hyphens are no error.
+
+A *marked* text has single spaces, and one of three markers wherever a line break can be read in
+more than one way. The markers are whitespace, so none can be left over from the text itself.
+"""
+
+import re
+import unicodedata
+from enum import Enum
+from functools import lru_cache
+from itertools import accumulate, groupby
+
+import regex
+
+from pdfgauge.text.characters import (
+    CJK_PUNCTUATION_CLASS,
+    HYPHENS,
+    PDFIUM_HYPHEN,
+    UNSPACED_CLASS,
+    VARIATION_SELECTOR_CLASS,
+)
+
+OPTIONAL_SPACE = "\n"
+OPTIONAL_HYPHEN = "\t"
+KEPT_HYPHEN = "\v"
+MARKERS = OPTIONAL_SPACE + OPTIONAL_HYPHEN + KEPT_HYPHEN
+
+_HYPHEN_READINGS = tuple(hyphen + space for hyphen in HYPHENS for space in ("", " "))
+# The shortest reading of each marker comes first.
+READINGS = {
+    OPTIONAL_SPACE: ("", " "),
+    OPTIONAL_HYPHEN: ("", *_HYPHEN_READINGS),
+    KEPT_HYPHEN: _HYPHEN_READINGS,
+}
+MARKER = re.compile(f"([{MARKERS}])")
+_SEPARATOR_RUN = re.compile(f"([{HYPHENS} {MARKERS}]+)")
+
+_WRAPS_BESIDE = regex.compile(
+    rf"[{UNSPACED_CLASS}\p{{Hangul}}{CJK_PUNCTUATION_CLASS}{VARIATION_SELECTOR_CLASS}]"
+)
+_WRAPS_AFTER = regex.compile(r"[\p{Pd}/]")
+# CJK punctuation only where they follow CJK text.
+_SHARED_PUNCTUATION = "”’…‥"
+_LONE_RUN = 3
+_LONGEST_CHARACTER = 4
+
+
+class LoneLines(Enum):
+    """How to read the breaks in a run of one-character lines."""
+
+    LAYOUT = "like any other break"
+    SPACED = "as spaces"
+    FORGIVEN = "as a space or nothing, in any script"
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines that are not blank, with single spaces."""
+    text = text.replace(PDFIUM_HYPHEN, "-\n").replace("\r", "\n").replace("\f", "\n")
+    return [line for line in map(" ".join, map(str.split, text.split("\n"))) if line]
+
+
+def mark_breaks(text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
+    lines = lines_of(text)
+    inside_runs = set() if lone_lines is LoneLines.LAYOUT else breaks_in_lone_runs(lines)
+    marked = []
+    for index, following in enumerate(lines[1:]):
+        line = lines[index]
+        if index in inside_runs and lone_lines is LoneLines.SPACED:
+            marked.append(line + " ")
+        elif line[-1] in HYPHENS:
+            beside_digit = line[-2:-1].isdigit() or following[0].isdigit()
+            marked.append(line[:-1] + (KEPT_HYPHEN if beside_digit else OPTIONAL_HYPHEN))
+        elif index in inside_runs or _may_wrap(line, following):
+            marked.append(line + OPTIONAL_SPACE)
+        else:
+            marked.append(line + " ")
+    return "".join(marked + lines[-1:])
+
+
+def shortest_reading(marked: str) -> str:
+    return marked.replace(OPTIONAL_SPACE, "").replace(OPTIONAL_HYPHEN, "").replace(KEPT_HYPHEN, "-")
+
+
+def without_separators(marked: str) -> str:
+    """What is left without spaces, hyphens and markers, which no re-wrapping changes."""
+    for separator in " " + HYPHENS + MARKERS:
+        marked = marked.replace(separator, "")
+    return marked
+
+
+def separators(marked: str) -> dict[int, str]:
+    """Each run of spaces, hyphens and markers, by the number of other characters before it."""
+    pieces = _SEPARATOR_RUN.split(marked)
+    return dict(zip(accumulate(map(len, pieces[::2])), pieces[1::2], strict=False))
+
+
+def breaks_in_lone_runs(lines: list[str]) -> set[int]:
+    """The index of each line that is followed by a break inside a run of one-character lines."""
+    lone = [
+        index
+        for index, line in enumerate(lines)
+        if len(line) <= _LONGEST_CHARACTER
+        and all(unicodedata.category(mark)[0] == "M" for mark in line[1:])
+    ]
+    breaks: set[int] = set()
+    for _, group in groupby(enumerate(lone), lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        if len(run) >= _LONE_RUN:
+            breaks.update(run[:-1])
+    return breaks
+
+
+def would_glue(first: str, second: str) -> bool:
+    """Whether two characters with nothing between them read as one word or number."""
+    return first.isalnum() and second.isalnum() and not _may_wrap(first, second)
+
+
+def _may_wrap(line: str, following: str) -> bool:
+    return (
+        _wraps_beside(following[0])
+        or _wraps_after(line[-1])
+        or _wraps_beside(line.rstrip(_SHARED_PUNCTUATION)[-1:])
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _wraps_beside(character: str) -> bool:
+    return bool(_WRAPS_BESIDE.match(character))
+
+
+@lru_cache(maxsize=1 << 14)
+def _wraps_after(character: str) -> bool:
+    return bool(_WRAPS_AFTER.match(character))

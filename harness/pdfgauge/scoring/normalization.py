@@ -1,0 +1,60 @@
+"""Each profile's steps from raw text to the marked text that is compared."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.scoring.layout import LoneLines, mark_breaks
+from pdfgauge.scoring.optional import drop_optional
+from pdfgauge.scoring.settings import Profile
+from pdfgauge.text.characters import BIDI_MARKS, TATWEEL
+from pdfgauge.text.cleaning import repair_characters
+from pdfgauge.text.folding import drop_ornaments, fold_compatible
+from pdfgauge.text.replacing import Replacer
+
+_drop_tatweel_and_bidi_marks = Replacer(dict.fromkeys(TATWEEL + BIDI_MARKS, ""))
+
+
+@dataclass(frozen=True)
+class Normalization:
+    before_layout: Callable[[str], str]
+    after_layout: Callable[[str], str] = str
+    forgives_layout: bool = True
+
+    def unmarked(self, truth: Truth, output: str) -> tuple[str, str]:
+        """Both texts with their lines, and the output without the truth's optional parts."""
+        truth_text, output = self.before_layout(truth.text), self.before_layout(output)
+        if truth.optional and self.forgives_layout:
+            output = drop_optional(truth.optional, truth_text, output, self.before_layout)
+        return truth_text, output
+
+    def mark(self, truth: str, output: str, lone_lines: LoneLines) -> tuple[str, str]:
+        if not self.forgives_layout:
+            return " ".join(truth.split()), " ".join(output.split())
+        return (
+            self.after_layout(mark_breaks(truth)),
+            self.after_layout(mark_breaks(output, lone_lines)),
+        )
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _cleaned(text: str) -> str:
+    return drop_ornaments(repair_characters(text))
+
+
+def _simple_recipe(text: str) -> str:
+    return _drop_tatweel_and_bidi_marks(unicodedata.normalize("NFKC", text))
+
+
+NORMALIZED = {
+    Profile.DEFAULT: Normalization(_cleaned, fold_compatible),
+    Profile.SIMPLE: Normalization(_simple_recipe, forgives_layout=False),
+}
+STRICT = {
+    Profile.DEFAULT: Normalization(_composed),
+    Profile.SIMPLE: Normalization(_composed, forgives_layout=False),
+}

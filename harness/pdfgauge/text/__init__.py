@@ -1,0 +1,1 @@
+"""Unicode facts, clean-up and symptoms of damage."""

@@ -1,0 +1,63 @@
+"""Clean-up that is safe to run on real text."""
+
+import re
+import unicodedata
+
+import regex
+
+from pdfgauge.text.characters import (
+    INVISIBLES,
+    PDFIUM_HYPHEN,
+    PRESENTATION_FORMS,
+    RADICALS,
+    TATWEEL,
+    UNSPACED_CLASS,
+)
+from pdfgauge.text.replacing import Replacer
+
+# Longer than a column of weekdays, which is real text.
+_LONG_RUN = 8
+
+_replace_characters = Replacer(
+    dict.fromkeys(INVISIBLES, "") | PRESENTATION_FORMS | RADICALS | {PDFIUM_HYPHEN: "-\n"}
+)
+_JOINING = rf"[[\p{{Arabic}}&&\p{{L}}]\p{{M}}--{TATWEEL}]"
+_INNER_TATWEEL = regex.compile(rf"(?V1)(?<={_JOINING}){TATWEEL}+(?={_JOINING})")
+_LONE_CHARACTER = rf"[^\s{TATWEEL}]\p{{M}}*"
+_LONE_LINES = regex.compile(
+    rf"(?<![^\n\f])(?:{_LONE_CHARACTER}\n){{{_LONG_RUN - 1},}}{_LONE_CHARACTER}(?![^\n\f])"
+)
+_UNSPACED = regex.compile(f"[{UNSPACED_CLASS}]")
+
+
+def clean(text: str, *, nfkc: bool = False) -> str:
+    """Undo the damage to characters and spacing that can be undone without the page.
+
+    Line breaks, ZWNJ, vowel marks, digits, case, width and punctuation are kept.
+    """
+    text = repair_characters(text)
+    if nfkc:
+        text = unicodedata.normalize("NFKC", text)
+    text = _LONE_LINES.sub(_join_unspaced, _tidy_whitespace(text))
+    # Joining lines may bring a letter and its mark together.
+    return unicodedata.normalize("NFKC", text) if nfkc else text
+
+
+def repair_characters(text: str) -> str:
+    text = _replace_characters(text)
+    return _INNER_TATWEEL.sub("", text) if TATWEEL in text else text
+
+
+def _tidy_whitespace(text: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r" {2,}", " ", text)
+    text = re.sub(r"(?<![^\n\f]) | (?![^\n\f])", "", text)
+    text = re.sub(r"\n{3,}", "\n\n", text).lstrip("\n")
+    return text.removesuffix("\n") if text.endswith("\n\n") else text
+
+
+def _join_unspaced(run: regex.Match[str]) -> str:
+    """A column of digits or Latin letters is a list or a table, and stays one."""
+    lines = run[0].split("\n")
+    mostly_unspaced = 2 * sum(bool(_UNSPACED.match(line)) for line in lines) > len(lines)
+    return "".join(lines) if mostly_unspaced else run[0]

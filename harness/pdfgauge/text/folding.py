@@ -1,0 +1,29 @@
+"""Folding: making equal what a reader takes for equal. For comparison only."""
+
+import re
+import unicodedata
+
+import regex
+
+from pdfgauge.text.characters import TATWEEL, VARIATION_SELECTOR_CLASS
+from pdfgauge.text.replacing import Replacer
+
+_VARIATION_SELECTORS = re.compile(f"[{VARIATION_SELECTOR_CLASS}]")
+# 10² is not 102, and 1½ is not 11⁄2.
+_OUTSIDE_NUMERIC_FORMS = regex.compile(r"[^\p{dt=Super}\p{dt=Sub}\p{dt=Fraction}]+")
+_narrow = Replacer({chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})
+
+
+def drop_ornaments(text: str) -> str:
+    return _VARIATION_SELECTORS.sub("", text.replace(TATWEEL, ""))
+
+
+def fold_compatible(text: str) -> str:
+    """NFKC, except for superscripts, subscripts and fractions."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    # Python composes CJK text slowly, and full-width ASCII is usually all that needs it.
+    text = _narrow(text)
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return _OUTSIDE_NUMERIC_FORMS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)

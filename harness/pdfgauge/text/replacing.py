@@ -1,0 +1,20 @@
+"""Replacing characters that most texts lack."""
+
+import re
+from collections.abc import Mapping
+
+
+class Replacer:
+    """Like `str.translate`, but several times as fast where few of the characters occur."""
+
+    def __init__(self, table: Mapping[str, str]) -> None:
+        self._table = table
+        self._pattern = re.compile(f"[{re.escape(''.join(table))}]")
+
+    def found_in(self, text: str) -> list[str]:
+        return self._pattern.findall(text)
+
+    def __call__(self, text: str) -> str:
+        for character in set(self.found_in(text)):
+            text = text.replace(character, self._table[character])
+        return text

@@ -1,0 +1,11 @@
+"""The two ways in which a fixture does not come to be."""
+
+from pdfgauge.errors import InputError
+
+
+class UnsuitableError(Exception):
+    """These factors cannot be combined, such as a vertical layout with Arabic. Suites skip them."""
+
+
+class FixtureError(InputError):
+    """A fixture would not show its truth. Generation stops."""

@@ -1,0 +1,50 @@
+"""Changes that any producer's PDF can get: turning, locking, and bytes that never vary."""
+
+import tempfile
+from io import BytesIO
+from pathlib import Path
+
+from pikepdf import Job, Name, Pdf
+
+# qpdf's options for a file that opens with no password but forbids copying.
+LOCKS = {"no-copy-rc4": "--use-aes=n", "no-copy-aes": "--use-aes=y"}
+
+
+def turned(original: bytes, *, upright_on_screen: bool) -> bytes:
+    """Draw each page a quarter turn to the left. /Rotate then turns it back, or nothing does."""
+    with Pdf.open(BytesIO(original)) as pdf:
+        for page in pdf.pages:
+            _, _, width, height = page.mediabox.as_list()
+            page.contents_add(f"q 0 1 -1 0 {height} 0 cm\n".encode(), prepend=True)
+            page.contents_add(b"\nQ")
+            page.contents_coalesce()
+            page.obj.MediaBox = [0, 0, height, width]
+            if upright_on_screen:
+                page.obj.Rotate = 90
+        pdf.save(file := BytesIO())
+    return file.getvalue()
+
+
+def reproducible(original: bytes) -> bytes:
+    """Without the dates, checksums and identifiers that differ from one rendering to the next."""
+    with Pdf.open(BytesIO(original)) as pdf:
+        for holder, keys in (
+            (pdf.docinfo, ["/CreationDate", "/ModDate"]),
+            (pdf.trailer, ["/ID", "/DocChecksum"]),
+            (pdf.Root, [str(Name.Metadata)]),
+        ):
+            for key in keys:
+                if key in holder:
+                    del holder[key]
+        pdf.save(file := BytesIO(), deterministic_id=True)
+    return file.getvalue()
+
+
+def locked(original: bytes, lock: str) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        plain, result = Path(folder, "plain.pdf"), Path(folder, "locked.pdf")
+        plain.write_bytes(original)
+        encryption = ["--encrypt", "", "owner", "128", LOCKS[lock], "--extract=n", "--"]
+        steady = ["--static-id", "--static-aes-iv", "--allow-weak-crypto"]
+        Job(["qpdf", *steady, *encryption, str(plain), str(result)]).run()
+        return result.read_bytes()

@@ -1,0 +1,195 @@
+"""Finding fonts, and asking them what they cover and how wide a text is."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import regex
+import uharfbuzz as hb
+from fontTools.ttLib import TTFont, TTLibError
+
+from pdfgauge.programs.system import call, install_line
+from pdfgauge.text.scripts import script_of
+from pdfgauge_generators.errors import FixtureError
+
+# For Latin terms, digits and punctuation that a script's own font lacks.
+COMPANION = "Noto Serif"
+
+_FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
+_CLUSTER = regex.compile(r"\X")
+_NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# OS/2 fsType: no embedding, no subsetting, bitmaps only. Bits 2 and 3 lift the first.
+_RESTRICTED, _PERMITTED, _NO_SUBSETS_OR_OUTLINES = 0x0002, 0x000C, 0x0300
+# fontconfig's numbers.
+_REGULAR, _BOLD, _NORMAL_WIDTH = 80, 200, 100
+
+
+@dataclass(frozen=True)
+class Face:
+    family: str
+    postscript_name: str
+    version: str
+    path: Path
+    index: int
+    is_bold: bool
+    # What a PDF may call it: the faces of a collection share outlines that have one name.
+    names_in_pdf: tuple[str, ...]
+
+    def covers(self, text: str) -> bool:
+        return all(map(self.shaper.get_nominal_glyph, map(ord, _NEEDS_NO_GLYPH.sub("", text))))
+
+    @property
+    def shaper(self) -> hb.Font:
+        """Scaled to 1,000 units an em."""
+        return _shaper(self.path, self.index)
+
+    def width(self, text: str) -> float:
+        """In ems, as shaped."""
+        return _shape(self, text)[0]
+
+    def inked_glyphs(self, text: str) -> int:
+        return sum(_shape(self, word)[1] for word in text.split())
+
+
+@dataclass(frozen=True)
+class Family:
+    regular: Face
+    # The regular face where there is no bold one, since producers fake bold in differing ways.
+    bold: Face
+
+
+@dataclass(frozen=True)
+class FontStack:
+    main: Family
+    companion: Family
+    script: str
+
+    @property
+    def faces(self) -> set[Face]:
+        return {self.main.regular, self.main.bold, self.companion.regular, self.companion.bold}
+
+    def split(self, text: str, *, bold: bool) -> list[tuple[str, Face]]:
+        """Cut a text into stretches that one face covers."""
+        main, companion = (
+            each.bold if bold else each.regular for each in (self.main, self.companion)
+        )
+        if main.covers("".join(set(text))):
+            return [(text, main)] if text else []
+        stretches: list[tuple[str, Face]] = []
+        for cluster in _CLUSTER.findall(text):
+            face = main if main.covers(cluster) else companion
+            if face is companion:
+                self._check_stand_in(cluster, companion)
+            if stretches and stretches[-1][1] == face:
+                cluster = stretches.pop()[0] + cluster
+            stretches.append((cluster, face))
+        return stretches
+
+    def _check_stand_in(self, cluster: str, companion: Face) -> None:
+        is_main_script = cluster[0].isalpha() and script_of(cluster) == self.script
+        if is_main_script or not companion.covers(cluster):
+            codes = " ".join(f"U+{ord(character):04X}" for character in cluster)
+            raise FixtureError(
+                f"the font {self.main.regular.family} has no glyph for {cluster} ({codes}); "
+                "take it out of the text, or name another font"
+            )
+
+
+def is_font_file(name: str) -> bool:
+    return name.lower().endswith(_FONT_SUFFIXES)
+
+
+@cache
+def find_family(name: str) -> Family:
+    """By the name of an installed family, or by the path of a font file."""
+    if is_font_file(name):
+        face = _open_face(Path(name).resolve(), 0, None, is_bold=False)
+        return Family(face, face)
+    faces = [each for each in _installed() if each[0].casefold() == name.casefold()]
+    if not faces:
+        raise FixtureError(
+            f"the font {name} is not installed; the built-in ones come with: "
+            + install_line(["fonts"])
+        )
+
+    def nearest(weight: int) -> Face:
+        family, own, path, index = min(faces, key=lambda each: (abs(each[1] - weight), each))
+        return _open_face(path, index, family, is_bold=own >= _BOLD)
+
+    regular, bold = nearest(_REGULAR), nearest(_BOLD)
+    return Family(regular, bold if bold.is_bold else regular)
+
+
+def private_font_folder(faces: Iterable[Face], folder: Path) -> dict[str, str]:
+    """Put just these fonts into `folder`, and return an environment that shows no others."""
+    (folder / "fonts").mkdir()
+    for number, path in enumerate(sorted({face.path for face in faces})):
+        # LibreOffice passes over a collection that is only linked.
+        shutil.copyfile(path, folder / "fonts" / f"{number}{path.suffix.lower()}")
+    place = escape(str(folder))
+    (folder / "fonts.conf").write_text(
+        f"<fontconfig><dir>{place}/fonts</dir><cachedir>{place}/cache</cachedir></fontconfig>",
+        encoding="utf-8",
+    )
+    return {"FONTCONFIG_FILE": str(folder / "fonts.conf")}
+
+
+@cache
+def _installed() -> list[tuple[str, float, Path, int]]:
+    """Family, weight, file and index of each upright face of normal width."""
+    pattern = f":slant=0:width={_NORMAL_WIDTH}:variable=false"
+    listing = call("fc-list", ["--format", "%{family[0]}\t%{weight}\t%{file}\t%{index}\n", pattern])
+    rows = (line.split("\t") for line in listing.decode(errors="surrogateescape").splitlines())
+    return [
+        (family, float(weight), Path(file), int(index))
+        for family, weight, file, index in rows
+        # A higher index is an instance of a variable font, which not every producer can select.
+        if is_font_file(file) and int(index) < 1 << 16
+    ]
+
+
+def _open_face(path: Path, index: int, family: str | None, *, is_bold: bool) -> Face:
+    try:
+        with TTFont(path, fontNumber=index, lazy=True) as font:
+            names, rights = font["name"], font["OS/2"].fsType if "OS/2" in font else 0
+            version = f"{font['head'].fontRevision:.3f}"
+            family = family or names.getBestFamilyName()
+            name = names.getDebugName(6)
+            shared = font["CFF "].cff.fontNames if "CFF " in font else []
+            face = Face(family, name, version, path, index, is_bold, (name, *shared))
+    except (OSError, TTLibError, KeyError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "not a TrueType or OpenType font"
+        raise FixtureError(f"{path}: {cause}") from None
+    if rights & _NO_SUBSETS_OR_OUTLINES or (rights & _RESTRICTED and not rights & _PERMITTED):
+        raise FixtureError(f"the licence of the font {face.family} forbids embedding it")
+    return face
+
+
+@cache
+def _shaper(path: Path, index: int) -> hb.Font:
+    font = hb.Font(hb.Face(hb.Blob.from_file_path(str(path)), index))
+    font.scale = (1000, 1000)
+    return font
+
+
+def shaped(face: Face, text: str, direction: str | None = None) -> hb.Buffer:
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    if direction:
+        buffer.direction = direction
+    hb.shape(face.shaper, buffer)
+    return buffer
+
+
+@lru_cache(maxsize=1 << 16)
+def _shape(face: Face, text: str) -> tuple[float, int]:
+    if not text:
+        return 0, 0
+    buffer = shaped(face, text)
+    extents = (face.shaper.get_glyph_extents(each.codepoint) for each in buffer.glyph_infos)
+    width = sum(position.x_advance for position in buffer.glyph_positions) / 1000
+    return width, sum(bool(box and box.width) for box in extents)

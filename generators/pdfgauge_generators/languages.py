@@ -1,0 +1,38 @@
+"""What each script and language asks of a page."""
+
+RIGHT_TO_LEFT_SCRIPTS = {"arabic", "hebrew"}
+CJK_SCRIPTS = {"japanese", "chinese", "korean"}
+# Those that can be drawn character by character.
+UNSHAPED_SCRIPTS = CJK_SCRIPTS | {"latin", "cyrillic", "greek"}
+
+_LINE_HEIGHTS = {"latin": 1.3, "cyrillic": 1.3, "greek": 1.3, "hebrew": 1.4, "arabic": 1.65}
+_LATIN_FONTS = ("Noto Serif", "Liberation Serif", "DejaVu Sans", "Liberation Sans", "Noto Sans")
+_FONTS = {
+    "arabic": ("Noto Naskh Arabic", "Amiri", "Noto Sans Arabic"),
+    # Noto Naskh draws the Persian digits in their Urdu forms.
+    "fa": ("Noto Sans Arabic", "Amiri"),
+    "hebrew": ("Noto Serif Hebrew", "Noto Sans Hebrew", "DejaVu Sans"),
+    "japanese": ("Noto Serif CJK JP", "IPAMincho", "Noto Sans CJK JP", "IPAGothic"),
+    "chinese": ("Noto Serif CJK SC", "Noto Sans CJK SC"),
+    "zh-Hant": ("Noto Serif CJK TC", "Noto Sans CJK TC"),
+    "korean": ("Noto Sans CJK KR", "Noto Serif CJK KR"),
+    "thai": ("Noto Serif Thai", "Noto Sans Thai"),
+    "devanagari": ("Noto Serif Devanagari", "Noto Sans Devanagari"),
+    "bengali": ("Noto Serif Bengali", "Noto Sans Bengali"),
+    "tamil": ("Noto Serif Tamil", "Noto Sans Tamil"),
+}
+
+
+def usual_line_height(script: str) -> float:
+    """In ems. Looser lines than real documents have would mislead extractors' layout analysis."""
+    return _LINE_HEIGHTS.get(script, 1.5)
+
+
+def bullet_for(script: str) -> str:
+    """Adobe's CJK collections cannot tell • from a middle dot."""
+    return "●" if script in CJK_SCRIPTS else "•"
+
+
+def fonts_for(script: str, language: str) -> tuple[str, ...]:
+    """The built-in fonts for a text, the default first."""
+    return _FONTS.get(language) or _FONTS.get(script, _LATIN_FONTS)

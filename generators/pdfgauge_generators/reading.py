@@ -1,0 +1,149 @@
+"""Reading source texts from Markdown and plain-text files."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import regex
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.errors import InputError
+from pdfgauge.files import read_written_text
+from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN, UNSPACED_CLASS
+from pdfgauge.text.cleaning import repair_characters
+from pdfgauge.text.scripts import language_of
+from pdfgauge_generators.source import BULLET, Grid, Merge, Prose, Source, Span
+
+TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+# About fifty pages.
+MOST_CHARACTERS = 150_000
+
+# With HTML off, tags in a text stay text.
+_PARSER = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(footnote_plugin, inline=False)
+    .use(front_matter_plugin)
+)
+_RUBY = regex.compile(r"\{(\p{Han}+)\|([\p{Hiragana}\p{Katakana}ー]+)\}")
+_CJK = f"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}]"
+_WRAP_WITHOUT_SPACE = regex.compile(rf"(?<={_CJK})\n(?={_CJK})")
+
+
+@cache
+def built_in_texts() -> dict[str, Path]:
+    paths = sorted((BUILT_IN / "texts").glob("*/*.md"))
+    return {f"{path.parent.name}-{path.stem}": path for path in paths}
+
+
+def read_built_in(name: str) -> Source:
+    path = built_in_texts()[name]
+    return read_source(path, name, path.parent.name)
+
+
+def read_source(path: Path, name: str, language: str | None, encoding: str = "utf-8") -> Source:
+    text = read_written_text(path, encoding)
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(
+            f"{path}: {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}; split it"
+        )
+    # The truth is what a reader sees, so what is invisible or only a glyph's form must go.
+    text = unicodedata.normalize("NFC", repair_characters(text).replace(SOFT_HYPHEN, ""))
+    if path.suffix.lower() == ".txt":
+        blocks: list[Prose | Grid] = [
+            Prose((Span(" ".join(line.split())),)) for line in text.splitlines() if line.strip()
+        ]
+    else:
+        blocks = list(_markdown_blocks(text))
+    source = Source(name, language or language_of(text) or "und", tuple(blocks))
+    if not source.all_text().strip():
+        raise InputError(f"{path}: holds no text")
+    return source
+
+
+def _markdown_blocks(text: str) -> Iterator[Prose | Grid]:
+    tree = SyntaxTreeNode(_PARSER.parse(text))
+    notes = {
+        node.meta["id"]: " ".join(_plain(each) for each in node.walk() if each.type == "inline")
+        for node in tree.walk()
+        if node.type == "footnote"
+    }
+    return _blocks(tree, notes)
+
+
+def _blocks(parent: SyntaxTreeNode, notes: dict[int, str]) -> Iterator[Prose | Grid]:
+    for node in parent.children:
+        match node.type:
+            case "heading" | "paragraph":
+                level = int(node.tag[1]) if node.type == "heading" else 0
+                if spans := _spans(node.children[0], notes):
+                    yield Prose(spans, level, _marker(node))
+            case "fence" | "code_block":
+                for line in filter(str.strip, node.content.splitlines()):
+                    yield Prose((Span(" ".join(line.split())),))
+            case "table":
+                rows = (each for each in node.walk() if each.type == "tr")
+                yield Grid(tuple(tuple(map(_cell, row.children)) for row in rows))
+            case "bullet_list" | "ordered_list" | "list_item" | "blockquote":
+                yield from _blocks(node, notes)
+
+
+def _marker(node: SyntaxTreeNode) -> str:
+    item = node.parent
+    if item is None or item.type != "list_item" or node.previous_sibling or not item.parent:
+        return ""
+    if not item.info:
+        return BULLET
+    return f"{int(item.parent.attrs.get('start', 1)) + item.siblings.index(item)}."
+
+
+def _cell(node: SyntaxTreeNode) -> str | Merge:
+    text = _plain(node)
+    return next((merge for merge in Merge if merge.value == text), text)
+
+
+def _plain(node: SyntaxTreeNode) -> str:
+    return _single_spaced("".join(map(_text_of, _leaves(node)))).strip()
+
+
+def _spans(inline: SyntaxTreeNode, notes: dict[int, str]) -> tuple[Span, ...]:
+    spans, text = [], ""
+    for node in _leaves(inline):
+        text += _text_of(node)
+        if node.type == "footnote_ref":
+            spans += [*_with_ruby(text), Span("", note=notes[node.meta["id"]])]
+            text = ""
+    spans += _with_ruby(text.rstrip())
+    if spans:
+        spans[0] = Span(spans[0].text.lstrip(), spans[0].ruby, spans[0].note)
+    return tuple(span for span in spans if span.text or span.note)
+
+
+def _with_ruby(text: str) -> list[Span]:
+    pieces = _RUBY.split(_single_spaced(text))
+    spans = [Span(pieces[0])]
+    for base, reading, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        spans += [Span(base, ruby=reading), Span(after)]
+    return spans
+
+
+def _leaves(node: SyntaxTreeNode) -> Iterator[SyntaxTreeNode]:
+    """Without pictures, whose description is not on the page."""
+    for child in node.children:
+        if child.type != "image":
+            yield from _leaves(child) if child.children else [child]
+
+
+def _text_of(leaf: SyntaxTreeNode) -> str:
+    if leaf.type in ("softbreak", "hardbreak"):
+        return "\n"
+    return leaf.content if leaf.type in ("text", "code_inline") else ""
+
+
+def _single_spaced(text: str) -> str:
+    return regex.sub(r"\s+", " ", _WRAP_WITHOUT_SPACE.sub("", text))

@@ -1,0 +1,116 @@
+"""Rendering fixtures on every core, proving each, and storing the corpus."""
+
+import logging
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from io import BytesIO
+from pathlib import Path
+
+from loky import ProcessPoolExecutor
+from pikepdf import Pdf
+
+from pdfgauge.corpus.manifest import MANIFEST, Manifest, generated_files, sha256_of
+from pdfgauge.corpus.truth_files import write_truth
+from pdfgauge.files import replacing
+from pdfgauge.programs.system import cores, version_of
+from pdfgauge.progress import OnProgress
+from pdfgauge_generators.errors import FixtureError
+from pdfgauge_generators.finishing import LOCKS, locked, reproducible, turned
+from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.producers.registry import PRODUCERS
+from pdfgauge_generators.scanning import SCANS, scanned
+from pdfgauge_generators.validation import validate
+
+
+def render_corpus(
+    fixtures: Sequence[Fixture],
+    folder: Path,
+    suite: str,
+    seed: int,
+    jobs: int | None,
+    on_progress: OnProgress,
+) -> None:
+    renderers = _renderer_versions(fixtures)
+    faces = {run.face for each in fixtures for part in each.page.passages() for run in part.runs}
+    with replacing(folder, generated_files) as staging:
+        _render_all(fixtures, staging.resolve(), jobs or cores(), on_progress)
+        files = sorted(path for path in staging.rglob("*") if path.is_file())
+        Manifest(
+            suite=suite,
+            seed=seed,
+            renderers=renderers,
+            fonts=dict(sorted((face.postscript_name, face.version) for face in faces)),
+            files={path.relative_to(staging).as_posix(): sha256_of(path) for path in files},
+        ).write(staging / MANIFEST)
+
+
+def _renderer_versions(fixtures: Sequence[Fixture]) -> dict[str, str]:
+    versions = {name: PRODUCERS[name].version() for name in sorted({f.producer for f in fixtures})}
+    if any(SCANS[each.scan].ocr_layer for each in fixtures if each.scan in SCANS):
+        versions["tesseract"] = version_of("tesseract")
+    return versions
+
+
+def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: OnProgress) -> None:
+    report("Rendering", 0, len(fixtures))
+    pool = ProcessPoolExecutor(jobs)
+    try:
+        with tempfile.TemporaryDirectory(prefix="pdfgauge-", ignore_cleanup_errors=True) as scratch:
+            batches = {
+                pool.submit(_render_batch, batch, folder, Path(scratch)): batch
+                for batch in _batches(fixtures)
+            }
+            pending: set[Future[None]] = set(batches)
+            finished = 0
+            while pending:
+                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                for task in done:
+                    task.result()
+                    pending.update(
+                        pool.submit(_finish, each, folder) for each in batches.get(task, ())
+                    )
+                    finished += task not in batches
+                    report("Rendering", finished, len(fixtures))
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _batches(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
+    """The longest first, so that the short ones fill the other cores."""
+    by_producer = defaultdict(list)
+    for fixture in fixtures:
+        by_producer[fixture.producer].append(fixture)
+    for name in sorted(by_producer, key=lambda name: -PRODUCERS[name].batch):
+        own = by_producer[name]
+        count = -(-len(own) // PRODUCERS[name].batch)
+        yield from (own[start::count] for start in range(count))
+
+
+def _render_batch(batch: list[Fixture], folder: Path, scratch: Path) -> None:
+    pdfs = PRODUCERS[batch[0].producer].render(batch, Path(tempfile.mkdtemp(dir=scratch)))
+    for fixture, pdf in zip(batch, pdfs, strict=True):
+        path = folder / f"{fixture.name}.pdf"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(pdf)
+
+
+def _finish(fixture: Fixture, folder: Path) -> None:
+    # It warns of each oddity that we put into a PDF on purpose.
+    logging.getLogger("playa").setLevel(logging.ERROR)
+    path, page = folder / f"{fixture.name}.pdf", fixture.page
+    pdf = path.read_bytes()
+    with Pdf.open(BytesIO(pdf)) as opened:
+        truth = page.truth(sheets=len(opened.pages))
+    try:
+        validate(pdf, page)
+        if page.layout.turned != "no":
+            pdf = turned(pdf, upright_on_screen=page.layout.turned == "by-rotate-key")
+        if fixture.scan in SCANS:
+            pdf = scanned(pdf, SCANS[fixture.scan], page.language, fixture.seed)
+    except FixtureError as error:
+        raise FixtureError(f"{fixture.name}: {error}") from None
+    pdf = reproducible(pdf)
+    path.write_bytes(locked(pdf, fixture.encoding) if fixture.encoding in LOCKS else pdf)
+    write_truth(path.with_suffix(".txt"), truth, fixture.tags)

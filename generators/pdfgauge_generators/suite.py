@@ -1,0 +1,88 @@
+"""Suite files: sets of factors to cross."""
+
+import fnmatch
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from pdfgauge.errors import InputError
+from pdfgauge.files import read_written_text
+from pdfgauge_generators.direct.encodings import ENCODINGS
+from pdfgauge_generators.finishing import LOCKS
+from pdfgauge_generators.layouts import LAYOUTS
+from pdfgauge_generators.producers.registry import PRODUCERS
+from pdfgauge_generators.reading import TEXT_SUFFIXES, built_in_texts
+from pdfgauge_generators.scanning import SCANS
+
+AS_PRODUCED = "as-produced"
+NO_SCAN = "none"
+
+
+class FactorSet(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, validate_default=True)
+
+    texts: list[str] = Field(min_length=1)
+    producers: list[str] = Field(default=["chromium"], min_length=1)
+    layouts: list[str] = Field(default=["one-column"], min_length=1)
+    fonts: list[str] = Field(default=[])
+    encodings: list[str] = Field(default=[AS_PRODUCED], min_length=1)
+    scans: list[str] = Field(default=[NO_SCAN], min_length=1)
+    per_text: int | None = Field(default=None, ge=1)
+    language: str | None = None
+
+    @field_validator("texts", "producers", "layouts", "fonts", "encodings", "scans", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+
+def is_text_file(name: str) -> bool:
+    return name.lower().endswith(TEXT_SUFFIXES)
+
+
+def read_suite(path: Path) -> list[FactorSet]:
+    """The sets, with every pattern replaced by the names that it matches."""
+    try:
+        tables = tomllib.loads(read_written_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    for key in tables.keys() - {"set"}:
+        raise InputError(f"{path}: unknown key {key!r}; a suite holds only [[set]] tables")
+    if not isinstance(sets := tables.get("set"), list) or not sets:
+        raise InputError(f"{path}: needs at least one [[set]] table")
+    return [_read_set(table, f"{path}: set {number}") for number, table in enumerate(sets, 1)]
+
+
+def _read_set(table: object, where: str) -> FactorSet:
+    try:
+        factors = FactorSet.model_validate(table)
+    except ValidationError as error:
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        key = problem["loc"][0] if problem["loc"] else "set"
+        if problem["type"] == "extra_forbidden":
+            allowed = ", ".join(FactorSet.model_fields)
+            raise InputError(f"{where}: unknown key {key!r}; choose from {allowed}") from None
+        raise InputError(f"{where}: {key}: {problem['msg']}") from None
+    allowed_values: dict[str, Collection[str]] = {
+        "texts": built_in_texts(),
+        "producers": PRODUCERS,
+        "layouts": LAYOUTS,
+        "encodings": [AS_PRODUCED, *ENCODINGS, *LOCKS],
+        "scans": [NO_SCAN, *SCANS],
+    }
+    for key, values in allowed_values.items():
+        found = [
+            name for each in getattr(factors, key) for name in _match(each, values, key, where)
+        ]
+        setattr(factors, key, list(dict.fromkeys(found)))
+    return factors
+
+
+def _match(pattern: str, allowed: Collection[str], key: str, where: str) -> list[str]:
+    if key == "texts" and is_text_file(pattern):
+        return [pattern]
+    if found := [name for name in allowed if fnmatch.fnmatchcase(name.lower(), pattern.lower())]:
+        return found
+    raise InputError(f"{where}: {key}: unknown value {pattern!r}; choose from {', '.join(allowed)}")

@@ -1,0 +1,75 @@
+"""What a seed changes. Seed 0 changes nothing."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from random import Random
+
+from pdfgauge_generators.layouts import Layout
+from pdfgauge_generators.source import Grid, Prose, Source
+
+_ENOUGH_PARAGRAPHS = 5
+_YEARS = range(1900, 2100)
+# A number keeps to its range, so that a month stays a month and a day a day.
+_RANGES = (range(1), range(1, 10), range(10, 13), range(13, 24), range(24, 32), range(32, 60))
+
+
+def vary_text(source: Source, seed: int) -> Source:
+    """Other numbers, and the paragraphs in another order, less one where there are enough."""
+    if not seed:
+        return source
+    random = Random(f"{seed} text {source.name}")
+    paragraphs = [block for block in source.blocks if _is_paragraph(block)]
+    random.shuffle(paragraphs)
+    if len(paragraphs) >= _ENOUGH_PARAGRAPHS:
+        # Some layouts need the notes.
+        paragraphs.remove(min(paragraphs, key=_has_note))
+    blocks = [
+        paragraphs.pop() if _is_paragraph(block) else block
+        for block in source.blocks
+        if paragraphs or not _is_paragraph(block)
+    ]
+    return replace(source, blocks=tuple(blocks)).rewritten(
+        lambda text: re.sub(r"\d+", lambda number: _another(number[0], random), text)
+    )
+
+
+def vary_layout(layout: Layout, seed: int, text: str) -> Layout:
+    if not seed:
+        return layout
+    random = Random(f"{seed} layout {text} {layout}")
+    return replace(
+        layout,
+        margin=round(layout.margin * random.uniform(0.85, 1.15)),
+        column_gap=round(layout.column_gap * random.uniform(0.75, 1.3)),
+        leading=round(random.uniform(0.95, 1.15), 2),
+        font_size=layout.font_size + random.choice([-1.5, -1, -0.5, 0.5]),
+    )
+
+
+def default_font(fonts: tuple[str, ...], seed: int, text: str) -> str:
+    return Random(f"{seed} font {text}").choice(fonts) if seed else fonts[0]
+
+
+def _is_paragraph(block: Prose | Grid) -> bool:
+    return isinstance(block, Prose) and not (block.level or block.marker)
+
+
+def _has_note(block: Prose | Grid) -> bool:
+    return isinstance(block, Prose) and any(span.note for span in block.spans)
+
+
+def _another(digits: str, random: Random) -> str:
+    """A number of the same length, in the same digits."""
+    if len(digits) > 4:
+        return _another(digits[:3], random) + _another(digits[3:], random)
+    value = int(digits)
+    if value in _YEARS:
+        choices = range(value - 9, value + 1)
+    else:
+        length = len(str(value))
+        choices = next(
+            (each for each in _RANGES if value in each), range(10 ** (length - 1), 10**length)
+        )
+    zero = ord(digits[0]) - unicodedata.digit(digits[0])
+    return "".join(chr(zero + int(digit)) for digit in f"{random.choice(choices):0{len(digits)}}")

@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+BENCH_READY := .venv/.ready-to-bench
 
 .PHONY: install bench test corpus lock
 
 install: $(READY)
 	@sh scripts/install-programs bench render || true
 
-bench: $(READY)
+bench: $(BENCH_READY)
 	@sh scripts/install-programs bench || true
 	@$(BIN)/pdfgauge run -o results/runs/latest $(ARGS)
 
@@ -29,6 +30,11 @@ lock: $(BIN)/uv
 
 $(READY): pyproject.toml requirements-dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt -e .
+	@touch $@ $(BENCH_READY)
+
+# A benchmark needs neither the generators nor the development tools.
+$(BENCH_READY): pyproject.toml requirements-dev.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements-dev.txt -e '.[pymupdf]'
 	@touch $@
 
 # Debian ships the venv module's installer apart from Python.

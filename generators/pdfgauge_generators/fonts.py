@@ -80,15 +80,13 @@ class FontStack:
             return [(text, main)] if text else []
         stretches: list[tuple[str, Face]] = []
         for cluster in _CLUSTER.findall(text):
-            face = main if main.covers(cluster) else companion
-            if face is companion:
-                self._check_stand_in(cluster, companion)
+            face = main if main.covers(cluster) else self._stand_in(cluster, companion)
             if stretches and stretches[-1][1] == face:
                 cluster = stretches.pop()[0] + cluster
             stretches.append((cluster, face))
         return stretches
 
-    def _check_stand_in(self, cluster: str, companion: Face) -> None:
+    def _stand_in(self, cluster: str, companion: Face) -> Face:
         is_main_script = cluster[0].isalpha() and script_of(cluster) == self.script
         if is_main_script or not companion.covers(cluster):
             codes = " ".join(f"U+{ord(character):04X}" for character in cluster)
@@ -96,6 +94,7 @@ class FontStack:
                 f"the font {self.main.regular.family} has no glyph for {cluster} ({codes}); "
                 "take it out of the text, or name another font"
             )
+        return companion
 
 
 def is_font_file(name: str) -> bool:

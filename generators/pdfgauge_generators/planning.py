@@ -32,7 +32,12 @@ _OWN_TEXT_LAYOUTS = ["one-column", "justified", "two-columns", "three-columns"]
 
 
 def plan_suite(
-    suite: str | Path, *, seed: int, font: str | None, language: str | None, encoding: str
+    suite: str | Path,
+    *,
+    seed: int = 0,
+    font: str | None = None,
+    language: str | None = None,
+    encoding: str = "utf-8",
 ) -> list[Fixture]:
     if language and not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", language):
         raise InputError(f"--lang {language}: not a language tag such as ar, ja or zh-Hant")

@@ -14,7 +14,7 @@ from pikepdf import Pdf
 from pdfgauge.corpus.manifest import MANIFEST, Manifest, generated_files, sha256_of
 from pdfgauge.corpus.truth_files import write_truth
 from pdfgauge.files import replacing
-from pdfgauge.programs.system import cores, version_of
+from pdfgauge.programs.system import version_of
 from pdfgauge.progress import OnProgress
 from pdfgauge_generators.errors import FixtureError
 from pdfgauge_generators.finishing import LOCKS, locked, reproducible, turned
@@ -23,19 +23,21 @@ from pdfgauge_generators.producers.registry import PRODUCERS
 from pdfgauge_generators.scanning import SCANS, scanned
 from pdfgauge_generators.validation import validate
 
+_POLL_SECONDS = 0.25
+
 
 def render_corpus(
     fixtures: Sequence[Fixture],
     folder: Path,
     suite: str,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     on_progress: OnProgress,
 ) -> None:
     renderers = _renderer_versions(fixtures)
     faces = {run.face for each in fixtures for part in each.page.passages() for run in part.runs}
     with replacing(folder, generated_files) as staging:
-        _render_all(fixtures, staging.resolve(), jobs or cores(), on_progress)
+        _render_all(fixtures, staging.resolve(), jobs, on_progress)
         files = sorted(path for path in staging.rglob("*") if path.is_file())
         Manifest(
             suite=suite,
@@ -58,21 +60,21 @@ def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: On
     pool = ProcessPoolExecutor(jobs)
     try:
         with tempfile.TemporaryDirectory(prefix="pdfgauge-", ignore_cleanup_errors=True) as scratch:
-            batches = {
-                pool.submit(_render_batch, batch, folder, Path(scratch)): batch
+            rendering = {
+                pool.submit(_render_batch, batch, folder, Path(scratch))
                 for batch in _batches(fixtures)
             }
-            pending: set[Future[None]] = set(batches)
-            finished = 0
-            while pending:
-                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            finishing: set[Future[None]] = set()
+            unseen = {f"{fixture.name}.pdf": fixture for fixture in fixtures}
+            while unseen or finishing:
+                done, _ = wait(rendering | finishing, _POLL_SECONDS, FIRST_COMPLETED)
                 for task in done:
                     task.result()
-                    pending.update(
-                        pool.submit(_finish, each, folder) for each in batches.get(task, ())
-                    )
-                    finished += task not in batches
-                    report("Rendering", finished, len(fixtures))
+                rendering, finishing = rendering - done, finishing - done
+                # The other cores finish each PDF while the renderer is at the next.
+                for name in [name for name in unseen if (folder / name).exists()]:
+                    finishing.add(pool.submit(finish, unseen.pop(name), folder))
+                report("Rendering", len(fixtures) - len(unseen) - len(finishing), len(fixtures))
     finally:
         pool.shutdown(kill_workers=True)
 
@@ -93,11 +95,13 @@ def _render_batch(batch: list[Fixture], folder: Path, scratch: Path) -> None:
     for fixture, pdf in zip(batch, pdfs, strict=True):
         path = folder / f"{fixture.name}.pdf"
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(pdf)
+        path.with_suffix(".part").write_bytes(pdf)
+        path.with_suffix(".part").rename(path)
 
 
-def _finish(fixture: Fixture, folder: Path) -> None:
-    # It warns of each oddity that we put into a PDF on purpose.
+def finish(fixture: Fixture, folder: Path) -> None:
+    """Prove the rendered PDF, apply the fixture's last steps to it, and write its truth."""
+    # playa warns of each oddity that we put into a PDF on purpose.
     logging.getLogger("playa").setLevel(logging.ERROR)
     path, page = folder / f"{fixture.name}.pdf", fixture.page
     pdf = path.read_bytes()

@@ -72,4 +72,5 @@ def _another(digits: str, random: Random) -> str:
             (each for each in _RANGES if value in each), range(10 ** (length - 1), 10**length)
         )
     zero = ord(digits[0]) - unicodedata.digit(digits[0])
-    return "".join(chr(zero + int(digit)) for digit in f"{random.choice(choices):0{len(digits)}}")
+    chosen = random.choice([each for each in choices if each != value] or choices)
+    return "".join(chr(zero + int(digit)) for digit in f"{chosen:0{len(digits)}}")

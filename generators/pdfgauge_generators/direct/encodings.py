@@ -17,7 +17,7 @@ from pdfgauge_generators.direct.font_objects import (
     simple_font,
     type3_font,
 )
-from pdfgauge_generators.direct.outlines import LIGATURES
+from pdfgauge_generators.direct.outlines import LIGATURES, has_ligature
 from pdfgauge_generators.page import Page
 
 
@@ -167,7 +167,7 @@ def _needs_astral(page: Page, characters: set[str]) -> str | None:
 
 def _needs_ligatures(page: Page, characters: set[str]) -> str | None:
     text = " ".join(passage.text for passage in page.passages())
-    has_one = "fi" in text and page.fonts.main.regular.covers(LIGATURES["fi"])
+    has_one = "fi" in text and has_ligature(page.fonts.main.regular, "fi")
     return None if has_one else "the text and its font have no fi ligature"
 
 

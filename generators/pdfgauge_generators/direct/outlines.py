@@ -33,6 +33,10 @@ class Glyph:
         return str(UV2AGL.get(code, f"uni{code:04X}" if code <= 0xFFFF else f"u{code:X}"))
 
 
+def has_ligature(face: Face, letters: str) -> bool:
+    return face.covers(LIGATURES[letters]) and face.inked_glyphs(letters) == 1
+
+
 def load_glyph(face: Face, text: str, *, vertical: bool = False) -> Glyph:
     character = LIGATURES.get(text, text)
     number = face.shaper.get_nominal_glyph(ord(character)) or 0

@@ -29,8 +29,6 @@ from pdfgauge_generators.page import (
 )
 from pdfgauge_generators.producers.common import direct_drawing_only, font_environment, hyphenated
 
-# soffice stops without a word after about 250 files.
-_MOST_FILES_A_CALL = 200
 _LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "ar": "ar-SA"}
 
 
@@ -41,10 +39,8 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
         document(fixture.page).save(str(path))
     # With the user's profile, an open LibreOffice would take over the job.
     options = [f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
-    for start in range(0, len(paths), _MOST_FILES_A_CALL):
-        some = paths[start : start + _MOST_FILES_A_CALL]
-        arguments = [*options, "--convert-to", "pdf", "--outdir", str(folder), *map(str, some)]
-        call("soffice", arguments, environment=environment)
+    arguments = [*options, "--convert-to", "pdf", "--outdir", str(folder), *map(str, paths)]
+    call("soffice", arguments, environment=environment)
     for fixture, path in zip(fixtures, paths, strict=True):
         if not path.with_suffix(".pdf").is_file():
             raise ProgramError(f"{fixture.name}: soffice wrote no PDF")
@@ -203,4 +199,4 @@ def _objection(page: Page) -> str | None:
     return "python-docx has no footnotes" if page.footnotes else direct_drawing_only(page)
 
 
-PRODUCER = Producer(render, lambda: version_of("soffice"), _objection, batch=100)
+PRODUCER = Producer(render, lambda: version_of("soffice"), _objection, batch=60)

@@ -135,7 +135,8 @@ class _Writer:
         return rf"{{{start}{self._lines(passage)}\par}}{keep}\vskip{gap:.2f}bp"
 
     def _lines(self, passage: Passage) -> str:
-        return rf"\baselineskip={self._page.line_height * passage.size}bp{{}}{self._runs(passage, passage.runs)}"
+        height = self._page.line_height * passage.size
+        return rf"\baselineskip={height}bp{{}}{self._runs(passage, passage.runs)}"
 
     def _runs(self, passage: Passage, runs: tuple[Run, ...]) -> str:
         colour = ",".join(map(str, colour_of(passage.ink)))

@@ -12,7 +12,7 @@ from pikepdf import Dictionary, Pdf
 
 from pdfgauge_generators.direct.encodings import ENCODINGS, Encoding
 from pdfgauge_generators.direct.font_objects import Embedding
-from pdfgauge_generators.direct.outlines import LIGATURES, load_glyph
+from pdfgauge_generators.direct.outlines import LIGATURES, has_ligature, load_glyph
 from pdfgauge_generators.direct.typesetting import Text, objection, typeset
 from pdfgauge_generators.fixture import Fixture, Producer
 from pdfgauge_generators.fonts import Face
@@ -59,7 +59,7 @@ def _draw(fixture: Fixture) -> bytes:
 
 
 def _glyph_texts(text: Text, encoding: Encoding) -> list[str]:
-    ligatures = [each for each in encoding.ligatures if text.face.covers(LIGATURES[each])]
+    ligatures = [each for each in encoding.ligatures if has_ligature(text.face, each)]
     return re.findall("|".join([*ligatures, "."]), text.text)
 
 

@@ -44,7 +44,7 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
 
 
 def markup(page: Page) -> str:
-    layout = page.layout
+    layout, leading = page.layout, page.line_height - 1
     stack = (page.fonts.main, page.fonts.companion)
     families = ", ".join(_string(family.regular.family) for family in stack)
     furniture = ""
@@ -69,7 +69,7 @@ def markup(page: Page) -> str:
             f"#set text(font: ({families}), fallback: false, size: {layout.font_size}pt, "
             f"lang: {_string(page.language.partition('-')[0])}, top-edge: 0.8em, "
             f"bottom-edge: -0.2em, dir: {'rtl' if page.right_to_left else 'ltr'})",
-            f"#set par(leading: {page.line_height - 1}em, spacing: {page.line_height - 1 + BLOCK_GAP}em)",
+            f"#set par(leading: {leading}em, spacing: {leading + BLOCK_GAP}em)",
             _BALANCED,
             f"#align(center, {_passage(page, page.title_across)})" if page.title_across else "",
             *body,

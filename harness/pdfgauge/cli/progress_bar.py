@@ -23,7 +23,7 @@ def progress_bar() -> Iterator[OnProgress]:
         task = bar.add_task("Loading", total=None)
 
         def show(stage: str, done: int, total: int) -> None:
-            if not done:
+            if stage != bar.tasks[0].description:
                 bar.reset(task)
             bar.update(task, description=stage, completed=done, total=total)
 

@@ -11,10 +11,10 @@ from pdfgauge.backends.registry import choose_backends
 from pdfgauge.corpus.documents import corpus_hash
 from pdfgauge.errors import InputError
 from pdfgauge.files import replacing
-from pdfgauge.programs.system import cores
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, corpus_label, load_corpora, select
 from pdfgauge.runs.execution import extract_and_score, plan, survey, with_kind
+from pdfgauge.runs.pool import job_count
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, load_run, run_files, save_run
 from pdfgauge.scoring.settings import Settings
@@ -45,11 +45,9 @@ def run(
     """
     started = datetime.now(UTC)
     settings = Settings.named(profile, unit)
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be at least 1")
     if timeout is not None and not 0 < timeout < threading.TIMEOUT_MAX:
         raise InputError("--timeout must be a number of seconds above 0")
-    jobs = jobs or cores()
+    jobs = job_count(jobs)
     if tokenizer:
         load_tokenizer(tokenizer)
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]

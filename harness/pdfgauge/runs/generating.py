@@ -10,6 +10,7 @@ from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import MANIFEST
 from pdfgauge.errors import InputError
 from pdfgauge.progress import OnProgress, ignore_progress, log
+from pdfgauge.runs.pool import job_count
 
 
 def generate(
@@ -33,7 +34,7 @@ def generate(
             "in a clone of pdfgauge run: pip install '.[generators]'"
         ) from None
     fixtures = plan_suite(suite, seed=seed, font=font, language=language, encoding=encoding)
-    render_corpus(fixtures, folder, Path(suite).stem, seed, jobs, on_progress)
+    render_corpus(fixtures, folder, Path(suite).stem, seed, job_count(jobs), on_progress)
     return len(fixtures)
 
 

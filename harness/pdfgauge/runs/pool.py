@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pdfgauge.backends.backend import Backend
 from pdfgauge.backends.worker import Extraction, Worker
 from pdfgauge.corpus.documents import Document
+from pdfgauge.errors import InputError
+from pdfgauge.programs.system import cores
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class Task:
     document: Document
     language: str | None
     timeout: float
+
+
+def job_count(jobs: int | None) -> int:
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs must be at least 1")
+    return jobs or cores()
 
 
 def extract_all(

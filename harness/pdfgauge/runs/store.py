@@ -53,7 +53,6 @@ def load_run(folder: Path) -> Run:
             # A document may be called NA or null.
             keep_default_na=False,
             na_values={column: [""] for column in _NUMBER_COLUMNS},
-            float_precision="round_trip",
         )
     except ValueError as error:
         raise InputError(f"{folder / _SCORES}: {str(error).strip()}") from None

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from pdfgauge.scoring.cause import CAUSES, Cause
@@ -38,30 +39,26 @@ class _Ladder:
     def __init__(self, marked: Marked, fits: dict[Marked, Fit]) -> None:
         self.counts: Counter[Cause] = Counter()
         self.marked = marked
+        self.fitted = fits[marked]
         self._fits = fits
-
-    @property
-    def fitted(self) -> Fit:
-        return self._fit(self.marked)
 
     def climb(self, cause: Cause, marked: Marked, *, is_guess: bool = True) -> bool:
         """Book a repair's gain to its cause. A guess that gains nothing is dropped."""
-        gain = self.fitted.distance - self._fit(marked).distance
-        if gain > 0:
-            self.counts[cause] += gain
-        if gain > 0 or not is_guess:
-            self.marked = marked
-        return gain > 0
-
-    def _fit(self, marked: Marked) -> Fit:
-        if marked not in self._fits:
-            self._fits[marked] = fit(*marked)
-        return self._fits[marked]
+        if marked == self.marked:
+            return False
+        before = self.fitted.distance
+        fitted = self._fits.get(marked) or fit(*marked, at_most=before if is_guess else None)
+        if helped := fitted.distance < before:
+            self.counts[cause] += before - fitted.distance
+        if helped or not is_guess:
+            self.marked, self.fitted = marked, fitted
+        return helped
 
 
 def diagnose(truth: str, output: str, strict: Normalization, fits: dict[Marked, Fit]) -> Diagnosis:
-    """Take the texts as `strict` leaves them unmarked, and any fits that are known already."""
+    """Take the texts as `strict` leaves them unmarked. `fits` holds theirs, and maybe others."""
 
+    @cache
     def mark(truth: str, output: str) -> Marked:
         return strict.mark(truth, output, LoneLines.SPACED)
 

@@ -1,39 +1,70 @@
-"""Levenshtein distance, steered by a cheap estimate of itself."""
+"""Levenshtein distance, steered by a quick look at where the two texts agree."""
+
+from collections import Counter
 
 from rapidfuzz.distance import Editops, Levenshtein
 
-_PROBE_LENGTH = 6
-_CHARACTERS_PER_PROBE = 150
-_MOST_PROBES = 400
+_PROBE_LENGTH = 8
+_PROBE_SPACING = 200
+_FEWEST_PROBES = 4
+_LONGEST_REACH = 20_000
+_HOPELESS_RATE = 0.2
+# Beyond so many cells of the matrix, renumbering the characters pays for itself.
+_WORTH_RENUMBERING = 10**8
 
 
-def distance(truth: str, output: str) -> int:
-    return Levenshtein.distance(truth, output, score_hint=_estimate(truth, output))
+def distance(truth: str, output: str, at_most: int | None = None) -> int:
+    """The exact distance, or one more than `at_most`, which is quicker to find."""
+    hint = _estimate(truth, output)
+    renumbered = _renumbered(truth, output, hint)
+    return Levenshtein.distance(*renumbered, score_hint=hint, score_cutoff=at_most)
 
 
 def edits(truth: str, output: str) -> Editops:
-    return Levenshtein.editops(truth, output, score_hint=_estimate(truth, output))
+    hint = _estimate(truth, output)
+    return Levenshtein.editops(*_renumbered(truth, output, hint), score_hint=hint)
+
+
+def landmarks(truth: str, output: str) -> list[tuple[int, int]]:
+    """Places in both texts, in order, of the evenly spaced snippets of the truth that came out."""
+    found = []
+    here = there = 0
+    for start in range(_PROBE_SPACING, len(truth) - _PROBE_LENGTH, _PROBE_SPACING):
+        expected = there + start - here
+        # The longer since the last one, the further the texts may have drifted.
+        reach = min((start - here) // 2, _LONGEST_REACH)
+        snippet = truth[start : start + _PROBE_LENGTH]
+        place = output.find(snippet, expected - reach, expected + reach)
+        if place >= 0:
+            here, there = start, place
+            found.append((here, there))
+    return found
 
 
 def _estimate(truth: str, output: str) -> int | None:
-    """Guess the distance from how many snippets of the truth are near their place in the output.
+    """A guess at the distance, or None where the output looks hopeless.
 
-    rapidfuzz searches a band as wide as its hint and doubles it on a miss: that is many times
-    as fast on a good output, and wasted on a hopeless one, for which this gives no hint.
+    rapidfuzz searches a band as wide as its hint and doubles it on a miss: many times as fast
+    on a good output, and wasted work on a hopeless one.
     """
-    probes = min(len(truth) // _CHARACTERS_PER_PROBE, _MOST_PROBES)
-    if probes < 4:
+    probes = (len(truth) - _PROBE_LENGTH - 1) // _PROBE_SPACING
+    if probes < _FEWEST_PROBES:
         return None
-    reach = 32 + len(truth) // 50
-    stretch = len(output) / len(truth)
-    starts = range(0, len(truth) - _PROBE_LENGTH, len(truth) // probes)
-    found = 0
-    for start in starts:
-        place = int(start * stretch)
-        snippet = truth[start : start + _PROBE_LENGTH]
-        found += output.find(snippet, max(place - reach, 0), place + reach) >= 0
-    error_rate = 1 - (found / len(starts)) ** (1 / _PROBE_LENGTH)
-    if error_rate > 0.2:
+    error_rate = 1 - (len(landmarks(truth, output)) / probes) ** (1 / _PROBE_LENGTH)
+    if error_rate > _HOPELESS_RATE:
         return None
     # A little too wide costs less than a second pass.
-    return max(int(1.3 * error_rate * len(truth)), abs(len(truth) - len(output)))
+    margin = 1.1 + 2.5 / probes**0.5
+    return max(int(margin * error_rate * len(truth)), abs(len(truth) - len(output)))
+
+
+def _renumbered(truth: str, output: str, hint: int | None) -> tuple[str, str]:
+    """Swap the commonest characters with the first 256, which rapidfuzz looks up faster."""
+    if hint is not None or len(truth) * len(output) < _WORTH_RENUMBERING:
+        return truth, output
+    sample = Counter(truth[:: len(truth) // 4000 + 1])
+    common = [ord(character) for character, _ in sample.most_common(256)]
+    high = [code for code in common if code > 255]
+    free = sorted(set(range(256)).difference(common))
+    swaps = dict(zip(high, free, strict=False)) | dict(zip(free, high, strict=False))
+    return (truth.translate(swaps), output.translate(swaps)) if swaps else (truth, output)

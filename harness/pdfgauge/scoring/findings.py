@@ -1,18 +1,21 @@
 """What went wrong in plain words, each with an example from the texts and a remedy."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
+from pdfgauge.scoring.cause import Cause
 from pdfgauge.scoring.causes import Diagnosis
 from pdfgauge.scoring.layout import breaks_in_lone_runs, lines_of
 from pdfgauge.scoring.leftovers import Spot
 from pdfgauge.scoring.rows import table_rows
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptoms
-from pdfgauge.text.direction import reverse_word_order
+from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
 from pdfgauge.text.display import printable
 from pdfgauge.text.scripts import script_of
 
@@ -39,15 +42,24 @@ KINDS = {
     "presentation-forms": ("Presentation forms or ligatures stand for plain letters", _CLEAN),
     "radicals": ("Radicals stand for the ideographs that they look like", _CLEAN),
     "invisible-characters": ("Invisible characters or tatweel were added", _CLEAN),
+    "text-missing": ("Text is missing", _OTHER_OR_OCR),
+    "text-added": ("There is text that the truth lacks", None),
+    "characters-wrong": ("Characters came out as other characters", _OTHER_OR_OCR),
     "spaces-wrong": ("Spaces were added or lost", None),
 }
 
 _EXCERPT = 30
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
+_MARK = regex.compile(r"\p{M}")
 _LAM_ALEF = regex.compile("(ل)([اأإآ])")
 _NEIGHBOURING_NUMBERS = regex.compile(r"(?<!\S)(\S*\d) (?=(\d\S*))")
 # Fewer returns to an earlier place are a few misplaced blocks, not columns read line by line.
 _INTERLEAVING_RETURNS = 3
+_LONGEST_LINE = 130
+# The share of a text that is misplaced in pieces too small to put back.
+_SCRAMBLED = 0.4
+# Any damage now and then doubles a letter, loses one, or leaves one alone on its line.
+_BEYOND_CHANCE = 0.15
 
 _Found = Iterator[tuple[str, str]]
 
@@ -69,6 +81,7 @@ def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
                 *_direction(diagnosis),
                 *_order(diagnosis),
                 *_spacing(truth, output, diagnosis),
+                *_plain_errors(diagnosis),
             ]
         )
     else:
@@ -81,14 +94,19 @@ def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
 
 
 def _symptoms(truth: str, output: str) -> _Found:
-    for kind, pattern in {
+    patterns: dict[str, re.Pattern[str] | regex.Pattern[str]] = {
         "unmapped-glyphs": symptoms.UNMAPPED,
         "presentation-forms": symptoms.PRESENTATION_FORM,
         "radicals": symptoms.RADICAL,
         "invisible-characters": symptoms.INVISIBLE,
         "marks-detached": symptoms.DETACHED_MARK,
         "punctuation-wrong-side": symptoms.PUNCTUATION_BEFORE_WORD,
-    }.items():
+    }
+    for kind, pattern in patterns.items():
+        if pattern is symptoms.DETACHED_MARK and not _MARK.search(
+            unicodedata.normalize("NFD", truth)
+        ):
+            continue
         if (found := pattern.search(output)) and (
             len(pattern.findall(output)) > len(pattern.findall(truth))
         ):
@@ -103,8 +121,9 @@ def _direction(diagnosis: Diagnosis) -> _Found:
 
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
     ours, theirs = set(values_in(truth)), set(values_in(output))
+    strange = theirs - ours
     for value in sorted(ours - theirs, key=lambda value: (len(value), value)):
-        if value[::-1] in theirs - ours:
+        if value[::-1] in strange and (len(value) > 2 or RIGHT_TO_LEFT.search(truth)):
             yield "digits-reversed", _instead(value[::-1], value)
     if _LAM_ALEF.search(truth):
         ours, theirs = set(_WORD.findall(truth)), set(_WORD.findall(output))
@@ -120,25 +139,25 @@ def _order(diagnosis: Diagnosis) -> _Found:
     pieces = diagnosis.misplaced
     returns = [pair for pair in pairwise(pieces) if pair[1].place < pair[0].place]
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
-    placed = sum(piece.length for piece in pieces)
-    if diagnosis.leftovers.is_scrambled and 2 * placed < len(truth):
+    if diagnosis.leftovers.counts["order"] > _SCRAMBLED * len(truth):
         is_vertical = script_of(truth) in ("japanese", "chinese")
         example = _instead(output[len(output) // 2 :], truth[len(truth) // 2 :])
         yield "vertical-read-across" if is_vertical else "out-of-order", example
     elif returns:
-        # Interleaved columns return to where they left off; reversed lines only ever go back.
+        # Interleaved columns go back by more than a line, to just where they left off.
+        line = min(_LONGEST_LINE, len(truth) // 4)
         ends: set[int] = set()
         resumed = 0
         for before, after in pairwise(pieces):
             ends.add(before.place + before.length)
-            resumed += after.place < before.place and after.place in ends
+            resumed += before.place - after.place > line and after.place in ends
         kind = "columns-interleaved" if resumed >= _INTERLEAVING_RETURNS else "out-of-order"
         before, after = returns[0]
         yield kind, f"{_quote(before.text[-_EXCERPT:])} comes before {_quote(after.text)}"
 
     if diagnosis.repeats:
         yield "text-doubled", _quote(diagnosis.repeats[0].text)
-    elif diagnosis.counts["duplicated"] >= 3:
+    elif diagnosis.counts["duplicated"] > max(2, _BEYOND_CHANCE * diagnosis.counts.total()):
         yield "text-doubled", _at(diagnosis.leftovers.spots["duplicated"], diagnosis)
 
 
@@ -147,20 +166,32 @@ def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
     explained = False
     lines = lines_of(output)
     lone = breaks_in_lone_runs(lines)
-    if diagnosis.counts["spacing"] and len(lone) > len(breaks_in_lone_runs(lines_of(truth))):
+    added = len(lone) - len(breaks_in_lone_runs(lines_of(truth)))
+    if added > _BEYOND_CHANCE * len(lines):
         explained = True
         yield "one-character-a-line", _quote("⏎".join(lines[min(lone) :][:8]))
 
-    new_words = set(theirs.split()) - set(ours.split())
+    if not diagnosis.counts["spacing"]:
+        return
+    new_words = " ".join(set(theirs.split()) - set(ours.split()))
     cells = [pair for row in table_rows(truth) for pair in pairwise(row)]
     for first, second in cells + _NEIGHBOURING_NUMBERS.findall(ours):
-        glued = first.split()[-1] + second.split()[0]
-        if diagnosis.counts["spacing"] and any(glued in word for word in new_words):
-            explained = True
+        if (glued := first.split()[-1] + second.split()[0]) in new_words and glued not in ours:
             yield "cells-glued", _instead(first + second, f"{first} {second}")
-            break
-    if diagnosis.counts["spacing"] and not explained:
+            return
+    if not explained:
         yield "spaces-wrong", _at(diagnosis.leftovers.spots["spacing"], diagnosis)
+
+
+def _plain_errors(diagnosis: Diagnosis) -> _Found:
+    kinds: dict[Cause, str] = {
+        "missing": "text-missing",
+        "extra": "text-added",
+        "misread": "characters-wrong",
+    }
+    for cause, kind in kinds.items():
+        if diagnosis.counts[cause] > _BEYOND_CHANCE * diagnosis.counts.total():
+            yield kind, _at(diagnosis.leftovers.spots[cause], diagnosis)
 
 
 def _at(spot: Spot, diagnosis: Diagnosis) -> str:

@@ -7,14 +7,16 @@ that do not match, so the result is the distance of two real readings or more, n
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate, product
+from functools import cache
+from itertools import accumulate, pairwise, product
 from math import prod
+from typing import NamedTuple
 
 from rapidfuzz.distance import Editops, Levenshtein
 
-from pdfgauge.scoring.distance import distance, edits
+from pdfgauge.scoring.distance import distance, edits, landmarks
 from pdfgauge.scoring.layout import (
+    KEPT_HYPHEN,
     MARKER,
     OPTIONAL_HYPHEN,
     OPTIONAL_SPACE,
@@ -31,13 +33,15 @@ _SEPARATOR = re.compile(f"[{HYPHENS} ]")
 _ANCHOR = 7
 _LONG_STRETCH = 48
 _MARGIN = 3
+_FIRST_LOOK = 300
+_SHORT_SECTION = 400
+_LONG_SECTION = 2500
 _MOST_COMBINATIONS = 64
 # Markers times the two lengths. A stretch beyond it has nothing in common, and is left as it is.
 _MOST_WORK = 10**8
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     truth: str
     output: str
     distance: int
@@ -51,7 +55,14 @@ class _Marked:
         self.shortest = shortest_reading(text)
         self.has_markers = text != self.shortest
         pieces = text.replace(OPTIONAL_HYPHEN, OPTIONAL_SPACE).split(OPTIONAL_SPACE)
-        self._empty_markers = list(accumulate(map(len, pieces[:-1])))
+        self._empty_markers = self._markers = list(accumulate(map(len, pieces[:-1])))
+        if KEPT_HYPHEN in text:
+            kept = re.finditer(KEPT_HYPHEN, "".join(pieces))
+            self._markers = sorted(self._markers + [hyphen.start() for hyphen in kept])
+        self._markers = [*self._markers, len(text) + 1]
+
+    def has_marker(self, start: int, end: int) -> bool:
+        return self._markers[bisect_left(self._markers, start)] <= end
 
     def between(self, start: int, end: int) -> str:
         """The text from `start` to `end`, with the markers at both ends."""
@@ -63,19 +74,25 @@ class _Marked:
         return self.has_markers and _SEPARATOR.search(other.shortest) is not None
 
 
-def fit(marked_truth: str, marked_output: str) -> Fit:
+def fit(marked_truth: str, marked_output: str, at_most: int | None = None) -> Fit:
+    """A distance above `at_most` need not be exact."""
     truth, output = _Marked(marked_truth), _Marked(marked_output)
     if truth.shortest == output.shortest:
         return Fit(truth.shortest, output.shortest, 0)
     if not (truth.may_gain_against(output) or output.may_gain_against(truth)):
-        return Fit(truth.shortest, output.shortest, distance(truth.shortest, output.shortest))
+        errors = distance(truth.shortest, output.shortest, at_most)
+        return Fit(truth.shortest, output.shortest, errors)
     if (common := _common_reading(marked_truth, marked_output)) is not None:
         return Fit(common, common, 0)
-    return _fit_stretches(truth, output)
+    return _fit_stretches(truth, output, at_most)
 
 
 def _common_reading(truth: str, output: str) -> str | None:
     """Find a reading that both texts have. An alignment can miss it in repetitive text."""
+    # Most outputs that have errors show one early.
+    heads = sorted(without_separators(text[:_FIRST_LOOK]) for text in (truth, output))
+    if not heads[1].startswith(heads[0]):
+        return None
     if (letters := without_separators(truth)) != without_separators(output):
         return None
     ours, theirs = separators(truth), separators(output)
@@ -92,44 +109,71 @@ def _common_reading(truth: str, output: str) -> str | None:
     return "".join(pieces) + letters[done:]
 
 
-def _fit_stretches(truth: _Marked, output: _Marked) -> Fit:
-    alignment = edits(truth.shortest, output.shortest)
-    total = len(alignment)
-    truth_pieces, output_pieces = [], []
-    truth_done = output_done = 0
-    for truth_start, truth_end, output_start, output_end in _stretches(alignment):
-        plain_truth = truth.shortest[truth_start:truth_end]
-        plain_output = output.shortest[output_start:output_end]
-        if not _SEPARATOR.search(plain_truth + plain_output):
+def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
+    truth_pieces: list[str] = []
+    output_pieces: list[str] = []
+    truth_done = output_done = total = 0
+    corners = _corners(truth.shortest, output.shortest)
+    for (top, left), (bottom, right) in pairwise(corners):
+        if len(corners) > 2 and not (
+            truth.has_marker(top, bottom) or output.has_marker(left, right)
+        ):
             continue
-        ours = truth.between(truth_start, truth_end)
-        theirs = output.between(output_start, output_end)
-        if ours == plain_truth and theirs == plain_output:
-            continue
-        best = fit_stretch(ours, theirs)
-        total -= Levenshtein.distance(plain_truth, plain_output) - best.distance
-        truth_pieces += [truth.shortest[truth_done:truth_start], best.truth]
-        output_pieces += [output.shortest[output_done:output_start], best.output]
-        truth_done, output_done = truth_end, output_end
-    return Fit(
-        "".join(truth_pieces) + truth.shortest[truth_done:],
-        "".join(output_pieces) + output.shortest[output_done:],
-        total,
-    )
+        alignment = edits(truth.shortest[top:bottom], output.shortest[left:right])
+        total += len(alignment)
+        for start, end, output_start, output_end in _stretches(alignment, top, left):
+            if not (truth.has_marker(start, end) or output.has_marker(output_start, output_end)):
+                continue
+            if truth_pieces and (start == truth_done or output_start == output_done):
+                continue  # The section before has read the markers at the seam.
+            plain = truth.shortest[start:end], output.shortest[output_start:output_end]
+            if not _SEPARATOR.search("".join(plain)):
+                continue
+            best = fit_stretch(truth.between(start, end), output.between(output_start, output_end))
+            total -= Levenshtein.distance(*plain) - best.distance
+            truth_pieces += [truth.shortest[truth_done:start], best.truth]
+            output_pieces += [output.shortest[output_done:output_start], best.output]
+            truth_done, output_done = end, output_end
+    first = "".join(truth_pieces) + truth.shortest[truth_done:]
+    second = "".join(output_pieces) + output.shortest[output_done:]
+    if len(corners) > 2:
+        # The sections only guide the choices; their sum may be above the distance.
+        total = distance(first, second, at_most)
+    return Fit(first, second, total)
 
 
-def _stretches(alignment: Editops) -> Iterator[tuple[int, int, int, int]]:
+def _corners(truth: str, output: str) -> list[tuple[int, int]]:
+    """Where to cut long texts into sections, which are much quicker to align than the whole."""
+    corners = [(0, 0)]
+    if len(truth) > _LONG_SECTION:
+        for here, there in [*landmarks(truth, output), (len(truth), len(output))]:
+            top, left = corners[-1]
+            if here - top >= _SHORT_SECTION:
+                # Without landmarks, sections are shares of equal size.
+                parts = 1 + min(here - top, there - left) // _LONG_SECTION
+                corners += [
+                    (top + (here - top) * part // parts, left + (there - left) * part // parts)
+                    for part in range(1, parts + 1)
+                ]
+    return [*corners[: max(len(corners) - 1, 1)], (len(truth), len(output))]
+
+
+def _stretches(alignment: Editops, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
     """Start and end, in the truth and in the output, of each stretch that holds edits.
 
-    At least one matching character lies between two of them, so no marker is in both.
+    At least one character lies between two of them, so no marker is in both.
     """
-    truth_start = output_start = 0
+    start, output_start = top, left
     for block in alignment.as_matching_blocks():
-        size = block.size
-        if size >= _ANCHOR or not size or block.a - truth_start > _LONG_STRETCH:
-            margin = min(_MARGIN, max(size - 1, 0) // 2)
-            yield truth_start, block.a + margin, output_start, block.b + margin
-            truth_start, output_start = block.a + size - margin, block.b + size - margin
+        size, here = block.size, top + block.a
+        if size >= _ANCHOR:
+            there = left + block.b
+            yield start, here + _MARGIN, output_start, there + _MARGIN
+            start, output_start = here + size - _MARGIN, there + size - _MARGIN
+        elif not size or here - start > _LONG_STRETCH:
+            there = left + block.b
+            yield start, here, output_start, there
+            start, output_start = here + size, there + size
 
 
 def fit_stretch(truth: str, output: str) -> Fit:
@@ -160,13 +204,19 @@ def fit_stretch(truth: str, output: str) -> Fit:
 
 
 def _options(marked: str, other: str) -> list[tuple[str, ...]]:
-    """The text as a row of pieces, each with those of its readings that could match `other`."""
-    present = set(shortest_reading(other))
-    return [
-        tuple(
-            reading
-            for index, reading in enumerate(READINGS.get(piece, (piece,)))
-            if not index or present.intersection(reading)
-        )
-        for piece in MARKER.split(marked)
-    ]
+    """The text as a row of pieces: plain text, then a marker's useful readings, and so on."""
+    if len(pieces := MARKER.split(marked)) == 1:
+        return [(marked,)]
+    useful = _useful_readings(frozenset(_SEPARATOR.findall(shortest_reading(other))))
+    return [useful.get(piece) or (piece,) for piece in pieces]
+
+
+@cache
+def _useful_readings(present: frozenset[str]) -> dict[str, tuple[str, ...]]:
+    """Each marker's shortest reading, and those that could match one of these separators."""
+    # Where no hyphen matches, any one will do before a space that does.
+    usable = present | {"-"}
+    return {
+        marker: (shortest, *(each for each in rest if set(each) <= usable and set(each) & present))
+        for marker, (shortest, *rest) in READINGS.items()
+    }

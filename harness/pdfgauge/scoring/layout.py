@@ -56,7 +56,12 @@ class LoneLines(Enum):
 def lines_of(text: str) -> list[str]:
     """The lines that are not blank, with single spaces."""
     text = text.replace(PDFIUM_HYPHEN, "-\n").replace("\r", "\n").replace("\f", "\n")
-    return [line for line in map(" ".join, map(str.split, text.split("\n"))) if line]
+    # A printable line has no whitespace but plain spaces, and needs no splitting.
+    lines = [
+        line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
+        for line in text.split("\n")
+    ]
+    return list(filter(None, lines))
 
 
 def mark_breaks(text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
@@ -116,11 +121,9 @@ def would_glue(first: str, second: str) -> bool:
 
 
 def _may_wrap(line: str, following: str) -> bool:
-    return (
-        _wraps_beside(following[0])
-        or _wraps_after(line[-1])
-        or _wraps_beside(line.rstrip(_SHARED_PUNCTUATION)[-1:])
-    )
+    if (last := line[-1]) in _SHARED_PUNCTUATION:
+        return _wraps_beside(following[0]) or _wraps_beside(line.rstrip(_SHARED_PUNCTUATION)[-1:])
+    return _wraps_after(last) or _wraps_beside(following[0])
 
 
 @lru_cache(maxsize=1 << 14)
@@ -130,4 +133,4 @@ def _wraps_beside(character: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _wraps_after(character: str) -> bool:
-    return bool(_WRAPS_AFTER.match(character))
+    return bool(_WRAPS_AFTER.match(character)) or _wraps_beside(character)

@@ -44,7 +44,6 @@ class Leftovers:
     # The first spot of each cause, for examples.
     spots: dict[Cause, Spot]
     mirrored: Edit | None
-    is_scrambled: bool
 
 
 def classify(truth: str, output: str, *, was_reordered: bool) -> Leftovers:
@@ -84,7 +83,7 @@ def classify(truth: str, output: str, *, was_reordered: bool) -> Leftovers:
         else:
             for edit in run:
                 book(_plain_cause(edit), 1, spot)
-    return Leftovers(counts, spots, mirrored, is_scrambled)
+    return Leftovers(counts, spots, mirrored)
 
 
 def _spots(truth: str, output: str) -> Iterator[Spot]:

@@ -30,12 +30,12 @@ class Normalization:
         return truth_text, output
 
     def mark(self, truth: str, output: str, lone_lines: LoneLines) -> tuple[str, str]:
+        return self.mark_one(truth), self.mark_one(output, lone_lines)
+
+    def mark_one(self, text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
         if not self.forgives_layout:
-            return " ".join(truth.split()), " ".join(output.split())
-        return (
-            self.after_layout(mark_breaks(truth)),
-            self.after_layout(mark_breaks(output, lone_lines)),
-        )
+            return " ".join(text.split())
+        return self.after_layout(mark_breaks(text, lone_lines))
 
 
 def _composed(text: str) -> str:

@@ -1,22 +1,29 @@
 """`row_recall`: table rows whose cells come out together, apart and in order."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
 from pdfgauge.scoring.fitting import fit_stretch
 from pdfgauge.scoring.layout import separators, without_separators, would_glue
+from pdfgauge.text.characters import HYPHENS
+
+# A word hyphenated across a break keeps its row together.
+_LINE_END = re.compile(rf"(?<!\w[{HYPHENS}])\n")
 
 
 def table_rows(truth: str) -> list[list[str]]:
     """The cells of each line that has tabs between two or more."""
-    lines = (line.split("\t") for line in truth.splitlines() if "\t" in line)
-    rows = ([" ".join(cell.split()) for cell in line if cell.strip()] for line in lines)
+    lines = (
+        line.split("\t") for line in _LINE_END.split("\n".join(truth.splitlines())) if "\t" in line
+    )
+    rows = ([cell.strip() for cell in line if cell.strip()] for line in lines)
     return [cells for cells in rows if len(cells) > 1 and without_separators("".join(cells))]
 
 
 def row_recall(rows: list[str], output: str) -> float | None:
-    """Each row has single spaces between its cells, and the output is marked."""
+    """The rows, with spaces between their cells, and the output are marked."""
     if not rows:
         return None
     search = _RowSearch(output)

@@ -81,7 +81,7 @@ def score(
 
     cer_strict = _error_rate(as_is, settings.unit, fits[as_is])
     diagnosis = diagnose(*uncleaned, strict, fits)
-    rows = [normalized.after_layout(" ".join(cells)) for cells in table_rows(cleaned[0])]
+    rows = [normalized.mark_one(" ".join(cells)) for cells in table_rows(cleaned[0])]
     return Score(
         cer=_error_rate(forgiving, settings.unit, fits[forgiving]),
         cer_strict=cer_strict,

@@ -18,7 +18,8 @@ _MOST_LINES_IN_A_WORD = 8
 
 def search_recall(truth: str, output: str) -> float | None:
     """Both texts are marked. Each term counts once, and letter case does not count."""
-    truth, output = truth.casefold(), output.casefold()
+    # Not casefold, which would spell out the ligatures that a search trips over.
+    truth, output = truth.lower(), output.lower()
     plain, broken = _chains(output)
     index = plain | {word for pieces in broken for word, _ in _joinings(pieces)}
 

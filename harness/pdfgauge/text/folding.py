@@ -20,10 +20,12 @@ def drop_ornaments(text: str) -> str:
 
 def fold_compatible(text: str) -> str:
     """NFKC, except for superscripts, subscripts and fractions."""
-    if unicodedata.is_normalized("NFKC", text):
-        return text
-    # Python composes CJK text slowly, and full-width ASCII is usually all that needs it.
-    text = _narrow(text)
-    if unicodedata.is_normalized("NFKC", text):
+    # One character that needs work makes Python normalize all of a text, slowly. So full-width
+    # ASCII goes first, and the rest by sentences: nothing composes with a full stop.
+    return ".".join(map(_fold_sentence, _narrow(text).split(".")))
+
+
+def _fold_sentence(text: str) -> str:
+    if unicodedata.normalize("NFKC", text) == text:
         return text
     return _OUTSIDE_NUMERIC_FORMS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)

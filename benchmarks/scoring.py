@@ -1,0 +1,72 @@
+"""Our scorer beside jiwer and dinglehopper: .venv/bin/python benchmarks/scoring.py"""
+
+import textwrap
+import timeit
+from functools import partial
+from random import Random
+
+import jiwer
+from dinglehopper import character_error_rate
+
+import pdfgauge
+from pdfgauge.corpus.documents import BUILT_IN, load_corpus
+
+LANGUAGES = {"ar": 80, "ja": 40, "en": 80}
+ERROR_RATE = 0.02
+
+
+def truth_of(language, length, random):
+    """Paragraphs and table rows of the corpus, drawn at random."""
+    documents = load_corpus(BUILT_IN / "core").documents
+    texts = {each.truth.text for each in documents if each.tags["language"] == language}
+    lines = sorted(line for text in texts for line in text.splitlines())
+    return "\n".join(random.choices(lines, k=length // 10))[:length]
+
+
+def with_errors(truth, width, random):
+    def damage(character):
+        if random.random() >= ERROR_RATE:
+            return character
+        other = random.choice(truth[:2000])
+        return random.choice(["", other, character + other])
+
+    return "\n".join(wrapped("".join(map(damage, truth)), width))
+
+
+def wrapped(text, width):
+    return [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, width)]
+
+
+def seconds(*calls):
+    """The best of several turns for each call, taken alternately."""
+    timers = [timeit.Timer(call) for call in calls]
+    counts = [max(int(0.05 / timer.timeit(1)), 1) for timer in timers]
+    turns = [
+        [timer.timeit(count) / count for timer, count in zip(timers, counts, strict=True)]
+        for _ in range(5 if min(counts) > 1 else 2)
+    ]
+    return map(min, zip(*turns, strict=True))
+
+
+def compare(job, ours, peer, language, truth, output):
+    mine, theirs = seconds(partial(ours, truth, output), partial(peer, truth, output))
+    figures = f"{1000 * mine:.2f} | {1000 * theirs:.2f} | {theirs / mine:.1f}x"
+    print(f"| {job} | {language} | {len(truth):,} | {figures} |", flush=True)
+
+
+def main():
+    print("| Job | Language | Characters | Ours, ms | Peer, ms | Speed-up |\n" + "|---" * 6 + "|")
+    for length in (2_000, 20_000, 200_000):
+        for language, width in LANGUAGES.items():
+            random = Random(length)
+            truth = truth_of(language, length, random)
+            good = with_errors(truth, width, random)
+            backwards = "\n".join(line[::-1] for line in wrapped(truth, width))
+            compare("cer, 2% errors", pdfgauge.cer, jiwer.cer, language, truth, good)
+            compare("cer, reversed", pdfgauge.cer, jiwer.cer, language, truth, backwards)
+            if length == 20_000:
+                compare("score", pdfgauge.score, character_error_rate, language, truth, good)
+
+
+if __name__ == "__main__":
+    main()

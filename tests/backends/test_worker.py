@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import pytest
+from misbehaving import OBEDIENT
+from processes import all_end
+
+from pdfgauge.backends.worker import Worker
+
+
+@pytest.fixture
+def worker():
+    with Worker(OBEDIENT) as started:
+        yield started
+
+
+def test_one_process_serves_many_documents_and_is_not_told_the_language(worker):
+    first, second = (worker.extract(b"", "ar", 30).text for _ in range(2))
+    assert first == second
+    assert first.endswith(" None")
+
+
+@pytest.mark.parametrize(
+    ("order", "status", "message"),
+    [
+        (b"raise", "error", "KeyError: '/DescendantFonts'"),
+        (b"segfault", "error", "crashed: Segmentation fault"),
+        (b"exit", "error", "exited with status 3"),
+        (b"exhaust", "memory", "out of memory"),
+    ],
+)
+def test_a_failure_is_a_result_and_the_next_document_is_served(worker, order, status, message):
+    failed = worker.extract(order, None, 30)
+    assert (failed.status, failed.message, failed.text) == (status, message, "")
+    assert worker.extract(b"", None, 30).status == "ok"
+
+
+def test_a_hang_ends_with_the_processes_that_it_started(worker, tmp_path):
+    pids = tmp_path / "pids"
+    assert worker.extract(f"hang {pids}".encode(), None, 2).status == "timeout"
+    assert all_end(pids)
+    assert worker.extract(b"", None, 30).status == "ok"
+
+
+def test_text_arrives_untouched_whatever_the_extractor_prints(worker):
+    assert worker.extract(b"chatter", None, 30).text == "\ud842\udfb7\x00\fsecond page"
+
+
+def test_a_backend_that_cannot_start_says_why():
+    with Worker(replace(OBEDIENT, imports=("no_such_extractor",))) as worker:
+        assert "No module named 'no_such_extractor'" in worker.extract(b"", None, 30).message

@@ -1,0 +1,92 @@
+import re
+
+import pytest
+
+from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.errors import InputError
+from pdfgauge_generators.planning import plan_suite
+from pdfgauge_generators.reading import MOST_CHARACTERS
+
+
+@pytest.fixture
+def plan(tmp_path):
+    def planned(content, name="suite.toml", **options):
+        (tmp_path / name).write_text(content)
+        return plan_suite(tmp_path / name, **options)
+
+    return planned
+
+
+def test_factors_are_crossed_and_what_cannot_be_made_is_skipped(plan):
+    fixtures = plan(
+        '[[set]]\ntexts = ["ja-ferry-*", "AR-invoice"]\n'
+        'producers = ["chromium", "typst"]\nlayouts = ["one-column", "vertical"]'
+    )
+    assert [(f.tags["script"], f.producer, f.tags["layout"]) for f in fixtures] == [
+        ("japanese", "chromium", "one-column"),
+        ("japanese", "typst", "one-column"),
+        ("japanese", "chromium", "vertical"),
+        ("arabic", "chromium", "one-column"),
+        ("arabic", "typst", "one-column"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[[set]\n", "not valid TOML.*line 1"),
+        ("", r"needs at least one \[\[set\]\]"),
+        ("name = 1", "unknown key 'name'"),
+        ('[[set]]\ntext = "*"', "set 1: unknown key 'text'; choose from texts, producers"),
+        ('[[set]]\ntexts = "*"\nlayouts = "wavy"', "layouts: unknown value 'wavy'.*one-column"),
+        ('[[set]]\ntexts = "*"\nper_text = 0', "per_text: .* 1"),
+        ('[[set]]\ntexts = "ar-*"\nlayouts = "vertical"', "no fixture can be made: only CJK"),
+        ('[[set]]\ntexts = "en-*"\nencodings = "type-3"', "only the producer pikepdf"),
+    ],
+)
+def test_a_mistake_names_the_file_the_key_and_the_allowed_values(plan, content, message):
+    with pytest.raises(InputError, match=rf"suite\.toml: .*{message}"):
+        plan(content)
+
+
+def test_the_truth_is_what_a_reader_of_the_markdown_sees(plan):
+    markdown = (
+        "---\ntitle: hidden\n---\n# Tides\n\n"
+        "The **high** [tide](http://example.org)\nis <b>late.[^a]\n\n"
+        "![picture](x.png)\n\n3. Moor\n   - gently\n\n"
+        "| Day | Low | High |\n|-|-|-|\n| Mon | 1 | |\n| ^^ | All | << |\n\n[^a]: By an hour.\n"
+    )
+    truth = plan(markdown, "tides.md")[0].page.truth(1)
+    assert truth.text == (
+        "Tides\nThe high tide is <b>late.\nMoor\ngently\nDay\tLow\tHigh\nMon\t1\nAll\nBy an hour.\n"
+    )
+    assert truth.optional == (OptionalPart("bullet", "3."), OptionalPart("bullet", "•"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n\n", "holds no text"),
+        ("a " * MOST_CHARACTERS, "over the limit"),
+        ("w" * 200, "a word is wider"),
+        ("| << | a |\n|-|-|\n| b | c |", "do not make a rectangle"),
+    ],
+    ids=["empty", "long", "wide", "merged"],
+)
+def test_a_text_that_cannot_be_set_is_refused(plan, content, message):
+    with pytest.raises(InputError, match=f"mine.*{message}"):
+        plan(content, "mine.md")
+
+
+def test_a_seed_varies_paragraphs_numbers_sizes_and_fonts(plan):
+    def pages(seed):
+        return [each.page for each in plan('[[set]]\ntexts = "ar-*"', seed=seed)]
+
+    assert pages(1) == pages(1) != pages(2)
+    for plain, varied in zip(pages(0), pages(1), strict=True):
+        before, after = plain.truth(1).text, varied.truth(1).text
+        assert re.sub(r"\d", "", before) != re.sub(r"\d", "", after)
+        assert set(re.findall(r"\d+", after)) - set(re.findall(r"\d+", before))
+        assert plain.layout.font_size != varied.layout.font_size
+    assert len({page.fonts for page in pages(1)}) > 1
+    assert len({page.layout.margin for page in pages(1)}) > 1

@@ -1,0 +1,102 @@
+import json
+import os
+import socket
+
+import pytest
+
+import pdfgauge
+from pdfgauge.corpus.documents import load_corpus
+from pdfgauge.corpus.manifest import MANIFEST
+from pdfgauge.runs.generating import generate
+from pdfgauge_generators.direct.encodings import ENCODINGS
+from pdfgauge_generators.fonts import find_family
+from pdfgauge_generators.producers.registry import PRODUCERS
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def test_core_renders_to_the_same_bytes_twice(tmp_path):
+    generate("core", tmp_path)
+    first = contents(tmp_path)
+    generate("core", tmp_path, jobs=3)
+    assert contents(tmp_path) == first
+    manifest = json.loads((tmp_path / MANIFEST).read_text())
+    assert set(PRODUCERS) < set(manifest["renderers"])
+    assert manifest["fonts"]["Amiri-Regular"][0].isdigit()
+
+
+def test_core_renders_with_a_seed(tmp_path):
+    assert generate("core", tmp_path, seed=5) == len(load_corpus(tmp_path).documents) >= 100
+
+
+def test_markup_stays_text_in_every_producer_and_nothing_is_fetched(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"//127.0.0.1:{server.getsockname()[1]}"
+        markup = rf"""</style></p> <img src="http:{address}"> &amp; <w:br/> ]]> "); #panic() $x$ @a
+            \input{{x}} \end{{document}} 50% ^^41 ~ a_b *c* -- ``d'' // e /* [f] {{g|h}} \ """
+        (tmp_path / "odd text.txt").write_text(markup)
+        (tmp_path / "head.md").write_text(
+            '# </style> "q" \\\\par #x\n\nA first line.\n\nA last line.'
+        )
+        (tmp_path / "suite.toml").write_text(
+            '[[set]]\ntexts = ["odd text.txt", "head.md"]\nproducers = "*"\n'
+            'layouts = ["one-column", "running-heads"]\nfonts = "Liberation Sans"'
+        )
+        generate(tmp_path / "suite.toml", tmp_path / "corpus")
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    run = pdfgauge.run(tmp_path / "corpus", "pymupdf", output=tmp_path / "run")
+    assert len(run.scores) == 2 * len(PRODUCERS) + 4
+    assert run.scores.cer.max() == 0
+    assert r"\input{x}" in run.output("odd-text/lualatex_one-column_liberation-sans", "pymupdf")
+
+
+def test_a_users_text_is_rendered_in_their_font(pdfgauge_command, tmp_path):
+    text = "# وصول السفن\n\n" + "وصلت السفينة (رقم 73) إلى الميناء قبل الغروب.\n\n" * 12
+    (tmp_path / "Mine.MD").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    font = find_family("Amiri").regular.path
+    done = pdfgauge_command("generate", "Mine.MD", "-o", "out", "--font", font)
+    assert done.returncode == 0, done.err
+    documents = load_corpus(tmp_path / "out").documents
+    assert {(each.tags["font"], each.tags["language"]) for each in documents} == {("Amiri", "ar")}
+    assert len({(each.tags["producer"], each.tags["layout"]) for each in documents}) == 16
+    assert {each.truth.text for each in documents} == {text[2:].replace("\n\n", "\n")}
+
+
+def test_every_encoding_draws_a_page_that_ocr_can_read(tmp_path):
+    (tmp_path / "short.txt").write_text("The office finds the flood difficult to fight off.")
+    (tmp_path / "suite.toml").write_text(
+        '[[set]]\ntexts = "short.txt"\nproducers = "pikepdf"\nencodings = "*"'
+    )
+    generate(tmp_path / "suite.toml", tmp_path / "corpus")
+    run = pdfgauge.run(tmp_path / "corpus", ["tesseract", "pdftotext"], output=tmp_path / "run")
+    cer = run.scores.pivot(index="document", columns="backend", values="cer")
+    assert cer.tesseract.max() == 0
+    unrecoverable = [each.name for each in run.record.documents if each.tags["kind"] != "text"]
+    assert len(unrecoverable) == sum(not each.is_recoverable for each in ENCODINGS.values())
+    assert list(cer.index[cer.pdftotext > 0]) == unrecoverable
+
+
+def test_a_truth_that_the_user_edited_is_not_overwritten(tmp_path):
+    (tmp_path / "suite.toml").write_text('[[set]]\ntexts = "en-price-list"\nproducers = "pikepdf"')
+    generate(tmp_path / "suite.toml", tmp_path / "out")
+    truth = next((tmp_path / "out").rglob("*.txt"))
+    truth.write_text("corrected")
+    with pytest.raises(pdfgauge.InputError, match="holds other files"):
+        generate(tmp_path / "suite.toml", tmp_path / "out")
+    assert truth.read_text() == "corrected"
+
+
+def test_a_missing_renderer_names_its_package(pdfgauge_command, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/fc-list").symlink_to("/usr/bin/fc-list")
+    (tmp_path / "s.toml").write_text('[[set]]\ntexts = "en-*"\nproducers = "libreoffice"')
+    environment = os.environ | {"PATH": str(tmp_path / "bin")}
+    done = pdfgauge_command("generate", "s.toml", "-o", "out", env=environment)
+    assert done.returncode == 2
+    assert "libreoffice-writer" in done.err
+    assert not (tmp_path / "out").exists()

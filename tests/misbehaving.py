@@ -1,0 +1,44 @@
+"""Real adapters that go wrong, each on the document that asks for it."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from pdfgauge.backends.backend import Backend, Library
+
+
+def obey(request):
+    order, _, argument = request.pdf.decode(errors="replace").partition(" ")
+    match order:
+        case "raise":
+            raise KeyError("/DescendantFonts")
+        case "segfault":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        case "exit":
+            sys.exit(3)
+        case "exhaust":
+            bytearray(1 << 60)
+        case "hang":
+            child = subprocess.Popen(["sleep", "600"])
+            Path(argument).write_text(f"{os.getpid()} {child.pid}")
+            time.sleep(600)
+        case "chatter":
+            print("noise" * 50_000, flush=True)
+            print("noise" * 50_000, file=sys.stderr, flush=True)
+            return ["\ud842\udfb7\x00", "second page"]
+    return [f"{os.getpid()} {request.language}"]
+
+
+def in_markdown(request):
+    from io import BytesIO
+
+    from pypdf import PdfReader
+
+    return ["# " + page.extract_text() for page in PdfReader(BytesIO(request.pdf)).pages]
+
+
+OBEDIENT = Backend("obedient", obey, Library("pdfgauge"), "MIT")
+MARKDOWN = Backend("markdown", in_markdown, Library("pypdf"), "MIT", writes_markdown=True)

@@ -1,0 +1,109 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from misbehaving import MARKDOWN, OBEDIENT
+from processes import all_end, eventually
+
+import pdfgauge
+from pdfgauge.runs.store import load_run
+
+
+def test_a_run_stores_outputs_scores_and_what_made_them(own_corpus, tmp_path):
+    folder = own_corpus("sub/river")
+    run = pdfgauge.run(folder, ["pypdf", "PyPDF"], output=tmp_path / "run")
+    (result,) = run.scores.itertuples()
+    assert (result.document, result.backend, result.status) == ("sub/river", "pypdf", "ok")
+    stored = [run.folder / "truths/sub/river.txt", run.folder / "outputs/pypdf/sub/river.txt"]
+    assert pdfgauge.cer(*(path.read_text() for path in stored)) == result.cer < 0.01
+    record = (run.folder / "run.json").read_text()
+    assert json.loads(record)["backends"][0]["version"][0].isdigit()
+    assert str(tmp_path) not in record
+
+
+def test_a_users_scans_are_told_from_their_text_pdfs(own_corpus, tmp_path):
+    own_corpus("text")
+    own_corpus("ocr", "*/*ocr-layer")
+    folder = own_corpus("scan", "*/*100dpi")
+    run = pdfgauge.run(folder, "pypdf", output=tmp_path / "run")
+    kinds = {each.name: each.tags["kind"] for each in run.record.documents}
+    assert kinds == {"text": "text", "ocr": "text", "scan": "scan"}
+
+
+def test_a_language_that_ocr_lacks_is_unsupported_and_unscored(own_corpus, tmp_path):
+    run = pdfgauge.run(own_corpus("a"), "tesseract", lang="am", output=tmp_path / "run")
+    assert list(run.scores.status) == ["unsupported"]
+    assert run.scores.cer.isna().all()
+
+
+def test_a_markdown_backend_is_read_as_markdown(own_corpus, tmp_path):
+    cer = pdfgauge.run(own_corpus("a"), ["pypdf", MARKDOWN], output=tmp_path / "run").scores.cer
+    assert cer[0] == cer[1]
+
+
+def test_the_run_goes_on_after_each_kind_of_failure(own_corpus, tmp_path):
+    for order in ("exit", "fine", "hang", "raise", "segfault"):
+        folder = own_corpus(order)
+        (folder / f"{order}.pdf").write_text(f"{order} {tmp_path / 'pids'}")
+    run = pdfgauge.run(folder, [OBEDIENT], timeout=3, jobs=1, output=tmp_path / "run")
+    assert list(run.scores.status) == ["error", "ok", "timeout", "error", "error"]
+
+
+def test_names_stay_text_in_the_spreadsheet_and_come_back_whole(own_corpus, tmp_path):
+    names = ["'=x", "007", "=1+1", "NA", 'تقرير, "ب"']
+    for name in names:
+        folder = own_corpus(name)
+    run = pdfgauge.run(folder, "pypdf", output=tmp_path / "run")
+    assert list(run.scores.document) == names
+    assert "\n'=1+1," in (run.folder / "scores.csv").read_text()
+
+
+def test_several_corpora_keep_their_documents_apart(own_corpus, tmp_path):
+    own_corpus("one/a")
+    folder = own_corpus("two/a")
+    run = pdfgauge.run([folder / "one", folder / "two"], "pypdf", output=tmp_path / "run")
+    assert list(run.scores.document) == ["one/a", "two/a"]
+
+
+def test_an_earlier_run_is_replaced_but_nothing_else(own_corpus, tmp_path):
+    folder, output = own_corpus("a"), tmp_path / "run"
+    pdfgauge.run(folder, "pypdf", output=output)
+    pdfgauge.run(folder, "pdfminer", output=output)
+    assert [path.name for path in (output / "outputs").iterdir()] == ["pdfminer"]
+    (output / "outputs/notes.txt").write_text("mine")
+    with pytest.raises(pdfgauge.InputError, match=r"holds other files \(outputs/notes\.txt\)"):
+        pdfgauge.run(folder, "pypdf", output=output)
+    assert list(load_run(output).scores.backend) == ["pdfminer"]
+
+
+def test_a_run_that_lost_rows_is_not_opened(own_corpus, tmp_path):
+    run = pdfgauge.run(own_corpus("a"), ["pypdf", "pdfminer"], output=tmp_path / "run")
+    lines = (run.folder / "scores.csv").read_text().splitlines()
+    (run.folder / "scores.csv").write_text("\n".join(lines[:-1]))
+    with pytest.raises(pdfgauge.InputError, match="its rows are not the results"):
+        load_run(run.folder)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_process_and_spares_the_earlier_run(own_corpus, tmp_path, stop):
+    folder, output, pids = own_corpus("a"), tmp_path / "run", tmp_path / "pids"
+    pdfgauge.run(folder, "pypdf", output=output)
+    (folder / "a.pdf").write_text(f"hang {pids}")
+    script = (
+        "import signal, sys, misbehaving, pdfgauge;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "pdfgauge.run(sys.argv[1], [misbehaving.OBEDIENT], output=sys.argv[2])"
+    )
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    with subprocess.Popen([sys.executable, "-c", script, folder, output], env=environment) as run:
+        assert eventually(lambda: pids.exists() and pids.read_text())
+        with pytest.raises(pdfgauge.InputError, match="another pdfgauge is writing"):
+            pdfgauge.run(folder, "pypdf", output=output)
+        run.send_signal(stop)
+    assert all_end(pids)
+    assert list(load_run(output).scores.backend) == ["pypdf"]
+    assert list(pdfgauge.run(folder, "pdfminer", output=output).scores.backend) == ["pdfminer"]

@@ -1,0 +1,52 @@
+"""The corpus's texts, and ways to re-wrap them that owe nothing to the scorer's code."""
+
+import re
+import unicodedata
+from functools import cache
+
+from pdfgauge.corpus.documents import BUILT_IN, load_corpus
+
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "IDEOGRAPHIC")
+
+
+@cache
+def core():
+    return load_corpus(BUILT_IN / "core").documents
+
+
+@cache
+def texts_by_script():
+    texts = {}
+    for document in core():
+        texts.setdefault(document.tags["script"], {})[document.tags["text"]] = document.truth.text
+    return {script: list(found.values()) for script, found in sorted(texts.items())}
+
+
+def all_texts():
+    return [text for texts in texts_by_script().values() for text in texts]
+
+
+def _may_break_between(before, after):
+    if unicodedata.category(after)[0] == "M" or before.isspace() or after.isspace():
+        return False
+    names = (unicodedata.name(before, ""), unicodedata.name(after, ""))
+    return before in "-–/־" or any(name.startswith(_UNSPACED) for name in names)
+
+
+def rewrap(text, random, width, ends=("\n",), hyphens=()):
+    """Lines of `width` characters or more, broken only where a line may break."""
+    pieces, length = [], 0
+    for before, after in zip(text, text[1:] + "\n", strict=True):
+        if before == "\n" or (before in " \t" and length >= width):
+            pieces.append(random.choice(ends))
+            length = 0
+            continue
+        pieces.append(before)
+        length += 1
+        if length >= width and _may_break_between(before, after):
+            pieces.append(random.choice(ends))
+            length = 0
+        elif length >= width and hyphens and re.fullmatch("[A-Za-z]+", before + after):
+            pieces.append(random.choice(hyphens))
+            length = 0
+    return "".join(pieces)

@@ -1,0 +1,72 @@
+from random import Random
+
+import pytest
+from samples import core, rewrap
+
+import pdfgauge
+from pdfgauge.corpus.truth import OptionalPart, Truth
+
+REPORT = Truth(
+    "Harbour Report\nBerth 2 was dredged in May.\nRepaint the crane\nThe total is 1",
+    (
+        OptionalPart("running-head", "Harbour Report", 2),
+        OptionalPart("page-number", "1"),
+        OptionalPart("page-number", "2"),
+        OptionalPart("bullet", "•"),
+    ),
+)
+STORY = Truth("古い灯台はとうだいと読む。", (OptionalPart("ruby", "とうだい"),))
+
+
+@pytest.mark.parametrize(
+    ("truth", "output"),
+    [
+        (REPORT, REPORT.text),
+        (
+            REPORT,
+            "Harbour Report\nHarbour Report\nBerth 2 was dred-\n1\fHarbour  Report\nged in May.\n"
+            "•Repaint the crane\nThe total is 1\n2\n",
+        ),
+        (REPORT, f"1 Harbour Report 2\n•\n{REPORT.text}"),
+        (STORY, "古い灯台とうだいはとうだいと読む。"),
+        (STORY, "とうだい\n古い灯台はとうだいと読む。"),
+        (STORY, "古い灯台 と\nう\nだ\nい はとうだいと読む。"),
+    ],
+)
+def test_optional_parts_are_free_to_appear_or_not(truth, output):
+    score = pdfgauge.score(truth, output)
+    assert (score.cer, score.cer_strict, score.wer, score.search_recall) == (0, 0, 0, 1)
+
+
+def errors(output, metric="cer"):
+    return round(getattr(pdfgauge.score(REPORT, output), metric) * len(REPORT.text))
+
+
+def test_a_part_is_free_only_as_often_as_it_is_on_the_page():
+    assert errors(REPORT.text + "\n•\n•") == len(" •")
+
+
+def test_the_bodys_own_copy_is_not_optional():
+    assert errors(REPORT.text.replace("Berth 2", "Berth")) == len(" 2")
+
+
+def test_a_page_number_glued_to_a_value_is_damage():
+    assert pdfgauge.score(REPORT, REPORT.text + "2").value_recall == 1 / 2
+
+
+def test_a_misread_running_head_costs_only_its_errors():
+    assert errors(REPORT.text + "\nHarbour Reporl") == 2
+
+
+def test_the_simple_profile_knows_no_optional_parts():
+    assert pdfgauge.cer(REPORT, REPORT.text + "\n2", profile="simple") > 0
+
+
+def test_every_fixtures_parts_are_free_between_any_of_its_lines():
+    random = Random(0)
+    for truth in (document.truth for document in core() if document.truth.optional):
+        lines = rewrap(truth.text, random, 30).splitlines()
+        for part in truth.optional:
+            for _ in range(part.count):
+                lines.insert(random.randrange(len(lines) + 1), part.text)
+        assert pdfgauge.score(truth, "\n".join(lines)).cer_strict == 0, truth.optional

@@ -1,0 +1,65 @@
+import pytest
+from samples import all_texts
+
+from pdfgauge import clean
+from pdfgauge.text.scripts import language_of, script_of
+
+
+@pytest.mark.parametrize(
+    ("dirty", "cleaned"),
+    [
+        ("\ufeff\u202bנמל\u200b\u202c", "נמל"),
+        ("قـــلـم", "قلم"),
+        ("ﺳﻼﻡ ﬂour", "سلام flour"),
+        ("⻄⽇⻘", "西日青"),
+        ("︵雨︶", "（雨）"),
+        ("har\ufffebour", "har-\nbour"),
+        ("\n\n a   b \r\n\r\n\r\n\r\nc\n\n", "a b\n\nc\n"),
+        (
+            "題名\n" + "\n".join("港を出た船は北へ進む。") + "\n次の行",
+            "題名\n港を出た船は北へ進む。\n次の行",
+        ),
+    ],
+)
+def test_clean_repairs(dirty, cleaned):
+    assert clean(dirty) == cleaned
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "خانه\u200cها قَلَم ١٢ ۱۲",
+        "١٤٤٦ هـ الـAPI",
+        "ＡＢＣ　ｶﾅ m² ½ “Case”",
+        "a\t\tb\fnext page",
+        "\n".join("月火水木金土日"),
+        "\n".join("123456789"),
+        "\n".join("ABCDEFGHIJ"),
+    ],
+)
+def test_clean_keeps(text):
+    assert clean(text) == text
+
+
+def test_clean_leaves_every_corpus_text_alone():
+    assert [clean(text) for text in all_texts()] == all_texts()
+
+
+def test_full_nfkc_on_request():
+    assert clean("ＡＢＣ m²", nfkc=True) == "ABC m2"
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "language"),
+    [
+        ("وصلت السفينة GPS", "arabic", "ar"),
+        ("کشتی به بندر رسید", "arabic", "fa"),
+        ("船は港に着いた", "japanese", "ja"),
+        ("轮船抵达码头", "chinese", "zh-Hans"),
+        ("輪船抵達碼頭", "chinese", "zh-Hant"),
+        ("ጀልባው ደረሰ", "other", None),
+        ("12", "latin", "en"),
+    ],
+)
+def test_script_and_language(text, script, language):
+    assert (script_of(text), language_of(text)) == (script, language)

@@ -2,23 +2,29 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 BENCH_READY := .venv/.ready-to-bench
+# The backends whose versions requirements-dev.txt pins.
+PINNED := -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
 
-.PHONY: install bench test corpus lock
+.PHONY: install bench test gate baseline corpus lock
 
 install: $(READY)
-	@sh scripts/install-programs bench render || true
+	@sh scripts/install-programs bench render extra || true
 
 bench: $(BENCH_READY)
 	@sh scripts/install-programs bench || true
 	@$(BIN)/pdfgauge run -o results/runs/latest $(ARGS)
 
 test: $(READY)
-	@sh scripts/install-programs bench render
+	@sh scripts/install-programs bench render extra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n auto
+
+gate baseline: $(BENCH_READY)
+	@$(BIN)/pdfgauge run $(PINNED) --repeat $(if $(filter gate,$@),1,20) -o results/runs/gate >/dev/null
+	@$(BIN)/pdfgauge gate results/runs/gate --baseline results/baseline.json $(if $(filter baseline,$@),--accept)
 
 corpus: $(READY)
 	@sh scripts/install-programs bench render

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.corpus.documents import BUILT_IN, BUILT_IN_TEXT, ORIGIN
 from pdfgauge.errors import InputError
 from pdfgauge.progress import log
 from pdfgauge.text.scripts import script_of
@@ -158,6 +158,8 @@ class _SetPlanner:
             "scan": scan,
             "kind": "scan" if scan != NO_SCAN else "text" if is_recoverable else "unrecoverable",
         }
+        if source.is_built_in:
+            tags[ORIGIN] = BUILT_IN_TEXT
         seed = zlib.crc32(f"{self._seed} {name}".encode())
         return Fixture(name, page, producer, encoding, scan, tags, seed)
 

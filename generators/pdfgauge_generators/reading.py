@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def built_in_texts() -> dict[str, Path]:
 
 def read_built_in(name: str) -> Source:
     path = built_in_texts()[name]
-    return read_source(path, name, path.parent.name)
+    return replace(read_source(path, name, path.parent.name), is_built_in=True)
 
 
 def read_source(path: Path, name: str, language: str | None, encoding: str = "utf-8") -> Source:

@@ -46,6 +46,7 @@ class Source:
     name: str
     language: str
     blocks: tuple[Prose | Grid, ...]
+    is_built_in: bool = False
 
     def spans(self) -> Iterator[Span]:
         for block in self.blocks:

@@ -1,5 +1,7 @@
 """Errors that the user can act on. Each carries the command's exit code."""
 
+REGRESSION = 1
+NOT_COMPARABLE = 3
 OUR_FAULT = 4
 
 
@@ -11,3 +13,9 @@ class InputError(PdfgaugeError, ValueError):
     """Bad usage or input. The message is one line that names the file and the cause."""
 
     exit_code = 2
+
+
+class NotComparableError(PdfgaugeError):
+    """A run cannot be held to a baseline, or be one."""
+
+    exit_code = NOT_COMPARABLE

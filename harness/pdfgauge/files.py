@@ -53,6 +53,32 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
+def write_whole(path: Path, text: str) -> None:
+    """Write all of it or, if that fails, leave the file as it was."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(encode(text))  # Such as /dev/stdout.
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}{_STAGING}")
+    try:
+        partial.write_bytes(encode(text))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path, start: str) -> None:
+    """Refuse a file that is neither empty nor one of ours, which begin with `start`."""
+    if path.is_dir() or (path.is_file() and not encode(start).startswith(_head(path, len(start)))):
+        raise InputError(f"{path}: holds something else, so it is not overwritten")
+
+
+def _head(path: Path, size: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(size)
+
+
 @contextmanager
 def replacing(folder: Path, our_files: Callable[[Path], set[Path]]) -> Iterator[Path]:
     """Yield a staging folder, whose contents replace those of `folder` if all goes well.

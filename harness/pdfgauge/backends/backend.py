@@ -21,28 +21,50 @@ class UnsupportedError(Exception):
 
 @dataclass(frozen=True)
 class Library:
+    """A Python distribution, and any others that its adapter needs."""
+
     distribution: str
+    extras: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
+    # Kept out of our own environment, where its pins could change another backend.
+    is_isolated: bool = False
 
 
 @dataclass(frozen=True)
 class Program:
     name: str
     version_flag: str = "--version"
+    # Python distributions that the adapter needs beside it.
+    companions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Own:
+    """A user's command, function or folder. Its options may be secret, and are never stored."""
+
+    # As MODULE:FUNCTION.
+    function: str = ""
 
 
 @dataclass(frozen=True)
 class Backend:
     """One extractor with its options.
 
-    `extract` is a top-level function that returns the text of each page, untidied. It imports
-    its extractor itself; the worker loads `imports` first, so that no document pays for that.
+    `extract` is a top-level function that returns the text of each page, untidied. It imports its
+    extractor itself. A worker first gives it a tiny PDF, so that no document pays for the start-up.
     """
 
     name: str
     extract: Callable[[Request], Iterable[str]]
-    source: Library | Program
+    source: Library | Program | Own
     licence: str
-    imports: tuple[str, ...] = ()
+    runtime: str = "Python"
     options: Options = field(default_factory=dict)
-    is_ocr: bool = False
+    # As BCP 47 tags. A backend that has any is OCR.
+    languages: tuple[str, ...] = ()
     writes_markdown: bool = False
+    runs_by_default: bool = True
+
+    @property
+    def is_ocr(self) -> bool:
+        return bool(self.languages)

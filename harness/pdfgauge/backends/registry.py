@@ -3,33 +3,34 @@
 import difflib
 import pkgutil
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module, metadata
 
 from pdfgauge.backends import adapters
 from pdfgauge.backends.backend import Backend, Library, Program
+from pdfgauge.backends.environments import Environment, existing
 from pdfgauge.errors import InputError
 from pdfgauge.programs.system import install_line, version_of
+from pdfgauge.progress import log
+
+ENTRY_POINT_GROUP = "pdfgauge.backends"
 
 
 @cache
 def known_backends() -> dict[str, Backend]:
     modules = pkgutil.iter_modules(adapters.__path__, adapters.__name__ + ".")
-    return {each.name: each for module in modules for each in import_module(module.name).BACKENDS}
-
-
-def choose_backends(named: Sequence[str | Backend]) -> tuple[list[tuple[Backend, str]], str]:
-    """The named backends or else all installed ones, with versions, and a note on the rest."""
-    asked = [find_backend(each) if isinstance(each, str) else each for each in named]
-    wanted = {each.name: each for each in asked} or known_backends()
-    versions = [(backend, installed_version(backend)) for backend in wanted.values()]
-    missing = [backend for backend, version in versions if version is None]
-    note = f"{', '.join(each.name for each in missing)}. To install: {install_command(missing)}"
-    if missing and named:
-        raise InputError(f"not installed: {note}")
-    chosen = [(backend, version) for backend, version in versions if version is not None]
-    return chosen, f"Left out, not installed: {note}" if missing else ""
+    known = {each.name: each for module in modules for each in import_module(module.name).BACKENDS}
+    for entry in metadata.entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            added = {each.name.lower(): each for each in entry.load()}
+        except Exception as error:  # Another package's fault must not stop every command.
+            log.warning(f"Left out the plug-in {entry.name}: {type(error).__name__}: {error}")
+            continue
+        for name in added.keys() & known.keys():
+            log.warning(f"Left out {name} of the plug-in {entry.name}: the name is taken")
+        known = added | known
+    return dict(sorted(known.items()))
 
 
 def find_backend(name: str) -> Backend:
@@ -38,18 +39,24 @@ def find_backend(name: str) -> Backend:
         return backend
     close = difflib.get_close_matches(name.lower(), known, n=1)
     guess = f" (did you mean {close[0]}?)" if close else ""
-    raise InputError(f"unknown backend {name!r}{guess}; choose from {', '.join(known)}")
+    raise InputError(f"unknown backend {name!r}{guess}; `pdfgauge backends` lists them")
+
+
+def environment_with(library: Library) -> Environment | None:
+    """Where the library is installed already, if anywhere."""
+    if not library.is_isolated and Environment().find(library.distribution):
+        return Environment()
+    return existing(library)
 
 
 def installed_version(backend: Backend) -> str | None:
-    match backend.source:
-        case Program(name, flag):
-            return version_of(name, flag) if shutil.which(name) else None
-        case Library(distribution):
-            try:
-                return metadata.version(distribution)
-            except metadata.PackageNotFoundError:
-                return None
+    source = backend.source
+    if isinstance(source, Program):
+        return version_of(source.name, source.version_flag) if shutil.which(source.name) else None
+    if isinstance(source, Library) and (environment := environment_with(source)):
+        distribution = environment.find(source.distribution)
+        return distribution.version if distribution else None
+    return None
 
 
 def install_command(backends: Iterable[Backend]) -> str:

@@ -1,27 +1,32 @@
 """The worker's side: load one adapter, then extract each document that arrives."""
 
 import os
+import pkgutil
+import resource
 import runpy
 import select
+import shutil
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from typing import IO
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
 
 from pdfgauge.backends import wire
 from pdfgauge.backends.backend import Request, UnsupportedError
 
+Extract = Callable[[Request], Iterable[str]]
+
 
 def main() -> None:
     requests, replies = _take_pipes()
-    threading.Thread(target=_end_with_coordinator, args=(requests,), daemon=True).start()
-    setup, _ = wire.receive(requests)
+    setup, sample = wire.receive(requests)
+    threading.Thread(target=_end_with, args=(requests, setup["scratch"]), daemon=True).start()
     try:
-        for module in setup["imports"]:
-            import_module(module)
-        extract = runpy.run_path(setup["file"])[setup["function"]]
+        extract = _load(setup, sample)
     except Exception as error:
         wire.send(replies, {"status": "error", "message": f"could not start: {_describe(error)}"})
         return
@@ -40,19 +45,33 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return pipes
 
 
-def _end_with_coordinator(requests: IO[bytes]) -> None:
+def _end_with(requests: IO[bytes], scratch: str) -> None:
     """A coordinator that is killed cannot stop us, but its end of the pipe closes."""
     hang_up = select.poll()
     hang_up.register(requests, select.POLLHUP)
     hang_up.poll()
+    shutil.rmtree(scratch, ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
 
 
-def _attempt(
-    extract: Callable[[Request], Iterable[str]], request: Request
-) -> tuple[dict[str, str | float], bytes]:
+def _load(setup: dict[str, Any], sample: bytes) -> Extract:
+    extract: Extract = runpy.run_path(setup["file"])[setup["function"]]
+    if setup["users_function"]:
+        sys.path.insert(0, str(Path.cwd()))
+        pkgutil.resolve_name(setup["users_function"])
+    if sample:
+        try:
+            list(extract(Request(sample, setup["options"], "en")))
+        except ImportError:
+            raise
+        except Exception:
+            pass  # It may still read real documents.
+    return extract
+
+
+def _attempt(extract: Extract, request: Request) -> tuple[dict[str, str | float], bytes]:
     text, status, message = "", "ok", ""
-    started = time.perf_counter()
+    started, cpu_before = time.perf_counter(), _cpu_seconds()
     try:
         text = "\f".join(extract(request))
     except UnsupportedError as error:
@@ -61,15 +80,31 @@ def _attempt(
         status, message = "memory", "out of memory"
     except Exception as error:
         status, message = "error", _describe(error)
-    seconds = time.perf_counter() - started
-    header: dict[str, str | float] = {"status": status, "message": message, "seconds": seconds}
-    return header, text.encode("utf-8", "surrogatepass")
+    header: dict[str, str | float] = {
+        "seconds": time.perf_counter() - started,
+        "cpu_seconds": _cpu_seconds() - cpu_before,
+        "peak_mb": _peak_bytes() / 1e6,
+    }
+    return header | {"status": status, "message": message}, text.encode("utf-8", "surrogatepass")
+
+
+def _cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _peak_bytes() -> int:
+    """Of this process or of a program that it ran, since the start."""
+    own, children = (
+        resource.getrusage(whose).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        for whose in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    # On Linux the figure above starts from the coordinator's size.
+    with suppress(FileNotFoundError):
+        own = 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return max(own, children)
 
 
 def _describe(error: Exception) -> str:
     printable = str(error).encode("utf-8", "backslashreplace").decode()
     return " ".join(f"{type(error).__name__}: {printable}".split())[:300]
-
-
-if __name__ == "__main__":
-    main()

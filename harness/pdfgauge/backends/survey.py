@@ -50,4 +50,4 @@ def describe_pages(request: Request) -> Iterator[str]:
             yield "image" if is_stamped_scan else "text"
 
 
-SURVEY = Backend("survey", describe_pages, Library("pypdfium2"), "", imports=("pypdfium2",))
+SURVEY = Backend("survey", describe_pages, Library("pypdfium2"), "")

@@ -2,21 +2,33 @@
 
 import inspect
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pdfgauge.backends import wire
-from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.backend import Backend, Own
 
 Status = Literal["ok", "error", "timeout", "memory", "unsupported"]
 
 _START_UP_SECONDS = 120
+_HERE = Path(__file__).parent
+# Another environment gets our package alone, and none of the libraries that lie beside it.
+_BOOTSTRAP = """
+import importlib.util, sys
+spec = importlib.util.spec_from_file_location("pdfgauge", sys.argv[1])
+sys.modules["pdfgauge"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["pdfgauge"])
+importlib.import_module("pdfgauge.backends.serve").main()
+"""
 
 
 @dataclass(frozen=True)
@@ -24,13 +36,19 @@ class Extraction:
     status: Status
     text: str = ""
     message: str = ""
-    seconds: float = 0.0
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    peak_mb: float | None = None
+    # On the first extraction of each process.
+    start_up_seconds: float | None = None
 
 
 class Worker:
-    def __init__(self, backend: Backend) -> None:
-        self.backend = backend
+    def __init__(self, backend: Backend, python: Path = Path(sys.executable)) -> None:
+        self._backend = backend
+        self._python = python
         self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = ""
 
     def __enter__(self) -> Self:
         return self
@@ -38,11 +56,44 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start(self) -> Extraction:
+        backend, source = self._backend, self._backend.source
+        started = time.monotonic()
+        # Ours to remove, since a killed worker would leave the user's document in it.
+        self._scratch = tempfile.mkdtemp(prefix="pdfgauge-")
+        # Set order reaches some extractors' output.
+        variables = os.environ | {"PYTHONHASHSEED": "0", "TMPDIR": self._scratch}
+        if self._python != Path(sys.executable):
+            variables.pop("PYTHONPATH", None)
+        self._process = subprocess.Popen(
+            # -P: a file such as pypdf.py in the user's folder must not stand in for the library.
+            [self._python, "-P", "-c", _BOOTSTRAP, _HERE.parent / "__init__.py"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            env=variables,
+        )
+        setup = {
+            "file": inspect.getfile(backend.extract),
+            "function": backend.extract.__name__,
+            "users_function": source.function if isinstance(source, Own) else "",
+            "options": dict(backend.options),
+            "scratch": self._scratch,
+        }
+        # A user's own pipeline may charge for each call, so it gets no warm-up.
+        sample = b"" if isinstance(source, Own) else (_HERE / "warm-up.pdf").read_bytes()
+        reply = self._exchange(setup, sample, _START_UP_SECONDS)
+        return replace(reply, seconds=None, start_up_seconds=time.monotonic() - started)
+
     def extract(self, pdf: bytes, language: str | None, timeout: float) -> Extraction:
-        if self._process is None and (start := self._start()).status != "ok":
+        start = None if self._process else self.start()
+        if start and start.status != "ok":
             self.close()
-            return replace(start, seconds=0.0)
-        return self._exchange({"language": language if self.backend.is_ocr else None}, pdf, timeout)
+            return start
+        reply = self._exchange(
+            {"language": language if self._backend.is_ocr else None}, pdf, timeout
+        )
+        return replace(reply, start_up_seconds=start.start_up_seconds) if start else reply
 
     def kill(self) -> None:
         """End the process and all that it started. Any thread may call this."""
@@ -57,24 +108,7 @@ class Worker:
             # Leaving the block closes the pipes and waits for the process.
             with suppress(BrokenPipeError), process:
                 pass
-
-    def _start(self) -> Extraction:
-        self._process = subprocess.Popen(
-            # -P: a file such as pypdf.py in the user's folder must not stand in for the library.
-            [sys.executable, "-P", "-m", "pdfgauge.backends.serve"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-            # Set order reaches some extractors' output.
-            env=os.environ | {"PYTHONHASHSEED": "0"},
-        )
-        setup = {
-            "file": inspect.getfile(self.backend.extract),
-            "function": self.backend.extract.__name__,
-            "imports": self.backend.imports,
-            "options": dict(self.backend.options),
-        }
-        return self._exchange(setup, b"", _START_UP_SECONDS)
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _exchange(self, header: dict[str, Any], payload: bytes, timeout: float) -> Extraction:
         process = self._process

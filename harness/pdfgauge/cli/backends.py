@@ -1,18 +1,25 @@
 def backends() -> None:
     """List the backends: versions, licences, and how to get those that are missing."""
+    from pdfgauge.backends.backend import Library
     from pdfgauge.backends.registry import install_command, installed_version, known_backends
     from pdfgauge.report.columns import align
 
-    versions = [(each, installed_version(each)) for each in known_backends().values()]
-    rows = [
-        [
-            each.name,
-            version or "not installed",
-            each.licence,
-            "OCR" if each.is_ocr else "text layer",
-        ]
-        for each, version in versions
-    ]
-    print("\n".join(align([["backend", "version", "licence", "reads"], *rows], left=range(4))))
-    if missing := [each for each, version in versions if version is None]:
-        print(f"\nTo install the rest: {install_command(missing)}")
+    rows = [["backend", "version", "licence", "runtime", "kind", "runs"]]
+    missing = []
+    languages: dict[tuple[str, ...], str] = {}
+    for each in known_backends().values():
+        version = installed_version(each)
+        is_on_demand = isinstance(each.source, Library) and not each.runs_by_default
+        if not version and not is_on_demand:
+            missing.append(each)
+        if each.is_ocr:
+            languages.setdefault(each.languages, each.name)
+        kind = "OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"
+        state = version or ("on first use" if is_on_demand else "not installed")
+        runs = "by default" if each.runs_by_default else "if named"
+        rows.append([each.name, state, each.licence, each.runtime, kind, runs])
+    print("\n".join(align(rows, left=range(6))), end="\n\n")
+    for tags, name in languages.items():
+        print(f"{name} reads: {' '.join(tags)}")
+    if missing:
+        print(f"To install the rest: {install_command(missing)}")

@@ -9,7 +9,8 @@ from typing import NoReturn
 
 import typer
 
-from pdfgauge.cli import backends, clean, generate, run, score, table
+from pdfgauge.cli import backends, bisect, clean, gate, generate, run, score, table
+from pdfgauge.cli.project import defaults_for
 from pdfgauge.errors import OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.programs.system import ProgramError
 from pdfgauge.progress import log
@@ -21,15 +22,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
+_COMMANDS = (
     run.run,
     table.table,
+    gate.gate,
+    bisect.bisect,
     score.score,
     clean.clean,
     generate.generate,
     backends.backends,
-):
+)
+for command in _COMMANDS:
     app.command()(command)
+
+
+@app.callback()
+def _read_project_settings(context: typer.Context) -> None:
+    if name := context.invoked_subcommand:
+        context.default_map = {name: defaults_for(name)}
 
 
 class _Messages(logging.Handler):

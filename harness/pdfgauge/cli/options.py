@@ -2,8 +2,31 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from pdfgauge.errors import InputError
+
+Corpora = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[CORPUS]...",
+        help="core (the default), full, or a folder of NAME.pdf and NAME.txt.",
+    ),
+]
+Only = Annotated[
+    list[str] | None,
+    Option(metavar="TAG=VALUE[,VALUE]", help="Run only these documents. Repeatable."),
+]
+Documents = Annotated[
+    list[str] | None,
+    Option("--document", metavar="NAME", help="Run only this document. Repeatable."),
+]
+Repeat = Annotated[int, Option(metavar="N", help="Extract N times, to find unstable results.")]
+Timeout = Annotated[
+    float | None,
+    Option(metavar="S", help="Seconds for one extraction. Default: grows with the pages."),
+]
+Lang = Annotated[str | None, Option(metavar="L", help="Language of untagged documents, for OCR.")]
 Profile = Annotated[
     str, Option(metavar="P", help="default, or simple: the widely used recipe, for comparing.")
 ]
@@ -18,3 +41,34 @@ Jobs = Annotated[int | None, Option(metavar="N", help="Processes at once. Defaul
 By = Annotated[
     list[str] | None, Option(metavar="TAG", help="Rank for each value of this tag. Repeatable.")
 ]
+Tolerance = Annotated[
+    list[str] | None,
+    Option(metavar="[METRIC=]X", help="How much worse a metric may get; without one, both CERs."),
+]
+Ignore = Annotated[list[str] | None, Option(metavar="METRIC", help="Do not compare this metric.")]
+IncludeContent = Annotated[
+    bool, Option("--include-content", help="Show examples from your own documents too.")
+]
+
+
+def tag_values(conditions: list[str] | None) -> dict[str, list[str]]:
+    wanted: dict[str, list[str]] = {}
+    for condition in conditions or []:
+        tag, _, values = condition.partition("=")
+        if not values:
+            raise InputError(f"--only {condition}: write TAG=VALUE, as in script=arabic")
+        wanted.setdefault(tag.strip(), []).extend(map(str.strip, values.split(",")))
+    return wanted
+
+
+def metric_values(option: str, settings: list[str] | None) -> dict[str, float]:
+    """A number without a metric is a tolerance for both CERs, or a limit for `cer`."""
+    values: dict[str, float] = {}
+    for setting in settings or []:
+        metric, _, number = setting.rpartition("=")
+        unnamed = ["cer", "cer_strict"] if option == "tolerance" else ["cer"]
+        try:
+            values |= dict.fromkeys([metric.strip()] if metric else unnamed, float(number))
+        except ValueError:
+            raise InputError(f"{option} {setting}: write METRIC=NUMBER, as in cer=0.01") from None
+    return values

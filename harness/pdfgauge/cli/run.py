@@ -1,39 +1,36 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
-from pdfgauge.errors import InputError
 from pdfgauge.progress import log
+
+_BACKEND_HELP = (
+    "NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, dir:FOLDER "
+    "or all; LABEL= may come first. Repeatable. Default: the usual ones that are installed."
+)
 
 
 def run(
-    corpus: Annotated[
-        list[str] | None,
-        Argument(help="core (the default), full, or a folder of NAME.pdf and NAME.txt."),
-    ] = None,
-    backend: Annotated[
-        list[str] | None,
-        Option("--backend", "-b", metavar="NAME", help="Repeatable. Default: all installed."),
+    corpora: options.Corpora = None,
+    backends: Annotated[
+        list[str] | None, Option("--backend", "-b", metavar="BACKEND", help=_BACKEND_HELP)
     ] = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="RUN", help="Default: a new folder in pdfgauge-runs/."),
     ] = None,
-    only: Annotated[
-        list[str] | None,
-        Option(metavar="TAG=VALUE[,VALUE]", help="Run only these documents. Repeatable."),
-    ] = None,
+    only: options.Only = None,
+    documents: options.Documents = None,
     by: options.By = None,
+    repeat: options.Repeat = 1,
     jobs: options.Jobs = None,
-    timeout: Annotated[
-        float | None,
-        Option(metavar="S", help="Seconds for one extraction. Default: grows with the pages."),
-    ] = None,
-    lang: Annotated[
-        str | None, Option(metavar="L", help="Language of untagged documents, for OCR.")
+    timeout: options.Timeout = None,
+    lang: options.Lang = None,
+    markdown: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="Read this backend's output as Markdown.")
     ] = None,
     encoding: options.Encoding = "utf-8",
     profile: options.Profile = "default",
@@ -49,11 +46,14 @@ def run(
 
     with progress_bar() as on_progress:
         finished = benchmark.run(
-            corpus or [],
-            backend or [],
+            corpora or [],
+            backends or [],
             output=output,
-            only=_tag_values(only or []),
+            only=options.tag_values(only),
+            documents=documents or [],
             by=by or [],
+            repeat=repeat,
+            markdown=markdown or [],
             jobs=jobs,
             timeout=timeout,
             lang=lang,
@@ -65,13 +65,3 @@ def run(
         )
     print(comparison(finished, by or []), flush=True)
     log.warning(f"Stored in {finished.folder}")
-
-
-def _tag_values(conditions: list[str]) -> dict[str, list[str]]:
-    wanted: dict[str, list[str]] = {}
-    for condition in conditions:
-        tag, _, values = condition.partition("=")
-        if not values:
-            raise InputError(f"--only {condition}: write TAG=VALUE, as in script=arabic")
-        wanted.setdefault(tag.strip(), []).extend(map(str.strip, values.split(",")))
-    return wanted

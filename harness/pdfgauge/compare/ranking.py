@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES, interval, resampled_means
+from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import CAUSE_COLUMNS
 
@@ -78,7 +79,6 @@ def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
     draws = resampled_means(cer, sources) if source_count >= FEWEST_SOURCES else None
     is_best = cer.eq(cer.min(axis="columns"), axis="index")
     is_shared = is_best.sum(axis="columns") > 1
-    pages = pd.Series({each.name: each.pages for each in documents}, dtype=float)
     results = scores[scores["document"].isin(cer.index)].set_index("document").groupby("backend")
 
     def standing(backend: str) -> Standing:
@@ -103,7 +103,7 @@ def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
             ties=int((is_best[backend] & is_shared).sum()),
             losses=int((~is_best[backend]).sum()),
             failures=int((own["status"] != "ok").sum()),
-            seconds_per_page=_seconds_per_page(own, pages),
+            seconds_per_page=per_page(own, "seconds", documents),
             main_cause=_main_cause(own),
         )
 
@@ -118,11 +118,6 @@ def _source(document: DocumentRecord) -> str:
 def _mean(values: "pd.Series[float]") -> float | None:
     mean = float(values.mean())
     return None if math.isnan(mean) else mean
-
-
-def _seconds_per_page(results: pd.DataFrame, pages: "pd.Series[float]") -> float | None:
-    counted = pages[results.index[results["status"] == "ok"]].dropna()
-    return float(results["seconds"][counted.index].sum() / counted.sum()) if len(counted) else None
 
 
 def _main_cause(results: pd.DataFrame) -> str | None:

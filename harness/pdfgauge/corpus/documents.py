@@ -15,6 +15,8 @@ from pdfgauge.errors import InputError
 from pdfgauge.text.scripts import script_of
 
 BUILT_IN = Path(str(files("pdfgauge_corpora")))
+# The tag of a fixture made from our own texts, whose content may be shown to anyone.
+ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
         raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
     documents, without_truth = [], []
     for pdf, truth_path in _pairs(folder):
-        name = _name(pdf.relative_to(folder))
+        name = document_name(pdf.relative_to(folder))
         if truth_path is None:
             without_truth.append(name + pdf.suffix)
             continue
@@ -58,7 +60,7 @@ def corpus_hash(documents: Iterable[Document]) -> str:
     return hashlib.sha256(ascii(entries).encode()).hexdigest()
 
 
-def _name(relative: Path) -> str:
+def document_name(relative: Path) -> str:
     # Names from old archives may not be UTF-8; macOS writes them decomposed.
     name = os.fsencode(relative.with_suffix("").as_posix()).decode("utf-8", "backslashreplace")
     return unicodedata.normalize("NFC", name)

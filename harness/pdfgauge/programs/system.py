@@ -19,6 +19,8 @@ def install_line(provided: Iterable[str]) -> str:
     listing = files("pdfgauge.programs").joinpath("debian-packages.txt").read_text("utf-8")
     rows = [line.split() for line in listing.splitlines() if not line.startswith("#")]
     packages = [package for row in rows if row[1] in wanted for package in row[2:]]
+    # A plug-in's program is not in our list; its package most likely has its name.
+    packages += sorted(wanted - {row[1] for row in rows})
     return f"sudo apt-get install --no-install-recommends {' '.join(packages)}"
 
 
@@ -47,7 +49,9 @@ def call(
     if done.returncode:
         complaint = (done.stderr.strip() or done.stdout.strip()).decode(errors="replace")
         last_lines = " ".join(complaint.splitlines()[-3:])
-        raise ProgramError(f"{program} ended with status {done.returncode}: {last_lines}")
+        raise ProgramError(
+            f"{Path(program).name} ended with status {done.returncode}: {last_lines}"
+        )
     return done.stdout
 
 

@@ -34,6 +34,7 @@ _MODELS = {
     "zh-hk": ["chi_tra", "chi_tra_vert"],
     "zh-tw": ["chi_tra", "chi_tra_vert"],
 }
+LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
 
 def models_for(language: str) -> list[str]:

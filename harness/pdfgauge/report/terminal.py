@@ -2,13 +2,15 @@
 
 import math
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
-from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 
@@ -36,7 +38,8 @@ def comparison(run: Run, by: Sequence[str] = ()) -> str:
     for kind in [*(each for each in _KINDS if each in kinds), *sorted(kinds.keys() - _KINDS)]:
         lines += [*_section(run, _KINDS.get(kind, printable(kind)), kinds[kind], by), ""]
     record = run.record
-    versions = ", ".join(f"{each.name}\xa0{each.version}" for each in record.backends)
+    lines += [*_costs(run), ""]
+    versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
     footer = [
         *_problems(run),
@@ -81,7 +84,6 @@ def _ranking(title: str, ranking: Ranking) -> Iterator[str]:
 
 
 def _cells(standing: Standing) -> dict[str, str]:
-    seconds = standing.seconds_per_page
     return {
         "#": str(standing.rank),
         "backend": standing.backend,
@@ -93,7 +95,7 @@ def _cells(standing: Standing) -> dict[str, str]:
         "tokens": _figure(standing.token_ratio, 2),
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}",
         "fail": str(standing.failures),
-        "ms/pg": "-" if seconds is None else _figure(1000 * seconds, int(seconds < 0.01)),
+        "ms/pg": _milliseconds(standing.seconds_per_page),
         "cause": standing.main_cause or "-",
     }
 
@@ -122,6 +124,25 @@ def _groups(
     return align_in_parts(rows, headers=2)
 
 
+def _with_version(backend: BackendRecord) -> str:
+    is_plain = backend.label.endswith(backend.version) or backend.version == "unknown"
+    return backend.label if is_plain else f"{backend.label}\xa0{backend.version}"
+
+
+def _costs(run: Run) -> Iterator[str]:
+    rows = [["backend", "wall ms/page", "CPU ms/page", "start-up s", "peak MB"]]
+    for cost in costs(run):
+        times = map(_milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
+        rows.append(
+            [cost.backend, *times, _figure(cost.start_up_seconds, 2), _figure(cost.peak_mb, 0)]
+        )
+    yield from ["== Cost", "", *align(rows, {0})]
+
+
+def _milliseconds(seconds: float | None) -> str:
+    return "-" if seconds is None else _figure(1000 * seconds, int(seconds < 0.01))
+
+
 def _problems(run: Run) -> Iterator[str]:
     failed = run.scores[run.scores["status"] != "ok"]
     alike = list(failed.groupby(["backend", "status", "message"])["document"])
@@ -130,7 +151,10 @@ def _problems(run: Run) -> Iterator[str]:
         yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")
     if len(alike) > _MOST_FAILURES_SHOWN:
         yield "The other failures are in scores.csv."
-    if alike:
+    unstable = Counter(each.backend for each in run.record.unstable)
+    for label, count in sorted(unstable.items()):
+        yield f"{label}: repetitions differed on {_count(count, 'document')}; run.json lists them."
+    if alike or unstable:
         yield ""
 
 

@@ -1,5 +1,6 @@
 """From the corpora that a user names to the documents of a run."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,11 @@ _ON_DEMAND = "full"
 def corpus_label(name: str | Path) -> str:
     """A corpus's name without the path to it."""
     return Path(name).resolve().name
+
+
+def shareable_name(name: str | Path) -> str:
+    """As the user named it, unless that tells where their files are."""
+    return corpus_label(name) if Path(name).is_absolute() else str(name)
 
 
 def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProgress) -> Corpus:
@@ -40,6 +46,14 @@ def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProg
         ],
         [f"{label}/{name}" for label in labels for name in loaded[label].without_truth],
     )
+
+
+def pick(documents: list[Document], names: Sequence[str]) -> list[Document]:
+    """Those with these names, or all if there are no names."""
+    wanted = {unicodedata.normalize("NFC", name) for name in names}
+    for name in wanted - {each.name for each in documents}:
+        raise InputError(f"no document is called {name}; names look like {documents[0].name}")
+    return [each for each in documents if each.name in wanted] if wanted else documents
 
 
 def select(documents: list[Document], only: Mapping[str, Sequence[str]]) -> list[Document]:

@@ -2,11 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import takewhile
 
-from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Extraction, Worker
 from pdfgauge.corpus.documents import Document
 from pdfgauge.errors import InputError
@@ -15,10 +16,19 @@ from pdfgauge.programs.system import cores
 
 @dataclass(frozen=True)
 class Task:
-    backend: Backend
+    chosen: Chosen
     document: Document
     language: str | None
     timeout: float
+    repeat: int = 1
+
+    def carry_out(self, worker: Worker) -> Iterator[Extraction]:
+        if self.chosen.stored:
+            yield self.chosen.stored.extract(self.document.name)
+            return
+        pdf = self.document.pdf.read_bytes()
+        for _ in range(self.repeat):
+            yield worker.extract(pdf, self.language, self.timeout)
 
 
 def job_count(jobs: int | None) -> int:
@@ -28,7 +38,7 @@ def job_count(jobs: int | None) -> int:
 
 
 def extract_all(
-    tasks: Iterable[Task], jobs: int, on_done: Callable[[Task, Extraction], None]
+    tasks: Iterable[Task], jobs: int, on_done: Callable[[Task, list[Extraction]], None]
 ) -> None:
     """Run the tasks, which come backend by backend, and call `on_done` from several threads.
 
@@ -47,13 +57,15 @@ def extract_all(
     def work() -> None:
         task = next_task()
         while task:
-            with Worker(task.backend) as worker:
+            chosen = task.chosen
+            with chosen.worker() as worker:
                 workers.append(worker)
-                while task and task.backend is worker.backend:
-                    pdf = task.document.pdf.read_bytes()
-                    extraction = worker.extract(pdf, task.language, task.timeout)
+                while task and task.chosen is chosen:
+                    attempts = list(
+                        takewhile(lambda _: not stopping.is_set(), task.carry_out(worker))
+                    )
                     if not stopping.is_set():
-                        on_done(task, extraction)
+                        on_done(task, attempts)
                     task = next_task()
 
     with ThreadPoolExecutor(jobs) as threads:

@@ -1,12 +1,14 @@
 """What a run stores: run.json, and the rows of scores.csv."""
 
 import platform
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self
 
-from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.backend import Own
+from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Status
-from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
 from pdfgauge.corpus.records import Record
 from pdfgauge.programs.system import cores
 from pdfgauge.scoring.cause import Cause
@@ -29,22 +31,36 @@ class Machine(Record):
 
 
 class BackendRecord(Record):
+    """`label` is its name in scores.csv; `name` is the same across versions."""
+
+    label: str
     name: str
+    spec: str
     version: str
+    dependencies: dict[str, str]
     options: dict[str, str | int | float | bool]
     licence: str
+    runtime: str
     is_ocr: bool
     writes_markdown: bool
+    start_up_seconds: float | None
 
     @classmethod
-    def of(cls, backend: Backend, version: str) -> Self:
+    def of(cls, chosen: Chosen, results: Iterable["Result"]) -> Self:
+        backend = chosen.backend
+        start_ups = [each.start_up_seconds for each in results if each.backend == chosen.label]
         return cls(
-            name=backend.name,
-            version=version,
-            options=dict(backend.options),
+            label=chosen.label,
+            name=chosen.name,
+            spec=chosen.spec,
+            version=chosen.version,
+            dependencies=chosen.dependencies,
+            options={} if isinstance(backend.source, Own) else dict(backend.options),
             licence=backend.licence,
+            runtime=backend.runtime,
             is_ocr=backend.is_ocr,
             writes_markdown=backend.writes_markdown,
+            start_up_seconds=min(filter(None, start_ups), default=None),
         )
 
 
@@ -54,6 +70,10 @@ class DocumentRecord(Record):
     truth_sha256: str
     pages: int | None
     tags: dict[str, str]
+
+    @property
+    def is_ours(self) -> bool:
+        return self.tags.get(ORIGIN) == BUILT_IN_TEXT
 
     @classmethod
     def of(cls, document: Document, pages: int | None) -> Self:
@@ -66,19 +86,45 @@ class DocumentRecord(Record):
         )
 
 
+class Unstable(Record):
+    """A result whose repetitions gave different outputs, with each metric's lowest and highest."""
+
+    document: str
+    backend: str
+    ranges: dict[str, tuple[float, float]]
+
+
 class RunRecord(Record):
     format: Literal[1] = 1
     pdfgauge: str
     started: datetime
     signature: str
+    profile: str
+    unit: str
+    encoding: str
+    lang: str | None
     tokenizer: str | None
     corpora: list[str]
     corpus_sha256: str
     timeout: float | None
     jobs: int
+    repeat: int
     machine: Machine
     backends: list[BackendRecord]
     documents: list[DocumentRecord]
+    unstable: list[Unstable]
+
+    @property
+    def options(self) -> list[str]:
+        """Those of `pdfgauge run` that can move a score, where they are not the defaults."""
+        given = {
+            "profile": (self.profile, "default"),
+            "unit": (self.unit, "codepoint"),
+            "encoding": (self.encoding, "utf-8"),
+            "lang": (self.lang, None),
+            "timeout": (self.timeout, None),
+        }
+        return [f"--{name}={value}" for name, (value, usual) in given.items() if value != usual]
 
 
 class Result(Record):
@@ -90,5 +136,9 @@ class Result(Record):
     metrics: dict[str, float | None]
     causes: dict[Cause, float]
     findings: list[str]
-    seconds: float
+    seconds: float | None
+    cpu_seconds: float | None
+    peak_mb: float | None
+    start_up_seconds: float | None
     message: str
+    unstable: Unstable | None = None

@@ -9,18 +9,19 @@ from pathlib import Path
 import pandas as pd
 
 from pdfgauge.corpus.documents import Document
-from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, write_truth
+from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode
 from pdfgauge.runs.records import Result, RunRecord
 from pdfgauge.scoring.cause import CAUSES
-from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.scoring.scorer import METRICS, Score, score
 
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 
 _RECORD = "run.json"
 _SCORES = "scores.csv"
-_NUMBER_COLUMNS = [*METRICS, "seconds", *CAUSE_COLUMNS.values()]
+_COSTS = ("seconds", "cpu_seconds", "peak_mb")
+_NUMBER_COLUMNS = [*METRICS, *_COSTS, *CAUSE_COLUMNS.values()]
 _TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
 _COLUMNS = [*_TEXT_COLUMNS[:3], *_NUMBER_COLUMNS, *_TEXT_COLUMNS[3:]]
 # A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
@@ -38,6 +39,17 @@ class Run:
         """What the backend wrote, untouched."""
         path = _output_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass")
+
+    def rescore(self, document: str, backend: str) -> Score:
+        """The whole score of one result, with the examples that scores.csv leaves out."""
+        (record,) = (each for each in self.record.backends if each.label == backend)
+        return score(
+            read_truth(_truth_path(self.folder, document))[0],
+            self.output(document, backend),
+            profile=self.record.profile,
+            unit=self.record.unit,
+            markdown=record.writes_markdown,
+        )
 
 
 def load_run(folder: Path) -> Run:
@@ -58,7 +70,7 @@ def load_run(folder: Path) -> Run:
         raise InputError(f"{folder / _SCORES}: {str(error).strip()}") from None
     for column in _TEXT_COLUMNS:
         scores[column] = scores[column].str.replace(_ADDED_APOSTROPHE, "", regex=True)
-    expected = [(doc.name, each.name) for doc in record.documents for each in record.backends]
+    expected = [(doc.name, each.label) for doc in record.documents for each in record.backends]
     if sorted(zip(scores["document"], scores["backend"], strict=True)) != sorted(expected):
         raise InputError(f"{folder / _SCORES}: its rows are not the results that {_RECORD} lists")
     return Run(folder, record, scores)
@@ -74,7 +86,7 @@ def run_files(folder: Path) -> set[Path]:
     for document in record.documents:
         truth = _truth_path(folder, document.name)
         paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX)}
-        paths |= {_output_path(folder, document.name, each.name) for each in record.backends}
+        paths |= {_output_path(folder, document.name, each.label) for each in record.backends}
     return paths
 
 
@@ -108,12 +120,13 @@ def _row(result: Result) -> dict[str, str | float | None]:
         **{column: _NEEDS_APOSTROPHE.sub("'", text) for column, text in texts.items()},
         **result.metrics,
         **{CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
-        "seconds": round(result.seconds, 6),
+        **{cost: (value := getattr(result, cost)) and round(value, 6) for cost in _COSTS},
     }
 
 
 def _output_path(folder: Path, document: str, backend: str) -> Path:
-    return folder / "outputs" / backend / f"{document}.txt"
+    # CI services refuse to upload a name with a colon.
+    return folder / "outputs" / backend.replace(":", "=") / f"{document}.txt"
 
 
 def _truth_path(folder: Path, document: str) -> Path:

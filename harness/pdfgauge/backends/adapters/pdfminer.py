@@ -10,6 +10,4 @@ def extract(request: Request) -> list[str]:
     return extract_text(BytesIO(request.pdf)).removesuffix("\f").split("\f")
 
 
-BACKENDS = [
-    Backend("pdfminer", extract, Library("pdfminer.six"), "MIT", imports=("pdfminer.high_level",))
-]
+BACKENDS = [Backend("pdfminer", extract, Library("pdfminer.six"), "MIT")]

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 from pdfgauge.backends.backend import Backend, Library, Request
@@ -9,8 +10,13 @@ def extract(request: Request) -> Iterator[str]:
 
     with pdfplumber.open(BytesIO(request.pdf)) as pdf:
         for page in pdf.pages:
-            yield page.extract_text()
+            yield page.extract_text(**request.options)
             page.close()
 
 
-BACKENDS = [Backend("pdfplumber", extract, Library("pdfplumber"), "MIT", imports=("pdfplumber",))]
+_PLAIN = Backend("pdfplumber", extract, Library("pdfplumber"), "MIT")
+_RIGHT_TO_LEFT = {"char_dir_render": "rtl"}
+BACKENDS = [
+    _PLAIN,
+    replace(_PLAIN, name="pdfplumber-rtl", options=_RIGHT_TO_LEFT, runs_by_default=False),
+]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from pdfgauge.backends.backend import Backend, Program, Request
 from pdfgauge.programs.system import call
 
@@ -9,8 +11,5 @@ def extract(request: Request) -> list[str]:
     return output.decode("utf-8", "replace").removesuffix("\f").split("\f")
 
 
-_POPPLER = Program("pdftotext", "-v")
-BACKENDS = [
-    Backend("pdftotext", extract, _POPPLER, "GPL-2.0-or-later"),
-    Backend("pdftotext-layout", extract, _POPPLER, "GPL-2.0-or-later", options={"layout": True}),
-]
+_PLAIN = Backend("pdftotext", extract, Program("pdftotext", "-v"), "GPL-2.0-or-later", "program")
+BACKENDS = [_PLAIN, replace(_PLAIN, name="pdftotext-layout", options={"layout": True})]

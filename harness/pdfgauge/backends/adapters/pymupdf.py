@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from pdfgauge.backends.backend import Backend, Library, Request
 
 
@@ -5,7 +7,11 @@ def extract(request: Request) -> list[str]:
     import pymupdf
 
     with pymupdf.open(stream=request.pdf, filetype="pdf") as document:
-        return [page.get_text() for page in document.pages()]
+        return [page.get_text(**request.options) for page in document.pages()]
 
 
-BACKENDS = [Backend("pymupdf", extract, Library("pymupdf"), "AGPL-3.0", imports=("pymupdf",))]
+_PLAIN = Backend("pymupdf", extract, Library("pymupdf"), "AGPL-3.0", "native wheel")
+BACKENDS = [
+    _PLAIN,
+    replace(_PLAIN, name="pymupdf-sort", options={"sort": True}, runs_by_default=False),
+]

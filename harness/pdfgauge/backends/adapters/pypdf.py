@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 
 from pdfgauge.backends.backend import Backend, Library, Request
@@ -6,7 +7,14 @@ from pdfgauge.backends.backend import Backend, Library, Request
 def extract(request: Request) -> list[str]:
     from pypdf import PdfReader
 
-    return [page.extract_text() for page in PdfReader(BytesIO(request.pdf)).pages]
+    pages = PdfReader(BytesIO(request.pdf)).pages
+    if request.options.get("layout"):
+        return [page.extract_text(extraction_mode="layout") for page in pages]
+    return [page.extract_text() for page in pages]
 
 
-BACKENDS = [Backend("pypdf", extract, Library("pypdf"), "BSD-3-Clause", imports=("pypdf",))]
+_PLAIN = Backend("pypdf", extract, Library("pypdf", extras=("crypto",)), "BSD-3-Clause")
+BACKENDS = [
+    _PLAIN,
+    replace(_PLAIN, name="pypdf-layout", options={"layout": True}, runs_by_default=False),
+]

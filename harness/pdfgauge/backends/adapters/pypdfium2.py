@@ -15,6 +15,4 @@ def extract(request: Request) -> Iterator[str]:
         document.close()
 
 
-BACKENDS = [
-    Backend("pypdfium2", extract, Library("pypdfium2"), "BSD-3-Clause", imports=("pypdfium2",))
-]
+BACKENDS = [Backend("pypdfium2", extract, Library("pypdfium2"), "BSD-3-Clause", "native wheel")]

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 
 from pdfgauge.backends.backend import Backend, Program, Request, UnsupportedError
@@ -20,14 +21,21 @@ def extract(request: Request) -> Iterator[str]:
         yield tesseract.read_text(uncompressed.getvalue(), models, dpi).removesuffix("\f")
 
 
+_WITH_ENGLISH = Backend(
+    "tesseract",
+    extract,
+    Program("tesseract", companions=("pypdfium2",)),
+    "Apache-2.0",
+    "program",
+    options={"dpi": 300, "add_english": True},
+    languages=tesseract.LANGUAGES,
+)
 BACKENDS = [
-    Backend(
-        "tesseract",
-        extract,
-        Program("tesseract"),
-        "Apache-2.0",
-        imports=("pdfgauge.programs.raster",),
-        options={"dpi": 300, "add_english": True},
-        is_ocr=True,
-    )
+    _WITH_ENGLISH,
+    replace(
+        _WITH_ENGLISH,
+        name="tesseract-no-english",
+        options={"dpi": 300, "add_english": False},
+        runs_by_default=False,
+    ),
 ]

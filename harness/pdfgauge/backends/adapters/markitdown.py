@@ -1,0 +1,33 @@
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+from pdfgauge.backends.backend import Backend, Library, Request
+
+
+@cache
+def _converter() -> Any:
+    from markitdown import MarkItDown
+
+    return MarkItDown()
+
+
+def extract(request: Request) -> list[str]:
+    markdown: str = (
+        _converter().convert_stream(BytesIO(request.pdf), file_extension=".pdf").markdown
+    )
+    return markdown.split("\f")
+
+
+_LIBRARY = Library("markitdown", extras=("pdf",), is_isolated=True)
+BACKENDS = [
+    Backend(
+        "markitdown",
+        extract,
+        _LIBRARY,
+        "MIT",
+        "ONNX Runtime",
+        writes_markdown=True,
+        runs_by_default=False,
+    )
+]

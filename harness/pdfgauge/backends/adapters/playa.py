@@ -1,0 +1,20 @@
+from pdfgauge.backends.backend import Backend, Library, Request
+
+
+def extract(request: Request) -> list[str]:
+    import playa
+
+    with playa.parse(request.pdf) as document:
+        return [page.extract_text() for page in document.pages]
+
+
+BACKENDS = [
+    Backend(
+        "playa",
+        extract,
+        Library("playa-pdf", extras=("crypto",), is_isolated=True),
+        "MIT",
+        "Python",
+        runs_by_default=False,
+    )
+]

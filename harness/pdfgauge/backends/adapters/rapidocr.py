@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pdfgauge.backends.backend import Backend, Library, Request, UnsupportedError
+
+# Those of the models in its wheel. Given another script, it returns junk without a word.
+_LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    # One thread, as Tesseract gets: the other cores have workers of their own.
+    return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
+
+
+def extract(request: Request) -> Iterator[str]:
+    from pdfgauge.programs.raster import page_images
+
+    if (request.language or "").lower().partition("-")[0] not in _LANGUAGES:
+        raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")
+    for image in page_images(request.pdf, int(request.options["dpi"])):
+        yield "\n".join(_engine()(image.convert("RGB")).txts or ())
+
+
+BACKENDS = [
+    Backend(
+        "rapidocr",
+        extract,
+        Library("rapidocr", companions=("onnxruntime", "pypdfium2"), is_isolated=True),
+        "Apache-2.0",
+        "ONNX Runtime",
+        options={"dpi": 200},
+        languages=_LANGUAGES,
+        runs_by_default=False,
+    )
+]

@@ -1,0 +1,68 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from pdfgauge.cli import options
+from pdfgauge.errors import InputError
+
+# GitHub drops a step's summary that is larger.
+_MOST_SUMMARY_BYTES = 1024 * 1024
+
+
+def gate(
+    run: Annotated[Path, Argument(help="A run's folder.")],
+    baseline: Annotated[Path, Option(metavar="FILE", help="The accepted scores.")],
+    accept: Annotated[bool, Option("--accept", help="Write the run as the baseline.")] = False,
+    tolerance: options.Tolerance = None,
+    ignore: options.Ignore = None,
+    ceiling: Annotated[
+        list[str] | None, Option(metavar="METRIC=X", help="The highest error rate of any result.")
+    ] = None,
+    floor: Annotated[
+        list[str] | None, Option(metavar="METRIC=X", help="The lowest recall of any result.")
+    ] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    summary: Annotated[Path | None, Option(metavar="FILE", help="Write Markdown.")] = None,
+    include_content: options.IncludeContent = False,
+) -> None:
+    """Fail if any result is worse than in the baseline."""
+    from pdfgauge.compare.baseline import Baseline
+    from pdfgauge.compare.gate import judge
+    from pdfgauge.compare.policy import Policy
+    from pdfgauge.files import check_replaceable, write_whole
+    from pdfgauge.report.gate_text import MARKDOWN_START, as_markdown, for_terminal
+    from pdfgauge.report.junit import JUNIT_START, as_junit
+    from pdfgauge.report.regressions import Describer
+    from pdfgauge.runs.store import load_run
+
+    policy = Policy.from_settings(
+        options.metric_values("tolerance", tolerance),
+        ignore or [],
+        options.metric_values("ceiling", ceiling),
+        options.metric_values("floor", floor),
+    )
+    stored = load_run(run)
+    if accept:
+        Baseline.of(stored).write(baseline)
+        failures = (~stored.scores["status"].isin(["ok", "unsupported"])).sum()
+        print(f"Accepted {len(stored.scores)} results ({failures} failing) into {baseline}")
+        return
+    if not baseline.exists():
+        raise InputError(f"{baseline}: no such baseline; --accept writes one")
+    for path, start in ((junit, JUNIT_START), (summary, MARKDOWN_START)):
+        if path:
+            check_replaceable(path, start)
+
+    outcome = judge(stored, Baseline.read(baseline), policy)
+    describe = Describer(stored, include_content=include_content)
+    print(for_terminal(outcome, describe))
+    if junit:
+        write_whole(junit, as_junit(outcome, describe))
+    if summary:
+        write_whole(summary, as_markdown(outcome, describe))
+    if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(step_summary).open("ab") as file:
+            file.write(as_markdown(outcome, describe, _MOST_SUMMARY_BYTES - file.tell()).encode())
+    raise Exit(outcome.exit_code)

@@ -1,0 +1,127 @@
+"""A baseline: the accepted scores of each result, in a file made to be read as a diff."""
+
+import json
+import math
+from collections import Counter
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field
+
+from pdfgauge.backends.worker import Status
+from pdfgauge.corpus.records import Record
+from pdfgauge.errors import InputError, NotComparableError
+from pdfgauge.files import write_whole
+from pdfgauge.runs.store import CAUSE_COLUMNS, Run
+from pdfgauge.scoring.cause import Cause
+from pdfgauge.scoring.scorer import METRICS
+
+# One character of the longest text that we score still shows.
+DECIMALS = 7
+
+
+class Entry(Record):
+    """One result. A metric that varied between repetitions has its lowest and highest value."""
+
+    status: Status
+    metrics: dict[str, float | tuple[float, float]] = Field(default_factory=dict)
+    causes: dict[Cause, float] = Field(default_factory=dict)
+    findings: list[str] = Field(default_factory=list)
+
+    def range_of(self, metric: str) -> tuple[float, float] | None:
+        value = self.metrics.get(metric)
+        return (value, value) if isinstance(value, float) else value
+
+
+class DocumentEntry(Record):
+    pdf_sha256: str
+    truth_sha256: str
+    results: dict[str, Entry]
+
+
+class BackendEntry(Record):
+    version: str
+    dependencies: dict[str, str]
+    options: dict[str, str | int | float | bool]
+
+
+class Baseline(Record):
+    """Backends are listed by name, without their versions."""
+
+    format: Literal[1]
+    signature: str
+    tokenizer: str | None
+    backends: dict[str, BackendEntry]
+    documents: dict[str, DocumentEntry]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        record = run.record
+        for name, count in Counter(each.name for each in record.backends).items():
+            if count > 1:
+                raise NotComparableError(
+                    f"the run holds {count} versions of {name}; run one, "
+                    f"or give each a label, as in -b old={name}==VERSION"
+                )
+        entries = _entries(run)
+        return cls(
+            format=1,
+            signature=record.signature,
+            tokenizer=record.tokenizer,
+            backends={
+                each.name: BackendEntry(
+                    version=each.version, dependencies=each.dependencies, options=each.options
+                )
+                for each in record.backends
+            },
+            documents={
+                document.name: DocumentEntry(
+                    pdf_sha256=document.pdf_sha256,
+                    truth_sha256=document.truth_sha256,
+                    results={
+                        each.name: entries[document.name, each.label] for each in record.backends
+                    },
+                )
+                for document in record.documents
+            },
+        )
+
+    def write(self, path: Path) -> None:
+        if path.exists() and path.stat().st_size:
+            try:
+                Baseline.read(path)
+            except InputError:
+                raise InputError(f"{path}: is not a baseline, so it is not overwritten") from None
+        write_whole(path, _dump(self.model_dump(mode="json", exclude_defaults=True), 0) + "\n")
+
+
+def _entries(run: Run) -> dict[tuple[str, str], Entry]:
+    unstable = {(each.document, each.backend): each.ranges for each in run.record.unstable}
+    entries = {}
+    for row in run.scores.to_dict("records"):
+        key = row["document"], row["backend"]
+        metrics: dict[str, float | tuple[float, float]] = {}
+        for metric in METRICS:
+            ends = unstable.get(key, {}).get(metric, (row[metric], row[metric]))
+            low, high = (round(end, DECIMALS) for end in ends)
+            if not math.isnan(low):
+                metrics[metric] = low if low == high else (low, high)
+        shares = {cause: round(row[column], 4) for cause, column in CAUSE_COLUMNS.items()}
+        entries[key] = Entry(
+            status=row["status"],
+            metrics=metrics,
+            causes={cause: share for cause, share in shares.items() if share > 0},
+            findings=row["findings"].split(),
+        )
+    return entries
+
+
+def _dump(value: object, depth: int) -> str:
+    """Sorted JSON with each result on one line, so that a diff shows which one moved."""
+    if not isinstance(value, dict) or not value or depth == 4:
+        return json.dumps(value, sort_keys=True, ensure_ascii=False)
+    items = (
+        f"{' ' * (depth + 1)}{_dump(key, 0)}: {_dump(value[key], depth + 1)}"
+        for key in sorted(value)
+    )
+    return "{\n" + ",\n".join(items) + f"\n{' ' * depth}}}"

@@ -1,0 +1,182 @@
+"""Holding each result of a run to a baseline."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
+from pdfgauge.compare.policy import Policy, is_recall
+from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
+from pdfgauge.runs.store import Run
+from pdfgauge.scoring.cause import CAUSES, Cause
+
+
+class State(StrEnum):
+    NEWLY_FAILING = "newly failing"
+    WORSE = "worse"
+    PAST_LIMIT = "past a limit"
+    FIXED = "fixed"
+    BETTER = "better"
+    NEW = "new"
+    SAME = "unchanged"
+
+
+_REGRESSIONS = (State.NEWLY_FAILING, State.WORSE, State.PAST_LIMIT)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A metric went from `before` to `after`, or lies at `after` beyond the limit `before`."""
+
+    metric: str
+    before: float
+    after: float
+    is_limit: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    document: str
+    backend: str
+    state: State
+    moves: list[Move]
+    before: Entry | None
+    after: Entry
+
+    @property
+    def is_regression(self) -> bool:
+        return self.state in _REGRESSIONS
+
+    @property
+    def cause(self) -> Cause | None:
+        """The one that grew most."""
+        earlier = self.before.causes if self.before and self.state is State.WORSE else {}
+        growth = {
+            cause: self.after.causes.get(cause, 0) - earlier.get(cause, 0) for cause in CAUSES
+        }
+        largest = max(CAUSES, key=growth.__getitem__)
+        return largest if growth[largest] > 0 else None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdicts: list[Verdict]
+    # Why the run, or a part of it, cannot be held to the baseline.
+    obstacles: list[str]
+    # Such as "pypdf 6.5.0 → 6.6.0", for each extractor or dependency whose version moved.
+    upgrades: list[str]
+
+    @property
+    def regressions(self) -> list[Verdict]:
+        return [each for each in self.verdicts if each.is_regression]
+
+    @property
+    def exit_code(self) -> int:
+        return REGRESSION if self.regressions else NOT_COMPARABLE if self.obstacles else 0
+
+
+def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
+    try:
+        current = Baseline.of(run)
+        _check_same_rules(baseline, current, policy)
+    except NotComparableError as error:
+        return Outcome([], [str(error)], [])
+    obstacles = [
+        f"the run lacks the {what} {name}"
+        for what, before, after in (
+            ("backend", baseline.backends, current.backends),
+            ("document", baseline.documents, current.documents),
+        )
+        for name in before
+        if name not in after
+    ]
+    verdicts = []
+    for name, document in current.documents.items():
+        earlier = baseline.documents.get(name)
+        if earlier and earlier.pdf_sha256 != document.pdf_sha256:
+            obstacles.append(f"the PDF of {name} has changed")
+        elif earlier and earlier.truth_sha256 != document.truth_sha256:
+            obstacles.append(f"the truth of {name} has changed")
+        else:
+            for backend, after in document.results.items():
+                before = earlier.results.get(backend) if earlier else None
+                if before and before.status == "unsupported":
+                    before = None
+                if after.status != "unsupported":
+                    verdicts.append(
+                        Verdict(name, backend, *_compare(before, after, policy), before, after)
+                    )
+                elif before:
+                    obstacles.append(f"{backend} no longer supports {name}")
+    if not any(each.before for each in verdicts):
+        obstacles.append("nothing was compared")
+    elif not any(
+        "ok" in (each.before.status, each.after.status) for each in verdicts if each.before
+    ):
+        obstacles.append("nothing was compared: every result fails, in the baseline too")
+    verdicts.sort(key=lambda each: (list(State).index(each.state), -_size(each)))
+    return Outcome(verdicts, obstacles, sorted(set(_upgrades(baseline, current))))
+
+
+def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> None:
+    if baseline.signature != current.signature:
+        raise NotComparableError(
+            f"the scoring signature is {current.signature}, and the baseline's {baseline.signature}"
+        )
+    if "token_ratio" in {*policy.limits, *policy.tolerances} and (
+        not current.tokenizer or current.tokenizer != baseline.tokenizer
+    ):
+        raise NotComparableError(
+            "token_ratio needs the same --tokenizer in the run and the baseline"
+        )
+
+
+def _compare(before: Entry | None, after: Entry, policy: Policy) -> tuple[State, list[Move]]:
+    if before and before.status == "ok" != after.status:
+        return State.NEWLY_FAILING, []
+    worse, better = [], []
+    for metric, tolerance in policy.tolerances.items() if before else ():
+        assert before
+        if (old := _best_and_worst(before, metric)) and (new := _best_and_worst(after, metric)):
+            # Where results vary, only ranges that lie apart are a change.
+            if _excess(metric, new[0], old[1]) > tolerance:
+                worse.append(Move(metric, old[1], new[0]))
+            elif _excess(metric, old[0], new[1]) > tolerance:
+                better.append(Move(metric, old[0], new[1]))
+    past = [
+        Move(metric, limit, own[1], is_limit=True)
+        for metric, limit in policy.limits.items()
+        if (own := _best_and_worst(after, metric)) and _excess(metric, own[1], limit) > 0
+    ]
+    # A failure scores as an empty output, and any output at all may be worse than that.
+    is_fixed = before is not None and before.status != "ok" == after.status
+    if worse and not is_fixed:
+        return State.WORSE, worse + past
+    if past:
+        return State.PAST_LIMIT, past
+    if before is None:
+        return State.NEW, []
+    return State.FIXED if is_fixed else State.BETTER if better else State.SAME, better
+
+
+def _best_and_worst(entry: Entry, metric: str) -> tuple[float, float] | None:
+    ends = entry.range_of(metric)
+    return ends[::-1] if ends and is_recall(metric) else ends
+
+
+def _excess(metric: str, value: float, reference: float) -> float:
+    """By how much the value is worse than the reference."""
+    return round(reference - value if is_recall(metric) else value - reference, DECIMALS)
+
+
+def _size(verdict: Verdict) -> float:
+    return max((abs(move.after - move.before) for move in verdict.moves), default=0)
+
+
+def _upgrades(baseline: Baseline, current: Baseline) -> Iterator[str]:
+    for name in baseline.backends.keys() & current.backends.keys():
+        before, after = baseline.backends[name], current.backends[name]
+        old, new = (each.dependencies | {name: each.version} for each in (before, after))
+        for part in old.keys() & new.keys():
+            if old[part] != new[part]:
+                yield f"{part} {old[part]} → {new[part]}"

@@ -1,0 +1,101 @@
+"""The gate's outcome for a terminal, and in Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from pdfgauge.compare.bisection import Culprit
+from pdfgauge.compare.gate import Outcome, State, Verdict
+from pdfgauge.report.regressions import Describer, change_of, headline
+from pdfgauge.text.display import printable
+
+MARKDOWN_START = "\n## pdfgauge gate: "
+
+_MOST_SHOWN = 20
+_CUT = "\n*The rest is cut off to fit the size limit.*\n"
+_WITHHELD = "Examples from your own documents are left out; --include-content shows them."
+_ACCEPT = "If these changes are meant, run the gate again with --accept and commit the baseline."
+
+
+def for_terminal(outcome: Outcome, describe: Describer) -> str:
+    lines = []
+    for title, items in _lists(outcome):
+        lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MOST_SHOWN])]
+        lines += [*_more(len(items)), ""]
+    advice = _advice(outcome, describe)
+    return "\n".join([*lines, *_regressions(outcome, describe), *advice, headline(outcome)])
+
+
+def for_bisection(culprit: Culprit, describe: Describer) -> str:
+    name = culprit.run.record.backends[0].name
+    lines = [*_regressions(culprit.outcome, describe)]
+    if culprit.untried:
+        lines.append(f"Could not try, and may be to blame: {', '.join(map(str, culprit.untried))}")
+    lines.append(f"Last good release: {name} {culprit.last_good}")
+    return "\n".join([*lines, f"First bad release: {name} {culprit.version}"])
+
+
+def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
+    for verdict in outcome.regressions[:_MOST_SHOWN]:
+        yield f"{verdict.state.upper()}: {printable(_title(verdict))}"
+        yield from (f"  {line}" for line in describe(verdict).lines())
+        yield ""
+    yield from _more(len(outcome.regressions))
+
+
+def as_markdown(outcome: Outcome, describe: Describer, most_bytes: int | None = None) -> str:
+    """Whole blocks only, the gravest first, for as long as they fit."""
+    blocks: list[str] = []
+    size = len(_CUT)
+    for block in _blocks(outcome, describe):
+        size += len(block.encode())
+        if most_bytes is not None and size > most_bytes:
+            return "".join([*blocks, _CUT]) if blocks else ""
+        blocks.append(block)
+    return "".join(blocks)
+
+
+def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
+    yield f"{MARKDOWN_START}{headline(outcome)}\n"
+    yield "".join(f"\n{line}\n" for line in _advice(outcome, describe))
+    for verdict in outcome.regressions:
+        lines = describe(verdict).lines()
+        fence = "```" + _longest_backticks("".join(lines))
+        yield f"\n**{verdict.state.capitalize()}:** {_code(_title(verdict))}\n\n" + "\n".join(
+            [f"{fence}text", *lines, fence, ""]
+        )
+    for title, items in _lists(outcome):
+        yield f"\n### {title}\n\n"
+        yield from (f"- {_code(item)}\n" for item in items)
+
+
+def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
+    improved = [each for each in outcome.verdicts if each.state in (State.FIXED, State.BETTER)]
+    lists = {
+        "Could not compare": outcome.obstacles,
+        "Versions": outcome.upgrades,
+        "Improved": [f"{_title(each)}: {change_of(each)}" for each in improved],
+        "New": [_title(each) for each in outcome.verdicts if each.state is State.NEW],
+    }
+    return ((title, items) for title, items in lists.items() if items)
+
+
+def _advice(outcome: Outcome, describe: Describer) -> list[str]:
+    return [_WITHHELD] * describe.withholds_from(outcome) + [_ACCEPT] * bool(outcome.exit_code)
+
+
+def _title(verdict: Verdict) -> str:
+    return f"{verdict.backend} on {verdict.document}"
+
+
+def _more(count: int) -> list[str]:
+    return [f"  … and {count - _MOST_SHOWN} more"] * (count > _MOST_SHOWN)
+
+
+def _code(text: str) -> str:
+    """In a code span nothing is markup, a link or a mention."""
+    ticks = "`" + _longest_backticks(text)
+    return f"{ticks} {printable(text)} {ticks}"
+
+
+def _longest_backticks(text: str) -> str:
+    return str(max(re.findall("`*", text), key=len))

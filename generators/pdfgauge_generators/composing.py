@@ -5,10 +5,11 @@ from itertools import count
 
 import regex
 
+from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.breaking import unbreakable_pieces
 from pdfgauge_generators.errors import FixtureError, UnsuitableError
 from pdfgauge_generators.fonts import FontStack
-from pdfgauge_generators.languages import CJK_SCRIPTS, bullet_for
+from pdfgauge_generators.languages import CJK_SCRIPTS, RIGHT_TO_LEFT_SCRIPTS, bullet_for
 from pdfgauge_generators.layouts import Layout
 from pdfgauge_generators.page import (
     CELL_PADDING,
@@ -62,7 +63,8 @@ def compose(source: Source, layout: Layout, fonts: FontStack) -> Page:
     for passage in page.passages():
         indent = LIST_INDENT * passage.size * bool(passage.marker)
         if _longest_word(passage) + indent > layout.column_width:
-            raise UnsuitableError("a word is wider than the layout's columns")
+            word = max(passage.text.split(), key=len)
+            raise UnsuitableError(f"a word is wider than the layout's columns: {word[:40]}")
     return page
 
 
@@ -93,8 +95,14 @@ class _Composer:
         sign = prose.marker.replace(BULLET, bullet_for(self._fonts.script))
         marker = tuple(self._runs(Span(sign), bold=False))
         is_justified = self._layout.justified and not prose.level
+        directions = {bool(RIGHT_TO_LEFT.match(each)) for each in prose.text if each.isalpha()}
+        is_right_to_left = self._fonts.script in RIGHT_TO_LEFT_SCRIPTS
         return replace(
-            passage, is_heading=prose.level > 0, is_justified=is_justified, marker=marker
+            passage,
+            is_heading=prose.level > 0,
+            is_justified=is_justified,
+            runs_the_other_way=directions == {not is_right_to_left} and not marker,
+            marker=marker,
         )
 
     def passage(self, spans: list[Span], scale: float, *, bold: bool = False) -> Passage:

@@ -16,8 +16,11 @@ from pdfgauge.text.scripts import script_of
 from pdfgauge_generators.errors import FixtureError
 
 # For Latin terms, digits and punctuation that a script's own font lacks.
-COMPANION = "Noto Serif"
+_COMPANION = "Noto Serif"
+# For the symbols and foreign words that it lacks too.
+_LAST_RESORTS = ("DejaVu Sans", "Noto Sans CJK JP")
 
+_MOST_SHOWN = 10
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 _CLUSTER = regex.compile(r"\X")
 _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -63,38 +66,55 @@ class Family:
 
 @dataclass(frozen=True)
 class FontStack:
-    main: Family
-    companion: Family
+    """The main family, then those that stand in for it."""
+
+    families: tuple[Family, ...]
     script: str
+
+    @classmethod
+    def for_text(cls, font: str, text: str) -> "FontStack":
+        """Fail where a character has no glyph, or a letter of the main script needs a stand-in."""
+        script, families = script_of(text), [find_family(font), find_family(_COMPANION)]
+        lacking = {
+            each for each in set(_CLUSTER.findall(text)) if not families[0].regular.covers(each)
+        }
+        own = {each for each in lacking if each[0].isalpha() and script_of(each) == script}
+        lacking = {each for each in lacking - own if not families[1].regular.covers(each)}
+        for name in _LAST_RESORTS:
+            if found := {each for each in lacking if find_family(name).regular.covers(each)}:
+                families.append(find_family(name))
+                lacking -= found
+        if missing := sorted(own | lacking):
+            shown = ", ".join(f"{each} (U+{ord(each[0]):04X})" for each in missing[:_MOST_SHOWN])
+            raise FixtureError(
+                f"the font {families[0].regular.family} has no glyph for {shown}"
+                f"{' and more' * (len(missing) > _MOST_SHOWN)}; change the text or name another font"
+            )
+        return cls(tuple(families), script)
+
+    @property
+    def main(self) -> Family:
+        return self.families[0]
 
     @property
     def faces(self) -> set[Face]:
-        return {self.main.regular, self.main.bold, self.companion.regular, self.companion.bold}
+        return {face for family in self.families for face in (family.regular, family.bold)}
 
     def split(self, text: str, *, bold: bool) -> list[tuple[str, Face]]:
         """Cut a text into stretches that one face covers."""
-        main, companion = (
-            each.bold if bold else each.regular for each in (self.main, self.companion)
-        )
-        if main.covers("".join(set(text))):
-            return [(text, main)] if text else []
+        faces = [each.bold if bold else each.regular for each in self.families]
+        if faces[0].covers("".join(set(text))):
+            return [(text, faces[0])] if text else []
         stretches: list[tuple[str, Face]] = []
         for cluster in _CLUSTER.findall(text):
-            face = main if main.covers(cluster) else self._stand_in(cluster, companion)
+            if not (face := next((each for each in faces if each.covers(cluster)), None)):
+                raise FixtureError(
+                    f"the font {faces[0].postscript_name} has no glyph for {cluster}"
+                )
             if stretches and stretches[-1][1] == face:
                 cluster = stretches.pop()[0] + cluster
             stretches.append((cluster, face))
         return stretches
-
-    def _stand_in(self, cluster: str, companion: Face) -> Face:
-        is_main_script = cluster[0].isalpha() and script_of(cluster) == self.script
-        if is_main_script or not companion.covers(cluster):
-            codes = " ".join(f"U+{ord(character):04X}" for character in cluster)
-            raise FixtureError(
-                f"the font {self.main.regular.family} has no glyph for {cluster} ({codes}); "
-                "take it out of the text, or name another font"
-            )
-        return companion
 
 
 def is_font_file(name: str) -> bool:

@@ -2,8 +2,6 @@
 
 RIGHT_TO_LEFT_SCRIPTS = {"arabic", "hebrew"}
 CJK_SCRIPTS = {"japanese", "chinese", "korean"}
-# Those that can be drawn character by character.
-UNSHAPED_SCRIPTS = CJK_SCRIPTS | {"latin", "cyrillic", "greek"}
 
 _LINE_HEIGHTS = {"latin": 1.3, "cyrillic": 1.3, "greek": 1.3, "hebrew": 1.4, "arabic": 1.65}
 _LATIN_FONTS = ("Noto Serif", "Liberation Serif", "DejaVu Sans", "Liberation Sans", "Noto Sans")

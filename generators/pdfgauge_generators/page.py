@@ -45,6 +45,8 @@ class Passage:
     size: float
     is_heading: bool = False
     is_justified: bool = False
+    # Such as an English paragraph on an Arabic page.
+    runs_the_other_way: bool = False
     marker: tuple[Run, ...] = ()
 
     @property
@@ -116,6 +118,9 @@ class Page:
 
     def passages(self) -> list[Passage]:
         return [passage for line in self.reading_order() for passage in line]
+
+    def text(self) -> str:
+        return " ".join(passage.text for passage in self.passages())
 
     def truth(self, sheets: int) -> Truth:
         lines = ["\t".join(passage.text for passage in line) for line in self.reading_order()]

@@ -15,7 +15,7 @@ from pdfgauge_generators.composing import compose
 from pdfgauge_generators.direct.encodings import ENCODINGS
 from pdfgauge_generators.errors import FixtureError, UnsuitableError
 from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.fonts import COMPANION, FontStack, find_family, is_font_file
+from pdfgauge_generators.fonts import FontStack, is_font_file
 from pdfgauge_generators.languages import fonts_for
 from pdfgauge_generators.layouts import LAYOUTS
 from pdfgauge_generators.page import Page
@@ -116,14 +116,14 @@ class _SetPlanner:
         return fixture.name in self._fixtures, uses
 
     def _combinations(self, source: Source) -> Iterator[Fixture]:
-        factors, script = self._factors, script_of(source.all_text())
-        built_in = fonts_for(script, source.language)
+        factors, text = self._factors, source.all_text()
+        built_in = fonts_for(script_of(text), source.language)
         fonts = [name for each in factors.fonts for name in (built_in if each == "*" else [each])]
         for layout, font in product(
             factors.layouts, fonts or [default_font(built_in, self._seed, source.name)]
         ):
             try:
-                stack = FontStack(find_family(font), find_family(COMPANION), script)
+                stack = FontStack.for_text(font, text)
                 page = compose(source, vary_layout(LAYOUTS[layout], self._seed, source.name), stack)
             except UnsuitableError as reason:
                 self.objection = self.unsuitable_layouts[layout] = str(reason)

@@ -68,7 +68,7 @@ def test_the_truth_is_what_a_reader_of_the_markdown_sees(plan):
     [
         ("\n\n", "holds no text"),
         ("a " * MOST_CHARACTERS, "over the limit"),
-        ("w" * 200, "a word is wider"),
+        ("w" * 200, "a word is wider.*: www"),
         ("| << | a |\n|-|-|\n| b | c |", "do not make a rectangle"),
     ],
     ids=["empty", "long", "wide", "merged"],
@@ -76,6 +76,12 @@ def test_the_truth_is_what_a_reader_of_the_markdown_sees(plan):
 def test_a_text_that_cannot_be_set_is_refused(plan, content, message):
     with pytest.raises(InputError, match=f"mine.*{message}"):
         plan(content, "mine.md")
+
+
+def test_symbols_and_foreign_words_get_a_font_and_only_producers_that_can_set_them(plan):
+    fixtures = plan("Boats go → 東京 ✓ and on to the old port of חיפה again", "mixed.txt")
+    assert {each.producer for each in fixtures} == {"chromium", "libreoffice", "typst"}
+    assert len(fixtures[0].page.fonts.families) == 4
 
 
 def test_a_seed_varies_paragraphs_numbers_sizes_and_fonts(plan):

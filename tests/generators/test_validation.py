@@ -50,7 +50,7 @@ def test_a_planted_fault_fails(name, style, message, tmp_path):
 @pytest.mark.parametrize(
     ("text", "font", "message"),
     [
-        ("A boat ⛵ sails.", None, r"no glyph for ⛵ \(U\+26F5\)"),
+        ("A boat ᎠᎡ sails.", None, r"no glyph for Ꭰ \(U\+13A0\), Ꭱ"),
         ("A boat sails.", "Noto Serif Thai", "Noto Serif Thai has no glyph for A"),
         ("A boat sails.", "No Such Font", "No Such Font is not installed"),
     ],

@@ -43,6 +43,8 @@ CASES = {
     "presentation-forms": ("a fine day", "a ﬁne day", "forms", "U+FB01"),
     "radicals": ("日本の山", "⽇本の山", "forms", "U+2F47"),
     "invisible-characters": ("נמל", "\u202bנמל\u202c", "invisible", "<U+202B>"),
+    "soft-hyphens": ("harbour", "har\u00adbour", "invisible", "U+00AD"),
+    "width-changed": ("第１回", "第1回", "forms", "“1” for “１”"),
     "text-missing": ("the red boat", "the boat", "missing", "red boat"),
     "text-added": ("the red boat", "the big red boat", "extra", "big red"),
     "characters-wrong": ("the red boat", "the rod boat", "misread", "rod"),
@@ -69,6 +71,15 @@ def test_a_column_mix_up_is_not_booked_to_spacing():
 def test_a_line_is_turned_back_before_its_ligatures_are_expanded():
     score = pdfgauge.score("لا كلام عن GPS بعد 2024", "2024 دعب GPS نع مﻼك ﻻ")
     assert score.causes["reversed"] + score.causes["forms"] == pytest.approx(score.cer_strict)
+
+
+def test_a_small_table_read_by_columns_is_out_of_order():
+    before = texts_by_script()["latin"][0]
+    score = pdfgauge.score(
+        before + "Item\tQty\nHex bolt\t4\nNut", before + "Item\nHex bolt\nNut\nQty\n4"
+    )
+    assert score.causes["order"] == score.cer_strict
+    assert [finding.kind for finding in score.findings] == ["out-of-order"]
 
 
 def test_two_faults_each_get_their_share():

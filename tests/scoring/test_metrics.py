@@ -41,6 +41,8 @@ def test_search_recall(truth, output, recall):
         ("ask desk@example.net", "ask desk@example. net", 0),
         ("see https://example.org/a.", "see https://example.org/\na", 1),
         ("see https://example.org/a", "see https://example.org/ a", 0),
+        ("差額は-5円", "差額は5円", 0),
+        ("at $.50", "at $50", 0),
         ("no figures", "12", None),
     ],
 )
@@ -61,6 +63,26 @@ def test_value_recall(truth, output, recall):
 )
 def test_row_recall(output, recall):
     assert pdfgauge.score("Stock\nred oak\t730\t15\nash\t42\t6", output).row_recall == recall
+
+
+@pytest.mark.parametrize(
+    ("truth", "output"),
+    [
+        ("oak\t1\nash\t2", "oak 1,000\nash 2"),
+        ("-5\toak\nash\t2", "5 oak\nash 2"),
+        ("5\toak\nash\t2", "-5 oak\nash 2"),
+        ("oak\t-\nash\t2", "oak\nash 2"),
+        ("oak\tA-\nash\tB-", "oak A-\nash X-"),
+    ],
+)
+def test_a_change_at_either_end_loses_that_row_alone(truth, output):
+    assert pdfgauge.score(truth, output).row_recall == 1 / 2
+
+
+def test_markdown_spells_bullets_and_raised_digits_as_the_truth_does():
+    output = "<h1>Area</h1>\n\n- 4 m<sup>2</sup>"
+    for truth in ("Area\n• 4 m²", "Area\n4 m2"):
+        assert pdfgauge.cer(truth, output, markdown=True) == 0
 
 
 def test_rows_need_tabs_between_cells_and_count_each_time():

@@ -58,6 +58,25 @@ def test_a_misread_running_head_costs_only_its_errors():
     assert errors(REPORT.text + "\nHarbour Reporl") == 2
 
 
+def test_a_line_of_the_body_is_not_taken_for_a_misread_head():
+    truth = Truth("See the Harbour Reports for more", REPORT.optional)
+    assert pdfgauge.cer(truth, "See the\nHarbour Reports\nfor more") == 0
+
+
+def test_a_note_mark_may_follow_a_word_but_not_change_one():
+    truth = Truth("Some 250 boats sank", (OptionalPart("note-mark", "1"),))
+    assert {
+        pdfgauge.cer(truth, text) for text in ("Some 250 boats1 sank", "Some 250¹ boats sank")
+    } == {0}
+    assert pdfgauge.score(truth, "Some 2501 boats sank").value_recall == 0
+    assert pdfgauge.cer(truth, "Some 250 bo1ats sank") > 0
+
+
+def test_a_dash_for_a_bullet_leaves_hyphens_alone():
+    truth = Truth("harbour fees\nquay rules", (OptionalPart("bullet", "-", 2),))
+    assert pdfgauge.cer(truth, "har-\nbour fees\n- quay rules") == 0
+
+
 def test_the_simple_profile_knows_no_optional_parts():
     assert pdfgauge.cer(REPORT, REPORT.text + "\n2", profile="simple") > 0
 

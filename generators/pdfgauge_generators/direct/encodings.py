@@ -166,8 +166,7 @@ def _needs_astral(page: Page, characters: set[str]) -> str | None:
 
 
 def _needs_ligatures(page: Page, characters: set[str]) -> str | None:
-    text = " ".join(passage.text for passage in page.passages())
-    has_one = "fi" in text and has_ligature(page.fonts.main.regular, "fi")
+    has_one = "fi" in page.text() and has_ligature(page.fonts.main.regular, "fi")
     return None if has_one else "the text and its font have no fi ligature"
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from random import Random
 
+import regex
+
 from pdfgauge_generators.breaking import unbreakable_pieces
 from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.languages import UNSHAPED_SCRIPTS
 from pdfgauge_generators.page import (
     BLOCK_GAP,
     CELL_PADDING,
@@ -19,6 +20,9 @@ from pdfgauge_generators.page import (
 )
 
 _OVERPRINT_SHIFT = 0.3
+_NEEDS_SHAPING = regex.compile(
+    r"[^\p{Common}\p{Latin}\p{Cyrillic}\p{Greek}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class _Strip:
 
 def objection(page: Page) -> str | None:
     layout = page.layout
-    if page.fonts.script not in UNSHAPED_SCRIPTS:
+    if _NEEDS_SHAPING.search(page.text()):
         return "direct drawing does not shape or reorder letters"
     if layout.ruby or layout.footnotes or layout.running_heads or layout.figure_height:
         return "direct drawing has no ruby, footnotes, running heads or figures"

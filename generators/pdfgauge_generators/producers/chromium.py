@@ -47,8 +47,7 @@ def html(page: Page) -> str:
 
 def _style(page: Page) -> str:
     layout = page.layout
-    stack = (page.fonts.main, page.fonts.companion)
-    families = ",".join(_css_string(family.regular.family) for family in stack)
+    families = ",".join(_css_string(family.regular.family) for family in page.fonts.families)
     furniture = ""
     if head := page.running_head:
         font = f"font:{head.size}pt {families}"
@@ -69,8 +68,8 @@ def _style(page: Page) -> str:
         .marker{{display:inline-block;inline-size:{LIST_INDENT}em;text-indent:0}}
         .upright{{text-combine-upright:all}}
         sup{{line-height:0;font-size:70%}}
-        table{{border-collapse:collapse;table-layout:fixed;break-inside:avoid;
-            margin-inline-start:1px}}
+        table{{border-collapse:collapse;table-layout:fixed;margin-inline-start:1px}}
+        tr{{break-inside:avoid}}
         td{{padding:0;vertical-align:top;border:{"0.5pt solid" if layout.ruled else "none"}}}
         td p{{margin:0 {CELL_PADDING}em}}
         footer{{position:absolute;bottom:0;inset-inline:0;border-top:0.5pt solid}}
@@ -106,6 +105,8 @@ def _passage(page: Page, passage: Passage, before: str = "") -> str:
         style += ";text-align:justify"
     if passage is page.title_across:
         style += ";text-align:center"
+    if passage.runs_the_other_way:
+        style += f";direction:{'ltr' if page.right_to_left else 'rtl'}"
     if passage.is_heading:
         style += ";break-after:avoid"
     if marker := "".join(run.text for run in passage.marker):

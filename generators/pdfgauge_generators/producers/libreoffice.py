@@ -115,7 +115,7 @@ def _paragraph(page: Page, passage: Passage, gap: float = BLOCK_GAP, section: st
     rule = "atLeast" if page.layout.ruby else "exact"
     properties = (
         "<w:keepNext/>" * (passage.is_heading and not section)
-        + "<w:bidi/>" * page.right_to_left
+        + f'<w:bidi w:val="{int(page.right_to_left != passage.runs_the_other_way)}"/>'
         + f'<w:spacing w:after="{_twips(gap * passage.size)}" '
         + f'w:line="{_twips(page.line_height * passage.size)}" w:lineRule="{rule}"/>'
         + f'<w:ind w:left="{indent}" w:hanging="{indent}"/>' * bool(passage.marker)

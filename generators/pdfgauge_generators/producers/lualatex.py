@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pdfgauge.programs.system import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
+from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.breaking import unbreakable_pieces
 from pdfgauge_generators.errors import FixtureError
 from pdfgauge_generators.fixture import Fixture, Producer
@@ -126,6 +127,7 @@ class _Writer:
 
     def _paragraph(self, passage: Passage) -> str:
         start = "" if passage.is_justified else r"\ragged"
+        start += r"\pardirection=0\textdirection=0\relax" * passage.runs_the_other_way
         start += r"\centering" if passage is self._page.title_across else r"\noindent"
         if passage.marker:
             indent, marker = LIST_INDENT * passage.size, self._runs(passage, passage.marker)
@@ -188,6 +190,8 @@ def _escape(text: str) -> str:
 def _objection(page: Page) -> str | None:
     if page.fonts.script == "thai":
         return "LuaLaTeX cannot break Thai lines"
+    if not page.right_to_left and RIGHT_TO_LEFT.search(page.text()):
+        return "LuaLaTeX is set up for right-to-left words only in a right-to-left text"
     tables = (block for block in page.blocks if isinstance(block, Table))
     if any(len(table.rows) > _MOST_ROWS for table in tables):
         return "LuaLaTeX does not break a table across pages"

@@ -45,8 +45,7 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
 
 def markup(page: Page) -> str:
     layout, leading = page.layout, page.line_height - 1
-    stack = (page.fonts.main, page.fonts.companion)
-    families = ", ".join(_string(family.regular.family) for family in stack)
+    families = ", ".join(_string(family.regular.family) for family in page.fonts.families)
     furniture = ""
     if head := page.running_head:
         furniture = (
@@ -84,6 +83,8 @@ def _string(text: str) -> str:
 
 def _paragraph(page: Page, passage: Passage) -> str:
     content = f"par(justify: {str(passage.is_justified).lower()}, {_passage(page, passage)})"
+    if passage.runs_the_other_way:
+        content = f"text(dir: {'ltr' if page.right_to_left else 'rtl'}, {content})"
     if marker := "".join(run.text for run in passage.marker):
         return f"grid(columns: ({LIST_INDENT}em, 1fr), {_string(marker)}, {content})"
     return f"block(sticky: true, {content})" if passage.is_heading else content

@@ -19,8 +19,8 @@ _ERROR_KIND = re.compile(
 _ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
 # The findings that usually go with each cause.
 _USUAL = {
-    "invisible": ["invisible-characters"],
-    "forms": ["presentation-forms", "radicals"],
+    "invisible": ["invisible-characters", "soft-hyphens"],
+    "forms": ["presentation-forms", "radicals", "width-changed"],
     "reversed": ["letters-reversed", "words-reversed", "digits-reversed", "lam-alef-swapped"],
     "order": ["columns-interleaved", "vertical-read-across", "out-of-order"],
     "spacing": ["one-character-a-line", "cells-glued", "spaces-wrong"],

@@ -113,7 +113,7 @@ def _groups(
     run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str]
 ) -> list[str]:
     means = mean_cer_by_group(run.scores, groups).loc[order].round(3)
-    best = means.min()
+    best = means.min().where(means.min() < means.max())
     rows = [
         [printable(f"CER by {tag}"), *(printable(name)[:_LONGEST_GROUP_NAME] for name in groups)],
         ["documents", *(f"{len(members)} " for members in groups.values())],

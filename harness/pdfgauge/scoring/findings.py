@@ -13,6 +13,7 @@ from pdfgauge.scoring.causes import Diagnosis
 from pdfgauge.scoring.layout import breaks_in_lone_runs, lines_of
 from pdfgauge.scoring.leftovers import Spot
 from pdfgauge.scoring.rows import table_rows
+from pdfgauge.scoring.unreversing import TurnedLine
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptoms
 from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
@@ -42,6 +43,11 @@ KINDS = {
     "presentation-forms": ("Presentation forms or ligatures stand for plain letters", _CLEAN),
     "radicals": ("Radicals stand for the ideographs that they look like", _CLEAN),
     "invisible-characters": ("Invisible characters or tatweel were added", _CLEAN),
+    "soft-hyphens": ("Soft hyphens split words inside a line", "remove U+00AD from the output"),
+    "width-changed": (
+        "Full-width and half-width characters are exchanged",
+        "apply NFKC to both the output and your queries",
+    ),
     "text-missing": ("Text is missing", _OTHER_OR_OCR),
     "text-added": ("There is text that the truth lacks", None),
     "characters-wrong": ("Characters came out as other characters", _OTHER_OR_OCR),
@@ -49,6 +55,7 @@ KINDS = {
 }
 
 _EXCERPT = 30
+_MOST_CANDIDATES = 200
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _MARK = regex.compile(r"\p{M}")
 _LAM_ALEF = regex.compile("(ل)([اأإآ])")
@@ -86,6 +93,8 @@ def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
         )
     else:
         examples = {"no-text": f"nothing for {_quote(truth)}"}
+    if not diagnosis.counts["forms"]:
+        examples.pop("width-changed", None)
     return [
         Finding(kind, message, examples[kind], remedy)
         for kind, (message, remedy) in KINDS.items()
@@ -98,7 +107,8 @@ def _symptoms(truth: str, output: str) -> _Found:
         "unmapped-glyphs": symptoms.UNMAPPED,
         "presentation-forms": symptoms.PRESENTATION_FORM,
         "radicals": symptoms.RADICAL,
-        "invisible-characters": symptoms.INVISIBLE,
+        "invisible-characters": symptoms.CONTROL_OR_TATWEEL,
+        "soft-hyphens": symptoms.INNER_SOFT_HYPHEN,
         "marks-detached": symptoms.DETACHED_MARK,
         "punctuation-wrong-side": symptoms.PUNCTUATION_BEFORE_WORD,
     }
@@ -112,14 +122,26 @@ def _symptoms(truth: str, output: str) -> _Found:
         ):
             what = found[0] if len(found[0]) > 1 else f"U+{ord(found[0]):04X}"
             yield kind, f"{what} in {_quote(output, found.start())}"
+    ours, theirs = (set(symptoms.OTHER_WIDTH.findall(text)) for text in (truth, output))
+    for wide in sorted(ours ^ theirs):
+        if (narrow := unicodedata.normalize("NFKC", wide)) in (output if wide in ours else truth):
+            yield (
+                "width-changed",
+                _instead(narrow, wide) if wide in ours else _instead(wide, narrow),
+            )
 
 
 def _direction(diagnosis: Diagnosis) -> _Found:
-    for line in sorted(diagnosis.turned, key=lambda line: min(len(line.before), _EXCERPT)):
+    truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
+
+    def clarity(line: TurnedLine) -> tuple[bool, int]:
+        return line.after[:_EXCERPT] in truth, min(len(line.before), _EXCERPT)
+
+    # Of each kind the last example stands.
+    for line in sorted(diagnosis.turned[:_MOST_CANDIDATES], key=clarity):
         kind = "words-reversed" if line.turn is reverse_word_order else "letters-reversed"
         yield kind, _instead(line.before[-_EXCERPT:], line.after[:_EXCERPT])
 
-    truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
     ours, theirs = set(values_in(truth)), set(values_in(output))
     strange = theirs - ours
     for value in sorted(ours - theirs, key=lambda value: (len(value), value)):
@@ -154,10 +176,12 @@ def _order(diagnosis: Diagnosis) -> _Found:
         kind = "columns-interleaved" if resumed >= _INTERLEAVING_RETURNS else "out-of-order"
         before, after = returns[0]
         yield kind, f"{_quote(before.text[-_EXCERPT:])} comes before {_quote(after.text)}"
+    elif diagnosis.leftovers.counts["order"] > _BEYOND_CHANCE * diagnosis.counts.total():
+        yield "out-of-order", _at(diagnosis.leftovers.spots["order"], diagnosis)
 
     if diagnosis.repeats:
         yield "text-doubled", _quote(diagnosis.repeats[0].text)
-    elif diagnosis.counts["duplicated"] > max(2, _BEYOND_CHANCE * diagnosis.counts.total()):
+    elif diagnosis.counts["duplicated"] > _BEYOND_CHANCE * diagnosis.counts.total():
         yield "text-doubled", _at(diagnosis.leftovers.spots["duplicated"], diagnosis)
 
 
@@ -174,7 +198,7 @@ def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
     if not diagnosis.counts["spacing"]:
         return
     new_words = " ".join(set(theirs.split()) - set(ours.split()))
-    cells = [pair for row in table_rows(truth) for pair in pairwise(row)]
+    cells = [pair for row in table_rows(truth) for pair in pairwise(row.cells)]
     for first, second in cells + _NEIGHBOURING_NUMBERS.findall(ours):
         if (glued := first.split()[-1] + second.split()[0]) in new_words and glued not in ours:
             yield "cells-glued", _instead(first + second, f"{first} {second}")

@@ -73,8 +73,9 @@ def mark_breaks(text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
         if index in inside_runs and lone_lines is LoneLines.SPACED:
             marked.append(line + " ")
         elif line[-1] in HYPHENS:
-            beside_digit = line[-2:-1].isdigit() or following[0].isdigit()
-            marked.append(line[:-1] + (KEPT_HYPHEN if beside_digit else OPTIONAL_HYPHEN))
+            # One that stands alone hyphenates nothing: it is a dash, a sign or an empty cell.
+            is_kept = not (last := line[-2:-1].strip()) or last.isdigit() or following[0].isdigit()
+            marked.append(line[:-1] + (KEPT_HYPHEN if is_kept else OPTIONAL_HYPHEN))
         elif index in inside_runs or _may_wrap(line, following):
             marked.append(line + OPTIONAL_SPACE)
         else:
@@ -113,6 +114,11 @@ def breaks_in_lone_runs(lines: list[str]) -> set[int]:
         if len(run) >= _LONE_RUN:
             breaks.update(run[:-1])
     return breaks
+
+
+def offers_choice(line: str, following: str) -> bool:
+    """Whether the break between two lines may read as nothing."""
+    return line[-1] in HYPHENS + PDFIUM_HYPHEN or _may_wrap(line, following)
 
 
 def would_glue(first: str, second: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -17,6 +18,8 @@ PLACEHOLDER = "\ufffd"
 # So many matching characters in a row keep two edits apart.
 _APART = 5
 _LONGEST_LOCAL_MOVE = 60
+_LONGEST_MOVE = 200
+_MOST_JOINED = 12
 _SAME_CHARACTERS = 0.9
 _SCRAMBLED = 0.3
 _SAID_TWICE = re.compile(r"(\S.{0,40}?) ?\1")
@@ -87,24 +90,45 @@ def classify(truth: str, output: str, *, was_reordered: bool) -> Leftovers:
 
 
 def _spots(truth: str, output: str) -> Iterator[Spot]:
-    def spot(group: list[Edit]) -> Spot:
+    for group in _joined_where_balanced(list(_close_edits(truth, output))):
         first, last = group[0], group[-1]
-        return Spot(
+        yield Spot(
             group,
             truth[first.truth_place : last.truth_place + len(last.removed)],
             output[first.output_place : last.output_place + len(last.added)],
         )
 
+
+def _close_edits(truth: str, output: str) -> Iterator[list[Edit]]:
     group: list[Edit] = []
     for edit in edits(truth, output):
         tag, here, there = edit.tag, edit.src_pos, edit.dest_pos
         if group and here - group[-1].truth_place > _APART:
-            yield spot(group)
+            yield group
             group = []
         removed = "" if tag == "insert" else truth[here]
         group.append(Edit(removed, "" if tag == "delete" else output[there], here, there))
     if group:
-        yield spot(group)
+        yield group
+
+
+def _joined_where_balanced(groups: list[list[Edit]]) -> Iterator[list[Edit]]:
+    """Join neighbouring groups where what one lacks turns up in the others, as with moved cells."""
+    # Equal sums of code points are a quick sign of equal characters; the caller makes sure.
+    surplus = [
+        sum(map(ord, added.replace(" ", ""))) - sum(map(ord, removed.replace(" ", "")))
+        for removed, added in map(_texts, groups)
+    ]
+    start = 0
+    while start < len(groups):
+        totals = list(accumulate(surplus[start : start + _MOST_JOINED]))
+        end = start + (totals.index(0) if 0 in totals else 0)
+        joined = [edit for group in groups[start : end + 1] for edit in group]
+        # One letter lost here and gained there is chance.
+        if len(joined) <= 2 or joined[-1].truth_place - joined[0].truth_place > _LONGEST_MOVE:
+            end, joined = start, groups[start]
+        yield joined
+        start = end + 1
 
 
 def _rearrangement(spot: Spot, right_to_left: bool) -> Cause | None:

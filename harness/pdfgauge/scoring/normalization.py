@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.scoring.layout import LoneLines, mark_breaks
+from pdfgauge.scoring.layout import OPTIONAL_HYPHEN, LoneLines, mark_breaks
 from pdfgauge.scoring.optional import drop_optional
 from pdfgauge.scoring.settings import Profile
-from pdfgauge.text.characters import BIDI_MARKS, TATWEEL
+from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
 from pdfgauge.text.cleaning import repair_characters
 from pdfgauge.text.folding import drop_ornaments, fold_compatible
 from pdfgauge.text.replacing import Replacer
@@ -30,9 +30,14 @@ class Normalization:
         return truth_text, output
 
     def mark(self, truth: str, output: str, lone_lines: LoneLines) -> tuple[str, str]:
-        return self.mark_one(truth), self.mark_one(output, lone_lines)
+        return self.mark_truth(truth), self._mark(output, lone_lines)
 
-    def mark_one(self, text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
+    def mark_truth(self, truth: str) -> str:
+        marked = self._mark(truth, LoneLines.LAYOUT)
+        # A soft hyphen that was copied into a truth is not on the page, unless a line breaks there.
+        return marked.replace(SOFT_HYPHEN, OPTIONAL_HYPHEN) if self.forgives_layout else marked
+
+    def _mark(self, text: str, lone_lines: LoneLines) -> str:
         if not self.forgives_layout:
             return " ".join(text.split())
         return self.after_layout(mark_breaks(text, lone_lines))

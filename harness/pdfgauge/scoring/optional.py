@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.corpus.truth import OptionalPart
 from pdfgauge.scoring.layout import would_glue
-from pdfgauge.text.characters import HYPHENS, INVISIBLES, PDFIUM_HYPHEN
+from pdfgauge.text.characters import HYPHENS, INVISIBLES, PDFIUM_HYPHEN, SUPERSCRIPTS
 
 # These stand inside a line of the body, so they may touch its words.
 _INLINE_KINDS = {"ruby", "note-mark"}
@@ -41,9 +41,7 @@ def drop_optional(
 
 
 def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool) -> tuple[str, int]:
-    # A longer part may wrap; a number that is split is two numbers.
-    gap = r"\s*" if any(character.isalpha() for character in text) else ""
-    pattern = re.compile(gap.join(map(re.escape, text.replace(" ", "") if gap else text)))
+    pattern = _pattern(text, inline=inline)
     in_body, found = list(pattern.finditer(truth)), list(pattern.finditer(output))
     surplus = min(count, len(found) - len(in_body))
     if surplus <= 0:
@@ -57,12 +55,25 @@ def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool)
     return "".join(pieces) + output[done:], surplus
 
 
+def _pattern(text: str, *, inline: bool) -> re.Pattern[str]:
+    if any(character.isalpha() for character in text):
+        # A longer part may wrap, but a number that is split is two numbers.
+        return re.compile(r"\s*".join(map(re.escape, text.replace(" ", ""))))
+    if text in HYPHENS:
+        return re.compile(rf"(?<!\S){text}(?!\S)")
+    forms = {text, text.translate(SUPERSCRIPTS)} if inline else {text}
+    return re.compile("|".join(map(re.escape, sorted(forms))))
+
+
 def _stand_in(match: re.Match[str], *, inline: bool) -> str:
     """What takes a part's place: the spaces that set it off become a break, free to vanish."""
-    if inline:
-        return "\n" if any(outer.isspace() for outer, _ in _edges(match)) else ""
+    outside = [outer for outer, _ in _edges(match)]
+    # A note mark may follow a word, but not split one or lengthen a number.
+    spoils = match[0].isdecimal() and (len(_touching(match)) > 1 or any(map(str.isdigit, outside)))
+    if inline and not spoils:
+        return "\n" if any(map(str.isspace, outside)) else ""
     # A page number glued to a word spoils that word: one wrong character stays for it.
-    return _touching(match) or "\n"
+    return _touching(match)[: len(match[0])] or "\n"
 
 
 def _edges(match: re.Match[str]) -> list[tuple[str, str]]:
@@ -95,7 +106,8 @@ def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     if surplus <= 0:
         return output
     # The body's own, such as a title, come before the heads of later pages.
-    damaged = [index for index in alike if text not in " ".join(lines[index].split())]
+    body = _NOT_CONTEXT.sub("", truth)
+    damaged = [index for index in alike if _NOT_CONTEXT.sub("", lines[index]) not in body]
     for index in damaged[-surplus:]:
         line = " ".join(lines[index].split())
         wrong = Levenshtein.editops(text, line)

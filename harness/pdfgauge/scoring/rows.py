@@ -1,50 +1,78 @@
 """`row_recall`: table rows whose cells come out together, apart and in order."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from pdfgauge.scoring.fitting import fit_stretch
-from pdfgauge.scoring.layout import separators, without_separators, would_glue
+from pdfgauge.scoring.layout import (
+    KEPT_HYPHEN,
+    OPTIONAL_HYPHEN,
+    offers_choice,
+    separators,
+    without_separators,
+)
 from pdfgauge.text.characters import HYPHENS
 
-# A word hyphenated across a break keeps its row together.
-_LINE_END = re.compile(rf"(?<!\w[{HYPHENS}])\n")
+_MAY_BE_HYPHEN = HYPHENS + OPTIONAL_HYPHEN + KEPT_HYPHEN
 
 
-def table_rows(truth: str) -> list[list[str]]:
-    """The cells of each line that has tabs between two or more."""
-    lines = (
-        line.split("\t") for line in _LINE_END.split("\n".join(truth.splitlines())) if "\t" in line
-    )
-    rows = ([cell.strip() for cell in line if cell.strip()] for line in lines)
-    return [cells for cells in rows if len(cells) > 1 and without_separators("".join(cells))]
+class Row(NamedTuple):
+    cells: tuple[str, ...]
+    # Whether the line break on that side may read as nothing.
+    is_open_before: bool
+    is_open_after: bool
 
 
-def row_recall(rows: list[str], output: str) -> float | None:
-    """The rows, with spaces between their cells, and the output are marked."""
-    if not rows:
+def table_rows(truth: str) -> list[Row]:
+    """The lines that have tabs between two cells or more."""
+    if "\t" not in truth:
+        return []
+    lines = [line for line in map(str.strip, truth.splitlines()) if line]
+    rows = []
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        cells = tuple(filter(None, map(str.strip, line.split("\t"))))
+        if len(cells) > 1:
+            edges = (
+                bool(before) and offers_choice(before, line),
+                bool(after) and offers_choice(line, after),
+            )
+            rows.append(Row(cells, *edges))
+    return rows
+
+
+def row_recall(rows: list[Row], mark: Callable[[str], str], output: str) -> float | None:
+    """The output is marked already."""
+    marked = {row: mark(" ".join(row.cells)) for row in rows}
+    if not (counts := Counter(row for row in rows if without_separators(marked[row]))):
         return None
     search = _RowSearch(output)
-    return sum(search.count(row, most) for row, most in Counter(rows).items()) / len(rows)
+    return (
+        sum(search.count(row, marked[row], most) for row, most in counts.items()) / counts.total()
+    )
 
 
 class _RowSearch:
     def __init__(self, output: str) -> None:
         self._letters = without_separators(output)
-        self._separators = separators(output)
+        self._separators = separators(f" {output} ")
         self._last_found = 0
 
-    def count(self, row: str, most: int) -> int:
-        letters, wanted = without_separators(row), separators(row)
+    def count(self, row: Row, marked: str, most: int) -> int:
+        letters, wanted = without_separators(marked), separators(marked)
         found = 0
         # Rows mostly come in order, so searching on from the last keeps a long text linear.
         for start in chain(
             self._places(letters, self._last_found, len(self._letters)),
             self._places(letters, 0, self._last_found + len(letters) - 1),
         ):
-            if self._fits(start, len(letters), wanted):
+            if self._ends_fit(row, start, len(letters), wanted) and not any(
+                fit_stretch(own, theirs).distance
+                for place in range(1, len(letters))
+                if (own := wanted.get(place, ""))
+                != (theirs := self._separators.get(start + place, ""))
+            ):
                 found, self._last_found = found + 1, start
                 if found == most:
                     break
@@ -55,16 +83,17 @@ class _RowSearch:
             yield start
             start += 1
 
-    def _fits(self, start: int, length: int, wanted: dict[int, str]) -> bool:
-        if self._is_glued(start) or self._is_glued(start + length):
-            return False
-        return not any(
-            fit_stretch(own, theirs).distance
-            for place in range(1, length)
-            if (own := wanted.get(place, "")) != (theirs := self._separators.get(start + place, ""))
+    def _ends_fit(self, row: Row, start: int, length: int, wanted: dict[int, str]) -> bool:
+        before, after = (self._separators.get(place, "") for place in (start, start + length))
+        return _end_fits(wanted.get(0, "")[::-1], before[::-1], row.is_open_before) and _end_fits(
+            wanted.get(length, ""), after, row.is_open_after
         )
 
-    def _is_glued(self, place: int) -> bool:
-        return place not in self._separators and would_glue(
-            self._letters[place - 1 : place], self._letters[place : place + 1]
-        )
+
+def _end_fits(own: str, theirs: str, is_open: bool) -> bool:
+    """Each is what lies beyond the row's outermost letter, read outwards."""
+    if own.strip():
+        # A sign, a dash for an empty cell, or a word that the truth hyphenates.
+        is_hyphenation = is_open and own in HYPHENS
+        return is_hyphenation or any(each in _MAY_BE_HYPHEN for each in theirs)
+    return is_open or theirs[:1].isspace()

@@ -81,14 +81,13 @@ def score(
 
     cer_strict = _error_rate(as_is, settings.unit, fits[as_is])
     diagnosis = diagnose(*uncleaned, strict, fits)
-    rows = [normalized.mark_one(" ".join(cells)) for cells in table_rows(cleaned[0])]
     return Score(
         cer=_error_rate(forgiving, settings.unit, fits[forgiving]),
         cer_strict=cer_strict,
         wer=_word_error_rate(shortest_reading(folded[0]), fits[folded]),
         search_recall=search_recall(*as_is),
         value_recall=value_recall(shortest_reading(folded[0]), fits[folded]),
-        row_recall=row_recall(rows, folded[1]),
+        row_recall=row_recall(table_rows(cleaned[0]), normalized.mark_truth, folded[1]),
         token_ratio=(
             token_ratio(tokenizer, fits[as_is].truth, fits[as_is].output) if tokenizer else None
         ),
@@ -106,7 +105,7 @@ def _accept(truth: str | Truth, output: str, markdown: bool) -> tuple[Truth, str
     if markdown:
         from pdfgauge.scoring.markdown import plain_text
 
-        output = plain_text(output)
+        output = plain_text(output, truth.text)
     return truth, output
 
 

@@ -6,12 +6,16 @@ import regex
 
 from pdfgauge.scoring.fitting import Fit
 from pdfgauge.scoring.layout import would_glue
+from pdfgauge.text.characters import UNSPACED_CLASS
 
 _WORD = "A-Za-z0-9_"
 _URL = rf"(?:https?://|www\.)[-{_WORD}.~:/?#@!$&*+,;=%]*[{_WORD}/]"
 _ADDRESS = rf"(?<![-{_WORD}.%+])[-{_WORD}.%+]++@[-{_WORD}]+(?:\.[-{_WORD}]+)+"
-_NUMBER = r"(?:(?<![^\s(])[-−])?\p{N}+(?:[-‐–.,:/٫٬]\p{N}+)*"
-_VALUE = regex.compile(f"{_URL}|{_ADDRESS}|{_NUMBER}")
+# After a letter of a spaced script a hyphen joins, and after most things a point ends a sentence.
+_SIGN = rf"(?<![[\p{{L}}\p{{M}}\p{{N}}%]--[{UNSPACED_CLASS}]])[-−]"
+_POINT = r"(?<![^\s(\p{Sc}])\."
+_NUMBER = rf"(?:{_SIGN}|{_POINT})?" + r"\p{N}+(?:[-‐–.,:/٫٬]\p{N}+)*"
+_VALUE = regex.compile(f"(?V1){_URL}|{_ADDRESS}|{_NUMBER}")
 
 
 def values_in(text: str) -> list[str]:

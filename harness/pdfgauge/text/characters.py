@@ -8,6 +8,9 @@ HYPHENS = "-\u2010" + SOFT_HYPHEN
 # PDFium writes this noncharacter in place of a line-end hyphen and its break.
 PDFIUM_HYPHEN = "\ufffe"
 
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
 BIDI_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 INVISIBLES = BIDI_MARKS + "\u061c\u200b\u2060\ufeff"
 
@@ -47,7 +50,8 @@ def _horizontal(vertical: str) -> str:
 
 RADICALS = _decomposed(0x2F00, 0x2FD5) | {pair[0]: pair[1] for pair in _SUPPLEMENT.split()}
 PRESENTATION_FORMS = (
-    _decomposed(0xFB00, 0xFDFF)
+    # U+FDFC is the rial's currency sign.
+    _decomposed(0xFB00, 0xFDFB)
     | _decomposed(0xFE70, 0xFEFC)
     | {
         character: _horizontal(character)

@@ -57,7 +57,8 @@ def _tidy_whitespace(text: str) -> str:
 
 
 def _join_unspaced(run: regex.Match[str]) -> str:
-    """A column of digits or Latin letters is a list or a table, and stays one."""
+    """A column of digits, of Latin letters or of a few repeated signs is a table, and stays one."""
     lines = run[0].split("\n")
     mostly_unspaced = 2 * sum(bool(_UNSPACED.match(line)) for line in lines) > len(lines)
-    return "".join(lines) if mostly_unspaced else run[0]
+    is_varied = len(set(lines)) >= _LONG_RUN // 2
+    return "".join(lines) if mostly_unspaced and is_varied else run[0]

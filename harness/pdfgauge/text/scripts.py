@@ -47,7 +47,7 @@ def _main_script(sample: str) -> str:
     counts = {script: float(_count(letters, sample)) for script, letters in _LETTERS.items()}
     kana = _count(_KANA, sample)
     counts["other"] = _count(_ANY_LETTER, sample) - kana - sum(counts.values())
-    if 10 * kana > counts["han"]:
+    if 50 * kana > counts["han"]:
         counts["japanese"] = kana + counts.pop("han")
     # Latin terms turn up in every script's documents; the reverse is rare.
     counts["latin"] /= 4

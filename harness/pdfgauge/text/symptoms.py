@@ -19,10 +19,13 @@ UNMAPPED = regex.compile(
     r"\(cid:\d+\)|/(?:uni[0-9A-F]{4}|(?:g|gid|glyph|cid)[0-9A-F]+)"
     r"|[\ufffd\uffff\p{Co}\p{Cs}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
 )
-# A soft hyphen that ends a line is layout.
+CONTROL_OR_TATWEEL = re.compile(f"[{INVISIBLES}{TATWEEL}]")
+# One that ends a line is layout.
+INNER_SOFT_HYPHEN = re.compile(rf"{SOFT_HYPHEN}(?![^\S\n\r\f]*[\n\r\f])")
 INVISIBLE = re.compile(
-    rf"[{INVISIBLES}{TATWEEL}{VARIATION_SELECTOR_CLASS}]|{SOFT_HYPHEN}(?![^\S\n\r\f]*[\n\r\f])"
+    f"[{INVISIBLES}{TATWEEL}{VARIATION_SELECTOR_CLASS}]|{INNER_SOFT_HYPHEN.pattern}"
 )
+OTHER_WIDTH = re.compile("[\uff01-\uffee]")
 PRESENTATION_FORM = re.compile(f"[{''.join(PRESENTATION_FORMS)}]")
 RADICAL = re.compile(f"[{''.join(RADICALS)}]")
 DETACHED_MARK = regex.compile(r"(?<!\S)\p{M}|(?<=\p{L})[´`¨ˆ˜¸ˇ˘˚]")

@@ -25,6 +25,10 @@ def obey(request):
             child = subprocess.Popen(["sleep", "600"])
             Path(argument).write_text(f"{os.getpid()} {child.pid}")
             time.sleep(600)
+        case "doze":
+            time.sleep(0.2)
+        case "toil":
+            return [str(len(b"x" * 200_000_000))]
         case "chatter":
             print("noise" * 50_000, flush=True)
             print("noise" * 50_000, file=sys.stderr, flush=True)

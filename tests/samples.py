@@ -4,7 +4,11 @@ import re
 import unicodedata
 from functools import cache
 
+from pdfgauge.backends.registry import known_backends
 from pdfgauge.corpus.documents import BUILT_IN, load_corpus
+
+USUAL = [name for name, backend in known_backends().items() if backend.runs_by_default]
+TEXT_BACKENDS = [name for name in USUAL if not known_backends()[name].is_ocr]
 
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "IDEOGRAPHIC")
 

@@ -88,7 +88,8 @@ class FontStack:
             shown = ", ".join(f"{each} (U+{ord(each[0]):04X})" for each in missing[:_MOST_SHOWN])
             raise FixtureError(
                 f"the font {families[0].regular.family} has no glyph for {shown}"
-                f"{' and more' * (len(missing) > _MOST_SHOWN)}; change the text or name another font"
+                f"{' and more' * (len(missing) > _MOST_SHOWN)}; "
+                "change the text or name another font"
             )
         return cls(tuple(families), script)
 

@@ -4,7 +4,7 @@ import fcntl
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import webencodings
@@ -87,7 +87,7 @@ def replacing(folder: Path, our_files: Callable[[Path], set[Path]]) -> Iterator[
     """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file; name a new or empty folder")
-    is_new = not folder.exists()
+    created = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     staging = folder / _STAGING
     with _locked(folder):
@@ -102,7 +102,7 @@ def replacing(folder: Path, our_files: Callable[[Path], set[Path]]) -> Iterator[
             _move_into(staging, folder)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-            _remove_empty_folders(folder, including_top=is_new)
+            _remove_empty_folders(folder, created)
 
 
 @contextmanager
@@ -146,8 +146,8 @@ def _move_into(staging: Path, folder: Path) -> None:
         path.replace(target)
 
 
-def _remove_empty_folders(folder: Path, *, including_top: bool) -> None:
-    for name, _, _ in os.walk(folder, topdown=False):
-        path = Path(name)
-        if (including_top or path != folder) and not any(path.iterdir()):
+def _remove_empty_folders(folder: Path, created: list[Path]) -> None:
+    inner = [Path(name) for name, _, _ in os.walk(folder, topdown=False)][:-1]
+    for path in inner + created:
+        with suppress(OSError):
             path.rmdir()

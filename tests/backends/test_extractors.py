@@ -1,6 +1,7 @@
 """The real extractors on the frozen corpus."""
 
 import pytest
+from samples import TEXT_BACKENDS, USUAL
 
 import pdfgauge
 from pdfgauge.backends.registry import known_backends
@@ -8,12 +9,11 @@ from pdfgauge.backends.registry import known_backends
 CHROMIUM = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
 LIBREOFFICE = "ar-annual-report/libreoffice_one-column_amiri"
 SCAN = f"{CHROMIUM}_200dpi"
-TEXT_BACKENDS = [name for name, backend in known_backends().items() if not backend.is_ocr]
 
 
 def test_the_arabic_report_shows_the_known_pattern(tmp_path):
     run = pdfgauge.run(
-        backends=list(known_backends()),
+        backends=USUAL,
         only={"text": "ar-annual-report"},
         profile="simple",
         output=tmp_path,
@@ -29,11 +29,28 @@ def test_the_arabic_report_shows_the_known_pattern(tmp_path):
 
 def test_every_backend_parts_its_pages_with_form_feeds(tmp_path):
     only = {"text": "en-tenants-minutes", "producer": "lualatex", "layout": "running-heads"}
-    run = pdfgauge.run(backends=list(known_backends()), only=only, output=tmp_path)
+    run = pdfgauge.run(backends=USUAL, only=only, output=tmp_path)
     (document,) = run.record.documents
     assert document.pages == 3
-    assert {run.output(document.name, name).count("\f") for name in known_backends()} == {2}
+    assert {run.output(document.name, name).count("\f") for name in USUAL} == {2}
     assert run.scores.cer.median() == 0
+
+
+@pytest.mark.parametrize("backend", sorted(known_backends().keys() - {*USUAL, "pdfplumber-rtl"}))
+def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_path):
+    run = pdfgauge.run(own_corpus("a"), backend, output=tmp_path / "run")
+    assert list(run.scores.status) == ["ok"], run.scores.message[0]
+    assert run.scores.cer[0] < 0.02
+
+
+def test_right_to_left_options_turn_arabic_around(tmp_path):
+    run = pdfgauge.run(backends="pdfplumber-rtl", documents=[LIBREOFFICE], output=tmp_path)
+    assert run.scores.cer[0] < 0.2
+
+
+def test_rapidocr_is_not_scored_on_a_script_that_it_lacks(tmp_path):
+    run = pdfgauge.run(backends="rapidocr", documents=[SCAN], output=tmp_path)
+    assert list(run.scores.status) == ["unsupported"]
 
 
 def test_files_that_only_forbid_copying_are_read_by_all(tmp_path):
@@ -43,7 +60,7 @@ def test_files_that_only_forbid_copying_are_read_by_all(tmp_path):
     assert set(scores.status) == {"ok"}
 
 
-@pytest.mark.parametrize("backend", known_backends())
+@pytest.mark.parametrize("backend", USUAL)
 def test_a_damaged_file_is_a_recorded_failure(backend, own_corpus, tmp_path):
     folder = own_corpus("good")
     (folder / "good.pdf").write_bytes(b"not a PDF")

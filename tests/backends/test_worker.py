@@ -4,6 +4,7 @@ import pytest
 from misbehaving import OBEDIENT
 from processes import all_end
 
+from pdfgauge.backends.backend import Own
 from pdfgauge.backends.worker import Worker
 
 
@@ -41,10 +42,18 @@ def test_a_hang_ends_with_the_processes_that_it_started(worker, tmp_path):
     assert worker.extract(b"", None, 30).status == "ok"
 
 
+def test_cost_is_measured_without_the_start_up(worker):
+    idle, busy = worker.extract(b"doze", None, 30), worker.extract(b"toil", None, 30)
+    assert idle.cpu_seconds < 0.1 < 0.2 <= idle.seconds
+    assert busy.peak_mb > idle.peak_mb + 150
+    assert idle.start_up_seconds > 0
+    assert busy.start_up_seconds is None
+
+
 def test_text_arrives_untouched_whatever_the_extractor_prints(worker):
     assert worker.extract(b"chatter", None, 30).text == "\ud842\udfb7\x00\fsecond page"
 
 
 def test_a_backend_that_cannot_start_says_why():
-    with Worker(replace(OBEDIENT, imports=("no_such_extractor",))) as worker:
+    with Worker(replace(OBEDIENT, source=Own("no_such_extractor:read"))) as worker:
         assert "No module named 'no_such_extractor'" in worker.extract(b"", None, 30).message

@@ -3,10 +3,9 @@
 import unicodedata
 from collections import Counter
 
-from samples import core
+from samples import TEXT_BACKENDS, core
 
 import pdfgauge
-from pdfgauge.backends.registry import known_backends
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import generated_files
 from pdfgauge_generators.direct.encodings import ENCODINGS
@@ -59,12 +58,11 @@ def characters(text):
 
 
 def test_some_backend_finds_the_characters_of_every_truth(tmp_path):
-    readers = [name for name, backend in known_backends().items() if not backend.is_ocr]
     truths = {each.name: characters(each.truth.text) for each in core()}
     for number, (backends, only) in enumerate(
         [
-            (readers, {"kind": "text"}),
-            (readers, {"scan": "ocr-layer"}),
+            (TEXT_BACKENDS, {"kind": "text"}),
+            (TEXT_BACKENDS, {"scan": "ocr-layer"}),
             (["tesseract"], {"kind": "unrecoverable"}),
         ]
     ):

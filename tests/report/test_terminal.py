@@ -23,7 +23,7 @@ def test_the_table_is_plain_text_within_100_columns(run, by):
 
 
 def test_each_kind_is_ranked_apart_and_best_first(run):
-    sections = comparison(run).split("== ")[1:]
+    sections = comparison(run).split("== ")[1:-1]
     for section, kind in zip(sections, ["text", "scan", "unrecoverable"], strict=True):
         names = [each.name for each in run.record.documents if each.tags["kind"] == kind]
         own = run.scores[run.scores.document.isin(names)]

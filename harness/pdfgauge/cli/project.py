@@ -1,4 +1,4 @@
-"""Settings in `[tool.pdfgauge]` of the current folder's pyproject.toml. They are options' defaults."""
+"""Options' defaults, from `[tool.pdfgauge]` in the current folder's pyproject.toml."""
 
 import tomllib
 from collections.abc import Mapping

@@ -1,6 +1,6 @@
 """Describing the gate's verdicts in words that are safe to share.
 
-Nothing of a user's own documents is shown unless they ask: no example, and of an error only its kind.
+Unless a user asks, their own documents give no example, and of an error only its kind.
 """
 
 import re

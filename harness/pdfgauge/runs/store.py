@@ -1,7 +1,8 @@
-"""A run's folder: run.json, scores.csv, outputs/BACKEND/DOCUMENT.txt and truths/DOCUMENT.txt."""
+"""A run's folder: run.json, scores.csv, outputs/BACKEND/, truths/ and documents/."""
 
 import csv
 import re
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +10,12 @@ from pathlib import Path
 import pandas as pd
 
 from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.manifest import sha256_of
+from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode
-from pdfgauge.runs.records import Result, RunRecord
+from pdfgauge.runs.records import DocumentRecord, Result, RunRecord
 from pdfgauge.scoring.cause import CAUSES
 from pdfgauge.scoring.scorer import METRICS, Score, score
 
@@ -40,11 +43,19 @@ class Run:
         path = _output_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass")
 
+    def truth(self, document: str) -> Truth:
+        return read_truth(_truth_path(self.folder, document))[0]
+
+    def pdf(self, document: DocumentRecord) -> Path | None:
+        """The file that was scored, unless it was deleted or edited since."""
+        path = _pdf_path(self.folder, document.name)
+        return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
+
     def rescore(self, document: str, backend: str) -> Score:
         """The whole score of one result, with the examples that scores.csv leaves out."""
         (record,) = (each for each in self.record.backends if each.label == backend)
         return score(
-            read_truth(_truth_path(self.folder, document))[0],
+            self.truth(document),
             self.output(document, backend),
             profile=self.record.profile,
             unit=self.record.unit,
@@ -85,7 +96,7 @@ def run_files(folder: Path) -> set[Path]:
     paths = {folder / _RECORD, folder / _SCORES}
     for document in record.documents:
         truth = _truth_path(folder, document.name)
-        paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX)}
+        paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX), _pdf_path(folder, document.name)}
         paths |= {_output_path(folder, document.name, each.label) for each in record.backends}
     return paths
 
@@ -101,11 +112,20 @@ def save_run(
 ) -> None:
     for document in documents:
         write_truth(_truth_path(folder, document.name), document.truth, {})
+        _keep(document.pdf, _pdf_path(folder, document.name))
     with (folder / _SCORES).open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, _COLUMNS)
         writer.writeheader()
         writer.writerows(map(_row, sorted(results, key=lambda each: (each.document, each.backend))))
     record.write(folder / _RECORD)
+
+
+def _keep(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        target.hardlink_to(source.resolve())  # An archive should not take its space twice.
+    except OSError:
+        shutil.copyfile(source, target)
 
 
 def _row(result: Result) -> dict[str, str | float | None]:
@@ -127,6 +147,10 @@ def _row(result: Result) -> dict[str, str | float | None]:
 def _output_path(folder: Path, document: str, backend: str) -> Path:
     # CI services refuse to upload a name with a colon.
     return folder / "outputs" / backend.replace(":", "=") / f"{document}.txt"
+
+
+def _pdf_path(folder: Path, document: str) -> Path:
+    return folder / "documents" / f"{document}.pdf"
 
 
 def _truth_path(folder: Path, document: str) -> Path:

@@ -5,7 +5,7 @@ BENCH_READY := .venv/.ready-to-bench
 # The backends whose versions requirements-dev.txt pins.
 PINNED := -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
 
-.PHONY: install bench test gate baseline corpus lock
+.PHONY: install bench publish test gate baseline corpus lock
 
 install: $(READY)
 	@sh scripts/install-programs bench render extra || true
@@ -13,6 +13,12 @@ install: $(READY)
 bench: $(BENCH_READY)
 	@sh scripts/install-programs bench || true
 	@$(BIN)/pdfgauge run -o results/runs/latest $(ARGS)
+	@$(BIN)/pdfgauge report results/runs/latest -o results/runs/report
+
+publish: $(BENCH_READY)
+	@sh scripts/install-programs bench extra
+	$(BIN)/pdfgauge run -b all --no-cache -o results/runs/published >/dev/null
+	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
 
 test: $(READY)
 	@sh scripts/install-programs bench render extra

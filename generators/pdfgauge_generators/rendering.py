@@ -11,9 +11,10 @@ from pathlib import Path
 from loky import ProcessPoolExecutor
 from pikepdf import Pdf
 
-from pdfgauge.corpus.manifest import MANIFEST, Manifest, generated_files, sha256_of
+from pdfgauge.corpus.manifest import MANIFEST, Manifest, generated_files
 from pdfgauge.corpus.truth_files import write_truth
-from pdfgauge.files import replacing
+from pdfgauge.files import sha256_of
+from pdfgauge.folders import replacing
 from pdfgauge.programs.system import version_of
 from pdfgauge.progress import OnProgress
 from pdfgauge_generators.errors import FixtureError

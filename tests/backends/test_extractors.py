@@ -1,9 +1,13 @@
 """The real extractors on the frozen corpus."""
 
+import shlex
+import subprocess
+
 import pytest
 from samples import TEXT_BACKENDS, USUAL
 
 import pdfgauge
+from pdfgauge.backends.choosing import choose
 from pdfgauge.backends.registry import known_backends
 
 CHROMIUM = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
@@ -42,6 +46,18 @@ def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_pat
     assert list(run.scores.status) == ["ok"], run.scores.message[0]
     # RapidOCR takes the page's last line but one for upside down.
     assert run.scores.cer[0] < (0.05 if backend == "rapidocr" else 0.02)
+
+
+@pytest.mark.parametrize("name", [name for name, each in known_backends().items() if each.usage])
+def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
+    (chosen,), _ = choose([name])
+    folder, command = own_corpus("file"), shlex.split(chosen.backend.usage)
+    if command[0] in ("import", "from"):
+        command = [chosen.environment.python, "-c", f"{chosen.backend.usage}; print(text)"]
+    printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+    with chosen.worker() as worker:
+        extracted = worker.extract((folder / "file.pdf").read_bytes(), None, 60).text
+    assert printed.split() == extracted.split() != []
 
 
 def test_right_to_left_options_turn_arabic_around(tmp_path):

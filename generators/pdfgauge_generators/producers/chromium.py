@@ -21,6 +21,8 @@ from pdfgauge_generators.page import (
 )
 from pdfgauge_generators.producers.common import direct_drawing_only, font_environment, hyphenated
 
+# In points: room for a glyph that sticks out of its line's end.
+_OVERHANG = 9
 _SHORT_NUMBER = re.compile(r"(?<![0-9A-Za-z.,:&#])[0-9]{1,2}(?![0-9A-Za-z.,:])")
 
 
@@ -56,12 +58,14 @@ def _style(page: Page) -> str:
             f"@bottom-center{{content:counter(page);{font}}}"
         )
     columns = f"columns:{layout.columns};column-gap:{layout.column_gap}pt"
+    margins = [f"{layout.margin}pt", f"{layout.margin - _OVERHANG}pt"]
+    margin = " ".join(reversed(margins) if layout.vertical else margins)
     return f"""
-        @page{{size:{layout.paper[0]}pt {layout.paper[1]}pt;margin:{layout.margin}pt;{furniture}}}
+        @page{{size:{layout.paper[0]}pt {layout.paper[1]}pt;margin:{margin};{furniture}}}
         html{{font:{layout.font_size}pt/{page.line_height} {families};
             font-synthesis:none;{"writing-mode:vertical-rl" if layout.vertical else ""}}}
-        /* Chromium cuts off what rises above the first line's box. */
-        body{{margin:0;padding-block-start:0.6em}}
+        /* Chromium cuts off what reaches into the page's margin. */
+        body{{margin:0;padding-block-start:0.6em;padding-inline:{_OVERHANG}pt}}
         main{{{columns if layout.columns > 1 else ""}}}
         p,table{{margin:0;margin-block-end:{BLOCK_GAP}em}}
         .item{{padding-inline-start:{LIST_INDENT}em;text-indent:-{LIST_INDENT}em}}
@@ -72,7 +76,7 @@ def _style(page: Page) -> str:
         tr{{break-inside:avoid}}
         td{{padding:0;vertical-align:top;border:{"0.5pt solid" if layout.ruled else "none"}}}
         td p{{margin:0 {CELL_PADDING}em}}
-        footer{{position:absolute;bottom:0;inset-inline:0;border-top:0.5pt solid}}
+        footer{{position:absolute;bottom:0;inset-inline:{_OVERHANG}pt;border-top:0.5pt solid}}
     """
 
 

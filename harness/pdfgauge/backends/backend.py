@@ -64,6 +64,8 @@ class Backend:
     languages: tuple[str, ...] = ()
     writes_markdown: bool = False
     runs_by_default: bool = True
+    # The same call without pdfgauge, on file.pdf: a shell command, or Python that sets `text`.
+    usage: str = ""
 
     @property
     def is_ocr(self) -> bool:

@@ -47,6 +47,11 @@ class Chosen:
     environment: Environment = field(default_factory=Environment)
     stored: StoredOutputs | None = None
 
+    @classmethod
+    def helper(cls, backend: Backend) -> "Chosen":
+        """One that needs no environment and no version."""
+        return cls(backend, backend.name, backend.name, backend.name)
+
     def worker(self) -> Worker:
         return Worker(self.backend, self.environment.python)
 
@@ -161,7 +166,7 @@ def _as_installed(backend: Backend) -> Chosen:
         environment = environment_with(source) or for_release(source, "", name)
         return _in_environment(backend, environment, name)
     if not isinstance(source, Program):
-        return Chosen(backend, name, name, name)
+        return Chosen.helper(backend)
     if not (version := installed_version(backend)):
         raise InputError(_not_installed([backend]))
     return Chosen(backend, name, name, name, version, Environment().versions(source.companions))

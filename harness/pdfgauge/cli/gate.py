@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from pdfgauge.cli import options
 from pdfgauge.errors import InputError
@@ -12,7 +12,7 @@ _MOST_SUMMARY_BYTES = 1024 * 1024
 
 
 def gate(
-    run: Annotated[Path, Argument(help="A run's folder.")],
+    run: options.RunFolder,
     baseline: Annotated[Path, Option(metavar="FILE", help="The accepted scores.")],
     accept: Annotated[bool, Option("--accept", help="Write the run as the baseline.")] = False,
     tolerance: options.Tolerance = None,

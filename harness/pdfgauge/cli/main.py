@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from pdfgauge.cli import backends, bisect, clean, gate, generate, run, score, table
+from pdfgauge.cli import backends, bisect, clean, gate, generate, report, run, score, table
 from pdfgauge.cli.project import defaults_for
 from pdfgauge.errors import OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.programs.system import ProgramError
@@ -25,6 +25,7 @@ app = typer.Typer(
 _COMMANDS = (
     run.run,
     table.table,
+    report.report,
     gate.gate,
     bisect.bisect,
     score.score,

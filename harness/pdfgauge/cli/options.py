@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,6 +14,7 @@ Corpora = Annotated[
         help="core (the default), full, or a folder of NAME.pdf and NAME.txt.",
     ),
 ]
+RunFolder = Annotated[Path, Argument(help="A run's folder.")]
 Only = Annotated[
     list[str] | None,
     Option(metavar="TAG=VALUE[,VALUE]", help="Run only these documents. Repeatable."),
@@ -47,7 +49,7 @@ Tolerance = Annotated[
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="METRIC", help="Do not compare this metric.")]
 IncludeContent = Annotated[
-    bool, Option("--include-content", help="Show examples from your own documents too.")
+    bool, Option("--include-content", help="Show your own documents' content too.")
 ]
 
 

@@ -1,12 +1,7 @@
-from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
-
 from pdfgauge.cli import options
 
 
-def table(run: Annotated[Path, Argument(help="A run's folder.")], by: options.By = None) -> None:
+def table(run: options.RunFolder, by: options.By = None) -> None:
     """Print a stored run's comparison again, without extracting."""
     from pdfgauge.report.terminal import comparison
     from pdfgauge.runs.corpora import check_tags

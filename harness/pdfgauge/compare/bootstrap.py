@@ -14,6 +14,7 @@ import pandas as pd
 FEWEST_SOURCES = 8
 
 _DRAWS = 4000
+_MOST_AT_ONCE = 1_000_000
 _SEED = 0
 _CONFIDENCE = 0.95
 
@@ -23,11 +24,14 @@ def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataF
     by_source = values.groupby(sources)
     sums, sizes = by_source.sum().to_numpy(), by_source.size().to_numpy()
     generator = np.random.default_rng(_SEED)
-    means = np.empty((_DRAWS, values.shape[1]))
-    for draw in range(_DRAWS):
-        drawn = generator.integers(len(sizes), size=len(sizes))
-        means[draw] = sums[drawn].sum(axis=0) / sizes[drawn].sum()
-    return pd.DataFrame(means, columns=values.columns)
+    count, means = len(sizes), []
+    step = max(_MOST_AT_ONCE // count, 1)
+    for done in range(0, _DRAWS, step):
+        draws = min(step, _DRAWS - done)
+        drawn = generator.integers(count, size=(draws, count)) + count * np.arange(draws)[:, None]
+        times = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        means.append(times @ sums / (times @ sizes)[:, None])
+    return pd.DataFrame(np.concatenate(means), columns=values.columns)
 
 
 def interval(draws: npt.ArrayLike, sources: int) -> tuple[float, float]:

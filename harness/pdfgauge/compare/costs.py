@@ -19,22 +19,21 @@ class Cost:
 
 
 def costs(run: Run) -> Iterator[Cost]:
+    wall = per_page(run.scores, "seconds", run.record.documents)
+    cpu = per_page(run.scores, "cpu_seconds", run.record.documents)
+    peaks = run.scores.groupby("backend")["peak_mb"].max().dropna().to_dict()
     for backend in run.record.backends:
-        own = run.scores[run.scores["backend"] == backend.label].set_index("document")
+        label = backend.label
         yield Cost(
-            backend.label,
-            per_page(own, "seconds", run.record.documents),
-            per_page(own, "cpu_seconds", run.record.documents),
-            backend.start_up_seconds,
-            float(own["peak_mb"].max()) if own["peak_mb"].notna().any() else None,
+            label, wall.get(label), cpu.get(label), backend.start_up_seconds, peaks.get(label)
         )
 
 
 def per_page(
     results: pd.DataFrame, column: str, documents: Sequence[DocumentRecord]
-) -> float | None:
-    """Over one backend's successful results, which are indexed by document."""
-    pages = pd.Series({each.name: each.pages for each in documents}, dtype=float)
-    spent = results[column][results["status"] == "ok"].dropna()
-    counted = pages[spent.index].dropna()
-    return float(spent[counted.index].sum() / counted.sum()) if len(counted) else None
+) -> dict[str, float]:
+    """For each backend, over its successful results."""
+    pages = results["document"].map({each.name: each.pages for each in documents}).astype(float)
+    counted = results[["backend", column]].assign(pages=pages)[results["status"] == "ok"].dropna()
+    totals = counted.groupby("backend").sum()
+    return dict(zip(totals.index, map(float, totals[column] / totals["pages"]), strict=True))

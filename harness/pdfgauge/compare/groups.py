@@ -1,14 +1,30 @@
 """Documents grouped by a tag."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
-from pdfgauge.compare.ranking import capped_cer
+from pdfgauge.compare.ranking import Ranking, capped_cer, rank
 from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.store import Run
 
 UNTAGGED = "(none)"
+
+# A tag with more values names documents; it does not group them.
+_MOST_VALUES = 100
+
+
+@dataclass(frozen=True)
+class Group:
+    """The documents of one kind that have a tag's value; without a tag, all of that kind."""
+
+    kind: str
+    tag: str
+    value: str
+    documents: list[DocumentRecord]
+    ranking: Ranking
 
 
 def group_by(documents: Sequence[DocumentRecord], tag: str) -> dict[str, list[DocumentRecord]]:
@@ -16,6 +32,29 @@ def group_by(documents: Sequence[DocumentRecord], tag: str) -> dict[str, list[Do
     for document in documents:
         groups[document.tags.get(tag, UNTAGGED)].append(document)
     return dict(sorted(groups.items()))
+
+
+def by_kind(documents: Sequence[DocumentRecord]) -> dict[str, list[DocumentRecord]]:
+    """Each kind is ranked apart. Those with a text layer come first."""
+    kinds = group_by(documents, "kind")
+    return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind != "text")}
+
+
+def ranked_groups(run: Run) -> Iterator[Group]:
+    """Each kind of document, and within it each value of each tag."""
+    everything = run.record.documents
+    tags = sorted({tag for each in everything for tag in each.tags} - {"kind"})
+    tags = [
+        tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MOST_VALUES or tag == "script"
+    ]
+    rankings: dict[tuple[str, ...], Ranking] = {}
+    for kind, documents in by_kind(everything).items():
+        parts = [("", "", documents)]
+        parts += [(tag, *part) for tag in tags for part in group_by(documents, tag).items()]
+        for tag, value, members in parts:
+            if (names := tuple(each.name for each in members)) not in rankings:
+                rankings[names] = rank(run.scores, members)
+            yield Group(kind, tag, value, members, rankings[names])
 
 
 def mean_cer_by_group(

@@ -1,6 +1,7 @@
 """Ranking backends on a set of documents."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from pdfgauge.compare.bootstrap import FEWEST_SOURCES, interval, resampled_means
 from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import CAUSE_COLUMNS
+from pdfgauge.scoring.cause import Cause
 
 # Means that differ by less are the same sum taken in another order.
 _DECIMALS = 12
@@ -34,7 +36,12 @@ class Standing:
     losses: int
     failures: int
     seconds_per_page: float | None
-    main_cause: str | None
+    # They sum to `cer_strict`.
+    causes: dict[Cause, float]
+
+    @property
+    def main_cause(self) -> Cause | None:
+        return max(self.causes, key=self.causes.__getitem__) if self.cer_strict else None
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,11 @@ class Ranking:
     @property
     def has_intervals(self) -> bool:
         return self.sources >= FEWEST_SOURCES
+
+    @property
+    def order(self) -> list[str]:
+        """Every backend, the best first."""
+        return [each.backend for each in self.standings] + self.unranked
 
     @property
     def contenders(self) -> list[str]:
@@ -76,35 +88,41 @@ def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
         return Ranking([], len(documents), source_count, unranked)
 
     means = cer.mean().round(_DECIMALS).sort_values(kind="stable")
+    ranks = means.rank(method="min")
     draws = resampled_means(cer, sources) if source_count >= FEWEST_SOURCES else None
     is_best = cer.eq(cer.min(axis="columns"), axis="index")
     is_shared = is_best.sum(axis="columns") > 1
-    results = scores[scores["document"].isin(cer.index)].set_index("document").groupby("backend")
+    wins, ties = is_best[~is_shared].sum(), is_best[is_shared].sum()
+    results = scores[scores["document"].isin(cer.index)]
+    averages = _averages(results)
+    speeds = per_page(results, "seconds", documents)
+    failures = Counter(results["backend"][results["status"] != "ok"])
 
     def standing(backend: str) -> Standing:
-        own = results.get_group(backend)
+        own = averages[backend]
         bounds, is_behind = None, False
         if draws is not None:
-            bounds = interval(draws[backend], source_count)
-            gap, _ = interval(draws[backend] - draws[means.index[0]], source_count)
+            drawn = draws[backend].to_numpy()
+            bounds = interval(drawn, source_count)
+            gap, _ = interval(drawn - draws[means.index[0]].to_numpy(), source_count)
             is_behind = round(gap, _DECIMALS) > 0
         return Standing(
             backend=backend,
-            rank=int((means < means[backend]).sum()) + 1,
+            rank=int(ranks[backend]),
             cer=float(means[backend]),
             interval=bounds,
             is_behind_leader=is_behind,
-            cer_strict=float(own["cer_strict"].clip(upper=1).mean()),
-            search_recall=_mean(own["search_recall"]),
-            value_recall=_mean(own["value_recall"]),
-            row_recall=_mean(own["row_recall"]),
-            token_ratio=_mean(own["token_ratio"]),
-            wins=int((is_best[backend] & ~is_shared).sum()),
-            ties=int((is_best[backend] & is_shared).sum()),
-            losses=int((~is_best[backend]).sum()),
-            failures=int((own["status"] != "ok").sum()),
-            seconds_per_page=per_page(own, "seconds", documents),
-            main_cause=_main_cause(own),
+            cer_strict=own["cer_strict"],
+            search_recall=own.get("search_recall"),
+            value_recall=own.get("value_recall"),
+            row_recall=own.get("row_recall"),
+            token_ratio=own.get("token_ratio"),
+            wins=int(wins[backend]),
+            ties=int(ties[backend]),
+            losses=int(len(cer) - wins[backend] - ties[backend]),
+            failures=failures[backend],
+            seconds_per_page=speeds.get(backend),
+            causes={cause: own[column] for cause, column in CAUSE_COLUMNS.items()},
         )
 
     return Ranking(list(map(standing, means.index)), len(documents), source_count, unranked)
@@ -115,13 +133,13 @@ def _source(document: DocumentRecord) -> str:
     return f"text {text}" if text else f"document {document.name}"
 
 
-def _mean(values: "pd.Series[float]") -> float | None:
-    mean = float(values.mean())
-    return None if math.isnan(mean) else mean
-
-
-def _main_cause(results: pd.DataFrame) -> str | None:
-    """Each document weighs as it does in the mean, so that one flood of junk does not decide."""
-    cap = results["cer_strict"].clip(lower=1)
-    totals = {cause: (results[column] / cap).sum() for cause, column in CAUSE_COLUMNS.items()}
-    return max(totals, key=totals.__getitem__) if any(totals.values()) else None
+def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """Each backend's means. Causes are capped with their sum, so no one flood of junk decides."""
+    strict = results[["cer_strict", *CAUSE_COLUMNS.values()]]
+    capped = strict.div(results["cer_strict"].clip(lower=1), axis="index")
+    others = results[["search_recall", "value_recall", "row_recall", "token_ratio"]]
+    means = capped.join(others).groupby(results["backend"]).mean()
+    return {
+        str(backend): {str(name): mean for name, mean in row.items() if not math.isnan(mean)}
+        for backend, row in means.to_dict("index").items()
+    }

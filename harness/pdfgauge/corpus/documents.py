@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from pdfgauge.corpus.manifest import sha256_of
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
+from pdfgauge.files import sha256_of
 from pdfgauge.text.scripts import script_of
 
 BUILT_IN = Path(str(files("pdfgauge_corpora")))

@@ -1,4 +1,4 @@
-"""Pages as grey images, through PDFium."""
+"""Pages as images, through PDFium."""
 
 from collections.abc import Iterator
 
@@ -12,4 +12,12 @@ def page_images(pdf: bytes, dpi: int) -> Iterator[Image.Image]:
     with pypdfium2.PdfDocument(pdf) as document:
         for page in document:
             yield page.render(scale=dpi / POINTS_PER_INCH, grayscale=True).to_pil()
+            page.close()
+
+
+def previews(pdf: bytes, pixels: int) -> Iterator[Image.Image]:
+    """Pages in colour, `pixels` long on their longer side."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        for page in document:
+            yield page.render(scale=pixels / max(page.get_size())).to_pil()
             page.close()

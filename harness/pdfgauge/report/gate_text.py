@@ -1,10 +1,10 @@
 """The gate's outcome for a terminal, and in Markdown."""
 
-import re
 from collections.abc import Iterator
 
 from pdfgauge.compare.bisection import Culprit
 from pdfgauge.compare.gate import Outcome, State, Verdict
+from pdfgauge.report.markdown_text import code_span, longest_backticks
 from pdfgauge.report.regressions import Describer, change_of, headline
 from pdfgauge.text.display import printable
 
@@ -59,13 +59,13 @@ def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
     yield "".join(f"\n{line}\n" for line in _advice(outcome, describe))
     for verdict in outcome.regressions:
         lines = describe(verdict).lines()
-        fence = "```" + _longest_backticks("".join(lines))
-        yield f"\n**{verdict.state.capitalize()}:** {_code(_title(verdict))}\n\n" + "\n".join(
+        fence = "```" + longest_backticks("".join(lines))
+        yield f"\n**{verdict.state.capitalize()}:** {code_span(_title(verdict))}\n\n" + "\n".join(
             [f"{fence}text", *lines, fence, ""]
         )
     for title, items in _lists(outcome):
         yield f"\n### {title}\n\n"
-        yield from (f"- {_code(item)}\n" for item in items)
+        yield from (f"- {code_span(item)}\n" for item in items)
 
 
 def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
@@ -89,13 +89,3 @@ def _title(verdict: Verdict) -> str:
 
 def _more(count: int) -> list[str]:
     return [f"  … and {count - _MOST_SHOWN} more"] * (count > _MOST_SHOWN)
-
-
-def _code(text: str) -> str:
-    """In a code span nothing is markup, a link or a mention."""
-    ticks = "`" + _longest_backticks(text)
-    return f"{ticks} {printable(text)} {ticks}"
-
-
-def _longest_backticks(text: str) -> str:
-    return str(max(re.findall("`*", text), key=len))

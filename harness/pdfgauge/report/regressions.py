@@ -1,22 +1,14 @@
-"""Describing the gate's verdicts in words that are safe to share.
+"""Describing the gate's verdicts in words that are safe to share."""
 
-Unless a user asks, their own documents give no example, and of an error only its kind.
-"""
-
-import re
-import shlex
 from collections import Counter
 from dataclasses import dataclass
 
 from pdfgauge.compare.gate import Move, Outcome, State, Verdict
+from pdfgauge.report.sharing import may_be_shown, reproducing_command, shareable_failure
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.findings import KINDS
 from pdfgauge.text.display import printable
 
-_ERROR_KIND = re.compile(
-    r"crashed: .*|exited .*|no answer .*|out of memory|[^:]*(?::.* status \d+)?"
-)
-_ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
 # The findings that usually go with each cause.
 _USUAL = {
     "invisible": ["invisible-characters", "soft-hyphens"],
@@ -48,9 +40,7 @@ class Describer:
     def __init__(self, run: Run, *, include_content: bool) -> None:
         self._run = run
         self._backends = {each.name: each for each in run.record.backends}
-        self._may_show = {
-            each.name for each in run.record.documents if include_content or each.is_ours
-        }
+        self._may_show = may_be_shown(run.record, include_content=include_content)
         self._messages = run.scores.set_index(["document", "backend"])["message"].to_dict()
 
     def withholds_from(self, outcome: Outcome) -> bool:
@@ -61,20 +51,15 @@ class Describer:
         cause: str = verdict.cause or "no kind of error grew, but values or rows were lost"
         example = None
         if verdict.after.status != "ok":
-            cause = _failure(self._messages[verdict.document, label], may_show)
+            cause = shareable_failure(self._messages[verdict.document, label], may_show)
         elif kind := _telling_finding(verdict):
             cause += f" ({KINDS[kind][0]})"
             found = self._run.rescore(verdict.document, label).findings if may_show else []
             example = next((each.example for each in found if each.kind == kind), None)
-        return Description(change_of(verdict), printable(cause), example, self._command(verdict))
-
-    def _command(self, verdict: Verdict) -> str:
-        record, backend = self._run.record, self._backends[verdict.backend]
-        words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in record.corpora)]
-        words += ["-b", backend.spec, f"--document={verdict.document}", *record.options]
-        if backend.writes_markdown and backend.label.startswith(("cmd:", "py:")):
-            words += ["--markdown", backend.label]
-        return printable(shlex.join(words))
+        command = reproducing_command(
+            self._run.record, self._backends[verdict.backend], verdict.document
+        )
+        return Description(change_of(verdict), printable(cause), example, command)
 
 
 def headline(outcome: Outcome) -> str:
@@ -98,14 +83,6 @@ def _move(move: Move) -> str:
     if move.is_limit:
         return f"{move.metric} {move.after:.4f} is past the limit {move.before:g}"
     return f"{move.metric} {move.before:.4f} → {move.after:.4f}"
-
-
-def _failure(message: str, may_show: bool) -> str:
-    # A command's complaint may repeat its arguments, whatever the document.
-    if not may_show or message.startswith("ProgramError"):
-        kind = _ERROR_KIND.match(message)
-        message = kind[0] if kind else ""
-    return _ADDRESS_OR_PATH.sub("…", message)
 
 
 def _telling_finding(verdict: Verdict) -> str | None:

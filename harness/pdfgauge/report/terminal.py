@@ -1,24 +1,18 @@
 """A run's comparison as plain text, 100 columns wide."""
 
-import math
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pdfgauge.compare.bootstrap import FEWEST_SOURCES
 from pdfgauge.compare.costs import costs
-from pdfgauge.compare.groups import group_by, mean_cer_by_group
+from pdfgauge.compare.groups import by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
+from pdfgauge.report.wording import count, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 
-_KINDS = {
-    "text": "PDFs with a text layer",
-    "scan": "Scans",
-    "unrecoverable": "PDFs whose text layer cannot yield the truth",
-}
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
 _MOST_DEFAULT_GROUPS = 16
 _MOST_FAILURES_SHOWN = 10
@@ -33,10 +27,9 @@ _LEGEND = (
 
 def comparison(run: Run, by: Sequence[str] = ()) -> str:
     """One section for each kind of document. With `by`, a ranking for each value of those tags."""
-    kinds = group_by(run.record.documents, "kind")
     lines: list[str] = []
-    for kind in [*(each for each in _KINDS if each in kinds), *sorted(kinds.keys() - _KINDS)]:
-        lines += [*_section(run, _KINDS.get(kind, printable(kind)), kinds[kind], by), ""]
+    for kind, documents in by_kind(run.record.documents).items():
+        lines += [*_section(run, printable(kind_title(kind)), documents, by), ""]
     record = run.record
     lines += [*_costs(run), ""]
     versions = ", ".join(map(_with_version, record.backends))
@@ -54,59 +47,46 @@ def _section(
     run: Run, title: str, documents: list[DocumentRecord], by: Sequence[str]
 ) -> Iterator[str]:
     ranking = rank(run.scores, documents)
-    yield from _ranking(f"== {title}", ranking)
-    order = [each.backend for each in ranking.standings] + ranking.unranked
+    yield from _ranking(run, f"== {title}", ranking)
     for tag in by or _DEFAULT_TAGS:
         groups = group_by(documents, tag)
         if by or 1 < len(groups) <= _MOST_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
-            yield from _groups(run, tag, groups, order)
+            yield from _groups(run, tag, groups, ranking.order)
         for value, members in groups.items() if by else ():
             yield ""
-            yield from _ranking(printable(f"-- {tag} = {value}"), rank(run.scores, members))
+            yield from _ranking(run, printable(f"-- {tag} = {value}"), rank(run.scores, members))
 
 
-def _ranking(title: str, ranking: Ranking) -> Iterator[str]:
-    documents, sources = _count(ranking.documents, "document"), _count(ranking.sources, "text")
+def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
+    documents, sources = count(ranking.documents, "document"), count(ranking.sources, "text")
     yield from _wrap(f"{title}: {documents}, {sources}")
     if ranking.standings:
-        cells = [_cells(each) for each in ranking.standings]
+        cells = [_cells(run, each) for each in ranking.standings]
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
         yield ""
         yield from align(
             rows, {shown.index(name) for name in ("backend", "cause") if name in shown}
         )
-    if len(ranking.standings) > 1:
-        yield from _wrap(_verdict(ranking))
-    if ranking.unranked:
-        names = ", ".join(ranking.unranked)
-        yield from _wrap(f"Not ranked, since some of these documents are unsupported: {names}.")
+    for sentence in verdict(run, ranking):
+        yield from _wrap(sentence)
 
 
-def _cells(standing: Standing) -> dict[str, str]:
+def _cells(run: Run, standing: Standing) -> dict[str, str]:
     return {
         "#": str(standing.rank),
-        "backend": standing.backend,
-        "CER": _figure(standing.cer),
-        "95% range": "-".join(map(_figure, standing.interval or ())) or "-",
-        "strict": _figure(standing.cer_strict),
-        "search": _figure(standing.search_recall, 2),
-        "values": _figure(standing.value_recall, 2),
-        "tokens": _figure(standing.token_ratio, 2),
+        "backend": run.title(standing.backend),
+        "CER": figure(standing.cer),
+        "95% range": interval(standing),
+        "strict": figure(standing.cer_strict),
+        "search": figure(standing.search_recall, 2),
+        "values": figure(standing.value_recall, 2),
+        "tokens": figure(standing.token_ratio, 2),
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}",
         "fail": str(standing.failures),
-        "ms/pg": _milliseconds(standing.seconds_per_page),
+        "ms/pg": milliseconds(standing.seconds_per_page),
         "cause": standing.main_cause or "-",
     }
-
-
-def _verdict(ranking: Ranking) -> str:
-    if not ranking.has_intervals:
-        return f"Too few source texts for an interval (under {FEWEST_SOURCES}): no winner is named."
-    if ranking.winner:
-        return f"Winner: {ranking.winner}, ahead of every other in a paired 95% interval."
-    leader, *others = ranking.contenders
-    return f"No winner: these documents cannot tell {leader} from {', '.join(others)}."
 
 
 def _groups(
@@ -119,8 +99,8 @@ def _groups(
         ["documents", *(f"{len(members)} " for members in groups.values())],
     ]
     for backend, row in means.iterrows():
-        marked = (_figure(row[name]) + ("*" if row[name] == best[name] else " ") for name in groups)
-        rows.append([str(backend), *marked])
+        marked = (figure(row[name]) + ("*" if row[name] == best[name] else " ") for name in groups)
+        rows.append([run.title(str(backend)), *marked])
     return align_in_parts(rows, headers=2)
 
 
@@ -132,15 +112,16 @@ def _with_version(backend: BackendRecord) -> str:
 def _costs(run: Run) -> Iterator[str]:
     rows = [["backend", "wall ms/page", "CPU ms/page", "start-up s", "peak MB"]]
     for cost in costs(run):
-        times = map(_milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
+        times = map(milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
         rows.append(
-            [cost.backend, *times, _figure(cost.start_up_seconds, 2), _figure(cost.peak_mb, 0)]
+            [
+                run.title(cost.backend),
+                *times,
+                figure(cost.start_up_seconds, 2),
+                figure(cost.peak_mb, 0),
+            ]
         )
     yield from ["== Cost", "", *align(rows, {0})]
-
-
-def _milliseconds(seconds: float | None) -> str:
-    return "-" if seconds is None else _figure(1000 * seconds, int(seconds < 0.01))
 
 
 def _problems(run: Run) -> Iterator[str]:
@@ -152,18 +133,10 @@ def _problems(run: Run) -> Iterator[str]:
     if len(alike) > _MOST_FAILURES_SHOWN:
         yield "The other failures are in scores.csv."
     unstable = Counter(each.backend for each in run.record.unstable)
-    for label, count in sorted(unstable.items()):
-        yield f"{label}: repetitions differed on {_count(count, 'document')}; run.json lists them."
+    for label, number in sorted(unstable.items()):
+        yield f"{label}: repetitions differed on {count(number, 'document')}; run.json lists them."
     if alike or unstable:
         yield ""
-
-
-def _figure(value: float | None, decimals: int = 3) -> str:
-    return "-" if value is None or math.isnan(value) else f"{value:.{decimals}f}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _wrap(paragraph: str) -> list[str]:

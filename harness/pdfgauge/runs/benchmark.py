@@ -10,7 +10,7 @@ from pdfgauge.backends.backend import Backend
 from pdfgauge.backends.choosing import choose
 from pdfgauge.corpus.documents import corpus_hash
 from pdfgauge.errors import InputError
-from pdfgauge.files import replacing
+from pdfgauge.folders import replacing
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
 from pdfgauge.runs.execution import extract_and_score, plan, survey, with_kind

@@ -31,7 +31,7 @@ def survey(documents: list[Document], jobs: int, on_progress: OnProgress) -> dic
         if attempts[0].status == "ok":
             surveys[task.document.name] = Survey.from_output(attempts[0].text)
 
-    judge = Chosen(SURVEY, SURVEY.name, SURVEY.name, SURVEY.name)
+    judge = Chosen.helper(SURVEY)
     tasks = [Task(judge, document, None, _BASE_SECONDS) for document in documents]
     _extract("Opening", tasks, jobs, keep, on_progress)
     return surveys

@@ -44,6 +44,12 @@ class BackendRecord(Record):
     is_ocr: bool
     writes_markdown: bool
     start_up_seconds: float | None
+    usage: str = ""
+
+    @property
+    def title(self) -> str:
+        """A benchmark that ranks its makers' own extractor says so each time."""
+        return f"{self.label} (ours)" if "pdfgauge" in self.dependencies else self.label
 
     @classmethod
     def of(cls, chosen: Chosen, results: Iterable["Result"]) -> Self:
@@ -61,6 +67,7 @@ class BackendRecord(Record):
             is_ocr=backend.is_ocr,
             writes_markdown=backend.writes_markdown,
             start_up_seconds=min(filter(None, start_ups), default=None),
+            usage=backend.usage,
         )
 
 

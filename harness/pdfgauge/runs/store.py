@@ -5,17 +5,17 @@ import re
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from pdfgauge.corpus.documents import Document
-from pdfgauge.corpus.manifest import sha256_of
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
 from pdfgauge.errors import InputError
-from pdfgauge.files import encode
-from pdfgauge.runs.records import DocumentRecord, Result, RunRecord
+from pdfgauge.files import encode, sha256_of
+from pdfgauge.runs.records import BackendRecord, DocumentRecord, Result, RunRecord
 from pdfgauge.scoring.cause import CAUSES
 from pdfgauge.scoring.scorer import METRICS, Score, score
 
@@ -27,7 +27,6 @@ _COSTS = ("seconds", "cpu_seconds", "peak_mb")
 _NUMBER_COLUMNS = [*METRICS, *_COSTS, *CAUSE_COLUMNS.values()]
 _TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
 _COLUMNS = [*_TEXT_COLUMNS[:3], *_NUMBER_COLUMNS, *_TEXT_COLUMNS[3:]]
-# A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
 _NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
 _ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"
 
@@ -37,6 +36,13 @@ class Run:
     folder: Path
     record: RunRecord
     scores: pd.DataFrame
+
+    @cached_property
+    def backends(self) -> dict[str, BackendRecord]:
+        return {each.label: each for each in self.record.backends}
+
+    def title(self, backend: str) -> str:
+        return self.backends[backend].title
 
     def output(self, document: str, backend: str) -> str:
         """What the backend wrote, untouched."""
@@ -53,13 +59,12 @@ class Run:
 
     def rescore(self, document: str, backend: str) -> Score:
         """The whole score of one result, with the examples that scores.csv leaves out."""
-        (record,) = (each for each in self.record.backends if each.label == backend)
         return score(
             self.truth(document),
             self.output(document, backend),
             profile=self.record.profile,
             unit=self.record.unit,
-            markdown=record.writes_markdown,
+            markdown=self.backends[backend].writes_markdown,
         )
 
 
@@ -120,6 +125,11 @@ def save_run(
     record.write(folder / _RECORD)
 
 
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return _NEEDS_APOSTROPHE.sub("'", text)
+
+
 def _keep(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -137,7 +147,7 @@ def _row(result: Result) -> dict[str, str | float | None]:
         "message": result.message,
     }
     return {
-        **{column: _NEEDS_APOSTROPHE.sub("'", text) for column, text in texts.items()},
+        **{column: as_cell(text) for column, text in texts.items()},
         **result.metrics,
         **{CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
         **{cost: (value := getattr(result, cost)) and round(value, 6) for cost in _COSTS},

@@ -12,7 +12,13 @@ _LEFT = r"[\p{Bidi_Class=L}\p{Bidi_Class=EN}\p{Bidi_Class=AN}]"
 _LEFT_TO_RIGHT_RUN = regex.compile(
     rf"{_LEFT}+(?:(?:[-.,:/@_٫٬]+|(?<=\p{{L}}) (?=\p{{L}})){_LEFT}+)*"
 )
+_LEFT_LETTER = regex.compile(r"\p{Bidi_Class=L}")
 _CLUSTER = regex.compile(r"\P{M}\p{M}*|\p{M}+")
+
+
+def is_right_to_left(text: str) -> bool:
+    """Latin terms turn up in right-to-left text far more often than the reverse."""
+    return 2 * len(RIGHT_TO_LEFT.findall(text)) > len(_LEFT_LETTER.findall(text))
 
 
 def reverse_all(line: str) -> str:

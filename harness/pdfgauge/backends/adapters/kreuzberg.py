@@ -10,6 +10,7 @@ def extract(request: Request) -> list[str]:
     return [page["content"] for page in result.pages or []] or [result.content]
 
 
+_USAGE = 'import kreuzberg; text = kreuzberg.extract_file_sync("file.pdf").content'
 BACKENDS = [
     Backend(
         "kreuzberg",
@@ -18,5 +19,6 @@ BACKENDS = [
         "MIT",
         "native wheel",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

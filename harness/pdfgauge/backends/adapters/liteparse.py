@@ -9,6 +9,9 @@ def extract(request: Request) -> list[str]:
     return [page.text for page in parser.parse(request.pdf).pages]
 
 
+_USAGE = (
+    'from liteparse import LiteParse; text = LiteParse(ocr_enabled=False).parse("file.pdf").text'
+)
 BACKENDS = [
     Backend(
         "liteparse",
@@ -17,5 +20,6 @@ BACKENDS = [
         "Apache-2.0",
         "native wheel",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

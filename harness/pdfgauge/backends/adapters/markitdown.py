@@ -19,6 +19,7 @@ def extract(request: Request) -> list[str]:
     return markdown.split("\f")
 
 
+_USAGE = 'from markitdown import MarkItDown; text = MarkItDown().convert("file.pdf").markdown'
 _LIBRARY = Library("markitdown", extras=("pdf",), is_isolated=True)
 BACKENDS = [
     Backend(
@@ -29,5 +30,6 @@ BACKENDS = [
         "ONNX Runtime",
         writes_markdown=True,
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

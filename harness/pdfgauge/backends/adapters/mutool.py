@@ -10,8 +10,15 @@ def extract(request: Request) -> list[str]:
     return output.decode("utf-8", "replace").removesuffix("\f\n").split("\f\n")
 
 
+_USAGE = "mutool draw -q -F txt -o - file.pdf"
 BACKENDS = [
     Backend(
-        "mutool", extract, Program("mutool", "-v"), "AGPL-3.0", "program", runs_by_default=False
+        "mutool",
+        extract,
+        Program("mutool", "-v"),
+        "AGPL-3.0",
+        "program",
+        runs_by_default=False,
+        usage=_USAGE,
     )
 ]

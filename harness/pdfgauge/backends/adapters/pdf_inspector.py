@@ -8,6 +8,11 @@ def extract(request: Request) -> list[str]:
     return [page.markdown for page in pages]
 
 
+_USAGE = (
+    "import pdf_inspector; "
+    'text = "\\n".join(p.markdown for p in '
+    'pdf_inspector.extract_pages_markdown("file.pdf").pages)'
+)
 BACKENDS = [
     Backend(
         "pdf-inspector",
@@ -17,5 +22,6 @@ BACKENDS = [
         "native wheel",
         writes_markdown=True,
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

@@ -7,6 +7,7 @@ def extract(request: Request) -> list[str]:
     return [page.text for page in PdfDocument.from_bytes(request.pdf)]
 
 
+_USAGE = 'import pdf_oxide; text = "\\n".join(p.text for p in pdf_oxide.PdfDocument("file.pdf"))'
 BACKENDS = [
     Backend(
         "pdf-oxide",
@@ -15,5 +16,6 @@ BACKENDS = [
         "MIT OR Apache-2.0",
         "native wheel",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

@@ -10,4 +10,5 @@ def extract(request: Request) -> list[str]:
     return extract_text(BytesIO(request.pdf)).removesuffix("\f").split("\f")
 
 
-BACKENDS = [Backend("pdfminer", extract, Library("pdfminer.six"), "MIT")]
+_USAGE = 'from pdfminer.high_level import extract_text; text = extract_text("file.pdf")'
+BACKENDS = [Backend("pdfminer", extract, Library("pdfminer.six"), "MIT", usage=_USAGE)]

@@ -14,9 +14,19 @@ def extract(request: Request) -> Iterator[str]:
             page.close()
 
 
-_PLAIN = Backend("pdfplumber", extract, Library("pdfplumber"), "MIT")
+_USAGE = (
+    "import pdfplumber; "
+    'text = "\\n".join(p.extract_text() for p in pdfplumber.open("file.pdf").pages)'
+)
+_PLAIN = Backend("pdfplumber", extract, Library("pdfplumber"), "MIT", usage=_USAGE)
 _RIGHT_TO_LEFT = {"char_dir_render": "rtl"}
 BACKENDS = [
     _PLAIN,
-    replace(_PLAIN, name="pdfplumber-rtl", options=_RIGHT_TO_LEFT, runs_by_default=False),
+    replace(
+        _PLAIN,
+        name="pdfplumber-rtl",
+        options=_RIGHT_TO_LEFT,
+        runs_by_default=False,
+        usage=_USAGE.replace("text()", 'text(char_dir_render="rtl")'),
+    ),
 ]

@@ -7,6 +7,7 @@ def extract(request: Request) -> list[str]:
     return list(paginated_plain_text_output(request.pdf))
 
 
+_USAGE = 'from pdftext.extraction import plain_text_output; text = plain_text_output("file.pdf")'
 BACKENDS = [
     Backend(
         "pdftext",
@@ -15,5 +16,6 @@ BACKENDS = [
         "Apache-2.0",
         "native wheel",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

@@ -11,5 +11,16 @@ def extract(request: Request) -> list[str]:
     return output.decode("utf-8", "replace").removesuffix("\f").split("\f")
 
 
-_PLAIN = Backend("pdftotext", extract, Program("pdftotext", "-v"), "GPL-2.0-or-later", "program")
-BACKENDS = [_PLAIN, replace(_PLAIN, name="pdftotext-layout", options={"layout": True})]
+_USAGE = "pdftotext -enc UTF-8 file.pdf -"
+_PLAIN = Backend(
+    "pdftotext", extract, Program("pdftotext", "-v"), "GPL-2.0-or-later", "program", usage=_USAGE
+)
+BACKENDS = [
+    _PLAIN,
+    replace(
+        _PLAIN,
+        name="pdftotext-layout",
+        options={"layout": True},
+        usage=_USAGE.replace("-enc", "-layout -enc"),
+    ),
+]

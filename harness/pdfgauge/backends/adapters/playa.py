@@ -8,6 +8,7 @@ def extract(request: Request) -> list[str]:
         return [page.extract_text() for page in document.pages]
 
 
+_USAGE = 'import playa; text = "\\n".join(p.extract_text() for p in playa.open("file.pdf").pages)'
 BACKENDS = [
     Backend(
         "playa",
@@ -16,5 +17,6 @@ BACKENDS = [
         "MIT",
         "Python",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

@@ -11,6 +11,7 @@ def extract(request: Request) -> list[str]:
     return [page["text"] for page in pages]
 
 
+_USAGE = 'import pymupdf4llm; text = pymupdf4llm.to_markdown("file.pdf", use_ocr=False)'
 BACKENDS = [
     Backend(
         "pymupdf4llm",
@@ -20,5 +21,6 @@ BACKENDS = [
         "ONNX Runtime",
         writes_markdown=True,
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

@@ -13,8 +13,19 @@ def extract(request: Request) -> list[str]:
     return [page.extract_text() for page in pages]
 
 
-_PLAIN = Backend("pypdf", extract, Library("pypdf", extras=("crypto",)), "BSD-3-Clause")
+_USAGE = (
+    'import pypdf; text = "\\n".join(p.extract_text() for p in pypdf.PdfReader("file.pdf").pages)'
+)
+_PLAIN = Backend(
+    "pypdf", extract, Library("pypdf", extras=("crypto",)), "BSD-3-Clause", usage=_USAGE
+)
 BACKENDS = [
     _PLAIN,
-    replace(_PLAIN, name="pypdf-layout", options={"layout": True}, runs_by_default=False),
+    replace(
+        _PLAIN,
+        name="pypdf-layout",
+        options={"layout": True},
+        runs_by_default=False,
+        usage=_USAGE.replace("text()", 'text(extraction_mode="layout")'),
+    ),
 ]

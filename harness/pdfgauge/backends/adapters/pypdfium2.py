@@ -15,4 +15,13 @@ def extract(request: Request) -> Iterator[str]:
         document.close()
 
 
-BACKENDS = [Backend("pypdfium2", extract, Library("pypdfium2"), "BSD-3-Clause", "native wheel")]
+_USAGE = (
+    "import pypdfium2; "
+    'text = "\\n".join(p.get_textpage().get_text_range() for p in '
+    'pypdfium2.PdfDocument("file.pdf"))'
+)
+BACKENDS = [
+    Backend(
+        "pypdfium2", extract, Library("pypdfium2"), "BSD-3-Clause", "native wheel", usage=_USAGE
+    )
+]

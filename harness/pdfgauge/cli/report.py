@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pdfgauge.cli import options
+from pdfgauge.cli.progress_bar import progress_bar
+
+
+def report(
+    run: options.RunFolder,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The site's folder.")],
+    against: Annotated[
+        Path | None, Option(metavar="RUN", help="An earlier run: show what changed since.")
+    ] = None,
+    include_content: options.IncludeContent = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Write a run's comparison as a static site, and as report.md."""
+    from pdfgauge.runs.store import load_run
+
+    stored, earlier = load_run(run), load_run(against) if against else None
+
+    from pdfgauge.report.site.building import write_report
+
+    with progress_bar() as on_progress:
+        index = write_report(
+            stored,
+            output,
+            earlier=earlier,
+            include_content=include_content,
+            jobs=jobs,
+            on_progress=on_progress,
+        )
+    print(f"Report: {index}")

@@ -1,0 +1,32 @@
+"""Where things are in the site. The same name gets the same address in every report."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from pdfgauge.compare.groups import Group
+from pdfgauge.files import encode
+
+
+@lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """Safe in a URL and on any file system, whatever the name."""
+    readable = re.sub("[^a-z0-9]+", "-", name.lower())[:70].strip("-")
+    return f"{readable}-{hashlib.sha256(encode(name)).hexdigest()[:10]}".lstrip("-")
+
+
+def document_address(document: str, backend: str = "") -> str:
+    return f"documents/{slug(document)}.html{_fragment(backend)}"
+
+
+def group_address(group: Group, backend: str = "", page: int = 1) -> str:
+    name = slug(" ".join((group.kind, group.tag, group.value)))
+    return f"groups/{name}{f'-{page}' * (page > 1)}.html{_fragment(backend)}"
+
+
+def filter_address(tag: str, value: str) -> str:
+    return f"filters/{slug(f'{tag} {value}')}.js"
+
+
+def _fragment(backend: str) -> str:
+    return f"#{slug(backend)}" if backend else ""

@@ -1,0 +1,63 @@
+"""Writing a run's report into a folder."""
+
+from pathlib import Path
+from typing import Literal
+
+from pdfgauge.compare.costs import costs
+from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.corpus.records import Record
+from pdfgauge.files import sha256_of
+from pdfgauge.folders import files_in, refuse_overwriting, replacing, unedited
+from pdfgauge.progress import OnProgress, ignore_progress
+from pdfgauge.report.sharing import may_be_shown
+from pdfgauge.report.site.changes import compare_runs
+from pdfgauge.report.site.document_pages import write_documents
+from pdfgauge.report.site.pages import INDEX, MARKDOWN, write_exports, write_front, write_groups
+from pdfgauge.report.site.site import Site
+from pdfgauge.runs.pool import job_count
+from pdfgauge.runs.store import Run
+
+_CONTENTS = ".pdfgauge-report.json"
+
+
+class _Contents(Record):
+    """What a report wrote, so that the next one replaces that and nothing else."""
+
+    format: Literal[1] = 1
+    files: dict[str, str]
+
+
+def write_report(
+    run: Run,
+    folder: Path,
+    *,
+    earlier: Run | None = None,
+    include_content: bool = False,
+    jobs: int | None = None,
+    on_progress: OnProgress = ignore_progress,
+) -> Path:
+    """Return the path of the front page."""
+    jobs = job_count(jobs)
+    with replacing(folder, _report_files, beside_others=True) as staging:
+        refuse_overwriting([folder / INDEX, folder / MARKDOWN], _report_files(folder))
+        site = Site(
+            staging,
+            run,
+            changes=compare_runs(run, earlier) if earlier else None,
+            shown=may_be_shown(run.record, include_content=include_content),
+            groups=list(ranked_groups(run)),
+            peaks={each.backend: each.peak_mb for each in costs(run)},
+        )
+        write_front(site)
+        write_exports(site)
+        write_groups(site)
+        write_documents(site, jobs, on_progress)
+        hashes = {str(path.relative_to(staging)): sha256_of(path) for path in files_in(staging)}
+        _Contents(files=hashes).write(staging / _CONTENTS)
+    return folder / INDEX
+
+
+def _report_files(folder: Path) -> set[Path]:
+    if not (listing := folder / _CONTENTS).is_file():
+        return set()
+    return {listing} | unedited(folder, _Contents.read(listing).files)

@@ -1,0 +1,91 @@
+"""What changed since an earlier run, judged as the gate judges."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pdfgauge.compare.baseline import Baseline
+from pdfgauge.compare.gate import Outcome, State, Verdict, judge
+from pdfgauge.compare.policy import Policy
+from pdfgauge.errors import InputError, NotComparableError
+from pdfgauge.report.regressions import change_of
+from pdfgauge.report.site.addresses import document_address
+from pdfgauge.report.site.blocks import Cell, Section, Table, headings
+from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.report.wording import count
+from pdfgauge.runs.store import Run
+
+_MOST_OBSTACLES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Changes:
+    earlier: Run
+    outcome: Outcome
+
+    @cached_property
+    def moved(self) -> set[tuple[str, str]]:
+        """The document and the backend's name of each result that got better or worse."""
+        verdicts = self.outcome.verdicts
+        unmoved = (State.SAME, State.NEW)
+        return {(each.document, each.backend) for each in verdicts if each.state not in unmoved}
+
+
+def compare_runs(run: Run, earlier: Run) -> Changes:
+    try:
+        outcome = judge(run, Baseline.of(earlier), Policy.from_settings())
+    except NotComparableError as error:
+        outcome = Outcome([], [str(error)], [])
+    if not any(each.before for each in outcome.verdicts):
+        cause = outcome.obstacles[0]
+        raise InputError(f"{run.folder}: cannot be compared with {earlier.folder}: {cause}")
+    return Changes(earlier, outcome)
+
+
+def changes_section(run: Run, changes: Changes, most: int | None) -> Section:
+    """With at most `most` rows in each table."""
+    return Section(
+        "changes", "What changed", list(_blocks(run, changes.earlier, changes.outcome, most))
+    )
+
+
+def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Iterator[str | Table]:
+    fixed = [each for each in outcome.verdicts if each.state in (State.FIXED, State.BETTER)]
+    same = sum(each.state is State.SAME for each in outcome.verdicts)
+    new = sum(each.state is State.NEW for each in outcome.verdicts)
+    yield (
+        f"Against the run of {earlier.record.started:%Y-%m-%d %H:%M} UTC, "
+        f"{count(len(outcome.regressions), 'result')} got worse, {len(fixed):,} got better, "
+        f"{same:,} stayed within the gate's tolerance and {new:,} had no counterpart."
+    )
+    if outcome.upgrades:
+        yield f"Versions: {', '.join(outcome.upgrades)}."
+    if obstacles := outcome.obstacles:
+        more = len(obstacles) - _MOST_OBSTACLES_SHOWN
+        listed = "; ".join(obstacles[:_MOST_OBSTACLES_SHOWN])
+        yield f"Not compared: {listed}{f'; and {more:,} more' * (more > 0)}."
+    labels = {each.name: each.label for each in run.record.backends}
+    columns = headings("Document", "Backend", "CER before", "CER now", "Change", "Cause")
+    for caption, verdicts in (("Broken", outcome.regressions), ("Fixed", fixed)):
+        rows = [_row(run, labels[each.backend], each) for each in verdicts[:most]]
+        if len(rows) < len(verdicts):
+            notes = [f"The {len(rows)} largest changes of {len(verdicts):,}."]
+            yield Table(caption, columns, rows, notes, link="changes.html")
+        elif rows:
+            yield Table(caption, columns, rows)
+
+
+def _row(run: Run, label: str, verdict: Verdict) -> list[Cell]:
+    assert verdict.before
+    before, after = (each.range_of("cer") or (None,) for each in (verdict.before, verdict.after))
+    shrunk = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
+    cause = (verdict if verdict.is_regression else shrunk).cause
+    has_failure = {verdict.before.status, verdict.after.status} != {"ok"}
+    return [
+        Cell(verdict.document, link=document_address(verdict.document, label), is_name=True),
+        backend_cell(run, label),
+        number(before[0]),
+        number(after[0]),
+        Cell(change_of(verdict)),
+        Cell("failure" if has_failure else cause or "-"),
+    ]

@@ -1,0 +1,156 @@
+"""Tables drawn as SVG. One file serves light and dark pages, and its text stays text."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.transforms import Bbox
+
+from pdfgauge.report.site.blocks import Cell, Table
+from pdfgauge.text.display import printable
+
+# Stand-ins that the SVG's own style sheet replaces.
+_INK, _PAPER = "#010203", "#fdfcfb"
+_THEME = (
+    "svg{--ink:#1c2128;--paper:#fff;fill:var(--ink)}"
+    "@media(prefers-color-scheme:dark){svg{--ink:#e4e8ee;--paper:#14181e}}"
+)
+_STYLE: dict[Any, Any] = {
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], _INK),
+    **dict.fromkeys(["xtick.color", "ytick.color"], _INK),
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor"], _PAPER),
+    **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "svg.fonttype": "none",
+    "svg.hashsalt": "pdfgauge",
+    "text.parse_math": False,
+    "text.hinting": "none",
+    "hatch.linewidth": 0.5,
+}
+_COLOURS = matplotlib.colormaps["YlOrBr"]
+_CAUSE_COLOURS = "#88ccee #ddcc77 #ee8866 #77aadd #44bb99 #cc99dd #bbcc33 #bbbbbb #ffaabb #eedd88"
+_HATCHES = ("..", "xx", "////", "", "\\\\\\\\", "++", "oo", "----", "||||", "**")
+_ROW_INCHES = 0.27
+_LONGEST_LABEL = 32
+
+
+def heat_colours(cer: float) -> tuple[str, str]:
+    """A cell's background and text. The root sets small errors apart, where choices are made."""
+    depth = math.sqrt(min(max(cer, 0), 1))
+    return to_hex(_COLOURS(depth)), "#000000" if depth < 0.72 else "#ffffff"
+
+
+def heat_map(table: Table) -> str:
+    width, height = len(table.columns) - 1, len(table.rows)
+    with _drawing(table, 0.58 * width, _ROW_INCHES * height) as (axes, drawn):
+        cells = [(x, y, cell) for y, row in enumerate(table.rows) for x, cell in enumerate(row[1:])]
+        colours = [
+            _PAPER if each.heat is None else heat_colours(each.heat)[0] for *_, each in cells
+        ]
+        mesh = axes.pcolormesh([[0] * width] * height, edgecolors=_PAPER, linewidth=1)
+        mesh.set(array=None, facecolor=colours)
+        for x, y, cell in cells:
+            colour = _INK if cell.heat is None else heat_colours(cell.heat)[1]
+            text, weight = cell.text + "*" * cell.is_best, "bold" if cell.is_best else "normal"
+            label = axes.text(x + 0.5, y + 0.55, text, ha="center", va="center", size=8)
+            label.set(color=colour, weight=weight, in_layout=False)
+        names = map(_label, table.columns[1:])
+        axes.set_xticks([x + 0.5 for x in range(width)], names, rotation=35, ha="left")
+        axes.set_yticks([y + 0.5 for y in range(height)], [_label(row[0]) for row in table.rows])
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        axes.spines[:].set_visible(False)
+        axes.invert_yaxis()
+    return drawn.getvalue()
+
+
+def stacked_bars(table: Table) -> str:
+    places = range(len(table.rows))
+    with _drawing(table, 6.2, _ROW_INCHES * max(len(places), 3)) as (axes, drawn):
+        ends = [0.0 for _ in places]
+        styles = zip(table.columns[1:], _CAUSE_COLOURS.split(), _HATCHES, strict=True)
+        for column, (cause, colour, hatch) in enumerate(styles, 1):
+            widths = [row[column].value or 0 for row in table.rows]
+            if any(widths):
+                bars = axes.barh(places, widths, left=ends, color=colour, label=cause.text)
+                for bar in bars:
+                    bar.set(hatch=hatch, edgecolor="#333333", linewidth=0.4)
+                ends = [end + width for end, width in zip(ends, widths, strict=True)]
+        axes.set_yticks(places, [_label(row[0]) for row in table.rows])
+        axes.set(xlabel="Strict CER (shorter is better)", ylim=(len(places) - 0.4, -0.6))
+        axes.set_xlim(0, 1.03 * max(ends) or 1)
+        if any(ends):
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handleheight=1.4)
+    return drawn.getvalue()
+
+
+def scatter(table: Table) -> str:
+    with _drawing(table, 7.5, 4.4) as (axes, drawn):
+        points = [(1000 * (speed.value or 0), cer.value or 0) for _, speed, cer in table.rows]
+        times, errors = zip(*points, strict=True)
+        axes.scatter(times, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
+        axes.set(xscale="log", xlim=(min(times) / 2, max(times) * 5))
+        axes.set(ylim=(0, 1.1 * max(errors) + 0.01))
+        axes.set(xlabel="ms a page (left is faster)", ylabel="CER (lower is better)")
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.grid(color="#888888", alpha=0.25)
+        _label_points(axes, points, [_label(row[0]) for row in table.rows])
+    return drawn.getvalue()
+
+
+def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[str]) -> None:
+    """Each label takes the nearest place that is free, with a line to its point if that is far."""
+    spots = axes.transData.transform(points)
+    taken = [Bbox.from_bounds(x - 3, y - 3, 6, 6) for x, y in spots]
+    offsets = [(side, rise) for rise in (0, 8, -8, 16, -16, 26, -26, 36, 48) for side in (6, -6)]
+    for point, (x, y), label in zip(points, spots, labels, strict=True):
+        width = 4.9 * len(label)
+        boxes = {
+            (side, rise): Bbox.from_bounds(x + side - width * (side < 0), y + rise - 4, width, 8)
+            for side, rise in offsets
+        }
+        inside = [each for each in offsets if axes.bbox.contains(boxes[each].x0, y + each[1])]
+        side, rise = min(inside or offsets, key=lambda each: boxes[each].count_overlaps(taken))
+        taken.append(boxes[side, rise])
+        line = {"arrowstyle": "-", "color": "#888888", "linewidth": 0.5, "shrinkA": 0}
+        axes.annotate(
+            label,
+            point,
+            (side, rise),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+            size=8,
+            arrowprops=line | {"relpos": (side < 0, 0.5)} if rise else None,
+        )
+
+
+def _label(cell: Cell) -> str:
+    text = printable(cell.text)
+    return text if len(text) <= _LONGEST_LABEL else f"{text[:15]}…{text[-16:]}"
+
+
+@contextmanager
+def _drawing(table: Table, width: float, height: float) -> Iterator[tuple[Axes, io.StringIO]]:
+    """Axes of this size in inches. The SVG is there once the block has ended."""
+    with matplotlib.rc_context(matplotlib.rcParamsDefault), warnings.catch_warnings():
+        matplotlib.rcParams.update(_STYLE)
+        # The browser draws the text, with fonts that have these glyphs.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure((width, height), dpi=72)
+        raw, themed = io.StringIO(), io.StringIO()
+        yield figure.add_axes((0, 0, 1, 1)), themed
+        metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        metadata["Title"] = printable(table.caption)
+        figure.savefig(raw, format="svg", bbox_inches="tight", metadata=metadata)
+    svg = raw.getvalue().replace(_INK, "var(--ink)").replace(_PAPER, "var(--paper)")
+    themed.write(svg.replace("</style>", f"{_THEME}</style>", 1))

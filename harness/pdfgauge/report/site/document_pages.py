@@ -1,0 +1,78 @@
+"""Writing each document's page, with its PDF and pictures where it may be shown."""
+
+import shutil
+from base64 import b64decode
+from collections import defaultdict
+from itertools import count
+from pathlib import Path
+
+from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.worker import Extraction
+from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.progress import OnProgress
+from pdfgauge.report.site.addresses import document_address, slug
+from pdfgauge.report.site.pictures import PICTURES
+from pdfgauge.report.site.results import Row, result_view, results_table
+from pdfgauge.report.site.site import Site
+from pdfgauge.runs.pool import Task, extract_all
+from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.text.direction import is_right_to_left
+from pdfgauge.text.scripts import language_of
+
+_SECONDS_FOR_PICTURES = 60
+
+
+def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
+    rows = defaultdict(list)
+    for row in site.run.scores.sort_values(["cer", "cer_strict", "backend"]).to_dict("records"):
+        rows[row["document"]].append(row)
+    records = {each.name: each for each in site.run.record.documents}
+    done = count(1)
+
+    def write(name: str, pdf: Path | None, pictures: list[str]) -> None:
+        _write_page(site, records[name], rows[name], pdf, pictures)
+        on_progress("Writing", next(done), len(records))
+
+    def with_pictures(task: Task, attempts: list[Extraction]) -> None:
+        write(task.document.name, task.document.pdf, attempts[0].text.split())
+
+    tasks, painter = [], Chosen.helper(PICTURES)
+    for name, record in records.items():
+        if name in site.shown and (pdf := site.run.pdf(record)):
+            document = Document(name, pdf, record.pdf_sha256, Truth(""), record.tags)
+            tasks.append(Task(painter, document, None, _SECONDS_FOR_PICTURES))
+        else:
+            write(name, None, [])
+    extract_all(tasks, jobs, with_pictures)
+
+
+def _write_page(
+    site: Site, document: DocumentRecord, rows: list[Row], pdf: Path | None, pictures: list[str]
+) -> None:
+    run, stem = site.run, slug(document.name)
+    truth = run.truth(document.name) if document.name in site.shown else None
+    views = [result_view(run, row, truth, site.changes) for row in rows]
+    for view in views:
+        if view.difference and view.difference.whole is not None:
+            site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)
+    if truth:
+        site.write(f"documents/{stem}.txt", truth.text)
+    if pdf:
+        shutil.copyfile(pdf, site.path(f"documents/{stem}.pdf"))
+    for number, picture in enumerate(pictures, 1):
+        site.path(f"documents/{stem}-{number}.webp").write_bytes(b64decode(picture))
+    text = truth.text if truth else ""
+    site.render(
+        "document.html",
+        document_address(document.name),
+        document=document,
+        stem=stem,
+        is_shown=truth is not None,
+        has_pdf=pdf is not None,
+        pictures=len(pictures),
+        scores=results_table(run, rows),
+        views=views,
+        direction="rtl" if is_right_to_left(text) else "ltr",
+        language=document.tags.get("language") or language_of(text) or "",
+    )

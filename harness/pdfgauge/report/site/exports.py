@@ -1,0 +1,49 @@
+"""A report's figures for other programs."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from pdfgauge.compare.advice import advise
+from pdfgauge.compare.groups import Group
+from pdfgauge.report.sharing import shareable_failure
+from pdfgauge.runs.store import Run, as_cell
+
+
+def scores_csv(run: Run, shown: set[str]) -> str:
+    """The run's scores.csv with each document's tags, and only what may be shared of a failure."""
+    scores = run.scores.copy()
+    scores["message"] = [
+        shareable_failure(message, document in shown) if message else ""
+        for message, document in zip(scores["message"], scores["document"], strict=True)
+    ]
+    documents = run.record.documents
+    for tag in sorted({tag for each in documents for tag in each.tags}):
+        values = {each.name: each.tags.get(tag, "") for each in documents}
+        scores[f"tag_{tag}"] = scores["document"].map(values)
+    texts = scores.select_dtypes(exclude="number").columns
+    scores[texts] = scores[texts].map(as_cell)
+    return scores.to_csv(index=False, lineterminator="\r\n")
+
+
+def summary_json(run: Run, groups: Iterable[Group]) -> str:
+    summary = {
+        "format": 1,
+        "run": run.record.model_dump(mode="json", exclude={"format", "documents", "unstable"}),
+        "groups": [_group(run, each) for each in groups],
+    }
+    return json.dumps(summary, allow_nan=False) + "\n"
+
+
+def _group(run: Run, group: Group) -> dict[str, object]:
+    advice = advise(run, group.ranking)
+    permissive = advice.best_permissive
+    return {
+        "kind": group.kind,
+        "tag": group.tag or None,
+        "value": group.value or None,
+        "winner": group.ranking.winner,
+        "best": [each.backend for each in advice.best],
+        "best_permissive": permissive and permissive.backend,
+        **asdict(group.ranking),
+    }

@@ -1,0 +1,130 @@
+"""The sections of the front page and of report.md."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.factors import FACTORS, Effect, effect_of
+from pdfgauge.compare.groups import Group, mean_cer_by_group
+from pdfgauge.report.site import charts, tables
+from pdfgauge.report.site.addresses import slug
+from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
+from pdfgauge.report.wording import count, kind_title
+from pdfgauge.runs.store import Run
+
+_ANSWER_TAGS = ("script", "flow", "corpus", "folder")
+_MOST_ANSWERS_A_TAG = 16
+
+_ABOUT_ANSWERS = (
+    "CER is the share of characters that are still wrong after clean-up, with layout forgiven: 0 "
+    "is perfect. Backends are tied where these documents cannot tell them apart. A permissive "
+    "licence, such as MIT, BSD or Apache, asks for no more than a notice."
+)
+_ABOUT_LEADERBOARD = (
+    "Strict CER is the error with no clean-up. Search and value recall are the shares of words, "
+    "and of numbers, dates and addresses, that come out findable: 1 is perfect. Memory is a "
+    "backend's peak over the whole run."
+)
+_ABOUT_FACTORS = (
+    "These compare documents of one text that differ in a single factor. Each figure is the CER "
+    "that a value adds: for a layout, to that of one column; for a scan, to that of the page "
+    "before scanning; and for a producer or a font, to the backend's best among them. The number "
+    "of documents is in brackets."
+)
+_METHOD = (
+    "Each backend ran in a process of its own, and its output was scored untouched. A failure "
+    "counts as an empty output, and means cap each document's CER at 1. A ranking holds only the "
+    "backends that support all of its documents. Intervals come from a paired bootstrap over "
+    f"source texts, and need at least {FEWEST_SOURCES} of them. Times leave out start-up; "
+    "backends shared the machine if there was more than one job."
+)
+_LIMITS = (
+    "Generated fixtures are short, clean pages with exact truth, and the built-in texts are "
+    "model-written. They show which factor breaks an extractor, not how often your documents have "
+    "that factor: hard scripts and layouts are far more common here than in most archives. They "
+    "have no forms, formulas, figures or handwriting, and their scans are simulated. Run your own "
+    "documents before you choose."
+)
+_OURS = (
+    "A backend marked (ours) is made by the makers of this benchmark, who had the built-in corpus "
+    "at hand while they wrote it. Like every other, it gets only the document's bytes."
+)
+
+
+def sections(
+    run: Run, groups: Sequence[Group], peaks: Mapping[str, float | None]
+) -> Iterator[Section]:
+    kinds = [each for each in groups if not each.tag]
+    headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
+    answers = [tables.answers(run, members) for members in headline.values()]
+    yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
+    boards = [tables.leaderboard(run, each, peaks) for each in kinds]
+    yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
+
+    maps = [_heat_map(run, members) for members in headline.values()]
+    about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
+    yield Section("groups", "Where each backend fails", [about, *maps])
+    if kinds[0].ranking.standings:
+        causes = tables.causes_table(run, kinds[0])
+        yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
+    if (speed := tables.speed_table(run, kinds[0])).rows:
+        yield Section("speed", "Speed", [Chart("speed", charts.scatter(speed), speed)])
+    if effects := [effect for factor in FACTORS if (effect := effect_of(run, factor))]:
+        maps = [_effect_map(run, effect, groups) for effect in effects]
+        yield Section("factors", "What breaks them", [_ABOUT_FACTORS, *maps])
+    yield Section("method", "Method and provenance", list(_method(run)))
+
+
+def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
+    chosen = [kind]
+    for tag in _ANSWER_TAGS:
+        values = [each for each in groups if (each.kind, each.tag) == (kind.kind, tag)]
+        if 1 < len(values) <= _MOST_ANSWERS_A_TAG:
+            chosen += values
+    return chosen
+
+
+def _heat_map(run: Run, groups: Sequence[Group]) -> Chart:
+    whole = groups[0]
+    means = mean_cer_by_group(run.scores, {str(n): each.documents for n, each in enumerate(groups)})
+    means.columns = [f"{each.value or 'all'} ({len(each.documents)})" for each in groups]
+    caption = f"CER by group: {kind_title(whole.kind)}"
+    table = tables.heat_table(run, caption, means.loc[whole.ranking.order], groups, mark_best=True)
+    name = whole.kind if whole.kind.isascii() and whole.kind.isalpha() else slug(whole.kind)
+    return Chart(f"groups-{name}", charts.heat_map(table), table, is_heat_map=True)
+
+
+def _effect_map(run: Run, effect: Effect, groups: Sequence[Group]) -> Chart:
+    known = {(each.kind, each.value): each for each in groups if each.tag == effect.factor}
+    members = effect.documents
+    added = effect.added.loc[
+        [each for each in groups[0].ranking.order if each in effect.added.index]
+    ]
+    added.columns = [f"{value} ({len(documents)})" for value, documents in members.items()]
+    targets = [known.get((each[0].tags["kind"], value)) for value, each in members.items()]
+    factor = "scan quality" if effect.factor == "scan" else effect.factor
+    table = tables.heat_table(run, f"CER added by {factor}", added, targets, mark_best=False)
+    return Chart(f"effect-{effect.factor}", charts.heat_map(table), table, is_heat_map=True)
+
+
+def _method(run: Run) -> Iterator[str | Table]:
+    record, machine = run.record, run.record.machine
+    yield _METHOD
+    if any("producer" in each.tags for each in record.documents):
+        yield _LIMITS
+    if any(each.title != each.label for each in record.backends):
+        yield _OURS
+    facts = {
+        "Signature": record.signature,
+        "Corpus": ", ".join(record.corpora),
+        "Corpus hash": record.corpus_sha256[:12],
+        "Options": " ".join(
+            [*record.options, f"--jobs={record.jobs}", f"--repeat={record.repeat}"]
+        ),
+        "Started": f"{record.started:%Y-%m-%d %H:%M} UTC",
+        "pdfgauge": record.pdfgauge,
+        "Machine": f"{machine.system} on {machine.processor}, {count(machine.cores, 'core')}, "
+        f"Python {machine.python}",
+    }
+    rows = [[Cell(name), Cell(value, is_name=True)] for name, value in facts.items()]
+    yield Table("The run", headings("Fact", "Value"), rows, is_sortable=False)
+    yield tables.backends_table(run)

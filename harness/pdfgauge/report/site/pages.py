@@ -1,0 +1,93 @@
+"""Writing the pages that sum up: the front page, its filters and exports, and each group's."""
+
+import json
+from collections import defaultdict
+from dataclasses import replace
+
+from pdfgauge.report.site import exports, front, tables
+from pdfgauge.report.site.addresses import filter_address, group_address
+from pdfgauge.report.site.blocks import Chart
+from pdfgauge.report.site.changes import changes_section
+from pdfgauge.report.site.markdown import as_markdown
+from pdfgauge.report.site.site import Site
+from pdfgauge.report.wording import count, figure
+
+INDEX = "index.html"
+MARKDOWN = "report.md"
+
+_DOCUMENTS_A_PAGE = 500
+_CHANGES_IN_FRONT = 20
+
+
+def write_front(site: Site) -> None:
+    run, record = site.run, site.run.record
+    sections = list(front.sections(run, site.groups, site.peaks))
+    if site.changes:
+        sections.insert(0, changes_section(run, site.changes, _CHANGES_IN_FRONT))
+        whole = changes_section(run, site.changes, None)
+        site.render("changes.html", "changes.html", section=whole)
+    introduction = [
+        f"{count(len(record.backends), 'backend')} on {count(len(record.documents), 'document')} "
+        f"with known text, measured on {record.started:%Y-%m-%d}."
+    ]
+    if private := len(record.documents) - len(site.shown):
+        introduction.append(
+            f"This report holds only the names and scores of {count(private, 'private document')}. "
+            "--include-content adds the drill-down into their pages and text."
+        )
+    site.write(MARKDOWN, as_markdown(site.title, introduction, sections))
+    for block in (block for section in sections for block in section.blocks):
+        if isinstance(block, Chart):
+            site.write(block.path, block.svg)
+    filters = _write_filters(site)
+    site.render("index.html", INDEX, introduction=introduction, sections=sections, filters=filters)
+    for name in ("report.css", "report.js"):
+        site.render(name, name)
+
+
+def _write_filters(site: Site) -> dict[str, dict[str, str]]:
+    """Each tag's leaderboards are scripts, since a page opened from a file can fetch nothing."""
+    boards = defaultdict(list)
+    for group in site.groups:
+        if group.tag:
+            boards[group.tag, group.value].append(tables.leaderboard(site.run, group, site.peaks))
+    filters: dict[str, dict[str, str]] = defaultdict(dict)
+    for (tag, value), blocks in sorted(boards.items()):
+        filters[tag][value] = address = filter_address(tag, value)
+        html = site.fill("boards.html", blocks=blocks)
+        site.write(address, f"showBoards({json.dumps(address)}, {json.dumps(html)});\n")
+    return filters
+
+
+def write_exports(site: Site) -> None:
+    run, standings = site.run, site.groups[0].ranking.standings
+    site.write("exports/scores.csv", exports.scores_csv(run, site.shown))
+    site.write("exports/summary.json", exports.summary_json(run, site.groups))
+    leader = f"{run.title(standings[0].backend)} {figure(standings[0].cer)}" if standings else "-"
+    label = "lowest CER" if len(standings) > 1 else "CER"
+    site.render("badge.svg", "exports/badge.svg", label=f"pdfgauge {label}", value=leader)
+
+
+def write_groups(site: Site) -> None:
+    run, scores = site.run, site.run.scores
+    cer = scores.pivot(index="document", columns="backend", values="cer")
+    hardness = cer.clip(upper=1).mean(axis="columns")
+    failed = scores[scores["status"] != "ok"].set_index(["document", "backend"])["status"]
+    statuses = dict(zip(failed.index, failed, strict=True))
+    for group in site.groups:
+        members = hardness[[each.name for each in group.documents]]
+        hardest = members.sort_values(ascending=False, kind="stable").index
+        starts = range(0, len(hardest), _DOCUMENTS_A_PAGE)
+        pages = [group_address(group, page=number + 1) for number in range(len(starts))]
+        board = tables.leaderboard(run, group, site.peaks)
+        for address, start in zip(pages, starts, strict=True):
+            part = cer.loc[hardest[start : start + _DOCUMENTS_A_PAGE], group.ranking.order]
+            site.render(
+                "group.html",
+                address,
+                title=tables.group_title(group),
+                documents=tables.documents_table(run, part, statuses),
+                board=replace(board, link=""),
+                pages=pages,
+                address=address,
+            )

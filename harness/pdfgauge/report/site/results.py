@@ -1,0 +1,127 @@
+"""What a document's page shows of each result."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from markupsafe import Markup
+
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.report.sharing import reproducing_command, shareable_failure
+from pdfgauge.report.site.addresses import document_address, slug
+from pdfgauge.report.site.blocks import Cell, Table, headings
+from pdfgauge.report.site.changes import Changes
+from pdfgauge.report.site.marking import character_name, is_hidden, marked, strange_characters
+from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.runs.store import CAUSE_COLUMNS, Run
+from pdfgauge.scoring.distance import landmarks
+from pdfgauge.scoring.findings import KINDS
+from pdfgauge.scoring.locating import locate_errors
+from pdfgauge.scoring.settings import Profile
+
+# A row of scores.csv.
+Row = dict[Hashable, Any]
+
+_MOST_CHARACTERS = 20_000
+_MOST_STRANGE = 60
+_METRICS = {
+    "cer": "CER",
+    "cer_strict": "Strict CER",
+    "search_recall": "Search recall",
+    "value_recall": "Value recall",
+    "row_recall": "Row recall",
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    truth: Markup
+    output: Markup
+    # Each with its name and count.
+    strange: list[tuple[str, str, int]]
+    # All of the output, where only its start is shown.
+    whole: str | None
+
+
+@dataclass(frozen=True)
+class ResultView:
+    title: str
+    anchor: str
+    version: str
+    cer: str
+    failure: str
+    findings: list[tuple[str, str | None]]
+    command: str
+    usage: str
+    difference: Difference | None
+    before: Difference | None
+
+
+def results_table(run: Run, rows: list[Row]) -> Table:
+    def cells(row: Row) -> list[Cell]:
+        shares = {cause: row[column] for cause, column in CAUSE_COLUMNS.items()}
+        cause = max(shares, key=shares.__getitem__) if row["cer_strict"] > 0 else "-"
+        return [
+            backend_cell(run, row["backend"], document_address(row["document"], row["backend"])),
+            *(number(row[metric]) for metric in _METRICS),
+            Cell(cause if row["status"] == "ok" else row["status"]),
+        ]
+
+    columns = headings("Backend", *_METRICS.values(), "Main cause")
+    return Table("Scores", columns, list(map(cells, rows)))
+
+
+def result_view(run: Run, row: Row, truth: Truth | None, changes: Changes | None) -> ResultView:
+    """`truth` is None for a document that may not be shown."""
+    document, backend = row["document"], run.backends[row["backend"]]
+    failure = shareable_failure(row["message"], truth is not None)
+    before = None
+    if truth and changes and (document, backend.name) in changes.moved:
+        earlier = changes.earlier
+        (label,) = (each.label for each in earlier.record.backends if each.name == backend.name)
+        before = _difference(earlier, document, label, truth)
+    is_shown = truth is not None and row["status"] != "unsupported"
+    return ResultView(
+        title=backend.title,
+        anchor=slug(backend.label),
+        version="" if backend.version == "unknown" else backend.version,
+        cer=number(row["cer"]).text,
+        failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
+        findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
+        command=reproducing_command(run.record, backend, document),
+        usage=backend.usage.replace("file.pdf", f"{slug(document)}.pdf"),
+        difference=_difference(run, document, backend.label, truth) if truth and is_shown else None,
+        before=before,
+    )
+
+
+def _difference(run: Run, document: str, backend: str, truth: Truth) -> Difference:
+    whole = run.output(document, backend)
+    start, output = _starts(truth.text, whole)
+    ours, theirs = locate_errors(
+        replace(truth, text=start),
+        output,
+        Profile(run.record.profile),
+        markdown=run.backends[backend].writes_markdown,
+    )
+    optional = "".join(part.text for part in truth.optional)
+    strange = strange_characters(ours.text + optional, theirs.text)
+    return Difference(
+        marked(ours, "del"),
+        marked(theirs, "ins", frozenset(strange)),
+        [
+            ("" if is_hidden(character) else character, character_name(character), times)
+            for character, times in strange.most_common(_MOST_STRANGE)
+        ],
+        None if (start, output) == (truth.text, whole) else whole,
+    )
+
+
+def _starts(truth: str, output: str) -> tuple[str, str]:
+    """Long texts up to a place where they agree, so that the cut is not taken for an error."""
+    if len(truth) <= _MOST_CHARACTERS:
+        return truth, output[: 5 * _MOST_CHARACTERS]
+    agreed = landmarks(truth[:_MOST_CHARACTERS], output[: 5 * _MOST_CHARACTERS])
+    late = [each for each in agreed if each[0] > _MOST_CHARACTERS // 2]
+    here, there = late[-1] if late else (_MOST_CHARACTERS, _MOST_CHARACTERS)
+    return truth[:here], output[:there]

@@ -1,0 +1,194 @@
+"""The report's tables."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from pdfgauge.compare.advice import Advice, advise
+from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.groups import Group
+from pdfgauge.compare.ranking import Standing
+from pdfgauge.report.site.addresses import document_address, group_address, slug
+from pdfgauge.report.site.blocks import Cell, Table, headings
+from pdfgauge.report.wording import (
+    count,
+    figure,
+    interval,
+    kind_title,
+    milliseconds,
+    titles,
+    verdict,
+)
+from pdfgauge.runs.store import Run
+from pdfgauge.scoring.cause import CAUSES
+
+_WORTH_CLEANING = 0.05
+
+
+def group_title(group: Group) -> str:
+    return kind_title(group.kind) + (f", {group.tag} = {group.value}" if group.tag else "")
+
+
+def number(value: float | None, decimals: int = 3) -> Cell:
+    return Cell(figure(value, decimals), None if value is None or math.isnan(value) else value)
+
+
+def backend_cell(run: Run, backend: str, link: str = "") -> Cell:
+    return Cell(run.title(backend), link=link, is_name=True)
+
+
+def answers(run: Run, groups: Sequence[Group]) -> Table:
+    rows = []
+    for group in groups:
+        advice = advise(run, group.ranking)
+        best, permissive = advice.best, advice.best_permissive
+        name = f"{group.tag}: {group.value}" if group.tag else "all"
+        rows.append(
+            [
+                Cell(name, link=group_address(group)),
+                number(group.ranking.documents, 0),
+                backend_cell(run, best[0].backend) if best else Cell("none of these"),
+                number(best[0].cer if best else None),
+                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best)),
+                backend_cell(run, permissive.backend) if permissive else Cell("none of these"),
+                number(permissive.cer if permissive else None),
+            ]
+        )
+    if not any(advise(run, each.ranking).best for each in groups):
+        del rows[1:]
+    columns = headings("Documents", "Count", "Use", "CER", "How sure", "Best permissive", "Its CER")
+    return Table(kind_title(groups[0].kind), columns, rows, is_sortable=False)
+
+
+def _how_sure(run: Run, group: Group, advice: Advice) -> str:
+    ranking = group.ranking
+    if not ranking.standings:
+        return "No backend supports all of them."
+    if not advice.best:
+        return "Every backend gets at least half of the text wrong."
+    if len(ranking.standings) == 1:
+        return "No other backend is ranked."
+    tied = [each.backend for each in advice.best[1:]]
+    tie = f"Ties with {titles(run, tied)}. " if tied else ""
+    if not ranking.has_intervals:
+        return f"{tie}Not proven: under {FEWEST_SOURCES} texts."
+    return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
+
+
+def _need_for_cleaning(best: list[Standing]) -> str:
+    if best and best[0].cer_strict - best[0].cer > _WORTH_CLEANING:
+        return f" Clean its output: uncleaned, its CER is {figure(best[0].cer_strict)}."
+    return ""
+
+
+def leaderboard(run: Run, group: Group, peaks: Mapping[str, float | None]) -> Table:
+    ranking = group.ranking
+
+    def row(each: Standing) -> list[Cell]:
+        backend = run.backends[each.backend]
+        link = group_address(group, each.backend)
+        return [
+            backend_cell(run, each.backend, link),
+            number(each.rank, 0),
+            Cell(figure(each.cer), each.cer, link, is_best=each.rank == 1),
+            Cell(interval(each), each.interval[0] if each.interval else None),
+            number(each.failures, 0),
+            number(each.cer_strict),
+            number(each.search_recall),
+            number(each.value_recall),
+            Cell(milliseconds(each.seconds_per_page), each.seconds_per_page),
+            number(peaks[each.backend], 0),
+            Cell(each.main_cause or "-"),
+            Cell(backend.licence),
+            Cell(backend.runtime),
+        ]
+
+    columns = headings(
+        *("Backend", "Rank", "CER", "95% range", "Failures", "Strict CER", "Search recall"),
+        *("Value recall", "ms a page", "Peak MB", "Main cause", "Licence", "Runtime"),
+    )
+    sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
+    rows = list(map(row, ranking.standings))
+    notes = list(verdict(run, ranking))
+    return Table(f"{group_title(group)}: {sizes}", columns, rows, notes, group_address(group))
+
+
+def heat_table(
+    run: Run, caption: str, values: pd.DataFrame, groups: Sequence[Group | None], *, mark_best: bool
+) -> Table:
+    """`values` is backends × columns. A column's cells lead to its group."""
+    rounded = values.round(3)
+    lowest = rounded.min().where(rounded.min() < rounded.max())
+    rows = [
+        [
+            backend_cell(run, str(backend)),
+            *(
+                _heat_cell(
+                    value,
+                    group_address(group, str(backend)) if group else "",
+                    mark_best and figure(value) == figure(least),
+                )
+                for value, group, least in zip(row, groups, lowest, strict=True)
+            ),
+        ]
+        for backend, row in zip(values.index, values.to_numpy().tolist(), strict=True)
+    ]
+    return Table(caption, headings("Backend", *values.columns), rows)
+
+
+def documents_table(run: Run, cer: pd.DataFrame, failed: Mapping[tuple[str, str], str]) -> Table:
+    """`cer` is documents × backends, and `failed` has the status of each result that is not ok."""
+    backends = list(cer.columns)
+    columns = [Cell(run.title(each), is_name=True, anchor=slug(each)) for each in backends]
+    rows = []
+    for document, values in zip(cer.index, cer.to_numpy().tolist(), strict=True):
+        cells = [Cell(document, link=document_address(document), is_name=True)]
+        for backend, value in zip(backends, values, strict=True):
+            link, status = document_address(document, backend), failed.get((document, backend), "")
+            cells.append(_heat_cell(value, link, False, status))
+        rows.append(cells)
+    return Table("CER of each document", [Cell("Document"), *columns], rows)
+
+
+def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> Cell:
+    if math.isnan(value):
+        return Cell("-")
+    text = f"{figure(value)} {status}".strip()
+    return Cell(text, value, link, is_best=is_best, heat=value)
+
+
+def causes_table(run: Run, group: Group) -> Table:
+    rows = [
+        [backend_cell(run, each.backend), *(number(each.causes[cause]) for cause in CAUSES)]
+        for each in group.ranking.standings
+    ]
+    caption = f"Strict CER by cause: {group_title(group)}"
+    return Table(caption, headings("Backend", *CAUSES), rows)
+
+
+def speed_table(run: Run, group: Group) -> Table:
+    rows = [
+        [backend_cell(run, each.backend), Cell(milliseconds(seconds), seconds), number(each.cer)]
+        for each in group.ranking.standings
+        if (seconds := each.seconds_per_page)
+    ]
+    caption = f"Accuracy against speed: {group_title(group)}"
+    return Table(caption, headings("Backend", "ms a page", "CER"), rows)
+
+
+def backends_table(run: Run) -> Table:
+    rows = [
+        [
+            backend_cell(run, each.label),
+            Cell(each.version),
+            Cell(", ".join(f"{key}={value}" for key, value in each.options.items()) or "defaults"),
+            Cell("OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"),
+            Cell(each.licence),
+            number(each.start_up_seconds, 2),
+        ]
+        for each in run.record.backends
+    ]
+    columns = headings("Backend", "Version", "Options", "Kind", "Licence", "Start-up, s")
+    notes = ["exports/summary.json also has the version of every package under each backend."]
+    return Table("Backends", columns, rows, notes)

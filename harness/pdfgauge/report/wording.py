@@ -1,0 +1,57 @@
+"""Figures and verdicts, worded alike wherever they are shown."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.ranking import Ranking, Standing
+from pdfgauge.runs.store import Run
+
+_KINDS = {
+    "text": "PDFs with a text layer",
+    "scan": "Scans",
+    "unrecoverable": "PDFs whose text layer cannot yield the truth",
+}
+
+
+def kind_title(kind: str) -> str:
+    return _KINDS.get(kind, kind)
+
+
+def figure(value: float | None, decimals: int = 3) -> str:
+    return "-" if value is None or math.isnan(value) else f"{value:z.{decimals}f}"
+
+
+def milliseconds(seconds: float | None) -> str:
+    return "-" if seconds is None else figure(1000 * seconds, int(seconds < 0.01))
+
+
+def interval(standing: Standing) -> str:
+    return "-".join(map(figure, standing.interval or ())) or "-"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def titles(run: Run, backends: Iterable[str]) -> str:
+    return ", ".join(map(run.title, backends))
+
+
+def verdict(run: Run, ranking: Ranking) -> Iterator[str]:
+    if len(ranking.standings) > 1:
+        yield _winner(run, ranking)
+    if ranking.unranked:
+        names = titles(run, ranking.unranked)
+        yield f"Not ranked, since some of these documents are unsupported: {names}."
+
+
+def _winner(run: Run, ranking: Ranking) -> str:
+    if not ranking.has_intervals:
+        return f"Too few source texts for an interval (under {FEWEST_SOURCES}): no winner is named."
+    if ranking.winner:
+        return (
+            f"Winner: {run.title(ranking.winner)}, ahead of every other in a paired 95% interval."
+        )
+    leader, *others = ranking.contenders
+    return f"No winner: these documents cannot tell {run.title(leader)} from {titles(run, others)}."

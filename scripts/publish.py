@@ -1,0 +1,43 @@
+"""Refresh results/ and the README's table from a run: publish.py RUN SITE."""
+
+import re
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from pdfgauge.compare.costs import costs
+from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.markdown import table_text
+from pdfgauge.report.site.tables import leaderboard
+from pdfgauge.runs.store import Run, load_run
+
+_COLUMNS = ["Backend", "CER", "95% range", "Strict CER", "Value recall", "ms a page", "Licence"]
+_README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")
+
+
+def headline(run: Run) -> str:
+    peaks = {each.backend: each.peak_mb for each in costs(run)}
+    board = leaderboard(run, next(ranked_groups(run)), peaks)
+    kept = [index for index, column in enumerate(board.columns) if column.text in _COLUMNS]
+    columns, *rows = ([cells[index] for index in kept] for cells in [board.columns, *board.rows])
+    table = table_text(replace(board, columns=columns, rows=rows))
+    caption = f"{board.caption}, measured on {run.record.started:%Y-%m-%d}."
+    return "\n" + "\n\n".join([caption, table, *board.notes]) + "\n\n"
+
+
+def publish(run: Run, site: Path, project: Path) -> None:
+    write_report(run, site)
+    results = project / "results"
+    shutil.rmtree(results / "charts", ignore_errors=True)
+    shutil.copytree(site / "charts", results / "charts")
+    for name in ("report.md", "exports/scores.csv", "exports/badge.svg"):
+        shutil.copyfile(site / name, results / Path(name).name)
+    readme = project / "README.md"
+    text = _README_TABLE.sub(lambda _: headline(run), readme.read_text("utf-8"))
+    readme.write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    publish(load_run(Path(sys.argv[1])), Path(sys.argv[2]), Path.cwd())

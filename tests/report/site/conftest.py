@@ -1,0 +1,30 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+import pdfgauge
+from pdfgauge.programs.system import require
+from pdfgauge.report.site.building import write_report
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A run on a third of core, and the folder of its report."""
+    folder = tmp_path_factory.mktemp("site")
+    only = {"script": ["arabic", "japanese"]}
+    backends = ["pdftotext", "pypdf", "pypdfium2"]
+    run = pdfgauge.run(backends=backends, only=only, output=folder / "run")
+    return run, write_report(run, folder / "report").parent
+
+
+@pytest.fixture
+def tab():
+    """A page in Chromium with the network off. Any complaint of the browser's fails the test."""
+    complaints = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=require("chromium"))
+        page = browser.new_page(offline=True)
+        for event in ("console", "pageerror", "requestfailed", "dialog"):
+            page.on(event, lambda what: complaints.append(str(what)))
+        page.on("request", lambda sent: sent.url[:5] == "file:" or complaints.append(sent.url))
+        yield page
+    assert complaints == []

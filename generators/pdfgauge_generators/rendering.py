@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -58,6 +59,8 @@ def _renderer_versions(fixtures: Sequence[Fixture]) -> dict[str, str]:
 
 def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: OnProgress) -> None:
     report("Rendering", 0, len(fixtures))
+    # Workers grow by the fonts that they keep, and loky then replaces them, which does no harm.
+    warnings.filterwarnings("ignore", "A worker was restarted")
     pool = ProcessPoolExecutor(jobs)
     try:
         with tempfile.TemporaryDirectory(prefix="pdfgauge-", ignore_cleanup_errors=True) as scratch:

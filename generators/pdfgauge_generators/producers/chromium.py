@@ -65,7 +65,8 @@ def _style(page: Page) -> str:
         html{{font:{layout.font_size}pt/{page.line_height} {families};
             font-synthesis:none;{"writing-mode:vertical-rl" if layout.vertical else ""}}}
         /* Chromium cuts off what reaches into the page's margin. */
-        body{{margin:0;padding-block-start:0.6em;padding-inline:{_OVERHANG}pt}}
+        body{{margin:0;padding-block:0.6em 0.3em;padding-inline:{_OVERHANG}pt;
+            box-decoration-break:clone}}
         main{{{columns if layout.columns > 1 else ""}}}
         p,table{{margin:0;margin-block-end:{BLOCK_GAP}em}}
         .item{{padding-inline-start:{LIST_INDENT}em;text-indent:-{LIST_INDENT}em}}

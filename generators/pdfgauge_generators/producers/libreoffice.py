@@ -115,6 +115,8 @@ def _paragraph(page: Page, passage: Passage, gap: float = BLOCK_GAP, section: st
     rule = "atLeast" if page.layout.ruby else "exact"
     properties = (
         "<w:keepNext/>" * (passage.is_heading and not section)
+        # LibreOffice may draw the next paragraph over a vertical one with ruby that it splits.
+        + "<w:keepLines/>" * (page.layout.vertical and page.layout.ruby)
         + f'<w:bidi w:val="{int(page.right_to_left != passage.runs_the_other_way)}"/>'
         + f'<w:spacing w:after="{_twips(gap * passage.size)}" '
         + f'w:line="{_twips(page.line_height * passage.size)}" w:lineRule="{rule}"/>'

@@ -41,6 +41,7 @@ _CAUSE_COLOURS = "#88ccee #ddcc77 #ee8866 #77aadd #44bb99 #cc99dd #bbcc33 #bbbbb
 _HATCHES = ("..", "xx", "////", "", "\\\\\\\\", "++", "oo", "----", "||||", "**")
 _ROW_INCHES = 0.27
 _LONGEST_LABEL = 32
+_RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
 
 
 def heat_colours(cer: float) -> tuple[str, str]:
@@ -111,7 +112,7 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
     """Each label takes the nearest place that is free, with a line to its point if that is far."""
     spots = axes.transData.transform(points)
     taken = [Bbox.from_bounds(x - 3, y - 3, 6, 6) for x, y in spots]
-    offsets = [(side, rise) for rise in (0, 8, -8, 16, -16, 26, -26, 36, 48) for side in (6, -6)]
+    offsets = [(side, rise) for rise in _RISES for side in (9, -9)]
     for point, (x, y), label in zip(points, spots, labels, strict=True):
         width = 4.9 * len(label)
         boxes = {
@@ -121,7 +122,7 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
         inside = [each for each in offsets if axes.bbox.contains(boxes[each].x0, y + each[1])]
         side, rise = min(inside or offsets, key=lambda each: boxes[each].count_overlaps(taken))
         taken.append(boxes[side, rise])
-        line = {"arrowstyle": "-", "color": "#888888", "linewidth": 0.5, "shrinkA": 0}
+        line = {"arrowstyle": "-", "color": "#888888", "linewidth": 0.5, "shrinkB": 1}
         axes.annotate(
             label,
             point,
@@ -130,7 +131,7 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
             ha="left" if side > 0 else "right",
             va="center",
             size=8,
-            arrowprops=line | {"relpos": (side < 0, 0.5)} if rise else None,
+            arrowprops=line | {"relpos": (side < 0, 0.5), "shrinkA": 0} if rise else None,
         )
 
 

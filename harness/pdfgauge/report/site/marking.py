@@ -16,7 +16,7 @@ _HIDDEN_CLASS = (
     r"--[\t\n\r\f\u200c\u200d\p{Variation_Selector}]]"
 )
 _HIDDEN = regex.compile(f"(?V1){_HIDDEN_CLASS}")
-_JOINING = r"[\p{Joining_Type=D}\p{Joining_Type=R}\p{Joining_Type=C}]"
+_JOINING = r"[\p{Joining_Type=D}\p{Joining_Type=R}\p{Joining_Type=C}[\p{Arabic}&&\p{L}]]"
 # What no mark may split: a word whose letters join, or else a grapheme.
 _UNIT = regex.compile(
     rf"(?V1)(?:(?={_JOINING})\X(?:{_HIDDEN_CLASS}+(?=\p{{M}}|{_JOINING})\p{{M}}*)?)+|\X"

@@ -24,6 +24,7 @@ from pdfgauge.runs.store import Run
 from pdfgauge.scoring.cause import CAUSES
 
 _WORTH_CLEANING = 0.05
+_MOST_TIES_NAMED = 5
 
 
 def group_title(group: Group) -> str:
@@ -70,7 +71,8 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     if len(ranking.standings) == 1:
         return "No other backend is ranked."
     tied = [each.backend for each in advice.best[1:]]
-    tie = f"Ties with {titles(run, tied)}. " if tied else ""
+    more = f" and {len(tied) - _MOST_TIES_NAMED} more" * (len(tied) > _MOST_TIES_NAMED)
+    tie = f"Ties with {titles(run, tied[:_MOST_TIES_NAMED])}{more}. " if tied else ""
     if not ranking.has_intervals:
         return f"{tie}Not proven: under {FEWEST_SOURCES} texts."
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."

@@ -9,6 +9,7 @@ from pdfgauge.corpus.documents import BUILT_IN, load_corpus
 
 USUAL = [name for name, backend in known_backends().items() if backend.runs_by_default]
 TEXT_BACKENDS = [name for name in USUAL if not known_backends()[name].is_ocr]
+OTHERS = [name for name in TEXT_BACKENDS if name != "pdfgauge"]
 
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "IDEOGRAPHIC")
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import webencodings
@@ -13,8 +14,14 @@ PARTIAL = ".pdfgauge-partial"
 
 def decode(data: bytes, source: object, encoding: str = "utf-8", option: str = "--encoding") -> str:
     """Text in `encoding`, unless a BOM says otherwise. Lone surrogates from extractors pass."""
+    return "".join(decode_pieces([data], source, encoding, option))
+
+
+def decode_pieces(
+    pieces: Iterable[bytes], source: object, encoding: str, option: str = "--encoding"
+) -> Iterator[str]:
     try:
-        text: str = webencodings.decode(data, encoding, errors="surrogatepass")[0]
+        yield from webencodings.iter_decode(pieces, encoding, errors="surrogatepass")[0]
     except LookupError:
         raise InputError(
             f"unknown encoding {encoding!r}; use a name such as windows-1256 or shift_jis"
@@ -23,7 +30,6 @@ def decode(data: bytes, source: object, encoding: str = "utf-8", option: str = "
         raise InputError(
             f"{source}: not valid {encoding}; save it as UTF-8, or name its encoding with {option}"
         ) from None
-    return text
 
 
 def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -> str:
@@ -66,6 +72,17 @@ def write_whole(path: Path, text: str) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_new(path: Path, text: str) -> None:
+    """Write all of it or nothing. FileExistsError if anything has that name."""
+    with path.open("xb") as file:
+        try:
+            file.write(encode(text))
+            file.flush()
+        except BaseException:
+            path.unlink()
+            raise
 
 
 def check_replaceable(path: Path, start: str) -> None:

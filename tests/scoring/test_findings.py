@@ -5,7 +5,7 @@ from faults import WAYS
 from samples import rewrap, texts_by_script
 
 import pdfgauge
-from pdfgauge.scoring.findings import KINDS
+from pdfgauge.text.findings import KINDS
 
 COLUMNS = "\n".join(
     [
@@ -52,7 +52,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"words-glued"}))  # That is a symptom.
 def test_each_finding_is_raised_with_an_example(kind):
     truth, output, cause, example = CASES[kind]
     score = pdfgauge.score(truth, output)

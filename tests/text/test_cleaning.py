@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from samples import all_texts
 
 from pdfgauge import clean
+from pdfgauge.text.cleaning import clean_pieces
 from pdfgauge.text.scripts import language_of, script_of
 
 
@@ -66,3 +69,19 @@ def test_full_nfkc_on_request():
 )
 def test_script_and_language(text, script, language):
     assert (script_of(text), language_of(text)) == (script, language)
+
+
+_TRICKY = [
+    *"ab 日本港町の\n\n\r\f-ﻻـب\u200b\ufffe\u0301ﬁ\u1100\u1161ｶﾞ",
+    "ab",
+    "ab\n",
+    "\n".join("日本港町の海山川"),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(_TRICKY)).map("".join)), st.booleans())
+@settings(max_examples=1500)
+def test_cleaning_in_pieces_equals_cleaning_the_whole(pieces, nfkc):
+    stretches, cleaned = zip(*clean_pieces(pieces, nfkc=nfkc), strict=True)
+    assert "".join(stretches) == "".join(pieces)
+    assert "".join(cleaned) == clean("".join(pieces), nfkc=nfkc)

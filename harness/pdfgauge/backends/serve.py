@@ -33,7 +33,8 @@ def main() -> None:
     wire.send(replies, {"status": "ok"})
     while True:
         header, pdf = wire.receive(requests)
-        wire.send(replies, *_attempt(extract, Request(pdf, setup["options"], header["language"])))
+        request = Request(pdf, setup["options"] | header["options"], header["language"])
+        wire.send(replies, *_attempt(extract, request))
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pdfgauge.backends.worker import Extraction
-from pdfgauge.corpus.documents import document_name
+from pdfgauge.corpus.finding import document_name
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_text
 

@@ -1,53 +1,67 @@
 """What kind of PDF a file is. It runs as a backend does, since a damaged file may crash PDFium."""
 
+import json
+from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 
 from pdfgauge.backends.backend import Backend, Library, Request
-
-_MOST_PAGES_LOOKED_AT = 20
-# A stamp or a page number on a scanned page is not a text layer.
-_STAMP_CHARACTERS = 40
-_SCAN_COVERAGE = 0.8
 
 
 @dataclass(frozen=True)
 class Survey:
-    pages: int
-    is_scan: bool
+    """Of the pages that were looked at, counted from 0, those of each kind. The rest are blank."""
 
-    @classmethod
-    def from_output(cls, output: str) -> "Survey":
-        kinds = output.split("\f")
-        return cls(len(kinds), kinds.count("image") >= max(kinds.count("text"), 1))
+    pages: int | None = None
+    looked_at: int = 0
+    with_text: list[int] = field(default_factory=list)
+    # Pictures or drawings, with no text layer.
+    without_text: list[int] = field(default_factory=list)
+    # Among those with text: scans whose text is an earlier OCR's.
+    with_hidden_text: list[int] = field(default_factory=list)
+    needs_password: bool = False
+    # Why it could not be opened, if not for want of a password.
+    damage: str = ""
 
+    @property
+    def is_scan(self) -> bool:
+        return len(self.without_text) >= max(len(self.with_text), 1)
 
-def describe_pages(request: Request) -> Iterator[str]:
-    """One word for each page: `text`, `image`, or nothing where it is blank or not sampled."""
-    import pypdfium2
-
-    with pypdfium2.PdfDocument(request.pdf) as document:
-        step = -(-len(document) // _MOST_PAGES_LOOKED_AT)
-        for index in range(len(document)):
-            if index % step:
-                yield ""
-                continue
-            page = document[index]
-            objects = list(page.get_objects())
-            if not any(each.type == pypdfium2.raw.FPDF_PAGEOBJ_TEXT for each in objects):
-                yield "image" if objects else ""
-                continue
-            pictured = sum(
-                (right - left) * (top - bottom)
-                for each in objects
-                if each.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
-                for left, bottom, right, top in [each.get_bounds()]
-            )
-            is_stamped_scan = (
-                pictured > _SCAN_COVERAGE * page.get_width() * page.get_height()
-                and page.get_textpage().count_chars() < _STAMP_CHARACTERS
-            )
-            yield "image" if is_stamped_scan else "text"
+    @property
+    def is_locked(self) -> bool:
+        return self.needs_password and self.pages is None
 
 
-SURVEY = Backend("survey", describe_pages, Library("pypdfium2"), "")
+def survey_or_copy(request: Request) -> Iterator[str]:
+    from pdfgauge.programs import pdfium
+
+    passwords = json.loads(str(request.options["passwords"]))
+    try:
+        document, needs_password = pdfium.open_pdf(request.pdf, passwords)
+    except pdfium.UnreadableError as error:
+        damage = "" if error.is_locked else str(error)
+        yield json.dumps(asdict(Survey(needs_password=error.is_locked, damage=damage)))
+        return
+    with document:
+        if "copy" in request.options:
+            pages = json.loads(str(request.options["copy"]))
+            yield b64encode(pdfium.unlocked_copy(document, pages)).decode()
+            return
+        step = -(-len(document) // int(request.options["most_pages"]))
+        kinds = {
+            index: pdfium.page_kind(document, index) for index in range(0, len(document), step)
+        }
+        survey = Survey(
+            pages=len(document),
+            looked_at=len(kinds),
+            with_text=[index for index, kind in kinds.items() if kind in ("text", "hidden text")],
+            without_text=[index for index, kind in kinds.items() if kind == "no text"],
+            with_hidden_text=[index for index, kind in kinds.items() if kind == "hidden text"],
+            needs_password=needs_password,
+        )
+        yield json.dumps(asdict(survey))
+
+
+SURVEY = Backend(
+    "survey", survey_or_copy, Library("pypdfium2"), "", options={"passwords": "[]", "most_pages": 1}
+)

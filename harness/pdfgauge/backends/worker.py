@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pdfgauge.backends import wire
-from pdfgauge.backends.backend import Backend, Own
+from pdfgauge.backends.backend import Backend, Options, Own
 
 Status = Literal["ok", "error", "timeout", "memory", "unsupported"]
 
@@ -85,14 +85,16 @@ class Worker:
         reply = self._exchange(setup, sample, _START_UP_SECONDS)
         return replace(reply, seconds=None, start_up_seconds=time.monotonic() - started)
 
-    def extract(self, pdf: bytes, language: str | None, timeout: float) -> Extraction:
+    def extract(
+        self, pdf: bytes, language: str | None, timeout: float, options: Options | None = None
+    ) -> Extraction:
+        """`options` are added to the backend's own, for this document."""
         start = None if self._process else self.start()
         if start and start.status != "ok":
             self.close()
             return start
-        reply = self._exchange(
-            {"language": language if self._backend.is_ocr else None}, pdf, timeout
-        )
+        header = {"language": language if self._backend.is_ocr else None, "options": options or {}}
+        reply = self._exchange(header, pdf, timeout)
         return replace(reply, start_up_seconds=start.start_up_seconds) if start else reply
 
     def kill(self) -> None:

@@ -9,7 +9,19 @@ from typing import NoReturn
 
 import typer
 
-from pdfgauge.cli import backends, bisect, clean, gate, generate, report, run, score, table
+from pdfgauge.cli import (
+    backends,
+    bisect,
+    check,
+    clean,
+    draft,
+    gate,
+    generate,
+    report,
+    run,
+    score,
+    table,
+)
 from pdfgauge.cli.project import defaults_for
 from pdfgauge.errors import OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.programs.system import ProgramError
@@ -28,6 +40,8 @@ _COMMANDS = (
     report.report,
     gate.gate,
     bisect.bisect,
+    check.check,
+    draft.draft,
     score.score,
     clean.clean,
     generate.generate,

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,30 @@ Timeout = Annotated[
     Option(metavar="S", help="Seconds for one extraction. Default: grows with the pages."),
 ]
 Lang = Annotated[str | None, Option(metavar="L", help="Language of untagged documents, for OCR.")]
+PageLang = Annotated[
+    str | None, Option(metavar="L", help="The pages' language, for OCR. Default: found from them.")
+]
+SampledPages = Annotated[int, Option(metavar="N", help="How many pages of each file to judge by.")]
+Passwords = Annotated[
+    list[str] | None,
+    Option(
+        "--password",
+        metavar="P",
+        help="Try this on locked PDFs; it is never stored. Repeatable. Or set PDFGAUGE_PASSWORD.",
+    ),
+]
+Backends = Annotated[
+    list[str] | None,
+    Option(
+        "--backend",
+        "-b",
+        metavar="BACKEND",
+        help="NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, "
+        "dir:FOLDER or all; LABEL= may come first. Repeatable. Default: the usual ones that are "
+        "installed.",
+    ),
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Profile = Annotated[
     str, Option(metavar="P", help="default, or simple: the widely used recipe, for comparing.")
 ]
@@ -51,6 +76,11 @@ Ignore = Annotated[list[str] | None, Option(metavar="METRIC", help="Do not compa
 IncludeContent = Annotated[
     bool, Option("--include-content", help="Show your own documents' content too.")
 ]
+
+
+def passwords(given: list[str] | None) -> list[str]:
+    """Other users of the machine can see a command's arguments, but not its environment."""
+    return [*(given or []), *filter(None, [os.environ.get("PDFGAUGE_PASSWORD")])]
 
 
 def tag_values(conditions: list[str] | None) -> dict[str, list[str]]:

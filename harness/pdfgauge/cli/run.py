@@ -7,17 +7,10 @@ from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
 from pdfgauge.progress import log
 
-_BACKEND_HELP = (
-    "NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, dir:FOLDER "
-    "or all; LABEL= may come first. Repeatable. Default: the usual ones that are installed."
-)
-
 
 def run(
     corpora: options.Corpora = None,
-    backends: Annotated[
-        list[str] | None, Option("--backend", "-b", metavar="BACKEND", help=_BACKEND_HELP)
-    ] = None,
+    backends: options.Backends = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="RUN", help="Default: a new folder in pdfgauge-runs/."),
@@ -29,6 +22,7 @@ def run(
     jobs: options.Jobs = None,
     timeout: options.Timeout = None,
     lang: options.Lang = None,
+    passwords: options.Passwords = None,
     markdown: Annotated[
         list[str] | None, Option(metavar="LABEL", help="Read this backend's output as Markdown.")
     ] = None,
@@ -57,6 +51,7 @@ def run(
             jobs=jobs,
             timeout=timeout,
             lang=lang,
+            passwords=options.passwords(passwords),
             encoding=encoding,
             profile=profile,
             unit=unit,

@@ -21,7 +21,7 @@ def score(
     output_encoding: Annotated[
         str, Option(metavar="NAME", help="Encoding of OUTPUT, where no BOM gives it.")
     ] = "utf-8",
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Score an output against its truth, and say why they differ."""
     from pdfgauge.corpus.truth import check_length

@@ -1,13 +1,12 @@
 """A corpus: a folder tree of NAME.pdf beside NAME.txt."""
 
 import hashlib
-import os
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
+from pdfgauge.corpus.finding import document_name, pdfs_and_truths
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
@@ -38,7 +37,7 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
     if not folder.is_dir():
         raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
     documents, without_truth = [], []
-    for pdf, truth_path in _pairs(folder):
+    for pdf, truth_path in pdfs_and_truths(folder):
         name = document_name(pdf.relative_to(folder))
         if truth_path is None:
             without_truth.append(name + pdf.suffix)
@@ -58,33 +57,3 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
 def corpus_hash(documents: Iterable[Document]) -> str:
     entries = sorted((each.name, each.pdf_sha256, each.truth.sha256()) for each in documents)
     return hashlib.sha256(ascii(entries).encode()).hexdigest()
-
-
-def document_name(relative: Path) -> str:
-    # Names from old archives may not be UTF-8; macOS writes them decomposed.
-    name = os.fsencode(relative.with_suffix("").as_posix()).decode("utf-8", "backslashreplace")
-    return unicodedata.normalize("NFC", name)
-
-
-def _pairs(top: Path) -> Iterator[tuple[Path, Path | None]]:
-    for parent, folders, names in os.walk(top, onerror=_refuse_unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
-        pdfs, truths = _by_stem(paths, ".pdf"), _by_stem(paths, ".txt")
-        any_case = {stem.casefold(): path for stem, path in truths.items() if stem not in pdfs}
-        for stem, pdf in pdfs.items():
-            yield pdf, truths.get(stem) or any_case.get(stem.casefold())
-
-
-def _by_stem(paths: list[Path], suffix: str) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        if path.suffix.lower() == suffix:
-            first = found.setdefault(unicodedata.normalize("NFC", path.stem), path)
-            if first != path:
-                raise InputError(f"{path}: has the same name as {first.name}; rename one")
-    return found
-
-
-def _refuse_unreadable(error: OSError) -> None:
-    raise InputError(f"{error.filename}: {error.strerror}")

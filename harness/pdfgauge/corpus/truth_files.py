@@ -10,6 +10,8 @@ from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
 from pdfgauge.files import encode, read_written_text
 
 STRUCTURE_SUFFIX = ".truth.json"
+# OCR tools call a truth NAME.gt.txt.
+TRUTH_MARK = ".gt"
 
 
 class _Structure(Record):
@@ -23,6 +25,8 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     text = read_written_text(path, encoding)
     check_length(text, path)
     structure_path = path.with_suffix(STRUCTURE_SUFFIX)
+    if not structure_path.is_file() and path.stem.lower().endswith(TRUTH_MARK):
+        structure_path = path.with_suffix("").with_suffix(STRUCTURE_SUFFIX)
     if not structure_path.is_file():
         return Truth(text), {}
     structure = _Structure.read(structure_path)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pdfgauge.compare.gate import Move, Outcome, State, Verdict
 from pdfgauge.report.sharing import may_be_shown, reproducing_command, shareable_failure
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.findings import KINDS
 from pdfgauge.text.display import printable
+from pdfgauge.text.findings import KINDS
 
 # The findings that usually go with each cause.
 _USUAL = {

@@ -8,10 +8,10 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
-from pdfgauge.report.wording import count, figure, interval, kind_title, milliseconds, verdict
+from pdfgauge.report.wording import doubts, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
-from pdfgauge.text.display import printable
+from pdfgauge.text.display import count, printable
 
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
 _MOST_DEFAULT_GROUPS = 16
@@ -35,6 +35,7 @@ def comparison(run: Run, by: Sequence[str] = ()) -> str:
     versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
     footer = [
+        *map(printable, doubts(run)),
         *_problems(run),
         _LEGEND,
         f"Backends: {versions}",

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
+from pdfgauge.text.display import some_of
 
+_MOST_DOUBTS = 10
 _KINDS = {
     "text": "PDFs with a text layer",
     "scan": "Scans",
@@ -30,10 +32,6 @@ def interval(standing: Standing) -> str:
     return "-".join(map(figure, standing.interval or ())) or "-"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def titles(run: Run, backends: Iterable[str]) -> str:
     return ", ".join(map(run.title, backends))
 
@@ -44,6 +42,19 @@ def verdict(run: Run, ranking: Ranking) -> Iterator[str]:
     if ranking.unranked:
         names = titles(run, ranking.unranked)
         yield f"Not ranked, since some of these documents are unsupported: {names}."
+
+
+def doubts(run: Run) -> Iterator[str]:
+    """Documents whose truth looks incomplete: every output has far more than it."""
+    scores = run.scores
+    with_text = scores[(scores["status"] == "ok") & (scores["cause_missing"] < 1)]
+    surplus = with_text["cause_extra"] + with_text["cause_duplicated"]
+    least = surplus.groupby(with_text["document"]).min()
+    if names := list(least.index[least > 1]):
+        yield (
+            "The truth is under half as long as every output, so it may be incomplete: "
+            f"{some_of(names, _MOST_DOUBTS)}."
+        )
 
 
 def _winner(run: Run, ranking: Ranking) -> str:

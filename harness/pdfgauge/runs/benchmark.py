@@ -8,19 +8,22 @@ from pathlib import Path
 
 from pdfgauge.backends.backend import Backend
 from pdfgauge.backends.choosing import choose
-from pdfgauge.corpus.documents import corpus_hash
+from pdfgauge.corpus.documents import Document, corpus_hash
 from pdfgauge.errors import InputError
 from pdfgauge.folders import replacing
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
-from pdfgauge.runs.execution import extract_and_score, plan, survey, with_kind
+from pdfgauge.runs.execution import extract_and_score, plan, with_kind
+from pdfgauge.runs.opening import Opened, open_all
 from pdfgauge.runs.pool import job_count
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, load_run, run_files, save_run
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.scoring.tokens import load_tokenizer
+from pdfgauge.text.display import some_of
 
 _MOST_NAMES_SHOWN = 20
+_PAGES_LOOKED_AT = 20
 
 
 def run(
@@ -36,6 +39,7 @@ def run(
     jobs: int | None = None,
     timeout: float | None = None,
     lang: str | None = None,
+    passwords: Sequence[str] = (),
     encoding: str = "utf-8",
     profile: str = "default",
     unit: str = "codepoint",
@@ -70,11 +74,14 @@ def run(
         if left_out:
             log.warning(left_out)
         _name_those_without_truth(corpus.without_truth)
-        surveys = survey(selected, jobs, on_progress)
-        selected = select([with_kind(each, surveys.get(each.name)) for each in selected], wanted)
-        pages = {name: each.pages for name, each in surveys.items()}
-        tasks = plan(chosen, selected, pages, lang, timeout, repeat)
-        results = extract_and_score(tasks, staging, settings, tokenizer, jobs, on_progress)
+        paths = {each.name: each.pdf for each in selected}
+        opened = open_all(paths, passwords, _PAGES_LOOKED_AT, jobs, on_progress)
+        selected = [with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
+        selected = select(selected, wanted)
+        tasks = plan(chosen, selected, opened, lang, timeout, repeat)
+        results = extract_and_score(
+            tasks, selected, staging, settings, tokenizer, jobs, on_progress
+        )
         record = RunRecord(
             pdfgauge=metadata.version("pdfgauge"),
             started=started,
@@ -92,15 +99,28 @@ def run(
             repeat=repeat,
             machine=Machine.this_one(),
             backends=[BackendRecord.of(each, results) for each in chosen],
-            documents=[DocumentRecord.of(each, pages.get(each.name)) for each in selected],
+            documents=[
+                DocumentRecord.of(each, opened[each.name].survey.pages) for each in selected
+            ],
             unstable=[each.unstable for each in results if each.unstable],
         )
         save_run(staging, record, selected, results)
     return load_run(folder)
 
 
+def _unlocked(documents: list[Document], opened: Mapping[str, Opened]) -> list[Document]:
+    """A locked PDF would count against every backend. A damaged one stays: some may read it."""
+    for each in opened.values():
+        if each.survey.is_locked:
+            log.warning(f"Left out, since it needs a password (--password): {each.path}")
+        elif each.survey.damage:
+            log.warning(f"{each.path}: {each.survey.damage}; the backends will try it all the same")
+    if not (unlocked := [each for each in documents if not opened[each.name].survey.is_locked]):
+        raise InputError("every PDF needs a password; give it with --password")
+    return unlocked
+
+
 def _name_those_without_truth(names: list[str]) -> None:
     if names:
-        more = len(names) - _MOST_NAMES_SHOWN
-        listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        listed = some_of(names, _MOST_NAMES_SHOWN)
         log.warning(f"Left out, with no truth (NAME.txt) beside them: {listed}")

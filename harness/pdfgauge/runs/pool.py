@@ -2,33 +2,40 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import count, takewhile
 
+from pdfgauge.backends.backend import Options
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Extraction, Worker
-from pdfgauge.corpus.documents import Document
 from pdfgauge.errors import InputError
 from pdfgauge.programs.system import cores
+from pdfgauge.progress import OnProgress
 
 
 @dataclass(frozen=True)
 class Task:
     chosen: Chosen
-    document: Document
-    language: str | None
+    document: str
+    read: Callable[[], bytes]
     timeout: float
+    language: str | None = None
     repeat: int = 1
+    options: Options | None = None
 
     def carry_out(self, worker: Worker) -> Iterator[Extraction]:
         if self.chosen.stored:
-            yield self.chosen.stored.extract(self.document.name)
+            yield self.chosen.stored.extract(self.document)
             return
-        pdf = self.document.pdf.read_bytes()
+        try:
+            pdf = self.read()
+        except OSError as error:
+            yield Extraction("error", message=f"cannot be read: {error.strerror}")
+            return
         for _ in range(self.repeat):
-            yield worker.extract(pdf, self.language, self.timeout)
+            yield worker.extract(pdf, self.language, self.timeout, self.options)
 
 
 def job_count(jobs: int | None) -> int:
@@ -37,8 +44,25 @@ def job_count(jobs: int | None) -> int:
     return jobs or cores()
 
 
+def extract_each(
+    stage: str, tasks: list[Task], jobs: int, on_progress: OnProgress
+) -> list[Extraction]:
+    """The first attempt at each task, in their order."""
+    done: dict[int, Extraction] = {}
+
+    def keep(task: Task, attempts: list[Extraction]) -> None:
+        done[id(task)] = attempts[0]
+
+    extract_all(stage, tasks, jobs, keep, on_progress)
+    return [done[id(task)] for task in tasks]
+
+
 def extract_all(
-    tasks: Iterable[Task], jobs: int, on_done: Callable[[Task, list[Extraction]], None]
+    stage: str,
+    tasks: list[Task],
+    jobs: int,
+    on_done: Callable[[Task, list[Extraction]], None],
+    on_progress: OnProgress,
 ) -> None:
     """Run the tasks, which come backend by backend, and call `on_done` from several threads.
 
@@ -47,6 +71,8 @@ def extract_all(
     waiting = deque(tasks)
     workers: list[Worker] = []
     stopping = threading.Event()
+    finished = count(1)
+    on_progress(stage, 0, len(tasks))
 
     def next_task() -> Task | None:
         try:
@@ -66,6 +92,7 @@ def extract_all(
                     )
                     if not stopping.is_set():
                         on_done(task, attempts)
+                        on_progress(stage, next(finished), len(tasks))
                     task = next_task()
 
     with ThreadPoolExecutor(jobs) as threads:

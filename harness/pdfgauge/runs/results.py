@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from pdfgauge.backends.worker import Extraction
-from pdfgauge.corpus.truth import check_length
+from pdfgauge.corpus.truth import Truth, check_length
 from pdfgauge.errors import InputError
 from pdfgauge.runs.pool import Task
 from pdfgauge.runs.records import Result, Unstable
@@ -14,7 +14,7 @@ from pdfgauge.scoring.settings import Settings
 
 
 def result_of(
-    task: Task, attempts: list[Extraction], settings: Settings, tokenizer: str | None
+    task: Task, truth: Truth, attempts: list[Extraction], settings: Settings, tokenizer: str | None
 ) -> tuple[str, Result]:
     """The output to store and its result: a failure if there was one, else the commonest output."""
     attempts = list(map(_within_limit, attempts))
@@ -22,7 +22,7 @@ def result_of(
     typical = max(attempts, key=lambda each: (each.status != "ok", counts[each.text]))
     scores = {
         text: score(
-            task.document.truth,
+            truth,
             text,
             profile=settings.profile,
             unit=settings.unit,
@@ -33,7 +33,7 @@ def result_of(
     }
     scored = scores.get(typical.text)
     return typical.text, Result(
-        document=task.document.name,
+        document=task.document,
         backend=task.chosen.label,
         status=typical.status,
         metrics=scored.metrics if scored else {},
@@ -68,4 +68,4 @@ def _unstable(task: Task, scores: list[Score]) -> Unstable:
     for metric in METRICS:
         if values := [value for each in scores if (value := each.metrics[metric]) is not None]:
             ranges[metric] = (min(values), max(values))
-    return Unstable(document=task.document.name, backend=task.chosen.label, ranges=ranges)
+    return Unstable(document=task.document, backend=task.chosen.label, ranges=ranges)

@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from pdfgauge.scoring.cause import CAUSES, Cause
 from pdfgauge.scoring.fitting import Fit, fit
-from pdfgauge.scoring.layout import MARKERS, OPTIONAL_SPACE, LoneLines, lines_of
+from pdfgauge.scoring.layout import MARKERS, OPTIONAL_SPACE, LoneLines
 from pdfgauge.scoring.leftovers import PLACEHOLDER, Leftovers, classify
 from pdfgauge.scoring.normalization import Normalization
 from pdfgauge.scoring.tiling import Piece, cut_into_pieces
 from pdfgauge.scoring.unreversing import TurnedLine, unreverse
 from pdfgauge.text.cleaning import repair_characters
 from pdfgauge.text.folding import fold_compatible
+from pdfgauge.text.lines import lines_of
 from pdfgauge.text.symptoms import INVISIBLE, UNMAPPED
 
 Marked = tuple[str, str]

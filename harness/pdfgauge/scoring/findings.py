@@ -1,60 +1,23 @@
 """What went wrong in plain words, each with an example from the texts and a remedy."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
 from pdfgauge.scoring.cause import Cause
 from pdfgauge.scoring.causes import Diagnosis
-from pdfgauge.scoring.layout import breaks_in_lone_runs, lines_of
 from pdfgauge.scoring.leftovers import Spot
 from pdfgauge.scoring.rows import table_rows
 from pdfgauge.scoring.unreversing import TurnedLine
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptoms
 from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
-from pdfgauge.text.display import printable
+from pdfgauge.text.findings import EXCERPT, Finding, findings_of, quote
+from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
 from pdfgauge.text.scripts import script_of
 
-_CLEAN = "run `pdfgauge clean` on the output"
-_OTHER = "use another backend"
-_OTHER_OR_OCR = "use another backend; if all fail alike, use OCR"
-
-KINDS = {
-    "no-text": ("No text came out: the PDF has no text layer that this backend reads", "use OCR"),
-    "unmapped-glyphs": ("Glyphs came out without their characters", _OTHER_OR_OCR),
-    "letters-reversed": ("Letters are in reverse order", _OTHER),
-    "words-reversed": ("Words are in reverse order", _OTHER),
-    "columns-interleaved": ("Lines of different columns are interleaved", _OTHER),
-    "vertical-read-across": ("Vertical text was read across its lines", _OTHER),
-    "out-of-order": ("Text is out of order", _OTHER),
-    "one-character-a-line": ("There is one character on each line", _CLEAN),
-    "text-doubled": ("Text came out twice", _OTHER),
-    "digits-reversed": ("The digits of a number are reversed", _OTHER),
-    "cells-glued": ("Neighbouring cells or numbers are glued together", _OTHER),
-    "lam-alef-swapped": ("Lam and alef are swapped", _OTHER_OR_OCR),
-    "brackets-mirrored": ("Brackets face the wrong way", _OTHER),
-    "punctuation-wrong-side": ("Punctuation is on the wrong side of its word", _OTHER),
-    "marks-detached": ("Vowel marks or accents are detached from their letters", _OTHER),
-    "presentation-forms": ("Presentation forms or ligatures stand for plain letters", _CLEAN),
-    "radicals": ("Radicals stand for the ideographs that they look like", _CLEAN),
-    "invisible-characters": ("Invisible characters or tatweel were added", _CLEAN),
-    "soft-hyphens": ("Soft hyphens split words inside a line", "remove U+00AD from the output"),
-    "width-changed": (
-        "Full-width and half-width characters are exchanged",
-        "apply NFKC to both the output and your queries",
-    ),
-    "text-missing": ("Text is missing", _OTHER_OR_OCR),
-    "text-added": ("There is text that the truth lacks", None),
-    "characters-wrong": ("Characters came out as other characters", _OTHER_OR_OCR),
-    "spaces-wrong": ("Spaces were added or lost", None),
-}
-
-_EXCERPT = 30
 _MOST_CANDIDATES = 200
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _MARK = regex.compile(r"\p{M}")
@@ -71,14 +34,6 @@ _BEYOND_CHANCE = 0.15
 _Found = Iterator[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    message: str
-    example: str
-    remedy: str | None
-
-
 def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
     """At most one finding of each kind, the gravest first."""
     if output.strip():
@@ -92,27 +47,14 @@ def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
             ]
         )
     else:
-        examples = {"no-text": f"nothing for {_quote(truth)}"}
+        examples = {"no-text": f"nothing for {quote(truth)}"}
     if not diagnosis.counts["forms"]:
         examples.pop("width-changed", None)
-    return [
-        Finding(kind, message, examples[kind], remedy)
-        for kind, (message, remedy) in KINDS.items()
-        if kind in examples
-    ]
+    return findings_of(examples)
 
 
 def _symptoms(truth: str, output: str) -> _Found:
-    patterns: dict[str, re.Pattern[str] | regex.Pattern[str]] = {
-        "unmapped-glyphs": symptoms.UNMAPPED,
-        "presentation-forms": symptoms.PRESENTATION_FORM,
-        "radicals": symptoms.RADICAL,
-        "invisible-characters": symptoms.CONTROL_OR_TATWEEL,
-        "soft-hyphens": symptoms.INNER_SOFT_HYPHEN,
-        "marks-detached": symptoms.DETACHED_MARK,
-        "punctuation-wrong-side": symptoms.PUNCTUATION_BEFORE_WORD,
-    }
-    for kind, pattern in patterns.items():
+    for kind, pattern in symptoms.PATTERNS.items():
         if pattern is symptoms.DETACHED_MARK and not _MARK.search(
             unicodedata.normalize("NFD", truth)
         ):
@@ -120,8 +62,7 @@ def _symptoms(truth: str, output: str) -> _Found:
         if (found := pattern.search(output)) and (
             len(pattern.findall(output)) > len(pattern.findall(truth))
         ):
-            what = found[0] if len(found[0]) > 1 else f"U+{ord(found[0]):04X}"
-            yield kind, f"{what} in {_quote(output, found.start())}"
+            yield kind, symptoms.example_of(found)
     ours, theirs = (set(symptoms.OTHER_WIDTH.findall(text)) for text in (truth, output))
     for wide in sorted(ours ^ theirs):
         if (narrow := unicodedata.normalize("NFKC", wide)) in (output if wide in ours else truth):
@@ -135,12 +76,12 @@ def _direction(diagnosis: Diagnosis) -> _Found:
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
 
     def clarity(line: TurnedLine) -> tuple[bool, int]:
-        return line.after[:_EXCERPT] in truth, min(len(line.before), _EXCERPT)
+        return line.after[:EXCERPT] in truth, min(len(line.before), EXCERPT)
 
     # Of each kind the last example stands.
     for line in sorted(diagnosis.turned[:_MOST_CANDIDATES], key=clarity):
         kind = "words-reversed" if line.turn is reverse_word_order else "letters-reversed"
-        yield kind, _instead(line.before[-_EXCERPT:], line.after[:_EXCERPT])
+        yield kind, _instead(line.before[-EXCERPT:], line.after[:EXCERPT])
 
     ours, theirs = set(values_in(truth)), set(values_in(output))
     strange = theirs - ours
@@ -153,7 +94,7 @@ def _direction(diagnosis: Diagnosis) -> _Found:
             if (swapped := _LAM_ALEF.sub(r"\2\1", word)) in theirs and swapped not in ours:
                 yield "lam-alef-swapped", _instead(swapped, word)
     if edit := diagnosis.leftovers.mirrored:
-        example = f"{_quote(output, edit.output_place)} for {_quote(truth, edit.truth_place)}"
+        example = f"{quote(output, edit.output_place)} for {quote(truth, edit.truth_place)}"
         yield "brackets-mirrored", example
 
 
@@ -175,12 +116,12 @@ def _order(diagnosis: Diagnosis) -> _Found:
             resumed += before.place - after.place > line and after.place in ends
         kind = "columns-interleaved" if resumed >= _INTERLEAVING_RETURNS else "out-of-order"
         before, after = returns[0]
-        yield kind, f"{_quote(before.text[-_EXCERPT:])} comes before {_quote(after.text)}"
+        yield kind, f"{quote(before.text[-EXCERPT:])} comes before {quote(after.text)}"
     elif diagnosis.leftovers.counts["order"] > _BEYOND_CHANCE * diagnosis.counts.total():
         yield "out-of-order", _at(diagnosis.leftovers.spots["order"], diagnosis)
 
     if diagnosis.repeats:
-        yield "text-doubled", _quote(diagnosis.repeats[0].text)
+        yield "text-doubled", quote(diagnosis.repeats[0].text)
     elif diagnosis.counts["duplicated"] > _BEYOND_CHANCE * diagnosis.counts.total():
         yield "text-doubled", _at(diagnosis.leftovers.spots["duplicated"], diagnosis)
 
@@ -193,7 +134,7 @@ def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
     added = len(lone) - len(breaks_in_lone_runs(lines_of(truth)))
     if added > _BEYOND_CHANCE * len(lines):
         explained = True
-        yield "one-character-a-line", _quote("⏎".join(lines[min(lone) :][:8]))
+        yield "one-character-a-line", quote("⏎".join(lines[min(lone) :][:8]))
 
     if not diagnosis.counts["spacing"]:
         return
@@ -220,15 +161,9 @@ def _plain_errors(diagnosis: Diagnosis) -> _Found:
 
 def _at(spot: Spot, diagnosis: Diagnosis) -> str:
     edit, repaired = spot.edits[0], diagnosis.repaired
-    found = _quote(repaired.output, edit.output_place)
-    return f"{found} for {_quote(repaired.truth, edit.truth_place)}"
+    found = quote(repaired.output, edit.output_place)
+    return f"{found} for {quote(repaired.truth, edit.truth_place)}"
 
 
 def _instead(found: str, wanted: str) -> str:
-    return f"{_quote(found)} for {_quote(wanted)}"
-
-
-def _quote(text: str, around: int = 0) -> str:
-    start = max(around - _EXCERPT // 3, 0)
-    excerpt = " ".join(text[start : start + 4 * _EXCERPT].split())[:_EXCERPT]
-    return f"“{printable(excerpt)}”"
+    return f"{quote(found)} for {quote(wanted)}"

@@ -5,10 +5,9 @@ more than one way. The markers are whitespace, so none can be left over from the
 """
 
 import re
-import unicodedata
 from enum import Enum
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 import regex
 
@@ -19,6 +18,7 @@ from pdfgauge.text.characters import (
     UNSPACED_CLASS,
     VARIATION_SELECTOR_CLASS,
 )
+from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
 
 OPTIONAL_SPACE = "\n"
 OPTIONAL_HYPHEN = "\t"
@@ -41,8 +41,6 @@ _WRAPS_BESIDE = regex.compile(
 _WRAPS_AFTER = regex.compile(r"[\p{Pd}/]")
 # CJK punctuation only where they follow CJK text.
 _SHARED_PUNCTUATION = "”’…‥"
-_LONE_RUN = 3
-_LONGEST_CHARACTER = 4
 
 
 class LoneLines(Enum):
@@ -51,17 +49,6 @@ class LoneLines(Enum):
     LAYOUT = "like any other break"
     SPACED = "as spaces"
     FORGIVEN = "as a space or nothing, in any script"
-
-
-def lines_of(text: str) -> list[str]:
-    """The lines that are not blank, with single spaces."""
-    text = text.replace(PDFIUM_HYPHEN, "-\n").replace("\r", "\n").replace("\f", "\n")
-    # A printable line has no whitespace but plain spaces, and needs no splitting.
-    lines = [
-        line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
-        for line in text.split("\n")
-    ]
-    return list(filter(None, lines))
 
 
 def mark_breaks(text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
@@ -98,22 +85,6 @@ def separators(marked: str) -> dict[int, str]:
     """Each run of spaces, hyphens and markers, by the number of other characters before it."""
     pieces = _SEPARATOR_RUN.split(marked)
     return dict(zip(accumulate(map(len, pieces[::2])), pieces[1::2], strict=False))
-
-
-def breaks_in_lone_runs(lines: list[str]) -> set[int]:
-    """The index of each line that is followed by a break inside a run of one-character lines."""
-    lone = [
-        index
-        for index, line in enumerate(lines)
-        if len(line) <= _LONGEST_CHARACTER
-        and all(unicodedata.category(mark)[0] == "M" for mark in line[1:])
-    ]
-    breaks: set[int] = set()
-    for _, group in groupby(enumerate(lone), lambda pair: pair[1] - pair[0]):
-        run = [index for _, index in group]
-        if len(run) >= _LONE_RUN:
-            breaks.update(run[:-1])
-    return breaks
 
 
 def offers_choice(line: str, following: str) -> bool:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from pdfgauge.corpus.truth import Truth, check_length
 from pdfgauge.scoring.cause import Cause
 from pdfgauge.scoring.causes import diagnose
-from pdfgauge.scoring.findings import Finding, find
+from pdfgauge.scoring.findings import find
 from pdfgauge.scoring.fitting import Fit, fit
 from pdfgauge.scoring.graphemes import one_character_each
 from pdfgauge.scoring.layout import LoneLines, shortest_reading
@@ -18,6 +18,7 @@ from pdfgauge.scoring.search import search_recall
 from pdfgauge.scoring.settings import Settings, Unit
 from pdfgauge.scoring.tokens import token_ratio
 from pdfgauge.scoring.values import value_recall
+from pdfgauge.text.findings import Finding
 
 METRICS = ("cer", "cer_strict", "wer", "search_recall", "value_recall", "row_recall", "token_ratio")
 

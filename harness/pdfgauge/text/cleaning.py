@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -27,6 +29,11 @@ _LONE_CHARACTER = rf"[^\s{TATWEEL}]\p{{M}}*"
 _LONE_LINES = regex.compile(
     rf"(?<![^\n\f])(?:{_LONE_CHARACTER}\n){{{_LONG_RUN - 1},}}{_LONE_CHARACTER}(?![^\n\f])"
 )
+# Letters that no step drops or composes. No step reaches across two of them.
+_SOLID = r"[\p{L}\p{Nd}--[\p{Lm}\p{InHangul_Jamo}\p{InHangul_Compatibility_Jamo}\ufb00-\uffff]]"
+_LAST_SAFE_CUT = regex.compile(
+    rf"(?rV1){_SOLID}{{2}}(?:[^\n\r\f{PDFIUM_HYPHEN}]{{0,3}}\r?\n|(?={_SOLID}{{2}}))"
+)
 _UNSPACED = regex.compile(f"[{UNSPACED_CLASS}]")
 
 
@@ -41,6 +48,41 @@ def clean(text: str, *, nfkc: bool = False) -> str:
     text = _LONE_LINES.sub(_join_unspaced, _tidy_whitespace(text))
     # Joining lines may bring a letter and its mark together.
     return unicodedata.normalize("NFKC", text) if nfkc else text
+
+
+def clean_pieces(pieces: Iterable[str], *, nfkc: bool = False) -> Iterator[tuple[str, str]]:
+    """Stretches of a text as they arrive, each with its part of what `clean` makes of the whole."""
+    context = ""
+    waiting: list[str] = []
+
+    def cleaned(stretch: str) -> tuple[str, str]:
+        return stretch, clean(context + stretch, nfkc=nfkc)[len(clean(context, nfkc=nfkc)) :]
+
+    for piece in pieces:
+        if cut := _LAST_SAFE_CUT.search(piece):
+            yield cleaned("".join([*waiting, piece[: cut.end()]]))
+            context, waiting, piece = cut[0], [], piece[cut.end() :]
+        waiting.append(piece)
+    yield cleaned("".join(waiting))
+
+
+def repairs(text: str) -> Counter[str]:
+    """How many of each kind `clean` makes in this text."""
+    repaired = repair_characters(text)
+    tidied = _tidy_whitespace(repaired)
+    found = Counter(_replace_characters.found_in(text))
+    counts = {
+        "invisible characters dropped": sum(found[each] for each in INVISIBLES),
+        "tatweels dropped": text.count(TATWEEL) - repaired.count(TATWEEL),
+        "presentation forms and ligatures spelled out": sum(
+            number for each, number in found.items() if each in PRESENTATION_FORMS
+        ),
+        "radicals made ideographs": sum(n for each, n in found.items() if each in RADICALS),
+        "line-end hyphens restored": found[PDFIUM_HYPHEN],
+        "one-character lines joined": len(tidied) - len(_LONE_LINES.sub(_join_unspaced, tidied)),
+        "spare spaces and line ends dropped": len(repaired) - len(tidied),
+    }
+    return +Counter(counts)
 
 
 def repair_characters(text: str) -> str:

@@ -13,6 +13,7 @@ from pdfgauge.text.characters import (
     TATWEEL,
     VARIATION_SELECTOR_CLASS,
 )
+from pdfgauge.text.findings import quote
 
 # What extractors write for a glyph without a character: its number or name, U+FFFD, or its code.
 UNMAPPED = regex.compile(
@@ -30,3 +31,19 @@ PRESENTATION_FORM = re.compile(f"[{''.join(PRESENTATION_FORMS)}]")
 RADICAL = re.compile(f"[{''.join(RADICALS)}]")
 DETACHED_MARK = regex.compile(r"(?<!\S)\p{M}|(?<=\p{L})[´`¨ˆ˜¸ˇ˘˚]")
 PUNCTUATION_BEFORE_WORD = regex.compile(rf"(?<!\S)[.,:;!?،؛؟](?=[{RIGHT_TO_LEFT_CLASS}])")
+
+# By the kind of finding.
+PATTERNS: dict[str, re.Pattern[str] | regex.Pattern[str]] = {
+    "unmapped-glyphs": UNMAPPED,
+    "presentation-forms": PRESENTATION_FORM,
+    "radicals": RADICAL,
+    "invisible-characters": CONTROL_OR_TATWEEL,
+    "soft-hyphens": INNER_SOFT_HYPHEN,
+    "marks-detached": DETACHED_MARK,
+    "punctuation-wrong-side": PUNCTUATION_BEFORE_WORD,
+}
+
+
+def example_of(found: re.Match[str] | regex.Match[str]) -> str:
+    what = found[0] if len(found[0]) > 1 else f"U+{ord(found[0]):04X}"
+    return f"{what} in {quote(found.string, found.start())}"

@@ -12,8 +12,8 @@ from pdfgauge.report.regressions import change_of
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.blocks import Cell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
-from pdfgauge.report.wording import count
 from pdfgauge.runs.store import Run
+from pdfgauge.text.display import count, some_of
 
 _MOST_OBSTACLES_SHOWN = 10
 
@@ -60,10 +60,8 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
     )
     if outcome.upgrades:
         yield f"Versions: {', '.join(outcome.upgrades)}."
-    if obstacles := outcome.obstacles:
-        more = len(obstacles) - _MOST_OBSTACLES_SHOWN
-        listed = "; ".join(obstacles[:_MOST_OBSTACLES_SHOWN])
-        yield f"Not compared: {listed}{f'; and {more:,} more' * (more > 0)}."
+    if outcome.obstacles:
+        yield f"Not compared: {some_of(outcome.obstacles, _MOST_OBSTACLES_SHOWN)}."
     labels = {each.name: each.label for each in run.record.backends}
     columns = headings("Document", "Backend", "CER before", "CER now", "Change", "Cause")
     for caption, verdicts in (("Broken", outcome.regressions), ("Fixed", fixed)):

@@ -3,13 +3,10 @@
 import shutil
 from base64 import b64decode
 from collections import defaultdict
-from itertools import count
 from pathlib import Path
 
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Extraction
-from pdfgauge.corpus.documents import Document
-from pdfgauge.corpus.truth import Truth
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.pictures import PICTURES
@@ -28,23 +25,18 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
     for row in site.run.scores.sort_values(["cer", "cer_strict", "backend"]).to_dict("records"):
         rows[row["document"]].append(row)
     records = {each.name: each for each in site.run.record.documents}
-    done = count(1)
+    pdfs = {name: pdf for name in site.shown if (pdf := site.run.pdf(records[name]))}
+    for done, name in enumerate(without_pictures := records.keys() - pdfs.keys(), 1):
+        _write_page(site, records[name], rows[name], None, [])
+        on_progress("Writing", done, len(without_pictures))
 
-    def write(name: str, pdf: Path | None, pictures: list[str]) -> None:
-        _write_page(site, records[name], rows[name], pdf, pictures)
-        on_progress("Writing", next(done), len(records))
+    def write(task: Task, attempts: list[Extraction]) -> None:
+        name = task.document
+        _write_page(site, records[name], rows[name], pdfs[name], attempts[0].text.split())
 
-    def with_pictures(task: Task, attempts: list[Extraction]) -> None:
-        write(task.document.name, task.document.pdf, attempts[0].text.split())
-
-    tasks, painter = [], Chosen.helper(PICTURES)
-    for name, record in records.items():
-        if name in site.shown and (pdf := site.run.pdf(record)):
-            document = Document(name, pdf, record.pdf_sha256, Truth(""), record.tags)
-            tasks.append(Task(painter, document, None, _SECONDS_FOR_PICTURES))
-        else:
-            write(name, None, [])
-    extract_all(tasks, jobs, with_pictures)
+    painter = Chosen.helper(PICTURES)
+    tasks = [Task(painter, name, pdfs[name].read_bytes, _SECONDS_FOR_PICTURES) for name in pdfs]
+    extract_all("Drawing", tasks, jobs, write, on_progress)
 
 
 def _write_page(

@@ -8,8 +8,9 @@ from pdfgauge.compare.groups import Group, mean_cer_by_group
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
 from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
-from pdfgauge.report.wording import count, kind_title
+from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.store import Run
+from pdfgauge.text.display import count
 
 _ANSWER_TAGS = ("script", "flow", "corpus", "folder")
 _MOST_ANSWERS_A_TAG = 16

@@ -10,7 +10,8 @@ from pdfgauge.report.site.blocks import Chart
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.wording import count, figure
+from pdfgauge.report.wording import doubts, figure
+from pdfgauge.text.display import count
 
 INDEX = "index.html"
 MARKDOWN = "report.md"
@@ -28,7 +29,8 @@ def write_front(site: Site) -> None:
         site.render("changes.html", "changes.html", section=whole)
     introduction = [
         f"{count(len(record.backends), 'backend')} on {count(len(record.documents), 'document')} "
-        f"with known text, measured on {record.started:%Y-%m-%d}."
+        f"with known text, measured on {record.started:%Y-%m-%d}.",
+        *doubts(run),
     ]
     if private := len(record.documents) - len(site.shown):
         introduction.append(

@@ -15,9 +15,9 @@ from pdfgauge.report.site.marking import character_name, is_hidden, marked, stra
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import CAUSE_COLUMNS, Run
 from pdfgauge.scoring.distance import landmarks
-from pdfgauge.scoring.findings import KINDS
 from pdfgauge.scoring.locating import locate_errors
 from pdfgauge.scoring.settings import Profile
+from pdfgauge.text.findings import KINDS
 
 # A row of scores.csv.
 Row = dict[Hashable, Any]

@@ -11,17 +11,10 @@ from pdfgauge.compare.groups import Group
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import Cell, Table, headings
-from pdfgauge.report.wording import (
-    count,
-    figure,
-    interval,
-    kind_title,
-    milliseconds,
-    titles,
-    verdict,
-)
+from pdfgauge.report.wording import figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.cause import CAUSES
+from pdfgauge.text.display import count, some_of
 
 _WORTH_CLEANING = 0.05
 _MOST_TIES_NAMED = 5
@@ -70,9 +63,8 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
         return "Every backend gets at least half of the text wrong."
     if len(ranking.standings) == 1:
         return "No other backend is ranked."
-    tied = [each.backend for each in advice.best[1:]]
-    more = f" and {len(tied) - _MOST_TIES_NAMED} more" * (len(tied) > _MOST_TIES_NAMED)
-    tie = f"Ties with {titles(run, tied[:_MOST_TIES_NAMED])}{more}. " if tied else ""
+    tied = [run.title(each.backend) for each in advice.best[1:]]
+    tie = f"Ties with {some_of(tied, _MOST_TIES_NAMED)}. " if tied else ""
     if not ranking.has_intervals:
         return f"{tie}Not proven: under {FEWEST_SOURCES} texts."
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."

@@ -1,0 +1,1 @@
+"""Judging PDFs that have no truth."""

@@ -1,0 +1,205 @@
+"""From the evidence on one file to the backend to use."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
+
+import regex
+
+from pdfgauge.backends.choosing import Chosen
+from pdfgauge.check.evidence import Evidence
+from pdfgauge.check.faults import OCR, WRONG_TEXT_LAYER, agrees, faults
+from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVerdict, Remark
+from pdfgauge.scoring.markdown import plain_text
+from pdfgauge.scoring.scorer import cer, score
+from pdfgauge.scoring.values import values_in
+from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
+from pdfgauge.text.cleaning import clean
+from pdfgauge.text.display import page_list
+from pdfgauge.text.examining import examine, reversal_against
+from pdfgauge.text.findings import CLEAN, KINDS, Finding, findings_of
+from pdfgauge.text.folding import fold_compatible
+from pdfgauge.text.scripts import language_of
+
+_FEWEST_CHARACTERS = 100
+_MOST_DISPUTES = 20
+# OCR sees a space in the gap that typesetters leave between an ideograph and a digit.
+_CJK = rf"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}--\p{{Thai}}]"
+_GAP = regex.compile(rf"(?V1)(?<={_CJK}) (?! )|(?<! ) (?={_CJK})|(?<=\d) (?=\p{{Hangul}})")
+# Of smaller differences from the best output, nobody can say which side is right.
+_GRAVE = (
+    *("letters-reversed", "words-reversed"),
+    *("columns-interleaved", "vertical-read-across", "out-of-order", "text-doubled"),
+    *("cells-glued", "text-missing", "text-added", "characters-wrong"),
+)
+_GOOD_ESTIMATE = 0.1
+_FAIR_ESTIMATE = 0.3
+
+
+def judge(evidence: Evidence, backends: Sequence[Chosen]) -> FileVerdict:
+    found = list(faults(evidence))
+    heard = [each.language for each in evidence.testimonies.values() if each.confidence > 0.5]
+    verdict = FileVerdict(
+        str(evidence.opened.path),
+        evidence.opened.survey.pages,
+        [page + 1 for page in evidence.pages],
+        language=heard[0] if heard else None,
+        ocr_pages=sorted({page for each in found if each.remedy == OCR for page in each.pages}),
+        findings=found,
+    )
+    wrong = [page for each in found if each.kind == WRONG_TEXT_LAYER for page in each.pages]
+    if wrong and wrong == verdict.sampled_pages:
+        # The sample speaks for the pages between.
+        return replace(verdict, ocr_pages=list(range(1, (verdict.pages or 0) + 1)))
+    if not evidence.outputs:
+        return verdict
+    places = [place for place, page in enumerate(verdict.sampled_pages) if page not in wrong]
+    return _compare(verdict, evidence, places, backends)
+
+
+def _compare(
+    verdict: FileVerdict, evidence: Evidence, places: list[int], backends: Sequence[Chosen]
+) -> FileVerdict:
+    heard = [
+        place
+        for place in places
+        if (testimony := evidence.testimonies.get(place))
+        and testimony.text
+        and agrees(testimony, evidence.texts_of_page(place))
+    ]
+    witness = _GAP.sub("", "\n".join(evidence.testimonies[place].text for place in heard))
+    sizes = [
+        len("".join(text.split())) for place in heard for text in evidence.texts_of_page(place)
+    ]
+    if 2 * len("".join(witness.split())) < median(sizes or [0]) * len(heard):
+        heard, witness = [], ""  # The OCR missed most of the text, and would favour who did too.
+    read = {each.label: each for each in backends if evidence.outputs[each.label].status == "ok"}
+
+    def texts_of(chosen_places: list[int]) -> dict[str, str]:
+        raw = {label: evidence.text_of(label, chosen_places) for label in read}
+        return {
+            label: plain_text(text, witness) if read[label].backend.writes_markdown else text
+            for label, text in raw.items()
+        }
+
+    texts = texts_of(heard or places)
+    slow = {label for label, each in read.items() if each.backend.runtime == "Python"}
+    candidates = _ranked(texts, witness, slow)
+    failures = [
+        (label, output) for label, output in evidence.outputs.items() if output.status != "ok"
+    ]
+    remarks = [Remark(each.status, f"It failed: {each.message}", label) for label, each in failures]
+    failed = [Candidate(label, output.status, None, 1) for label, output in failures]
+    if not any(text.strip() for text in texts.values()):
+        remarks += [Remark("no-text", "No text came out", label) for label in texts]
+        return replace(verdict, findings=verdict.findings + remarks, backends=candidates + failed)
+
+    best = candidates[0]
+    whole = texts_of(places)
+    for each in candidates:
+        findings = _findings(each, best, texts, whole[each.backend], witness)
+        remarks += [Remark(f.kind, f.message, each.backend, f.example, f.remedy) for f in findings]
+        remarks += _empty_pages(evidence, each.backend)
+    confidence, basis = _how_sure(best, texts[best.backend], witness)
+    good = {
+        each.backend: whole[each.backend] for each in candidates if each.loss - best.loss < NEAR
+    }
+    return replace(
+        verdict,
+        language=verdict.language or language_of(texts[best.backend]),
+        best=best.backend,
+        confidence=confidence,
+        basis=basis,
+        findings=verdict.findings + remarks,
+        backends=candidates + failed,
+        disputed_values=_disputes(good),
+    )
+
+
+def _ranked(texts: dict[str, str], witness: str, slow: set[str]) -> list[Candidate]:
+    longest = max((len("".join(text.split())) for text in texts.values()), default=0)
+    keyed = []
+    for label, text in texts.items():
+        symptoms = examine(text)
+        curable = sum(each.share for each in symptoms if KINDS[each.kind][1] == CLEAN)
+        spoiled = min(sum(each.share for each in symptoms) - curable, 1) if text.strip() else 1
+        estimate = cer(witness, text) if witness else None
+        loss = estimate if estimate is not None else spoiled
+        if estimate is None and 2 * len("".join(text.split())) < longest and not spoiled:
+            loss = 0.25  # Less than half of what another backend found.
+        keyed.append((Candidate(label, "ok", estimate, min(loss, 1)), spoiled, curable))
+    least = min((candidate.loss for candidate, *_ in keyed), default=0)
+    close = [each.backend for each, *_ in keyed if each.loss - least < NEAR / 4]
+
+    def rank(entry: tuple[Candidate, float, float]) -> tuple[float, ...]:
+        candidate, spoiled, curable = entry
+        if candidate.backend not in close:
+            return candidate.loss, spoiled, curable
+        # Among equals: the fewest symptoms, with no witness the most usual text, then the faster.
+        oddness = (
+            0 if witness else sum(cer(texts[each], texts[candidate.backend]) for each in close)
+        )
+        is_slow = candidate.backend in slow
+        return (
+            least,
+            round(spoiled, 3),
+            round(oddness, 2),
+            curable,
+            round(candidate.loss, 3),
+            is_slow,
+        )
+
+    return [candidate for candidate, *_ in sorted(keyed, key=rank)]
+
+
+def _findings(
+    candidate: Candidate, best: Candidate, texts: dict[str, str], whole: str, witness: str
+) -> list[Finding]:
+    """The witness's errors must not be laid on a backend, so the best output explains the rest."""
+    text, examples = texts[candidate.backend], {}
+    if witness and candidate.loss - best.loss >= NEAR and best.loss < _FAIR_ESTIMATE:
+        against_best = score(clean(texts[best.backend]), text).findings
+        examples = {each.kind: each.example for each in against_best if each.kind in _GRAVE}
+    examples |= dict(reversal_against(witness, text))
+    if witness and candidate.loss - best.loss >= NEAR / 2:
+        # OCR loses table cells and vowelled words, which the best output may have right.
+        examples |= dict(reversal_against(f"{witness}\n{texts[best.backend]}", text))
+    return findings_of(examples | {each.kind: each.example for each in examine(whole)})
+
+
+def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
+    texts = evidence.output_pages(backend) or []
+    empty = [
+        evidence.pages[place] + 1
+        for place, text in enumerate(texts)
+        if not text.strip() and any(map(str.strip, evidence.texts_of_page(place)))
+    ]
+    if empty:
+        yield Remark("empty-pages", f"Nothing came out of {page_list(empty)}", backend, pages=empty)
+
+
+def _how_sure(best: Candidate, text: str, witness: str) -> tuple[Confidence, str]:
+    if len("".join(text.split())) < _FEWEST_CHARACTERS:
+        return "too little text", f"under {_FEWEST_CHARACTERS} characters are too few to judge by"
+    if not witness:
+        return "low", "no OCR of the page, so only symptoms count and a wrong order goes unseen"
+    if best.loss < _GOOD_ESTIMATE:
+        return "high", "it agrees closely with OCR of the page"
+    if best.loss < _FAIR_ESTIMATE:
+        return "medium", "it agrees fairly with OCR of the page"
+    return "low", "it is far from OCR of the page, so one of them is wrong; look at the text"
+
+
+def _disputes(texts: dict[str, str]) -> list[Dispute]:
+    values = {label: set(values_in(fold_compatible(clean(text)))) for label, text in texts.items()}
+    holders = Counter(value for found in values.values() for value in found)
+    disputed = sorted((each for each in holders if holders[each] < len(texts)), key=_longest_first)
+    return [
+        Dispute(value, [label for label in texts if value in values[label]])
+        for value in disputed[:_MOST_DISPUTES]
+    ]
+
+
+def _longest_first(value: str) -> tuple[int, str]:
+    return -len(value), value

@@ -1,0 +1,97 @@
+"""A check's verdicts as plain text."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pdfgauge.check.verdicts import NEAR, FileVerdict, Remark, SetVerdict
+from pdfgauge.text.display import count, page_list, printable, some_of
+
+_MOST_FILES_IN_DETAIL = 5
+_MOST_NAMED = 8
+_MOST_FINDINGS = 3
+
+
+def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
+    files = verdict.files
+    if in_detail or len(files) <= _MOST_FILES_IN_DETAIL:
+        lines = [line for each in files for line in [*_detail(each), ""]]
+    else:
+        lines = [*map(_one_line, files), ""]
+    if len(files) > 1:
+        lines += _summary(verdict)
+    if any(each.estimated_cer is not None for file in files for each in file.backends):
+        lines.append("Figures with ~ are estimates against OCR, and include its errors.")
+    return "\n".join(map(printable, lines)).rstrip()
+
+
+def _detail(verdict: FileVerdict) -> Iterator[str]:
+    facts = [count(verdict.pages, "page")] if verdict.pages else []
+    facts += [f"sampled {page_list(verdict.sampled_pages)}"] if verdict.sampled_pages else []
+    facts += [f"language {verdict.language}"] if verdict.language else []
+    yield verdict.path + (f" ({'; '.join(facts)})" if facts else "")
+    for fault in _of(verdict, None):
+        yield f"  THE PDF: {_sentence(fault)}"
+    if verdict.ocr_pages:
+        yield f"  Use OCR for {page_list(verdict.ocr_pages)}."
+    if verdict.best:
+        rest = " for the rest" if verdict.ocr_pages and verdict.backends else ""
+        yield f"  Use {verdict.best}{rest}. Confidence: {verdict.confidence}; {verdict.basis}."
+        yield from [f"    {verdict.usage}"] if verdict.usage else []
+    width = max((len(each.backend) for each in verdict.backends), default=0)
+    for each in verdict.backends:
+        estimate = "" if each.estimated_cer is None else f"CER ~{each.estimated_cer:.2f}"
+        findings = _of(verdict, each.backend)[:_MOST_FINDINGS]
+        first, *others = map(_sentence, findings) if findings else ["Nothing found."]
+        yield f"  {each.backend:{width}}  {estimate:9}  {first}"
+        yield from (f"  {'':{width}}  {'':9}  {sentence}" for sentence in others)
+    if verdict.disputed_values:
+        yield "  Look at these on the page; only some of the good backends give them:"
+        for dispute in verdict.disputed_values[:_MOST_NAMED]:
+            yield f"    {dispute.value}  ({', '.join(dispute.backends)})"
+
+
+def _one_line(verdict: FileVerdict) -> str:
+    parts = [fault.message for fault in _of(verdict, None)]
+    if verdict.best:
+        estimate = verdict.backends[0].estimated_cer if verdict.backends else None
+        figure = "" if estimate is None else f", CER ~{estimate:.2f}"
+        sure = verdict.confidence + " confidence" * (verdict.confidence != "too little text")
+        parts.append(f"use {verdict.best} ({sure}{figure})")
+        parts += [", ".join(each.kind for each in _of(verdict, verdict.best))]
+    elif verdict.ocr_pages:
+        parts.append("use OCR")
+    if len(verdict.sampled_pages) < (verdict.pages or 0) and verdict.backends:
+        parts.append(f"sampled {page_list(verdict.sampled_pages)}")
+    return f"{verdict.path}: {'; '.join(filter(None, parts)) or 'no backend reads it'}"
+
+
+def _summary(verdict: SetVerdict) -> Iterator[str]:
+    files = verdict.files
+    yield f"== {count(len(files), 'file')}"
+    if scans := [each.path for each in files if each.ocr_pages]:
+        yield f"Need OCR, in whole or in part: {len(scans)} ({some_of(scans, 3)})"
+    if unread := [each.path for each in files if not each.best and not each.ocr_pages]:
+        yield f"Could not be read: {len(unread)} ({some_of(unread, 3)})"
+    if verdict.best:
+        yield (
+            f"Use {verdict.best} for the {count(verdict.compared, 'file')} with a text layer. "
+            f"Confidence: {verdict.confidence}."
+        )
+        yield from [f"  {verdict.usage}"] if verdict.usage else []
+        yield f"Files on which a backend is within {NEAR} of the best, and its usual findings:"
+        width = max(map(len, verdict.good_on))
+        for backend, good in verdict.good_on.items():
+            kinds = Counter(each.kind for file in files for each in _of(file, backend)[:1])
+            common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
+            yield f"  {backend:{width}}  {good:>4}  {common}".rstrip()
+
+
+def _of(verdict: FileVerdict, backend: str | None) -> list[Remark]:
+    return [each for each in verdict.findings if each.backend == backend]
+
+
+def _sentence(remark: Remark) -> str:
+    example = f": {remark.example}" if remark.example else ""
+    # Another backend, or OCR, is what the verdict itself advises.
+    is_news = remark.remedy and not remark.remedy.startswith("use ")
+    return f"{remark.message}{example}{f'; {remark.remedy}' if is_news else ''}."

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from pdfgauge.cli import options
+from pdfgauge.cli.progress_bar import progress_bar
+from pdfgauge.progress import log
+
+
+def draft(
+    folder: Annotated[Path, Argument(help="A folder of PDFs.")],
+    backends: options.Backends = None,
+    lang: options.PageLang = None,
+    passwords: options.Passwords = None,
+    pages: options.SampledPages = 3,
+    jobs: options.Jobs = None,
+) -> None:
+    """Write the best output beside each PDF as NAME.txt.draft, for you to correct."""
+    from pdfgauge.check.checking import Checker
+    from pdfgauge.check.drafting import write_drafts
+    from pdfgauge.text.display import printable
+
+    checker = Checker.ready(backends or [], options.passwords(passwords), lang, pages, jobs)
+    with progress_bar() as on_progress:
+        lines = list(write_drafts(folder, checker, on_progress))
+    print("\n".join(map(printable, lines)))
+    log.warning(
+        "Correct each draft against its pages, then rename it to NAME.txt. "
+        "A draft left as it is would favour the backend that wrote it."
+    )

@@ -1,0 +1,1 @@
+"""Reading the image of a page whose language nobody gave."""

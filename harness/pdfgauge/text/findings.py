@@ -1,0 +1,66 @@
+"""The kinds of damage in plain words, the gravest first, each with its remedy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pdfgauge.text.display import printable
+
+EXCERPT = 30
+
+CLEAN = "run `pdfgauge clean` on the output"
+_OTHER = "use another backend"
+_OTHER_OR_OCR = "use another backend; if all fail alike, use OCR"
+
+KINDS = {
+    "no-text": ("No text came out: the PDF has no text layer that this backend reads", "use OCR"),
+    "unmapped-glyphs": ("Glyphs came out without their characters", _OTHER_OR_OCR),
+    "letters-reversed": ("Letters are in reverse order", _OTHER),
+    "words-reversed": ("Words are in reverse order", _OTHER),
+    "columns-interleaved": ("Lines of different columns are interleaved", _OTHER),
+    "vertical-read-across": ("Vertical text was read across its lines", _OTHER),
+    "out-of-order": ("Text is out of order", _OTHER),
+    "one-character-a-line": ("There is one character on each line", CLEAN),
+    "text-doubled": ("Text came out twice", _OTHER),
+    "words-glued": ("Words are glued together", _OTHER),
+    "digits-reversed": ("The digits of a number are reversed", _OTHER),
+    "cells-glued": ("Neighbouring cells or numbers are glued together", _OTHER),
+    "lam-alef-swapped": ("Lam and alef are swapped", _OTHER_OR_OCR),
+    "brackets-mirrored": ("Brackets face the wrong way", _OTHER),
+    "punctuation-wrong-side": ("Punctuation is on the wrong side of its word", _OTHER),
+    "marks-detached": ("Vowel marks or accents are detached from their letters", _OTHER),
+    "presentation-forms": ("Presentation forms or ligatures stand for plain letters", CLEAN),
+    "radicals": ("Radicals stand for the ideographs that they look like", CLEAN),
+    "invisible-characters": ("Invisible characters or tatweel were added", CLEAN),
+    "soft-hyphens": ("Soft hyphens split words inside a line", "remove U+00AD from the output"),
+    "width-changed": (
+        "Full-width and half-width characters are exchanged",
+        "apply NFKC to both the output and your queries",
+    ),
+    "text-missing": ("Text is missing", _OTHER_OR_OCR),
+    "text-added": ("There is text that the truth lacks", None),
+    "characters-wrong": ("Characters came out as other characters", _OTHER_OR_OCR),
+    "spaces-wrong": ("Spaces were added or lost", None),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: str
+    example: str
+    remedy: str | None
+
+
+def findings_of(examples: Mapping[str, str]) -> list[Finding]:
+    """From an example for each kind that was found."""
+    return [
+        Finding(kind, message, examples[kind], remedy)
+        for kind, (message, remedy) in KINDS.items()
+        if kind in examples
+    ]
+
+
+def quote(text: str, around: int = 0) -> str:
+    start = max(around - EXCERPT // 3, 0)
+    excerpt = " ".join(text[start : start + 4 * EXCERPT].split())[:EXCERPT]
+    return f"“{printable(excerpt)}”"

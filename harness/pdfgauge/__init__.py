@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pdfgauge.errors import InputError
+    from pdfgauge.extractor.extracting import extract
     from pdfgauge.runs.benchmark import run
     from pdfgauge.scoring.scorer import cer, score
     from pdfgauge.text.cleaning import clean
 
-__all__ = ["InputError", "cer", "clean", "run", "score"]
+__all__ = ["InputError", "cer", "clean", "extract", "run", "score"]
 
 # Loaded on first use: workers import this package, and must need only the standard library.
 _MODULES = {
     "InputError": "pdfgauge.errors",
     "cer": "pdfgauge.scoring.scorer",
     "clean": "pdfgauge.text.cleaning",
+    "extract": "pdfgauge.extractor.extracting",
     "run": "pdfgauge.runs.benchmark",
     "score": "pdfgauge.scoring.scorer",
 }

@@ -3,6 +3,7 @@
 REGRESSION = 1
 NOT_COMPARABLE = 3
 OUR_FAULT = 4
+PARTIAL_RESULT = 5
 
 
 class PdfgaugeError(Exception):

@@ -3,7 +3,9 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import webencodings
 
@@ -60,15 +62,25 @@ def sha256_of(path: Path) -> str:
 
 
 def write_whole(path: Path, text: str) -> None:
+    with writing_whole(path) as file:
+        file.write(encode(text))
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[IO[bytes]]:
     """Write all of it or, if that fails, leave the file as it was."""
     if path.exists() and not path.is_file():
-        path.write_bytes(encode(text))  # Such as /dev/stdout.
+        with path.open("wb") as file:  # Such as /dev/stdout.
+            yield file
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    partial = path.with_name(f".{path.name[:100]}.{os.getpid()}{PARTIAL}")
     try:
-        partial.write_bytes(encode(text))
+        with partial.open("wb") as file:
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            yield file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

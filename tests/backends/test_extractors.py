@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import sys
 
 import pytest
 from samples import TEXT_BACKENDS, USUAL
@@ -54,6 +55,8 @@ def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     folder, command = own_corpus("file"), shlex.split(chosen.backend.usage)
     if command[0] in ("import", "from"):
         command = [chosen.environment.python, "-c", f"{chosen.backend.usage}; print(text)"]
+    elif command[0] == "pdfgauge":
+        command = [sys.executable, "-m", *command]
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     with chosen.worker() as worker:
         extracted = worker.extract((folder / "file.pdf").read_bytes(), None, 60).text

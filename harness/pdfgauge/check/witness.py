@@ -20,6 +20,8 @@ class Testimony:
 
 
 def testify(request: Request) -> Iterator[str]:
+    from pdfgauge.extractor.extracting import rules_of
+    from pdfgauge.extractor.recognized import text_in_order
     from pdfgauge.ocr.reading import read_page
     from pdfgauge.programs import pdfium, raster
 
@@ -37,9 +39,9 @@ def testify(request: Request) -> Iterator[str]:
         )
     if reading:
         sure = " ".join(word.text for word in reading.words if word.confidence >= _SURE_WORD)
-        yield json.dumps(
-            asdict(Testimony(reading.language, reading.confidence, reading.text, sure))
-        )
+        rules = [] if reading.turns else rules_of(request.pdf, int(options["page"]))
+        text = text_in_order(reading.words, raster.POINTS_PER_INCH / dpi, rules)
+        yield json.dumps(asdict(Testimony(reading.language, reading.confidence, text, sure)))
 
 
 WITNESS = Backend("witness", testify, Program("tesseract"), "")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import groupby
 
 from PIL import Image
 
@@ -48,13 +47,6 @@ class Reading:
     def weight(self) -> float:
         """About how many characters were read right."""
         return sum(len(word.text) * word.confidence for word in self.words)
-
-    @property
-    def text(self) -> str:
-        return "\n".join(
-            "".join(" " * word.follows_space + word.text for word in words).strip()
-            for _, words in groupby(self.words, lambda word: word.line)
-        )
 
 
 def read_page(

@@ -1,0 +1,1 @@
+"""Our own extractor: from glyphs and their places to a document in reading order."""

@@ -1,0 +1,96 @@
+"""From the order on the page to the order of reading: the Unicode bidi algorithm, undone.
+
+Several texts may look alike. Of those, this gives the one that people most likely typed.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pdfgauge.text.direction import MIRRORS
+
+# Each cluster is one letter: Latin and the like, Right-to-left (Hebrew), Arabic, European digit,
+# Arabic-Indic digit (N), Sign, Terminator (such as %), Comma, an opening or closing bracket, Other.
+_CLASSES = {"L": "L", "R": "R", "AL": "A", "EN": "E", "AN": "N", "ES": "S", "ET": "T", "CS": "C"}
+_BRACKETS = dict.fromkeys("([{", "(") | dict.fromkeys(")]}", ")")
+# After Arabic letters, neither a hyphen nor a percent sign on its left belongs to a number.
+_NUMBER = {
+    "A": re.compile(r"[EN]+(?:C[EN]+)*T*"),
+    "R": re.compile(r"T*E[EN]*(?:[CS]E[EN]*)*T*|N[EN]*(?:CN+)*"),
+}
+_LATIN_RUN = re.compile(r"(?:T*E[ECS]*)?L(?:[^RAN]*[LE])?(?:(?<=E)T+)?")
+_RIGHT_TO_LEFT_RUN = re.compile(r"[RAN](?:[^L]*[RAN])?")
+_CLOSES = re.compile(r"[\s.,:;!?،؛؟)\]»]|$")
+
+
+def kinds_of(clusters: Iterable[str]) -> str:
+    return "".join(map(_kind, clusters))
+
+
+@lru_cache(maxsize=1 << 14)
+def _kind(cluster: str) -> str:
+    kinds = [_CLASSES.get(unicodedata.bidirectional(each), "O") for each in cluster]
+    return _BRACKETS.get(cluster) or next((each for each in kinds if each in "LRAEN"), kinds[0])
+
+
+def logical_order(clusters: list[str], *, right_to_left: bool, after_arabic: bool = False) -> str:
+    """`after_arabic` says that the paragraph's last letter before this line is Arabic."""
+    kinds = kinds_of(clusters)
+    if right_to_left:
+        return _facing_inwards(_turned(clusters, kinds, "A" if after_arabic else "R"))
+    pieces, done = [], 0
+    for run in _RIGHT_TO_LEFT_RUN.finditer(kinds):
+        start, end = run.span()
+        if "R" in run[0] or "A" in run[0]:
+            pieces += [
+                *clusters[done:start],
+                _facing_inwards(_turned(clusters[start:end], run[0], "R")),
+            ]
+            done = end
+    return "".join(pieces + clusters[done:])
+
+
+def _turned(clusters: list[str], kinds: str, context: str) -> list[str]:
+    """The runs that read from left to right become single clusters, and all is reversed."""
+    kept = {}
+    for run in _LATIN_RUN.finditer(kinds):
+        start, end = run.span()
+        # A closing bracket goes with the Latin text in which it was opened.
+        while kinds.count("(", start, end) > kinds.count(")", start, end) and (
+            closing := re.match(r"[OCST]?\)", kinds[end : end + 2])
+        ):
+            end += closing.end()
+        kept[start] = end
+    letters = [(found.start(), found[0]) for found in re.finditer("[RAL]", kinds)][::-1]
+    pieces, place = [], 0
+    while place < len(kinds):
+        while letters and letters[-1][0] < place:
+            letters.pop()
+        end = kept.get(place, place + 1)
+        if place not in kept and kinds[place] in "ENT":
+            before = letters[-1][1] if letters else context
+            number = _NUMBER["A" if before == "A" else "R"].match(kinds, place)
+            end = number.end() if number else end
+        pieces.append("".join(clusters[place:end]))
+        place = end
+    return pieces[::-1]
+
+
+def _facing_inwards(pieces: list[str]) -> str:
+    """Producers disagree on which character a mirrored bracket is, but spaces tell."""
+    votes, unsure = 0, []
+    for place, piece in enumerate(pieces):
+        if piece in MIRRORS and piece not in "<>":
+            opening = piece if piece in "([{«" else MIRRORS[piece]
+            is_free_before = place == 0 or pieces[place - 1][-1] in " ([«"
+            is_free_after = bool(_CLOSES.match("".join(pieces[place + 1 : place + 2])))
+            if is_free_before == is_free_after:
+                unsure.append(place)
+                continue
+            pieces[place] = opening if is_free_before else MIRRORS[opening]
+            votes += 1 if pieces[place] == piece else -1
+    if unsure and (votes < 0 or (not votes and pieces[unsure[0]] in ")]}»" and len(unsure) > 1)):
+        for place in unsure:
+            pieces[place] = MIRRORS[pieces[place]]
+    return "".join(pieces)

@@ -1,0 +1,130 @@
+"""From the bytes of a PDF's string to characters and widths."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from playa.cmapdb import IdentityCMap, get_unicode_map
+from playa.encodingdb import name2unicode
+from playa.font import CIDFont, Font, SimpleFont, Type3Font
+
+from pdfgauge.text.characters import INVISIBLES, PRESENTATION_FORMS, RADICALS, SOFT_HYPHEN
+
+UNMAPPED = "\ufffd"
+
+_PLAIN = str.maketrans(
+    dict.fromkeys(INVISIBLES, "")
+    | PRESENTATION_FORMS
+    | RADICALS
+    | dict.fromkeys("\u2010\u2011", "-")
+    | dict.fromkeys("\t\n\r\f\v\x85\u2028\u2029\xa0\u202f\u2002\u2003\u2009", " ")
+)
+_NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
+_PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+# Where word processors' symbol fonts have their bullets.
+_BULLETS = {"\uf0b7": "•", "\uf0a7": "▪"}
+# Adobe's glyph list gives these variants private code points.
+_VARIANT = re.compile("(?:small|oldstyle|superior|inferior)$")
+
+
+class Shape(NamedTuple):
+    """In ems. `advance` is along the line, also in a vertical font."""
+
+    text: str
+    advance: float
+    takes_word_spacing: bool
+    # Plain Latin letters need no care one by one, so a word of them can be one glyph.
+    is_plain: bool
+
+
+def plain(text: str) -> str:
+    return _NO_CHARACTER.sub(UNMAPPED, text.translate(_PLAIN))
+
+
+@lru_cache(maxsize=64)
+def _collection(name: str, is_vertical: bool) -> Mapping[int, str]:
+    try:
+        return get_unicode_map(name, is_vertical).cid2unichr
+    except (KeyError, ValueError):
+        return {}
+
+
+class Typeface:
+    def __init__(self, font: Font) -> None:
+        self._font = font
+        self._shapes: dict[int | tuple[bytes, int], Shape] = {}
+        self.name = (font.basefont or font.fontname).rpartition("+")[2]
+        self.is_vertical = font.vertical
+        self.em = self._em()
+
+    def shapes(self, string: bytes) -> list[Shape]:
+        font, known = self._font, self._shapes
+        codes: Iterable[int | tuple[bytes, int]] = string
+        if isinstance(font, CIDFont):
+            is_cut = isinstance(font.cmap, IdentityCMap) and len(string) % 2
+            codes = font.cmap.decode(string[:-1] if is_cut else string)
+        return [known.get(code) or self._learn(code) for code in codes]
+
+    def _learn(self, key: int | tuple[bytes, int]) -> Shape:
+        font = self._font
+        code, cid = (bytes([key]), key) if isinstance(key, int) else key
+        text = self._text(code, cid)
+        advance = -font.vdisp(cid) if font.vertical else font.hdisp(cid)
+        if text == SOFT_HYPHEN and advance:
+            text = "-"  # It is drawn, and many fonts have one glyph for both.
+        is_plain = text.isascii() and text.isalpha()
+        self._shapes[key] = shape = Shape(
+            unicodedata.normalize("NFC", text), advance, code == b" ", is_plain
+        )
+        return shape
+
+    def _text(self, code: bytes, cid: int) -> str:
+        """The first reading that is a real character, else the first that is a private one."""
+        private = None
+        for text in (plain(each) for each in self._readings(code, cid) if each is not None):
+            if UNMAPPED not in text:
+                if not _PRIVATE.search(text):
+                    return text
+                private = private or _BULLETS.get(text, text)
+        return private or UNMAPPED
+
+    def _readings(self, code: bytes, cid: int) -> Iterable[str | None]:
+        """The most trusted first."""
+        font = self._font
+        table = getattr(font, "tounicode", None)
+        mapped = table.bytes2unicode if table else {}
+        if isinstance(font, SimpleFont):
+            yield mapped.get(code, mapped.get(b"\0" + code))
+            name = font.encoding.get(cid, "")
+            yield name2unicode(name) or None
+            base = _VARIANT.sub("", name)
+            yield name2unicode(base.lower() if name.endswith("small") else base) or None
+            # Such fonts nearly always keep to ASCII, whatever they call their glyphs.
+            if not mapped and 32 <= cid < 127 and name in ("", f"a{cid}"):
+                yield chr(cid)
+        elif isinstance(font, CIDFont):
+            if "ToUnicode" in font.spec:
+                yield mapped.get(code)
+            yield _collection(font.cidcoding, font.vertical).get(cid)
+            if "ToUnicode" not in font.spec and mapped:
+                # playa has read the embedded font's own table, which goes by glyph.
+                glyph = self._glyphs.get(cid, cid)
+                yield mapped.get(glyph.to_bytes(2, "big"))
+            elif "ToUnicode" in font.spec and not table and len(code) == 2:
+                yield chr(int.from_bytes(code, "big"))  # It is the identity.
+        else:
+            yield code.decode("latin-1")
+
+    @cached_property
+    def _glyphs(self) -> Mapping[int, int]:
+        return getattr(self._font, "cid2gid", None) or {}
+
+    def _em(self) -> float:
+        """A Type 3 font may have any scale, which its widest glyphs give away."""
+        font = self._font
+        if not isinstance(font, Type3Font):
+            return 1
+        widest = abs(font.matrix[0]) * max(font.widths.values(), default=0)
+        return 1 if not widest or 0.15 < widest < 3 else widest

@@ -15,6 +15,8 @@ PageKind = Literal["text", "hidden text", "no text", "blank"]
 # A stamp or a page number on a scanned page is not a text layer.
 _STAMP_CHARACTERS = 40
 _SCAN_COVERAGE = 0.6
+# Fewer are a border or a background, not letters drawn as outlines.
+_STROKES_OF_A_WORD = 50
 _CHARACTERS_FOR_ANGLE = 200
 
 
@@ -77,13 +79,14 @@ def quarter_turns(page: pypdfium2.PdfPage) -> int:
 
 def _kind(page: pypdfium2.PdfPage) -> PageKind:
     paper = page.get_width() * page.get_height()
-    shown = hidden = objects = 0
+    shown = hidden = strokes = 0
     pictured = 0.0
     for kind, handle, scale in _objects(
         page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
     ):
-        objects += 1
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+        if kind == raw.FPDF_PAGEOBJ_PATH and not shown:
+            strokes += raw.FPDFPath_CountSegments(handle)
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             pictured += (area := _area(handle) * scale)
             if area > _SCAN_COVERAGE * paper and not raw.FPDFPageObj_HasTransparency(handle):
                 shown, hidden = 0, hidden + shown
@@ -93,7 +96,7 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
             )
             shown, hidden = shown + (not is_hidden), hidden + is_hidden
     if not shown + hidden:
-        return "no text" if objects else "blank"
+        return "no text" if pictured or strokes >= _STROKES_OF_A_WORD else "blank"
     if pictured and hidden > shown:
         return "hidden text"
     is_stamped_scan = (

@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 BENCH_READY := .venv/.ready-to-bench
-# The backends whose versions requirements-dev.txt pins.
-PINNED := -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
+# Our own backend, and those whose versions requirements-dev.txt pins.
+PINNED := -b pdfgauge -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
 
 .PHONY: install bench publish test gate baseline corpus lock
 

@@ -19,6 +19,7 @@ jobs:
         with:
           baseline: results/baseline.json
           backends: |
+            pdfgauge
             pdfminer
             pdfplumber
             pymupdf

@@ -29,6 +29,9 @@ def drawn(content):
     [
         (b"[(red) -300 (b) 20 (oats)] TJ", "red boats"),
         (b"2 Tc (wide harbour) Tj", "wide harbour"),
+        (b"3.5 Tc (NOTE 2024) Tj", "NOTE 2024"),
+        (b"(Name: ______________) Tj 36 1 Td (Ann Lee) Tj", "Name: Ann Lee"),
+        (b"(one) Tj " + b"20 0.7 Td (two) Tj " * 15, "one" + " two" * 15),
         (b"(bold) Tj 0.3 0 Td (bold) Tj", "bold"),
         (b"[(caf) -100 (\xb4) 440 (e noir)] TJ", "café noir"),
         (b"(10) Tj /F 6 Tf 4 Ts (2) Tj", "10²"),
@@ -104,3 +107,30 @@ def test_the_input_is_never_overwritten(tmp_path, pdfgauge_command):
     (tmp_path / "link").symlink_to("a.pdf")
     assert pdfgauge_command("extract", "a.pdf", "-J", "link").returncode == 2
     assert (tmp_path / "a.pdf").read_bytes() == RIVER.read_bytes()
+
+
+def changed(change, pages=3):
+    with pikepdf.open(RIVER) as source, pikepdf.new() as pdf:
+        pdf.pages.extend([source.pages[0]] * pages)
+        change(pdf)
+        pdf.save(file := BytesIO())
+    return pdfgauge.extract(file.getvalue(), running_heads=False)
+
+
+@pytest.mark.parametrize("box", [[0, 0, 0, 0], ["a", "b", "c", "d"]])
+def test_a_broken_crop_box_loses_nothing(box):
+    document = changed(lambda pdf: setattr(pdf.pages[1].obj, "CropBox", box))
+    assert [page.text() for page in document.pages] == [pdfgauge.extract(RIVER).text] * 3
+
+
+def test_a_figure_that_changes_from_page_to_page_is_no_running_head():
+    def add_feet(pdf):
+        font = pikepdf.Dictionary(Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name.ArialMT)
+        for number, page in enumerate(pdf.pages):
+            page.add_resource(font, pikepdf.Name.Font, pikepdf.Name.Foot)
+            page.Contents = pdf.make_stream(
+                f"BT /Foot 9 Tf 72 815 Td ({37 * number} in total) Tj 0 -790 Td "
+                f"(Sheet {number}) Tj 0 400 Td (The body) Tj ET".encode()
+            )
+
+    assert changed(add_feet).text.split("\f")[1] == "37 in total\n\nThe body\n"

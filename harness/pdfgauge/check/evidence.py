@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from statistics import median_low
 
 import regex
 
@@ -56,6 +57,13 @@ class Evidence:
         """From each backend that did not fail."""
         read = (label for label, output in self.outputs.items() if output.status == "ok")
         return [self.text_of(label, [place]) for label in read]
+
+    def usual_length(self, places: list[int]) -> int:
+        """How many characters, spaces aside, the backends find on these pages."""
+        pages = (
+            [len("".join(text.split())) for text in self.texts_of_page(each)] for each in places
+        )
+        return sum(median_low(lengths or [0]) for lengths in pages)
 
 
 @cache
@@ -143,6 +151,7 @@ def _hear_witness(
         options: Options = {
             "page": place,
             "language": language or guess or "",
+            "characters": each.usual_length([place]),
             "is_guess": not language,
             "with_english": with_english,
         }

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import median
 
 import regex
 
@@ -69,10 +68,7 @@ def _compare(
         and agrees(testimony, evidence.texts_of_page(place))
     ]
     witness = _GAP.sub("", "\n".join(evidence.testimonies[place].text for place in heard))
-    sizes = [
-        len("".join(text.split())) for place in heard for text in evidence.texts_of_page(place)
-    ]
-    if 2 * len("".join(witness.split())) < median(sizes or [0]) * len(heard):
+    if 2 * len("".join(witness.split())) < evidence.usual_length(heard):
         heard, witness = [], ""  # The OCR missed most of the text, and would favour who did too.
     read = {each.label: each for each in backends if evidence.outputs[each.label].status == "ok"}
 

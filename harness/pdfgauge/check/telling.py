@@ -37,6 +37,8 @@ def _detail(verdict: FileVerdict) -> Iterator[str]:
         rest = " for the rest" if verdict.ocr_pages and verdict.backends else ""
         yield f"  Use {verdict.best}{rest}. Confidence: {verdict.confidence}; {verdict.basis}."
         yield from [f"    {verdict.usage}"] if verdict.usage else []
+    elif verdict.backends and not _of(verdict, None):
+        yield "  None of these backends reads it. Try others, or OCR."
     width = max((len(each.backend) for each in verdict.backends), default=0)
     for each in verdict.backends:
         estimate = "" if each.estimated_cer is None else f"CER ~{each.estimated_cer:.2f}"
@@ -72,6 +74,7 @@ def _summary(verdict: SetVerdict) -> Iterator[str]:
         yield f"Need OCR, in whole or in part: {len(scans)} ({some_of(scans, 3)})"
     if unread := [each.path for each in files if not each.best and not each.ocr_pages]:
         yield f"Could not be read: {len(unread)} ({some_of(unread, 3)})"
+    read = [each for each in files if each.best]
     if verdict.best:
         yield (
             f"Use {verdict.best} for the {count(verdict.compared, 'file')} with a text layer. "
@@ -81,7 +84,7 @@ def _summary(verdict: SetVerdict) -> Iterator[str]:
         yield f"Files on which a backend is within {NEAR} of the best, and its usual findings:"
         width = max(map(len, verdict.good_on))
         for backend, good in verdict.good_on.items():
-            kinds = Counter(each.kind for file in files for each in _of(file, backend)[:1])
+            kinds = Counter(each.kind for file in read for each in _of(file, backend)[:1])
             common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
             yield f"  {backend:{width}}  {good:>4}  {common}".rstrip()
 

@@ -35,6 +35,7 @@ def testify(request: Request) -> Iterator[str]:
             language=str(options["language"]) or None,
             is_guess=bool(options["is_guess"]),
             turns=pdfium.quarter_turns(page),
+            expected_characters=int(options["characters"]),
             with_english=bool(options["with_english"]),
         )
     if reading:

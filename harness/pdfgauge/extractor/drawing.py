@@ -21,7 +21,7 @@ from pdfgauge.text.characters import SOFT_HYPHEN
 _OPERATORS = frozenset(
     map(
         KWD,
-        b"q Q cm BT ET Tc Tw Tz TL Tf Ts Td TD Tm T* Tj TJ ' \" Do BI ID EI BMC BDC EMC "
+        b"q Q cm gs BT ET Tc Tw Tz TL Tf Ts Td TD Tm T* Tj TJ ' \" Do BI ID EI BMC BDC EMC "
         b"m l c v y h re S s f F f* B B* b b* n".split(),
     )
 )
@@ -31,6 +31,7 @@ _ANGLE_STEP = 6
 # In ems, from the baseline to the middle of the em square.
 _MIDDLE = 0.36
 _WIDEST_KERN = 0.1
+_WIDEST_TRACKING = 0.45
 # In points.
 _THICKEST_RULE = 3.5
 _SHORTEST_RULE = 3
@@ -98,7 +99,7 @@ class Reader:
     def _text(self, text: TextObject, drawing: Drawing, span: dict[str, object] | None) -> None:
         state = text.gstate
         if state.font is None:
-            return
+            raise ValueError("it has text with no font")
         if not (face := self._faces.get(state.font)):
             face = self._faces[state.font] = Typeface(state.font)
         a, b, c, d, e, f = mult_matrix(text.line_matrix, text.ctm)
@@ -131,13 +132,18 @@ class Reader:
             if not isinstance(part, bytes):
                 place -= spacing * part * font_size / 1000
                 continue
-            for characters, advance, takes_word_spacing, is_plain in face.shapes(part):
+            shapes = face.shapes(part)
+            # Letter-spacing is no gap. On fewer glyphs, producers use it to make one.
+            is_tracked = len(shapes) > 2 and 0 < between * scale < _WIDEST_TRACKING * size
+            tracking = between * scale if is_tracked else 0
+            for characters, advance, takes_word_spacing, is_plain in shapes:
                 left = start_x + place * scale
+                right = left + advance * unit + tracking if advance else left
                 if is_plain and word and -kern < left - word.right < kern:
                     word.text += characters
-                    word.right = left + advance * unit
+                    word.right = right
                 else:
-                    glyph = Glyph(characters, left, left + advance * unit, middle, size, name)
+                    glyph = Glyph(characters, left, right, middle, size, name)
                     glyphs.append(glyph)
                     word = glyph if is_plain else None
                 place += advance * font_size + between

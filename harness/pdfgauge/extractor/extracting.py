@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import playa
+from playa.pdftypes import rect_value
 from playa.utils import transform_bbox
 
 from pdfgauge.errors import InputError
@@ -20,6 +22,7 @@ from pdfgauge.extractor.layout import lay_out
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
 _MOST_FONTS_KEPT = 200
+_ANY_PAPER = (-1e5, -1e5, 1e5, 1e5)
 # A page with only a few words on a picture of this much of it is a stamped scan.
 _SCAN_COVERAGE = 0.6
 _STAMP_CHARACTERS = 40
@@ -54,7 +57,7 @@ def opened(source: Path | bytes, passwords: Sequence[str]) -> Iterator[playa.Doc
                 pdf = playa.parse(source, password=password)
             else:
                 pdf = playa.open(source, password=password)
-            has_pages = len(pdf.pages) > 0
+            has_pages = next(pdf.pages.page_objects, None) is not None
         except playa.PDFPasswordIncorrect:
             continue
         except Exception as error:  # A damaged file can trip a parser anywhere.
@@ -86,14 +89,38 @@ def rules_of(pdf: bytes, index: int) -> list[Box]:
 
 
 def _pages(pdf: playa.Document) -> Iterator[Page]:
-    reader = Reader()
-    for number, page in enumerate(pdf.pages, 1):
-        yield _read(reader, page, number)
-        # playa keeps all that it has parsed, so memory would grow with the pages.
-        pdf._cached_objs.clear()
-        if len(pdf._cached_fonts) > _MOST_FONTS_KEPT:
-            pdf._cached_fonts.clear()
-            reader.forget_fonts()
+    reader, number = Reader(), 0
+    try:
+        for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):
+            yield _read_or_name(reader, pdf, identity, attributes, number)
+            # playa keeps all that it has parsed, so memory would grow with the pages.
+            pdf._cached_objs.clear()
+            if len(pdf._cached_fonts) > _MOST_FONTS_KEPT:
+                pdf._cached_fonts.clear()
+                reader.forget_fonts()
+    except Exception:
+        yield Page(number + 1, 0, 0, status="damaged", damage="the list of pages breaks off here")
+
+
+def _read_or_name(
+    reader: Reader, pdf: playa.Document, identity: int, attributes: dict[str, Any], number: int
+) -> Page:
+    """One page's damage must cost that page alone."""
+    usable = {key: value for key, value in attributes.items() if _is_usable(key, value)}
+    try:
+        return _read(reader, playa.Page(pdf, identity, usable, None, number - 1), number)
+    except Exception as error:
+        return Page(number, 0, 0, status="damaged", damage=_cause(error))
+
+
+def _is_usable(key: str, value: Any) -> bool:
+    """Viewers ignore a box that is broken or empty."""
+    if key not in ("MediaBox", "CropBox"):
+        return True
+    with suppress(Exception):
+        left, bottom, right, top = rect_value(value)
+        return left != right and bottom != top
+    return False
 
 
 def _read(reader: Reader, source: playa.Page, number: int) -> Page:
@@ -101,9 +128,10 @@ def _read(reader: Reader, source: playa.Page, number: int) -> Page:
     page, drawing = Page(number, round(width, 2), round(height, 2)), Drawing()
     try:
         reader.read(source, drawing)
-    except Exception as error:  # One page's damage must cost that page alone.
+    except Exception as error:  # What came before the damage is kept.
         page.status, page.damage = "damaged", _cause(error)
-    page.blocks = lay_out(drawing, transform_bbox(source.ctm, source.cropbox))
+    paper = transform_bbox(source.ctm, source.cropbox)
+    page.blocks = lay_out(drawing, paper if "MediaBox" in source.attrs else _ANY_PAPER)
     characters = sum(len(block.text) for block in page.blocks)
     page.unmapped_glyphs = sum(block.text.count(UNMAPPED) for block in page.blocks)
     if page.status == "ok" and characters < _STAMP_CHARACTERS:

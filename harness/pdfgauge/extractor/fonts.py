@@ -9,6 +9,7 @@ from typing import NamedTuple
 from playa.cmapdb import IdentityCMap, get_unicode_map
 from playa.encodingdb import name2unicode
 from playa.font import CIDFont, Font, SimpleFont, Type3Font
+from playa.fontmetrics import FONT_METRICS
 
 from pdfgauge.text.characters import INVISIBLES, PRESENTATION_FORMS, RADICALS, SOFT_HYPHEN
 
@@ -27,6 +28,22 @@ _PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _BULLETS = {"\uf0b7": "•", "\uf0a7": "▪"}
 # Adobe's glyph list gives these variants private code points.
 _VARIANT = re.compile("(?:small|oldstyle|superior|inferior)$")
+_TEX_SIZE = re.compile("(?:text|display|[bB]igg?)$")
+# TeX's names for glyphs, where Adobe's glyph list lacks them.
+_TEX_NAMES = {
+    "angbracketleft": "⟨",
+    "angbracketright": "⟩",
+    "bardbl": "‖",
+    "epsilon1": "ε",
+    "greatermuch": "≫",
+    "lessmuch": "≪",
+    "lscript": "ℓ",
+    "negationslash": "\u0338",
+    "prime": "′",
+}
+# Unicode's Dingbats block has the font's order, but for those that it had elsewhere already.
+_DINGBATS = dict(zip("%*+Hlnstuw", "☎☛☞★●■▲▼◆◗", strict=True))
+_USUAL_WIDTHS = FONT_METRICS["Helvetica"][1]
 
 
 class Shape(NamedTuple):
@@ -58,6 +75,10 @@ class Typeface:
         self.name = (font.basefont or font.fontname).rpartition("+")[2]
         self.is_vertical = font.vertical
         self.em = self._em()
+        # Such a file counts on the viewer to have the font.
+        self._lacks_widths = isinstance(font, SimpleFont) and not (
+            any(font.widths.values()) or getattr(font, "char_widths", None)
+        )
 
     def shapes(self, string: bytes) -> list[Shape]:
         font, known = self._font, self._shapes
@@ -72,6 +93,8 @@ class Typeface:
         code, cid = (bytes([key]), key) if isinstance(key, int) else key
         text = self._text(code, cid)
         advance = -font.vdisp(cid) if font.vertical else font.hdisp(cid)
+        if self._lacks_widths:
+            advance = _USUAL_WIDTHS.get(text, 500) / 1000
         if text == SOFT_HYPHEN and advance:
             text = "-"  # It is drawn, and many fonts have one glyph for both.
         is_plain = text.isascii() and text.isalpha()
@@ -98,7 +121,10 @@ class Typeface:
         if isinstance(font, SimpleFont):
             yield mapped.get(code, mapped.get(b"\0" + code))
             name = font.encoding.get(cid, "")
-            yield name2unicode(name) or None
+            unsized = _TEX_SIZE.sub("", name)
+            yield name2unicode(name) or _TEX_NAMES.get(unsized) or name2unicode(unsized) or None
+            if "Dingbats" in self.name and 32 < cid < 127:
+                yield _DINGBATS.get(chr(cid), chr(0x26E0 + cid))
             base = _VARIANT.sub("", name)
             yield name2unicode(base.lower() if name.endswith("small") else base) or None
             # Such fonts nearly always keep to ASCII, whatever they call their glyphs.

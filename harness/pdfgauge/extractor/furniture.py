@@ -23,8 +23,13 @@ def with_furniture_marked(pages: Iterable[Page]) -> Iterator[Page]:
             if _PAGE_NUMBER.fullmatch(block.text):
                 block.role = "page-number"
                 continue
-            for _, earlier in recent:
-                if key in earlier and block.role != "heading":
+            for other, earlier in recent:
+                apart = page.number - other.number
+                if (
+                    key in earlier
+                    and block.role != "heading"
+                    and _counts_pages(earlier[key], block, apart)
+                ):
                     block.role = earlier[key].role = "running-head"
         recent.append((page, own))
         if len(recent) > _REACH:
@@ -46,6 +51,12 @@ def _outermost(page: Page) -> Iterator[Block]:
             box[3] < top - gap for box in others
         ):
             yield block
+
+
+def _counts_pages(earlier: Block, later: Block, apart: int) -> bool:
+    """Whether their numbers are the same or the pages'. Others are data, such as a total."""
+    numbers = zip(*(re.findall(r"\d+", each.text) for each in (earlier, later)), strict=True)
+    return all(a == b or (len(a) <= 3 >= len(b) and int(b) - int(a) == apart) for a, b in numbers)
 
 
 def _key(block: Block) -> tuple[str, int]:

@@ -21,6 +21,7 @@ MARGIN = 0.12
 
 _NOTE_MARK = regex.compile(r"[\p{N}*†‡]")
 _LONGEST_HEADING = 3
+_STAMP_SIZE = 2.5
 
 
 def lay_out(drawing: Drawing, paper: Box) -> list[Block]:
@@ -55,14 +56,32 @@ def _in_frame(
     rules = [turned(each, -angle) for each in rules] if angle % 90 == 0 else []
     found = find_segments(glyphs, [each for each in rules if each[3] - each[1] > each[2] - each[0]])
     frame = Frame.of(found, angle, is_vertical=is_vertical)
-    grids, segments = ruled_tables([each for each in found if not each.is_ruby], rules)
+    stamps = _stamps(found)
+    grids, segments = ruled_tables([s for s in found if not s.is_ruby and s not in stamps], rules)
     blocks = [
         block
         for items in _margins_apart([*grids, *segments], top, bottom)
         for block in _blocks(items, frame)
     ]
+    blocks += [paragraph([[each]], frame) for each in stamps]
     return blocks + [
         replace(paragraph([[each]], frame), role="ruby") for each in found if each.is_ruby
+    ]
+
+
+def _stamps(segments: list[Segment]) -> list[Segment]:
+    """Large text that lies over the body, such as a watermark."""
+    large = _STAMP_SIZE * median([each.size for each in segments] or [0])
+    return [
+        stamp
+        for stamp in segments
+        if stamp.size > large
+        and any(
+            stamp.top < each.middle < stamp.bottom
+            and min(stamp.right, each.right) - max(stamp.left, each.left) > stamp.size / 2
+            for each in segments
+            if each.size < large
+        )
     ]
 
 

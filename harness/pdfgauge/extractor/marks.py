@@ -8,6 +8,8 @@ from pdfgauge.extractor.fonts import UNMAPPED
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
+# TeX draws it before the sign that it strikes through.
+_NEGATION = "\u0338"
 # The marks, and the glyphs that were drawn before and after them.
 _Group = tuple[list[Glyph], Glyph | None, Glyph | None]
 
@@ -99,6 +101,8 @@ def _base(mark: Glyph, before: Glyph | None, after: Glyph | None, habit: int) ->
         only = before or after
         assert only
         return only
+    if mark.text == _NEGATION:
+        return after
     if _takes(mark, before) != _takes(mark, after):
         return before if _takes(mark, before) else after
     if not mark.text or not RIGHT_TO_LEFT.search(before.text + after.text):

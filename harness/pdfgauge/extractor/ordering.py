@@ -16,6 +16,7 @@ _NARROWEST_PROSE = 7.5
 _LIST_MARKER = 2.2
 # Of its column's width, what a line of prose fills.
 _FULL = 0.72
+_BULLETS = frozenset("•◦▪●‣")
 
 
 @dataclass(slots=True)
@@ -240,17 +241,25 @@ def _lines_and_tables(segments: list[Segment], em: float) -> Iterator[Part]:
         yield rows[done:]
 
 
+def _has_bullet(row: list[Segment]) -> bool:
+    return len(row) <= 2 and any(each.clusters[0] in _BULLETS for each in (row[0], row[-1]))
+
+
 def _aligned(rows: Flow, start: int, em: float) -> tuple[int, list[Span]]:
     """The end and the columns of a table that begins at this row. No columns if none does."""
-    if len(rows[start]) < 2:
+    if len(rows[start]) < 2 or _has_bullet(rows[start]):
         return start, []
     least = 0.9 * GUTTER * em
     columns = merged(((each.left, each.right) for each in rows[start]), least)
     end = last_split = start + 1
-    split_rows = 1
+    split_rows, widest_gap = 1, 2 * em
     for row in rows[start + 1 :]:
-        if row[0].top - rows[end - 1][0].bottom > 2.5 * em:
+        above = rows[end - 1][0]
+        gap = row[0].top - above.bottom
+        is_other_size = end > start + 1 and abs(row[0].size - above.size) > 0.15 * em
+        if gap > min(2.5 * em, widest_gap + 0.9 * em) or is_other_size or _has_bullet(row):
             break
+        widest_gap = max(gap, widest_gap) if end > start + 1 else gap
         # A cell that spans columns says nothing about where they are.
         single = [
             each for each in row if sum(each.left < b and a < each.right for a, b in columns) < 2

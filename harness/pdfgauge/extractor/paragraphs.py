@@ -98,7 +98,9 @@ def _ends_paragraph(
     leftwards = frame.direction(above + below) == "rtl"
     first = below[-1] if leftwards else below[0]
     clusters = first.clusters[::-1] if leftwards else first.clusters
-    if _LIST_ITEM.match("".join(clusters[:5]) + " " * (len(clusters) < 5)):
+    # A number and a full stop may also end a sentence that has wrapped.
+    is_mid_sentence = clusters[0].isdigit() and above[-1].clusters[-1][-1].islower()
+    if _LIST_ITEM.match("".join(clusters[:5]) + " " * (len(clusters) < 5)) and not is_mid_sentence:
         return True
     text = "".join(clusters)
     word = 2 if _CJK.match(text) else len(text.partition(" ")[0])

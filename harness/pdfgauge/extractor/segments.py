@@ -56,7 +56,7 @@ class Segment:
         return "".join(self.clusters)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Run:
     glyphs: list[Glyph]
     left: float
@@ -152,7 +152,11 @@ def _lines(runs: list[_Run]) -> list[_Run]:
             lines.append(run)
             shelves.setdefault(shelf, []).append(run)
             continue
-        if run.size > best.size:
+        # The line follows its last run, so that it may slope as a scan's does.
+        if run.size >= best.size:
+            if shelf != (earlier := int(best.middle // step)):
+                shelves[earlier].remove(best)
+                shelves.setdefault(shelf, []).append(best)
             best.middle, best.size = run.middle, run.size
         best.glyphs += run.glyphs
         best.right = max(best.right, run.right)
@@ -161,6 +165,16 @@ def _lines(runs: list[_Run]) -> list[_Run]:
 
 def _pieces(glyphs: list[Glyph], cuts: list[float]) -> list[list[Glyph]]:
     """A line's glyphs in order, each once, split at wide gaps."""
+    if blanks := [each for each in glyphs if each.text == "_"]:
+        # A form's answer is typed over its line.
+        others = [each for each in glyphs if each.text != "_"]
+        places = sorted((each.left + each.right) / 2 for each in blanks)
+        if any(
+            bisect_left(places, g.left) < bisect_left(places, g.right)
+            for g in others
+            if g.text != " "
+        ):
+            glyphs = others
     glyphs.sort(key=lambda each: each.left + each.right)
     pieces: list[list[Glyph]] = []
     last, space = None, None
@@ -219,9 +233,13 @@ def _segment(glyphs: list[Glyph], *, has_spaces: bool) -> Segment:
     size = main.size
     gaps = [after.left - before.right for before, after in pairwise(glyphs)]
     # Letter-spacing widens every gap.
-    is_letterwise = len(gaps) > 4 and 2 * sum(len(each.text) for each in glyphs) < 3 * len(glyphs)
+    is_letterwise = len(gaps) > (1 if has_spaces else 4) and 2 * sum(
+        len(each.text) for each in glyphs
+    ) < 3 * len(glyphs)
     tracking = sorted(gaps)[len(gaps) // 3] if is_letterwise else 0
-    least = _WORD_GAP * size + (tracking if 0 < tracking < 0.3 * size else 0)
+    least = _WORD_GAP * size + (
+        tracking if 0 < tracking < (0.45 if has_spaces else 0.3) * size else 0
+    )
     clusters = [glyphs[0].text]
     for gap, (before, glyph) in zip(gaps, pairwise(glyphs), strict=True):
         text = glyph.text

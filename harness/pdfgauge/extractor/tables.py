@@ -97,7 +97,9 @@ def _grid(level: set[_Rule], upright: set[_Rule], segments: list[Segment]) -> Gr
         if slot in owners:
             owners[slot].segments.append(segment)
     filled = [cell for cell in cells if cell.segments]
-    if len(filled) < 3 or _lacks_rules(filled):
+    # Columns of prose may have a frame and a rule between them.
+    is_prose = len(filled) <= 4 and sum(len(rows_of(cell.segments)) >= 5 for cell in filled) >= 2
+    if len(filled) < 3 or is_prose or _lacks_rules(filled):
         return None
     return Grid(cells, len(xs) - 1, xs[0], ys[0], xs[-1], ys[-1])
 

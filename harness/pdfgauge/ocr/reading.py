@@ -11,6 +11,8 @@ from pdfgauge.programs.tesseract import Word
 
 # Clean print in the right language reads at 0.85 to 0.95, and in a wrong one at 0.3 to 0.6.
 _SURE = 0.72
+_MOST = 0.72
+_ONE_BLOCK = 6
 # By Tesseract's names for scripts.
 _LANGUAGES = {
     "Arabic": "ar",
@@ -57,6 +59,7 @@ def read_page(
     is_guess: bool,
     turns: int = 0,
     with_english: bool = False,
+    expected_characters: int = 0,
 ) -> Reading | None:
     """None if no model suits. A guessed language gives way to one that reads better."""
     readings: dict[tuple[str, int], Reading] = {}
@@ -65,8 +68,13 @@ def read_page(
             continue
         if with_english and "eng" not in models:
             models += tesseract.models_for("en")
-        words = tesseract.read_words(as_file(image.rotate(90 * turn, expand=True)), models, dpi)
-        readings[tag, turn] = reading = Reading(tag, turn, words)
+        upright = as_file(image.rotate(90 * turn, expand=True))
+        reading = Reading(tag, turn, tesseract.read_words(upright, models, dpi))
+        if reading.confidence >= _SURE and reading.weight < _MOST * expected_characters:
+            # Tesseract's own layout analysis takes some text, above all Korean, for pictures.
+            again = Reading(tag, turn, tesseract.read_words(upright, models, dpi, _ONE_BLOCK))
+            reading = max(reading, again, key=lambda each: each.weight)
+        readings[tag, turn] = reading
         if reading.confidence >= _SURE:
             break
     return max(readings.values(), key=lambda each: each.confidence, default=None)

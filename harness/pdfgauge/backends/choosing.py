@@ -92,6 +92,12 @@ def parse_version(text: str, where: str) -> Version:
 
 
 def library_of(backend: Backend) -> Library:
+    """The library of which another version may be named."""
+    if backend.name == "pdfgauge":
+        # Workers import our own package, whatever their environment holds.
+        raise InputError(
+            "for another pdfgauge, install it and write -b 'cmd:ITS_PATH/pdfgauge extract {pdf}'"
+        )
     if not isinstance(backend.source, Library):
         raise InputError(f"{backend.name} is a system program, whose version cannot be chosen")
     return backend.source
@@ -173,11 +179,12 @@ def _as_installed(backend: Backend) -> Chosen:
 
 
 def _in_environment(backend: Backend, environment: Environment, label: str) -> Chosen:
-    library = library_of(backend)
+    library = backend.source
+    assert isinstance(library, Library)
     versions = environment.versions(requirements_of(library))
     distribution = environment.find(library.distribution)
     version = distribution.version if distribution else _UNKNOWN
-    spec = f"{backend.name}=={version}"
+    spec = backend.name if backend.name == "pdfgauge" else f"{backend.name}=={version}"
     return Chosen(backend, label, backend.name, spec, version, versions, environment)
 
 

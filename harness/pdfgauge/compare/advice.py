@@ -7,7 +7,7 @@ from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
 
 # A text with every second character wrong is of no use to anyone.
-_UNREADABLE = 0.5
+UNREADABLE = 0.5
 # Without intervals, means tie where they differ by less than the gate's tolerance.
 _TIE = 0.002
 _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0")
@@ -22,7 +22,7 @@ class Advice:
 
 
 def advise(run: Run, ranking: Ranking) -> Advice:
-    usable = [each for each in ranking.standings if each.cer < _UNREADABLE]
+    usable = [each for each in ranking.standings if each.cer < UNREADABLE]
     if ranking.has_intervals:
         best = [each for each in usable if not each.is_behind_leader]
     else:

@@ -47,9 +47,13 @@ class BackendRecord(Record):
     usage: str = ""
 
     @property
+    def is_ours(self) -> bool:
+        return self.spec.rpartition("=")[2] == "pdfgauge"
+
+    @property
     def title(self) -> str:
         """A benchmark that ranks its makers' own extractor says so each time."""
-        return f"{self.label} (ours)" if "pdfgauge" in self.dependencies else self.label
+        return f"{self.label} (ours)" if self.is_ours else self.label
 
     @classmethod
     def of(cls, chosen: Chosen, results: Iterable["Result"]) -> Self:

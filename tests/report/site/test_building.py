@@ -118,3 +118,14 @@ def test_publishing_refreshes_the_results_and_the_readme(site, tmp_path):
     assert all(re.search(rf"`{name}` \| \d \| {re.escape(cer)} ", report) for name, cer in rows)
     for picture in re.findall(r"\]\((.*\.svg)\)", report):
         assert (tmp_path / "results" / picture).is_file()
+
+
+def test_our_own_extractor_is_marked_and_its_best_rival_named(own_corpus, tmp_path):
+    corpus = own_corpus("a", "ar-annual-report/libreoffice*")
+    run = pdfgauge.run(corpus, ["mine=pdfgauge", "pypdf"], output=tmp_path / "run")
+    text = write_report(run, tmp_path / "site").with_name("report.md").read_text()
+    assert "`mine (ours)`" in text
+    assert "`mine`" not in text.partition("## Method")[0].replace("on mine", "")
+    assert "Best that is not ours: pypdf" in text
+    with pytest.raises(pdfgauge.InputError, match="for another pdfgauge"):
+        pdfgauge.run(corpus, "pdfgauge==0.1.0", output=tmp_path / "run")

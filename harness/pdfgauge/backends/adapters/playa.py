@@ -8,7 +8,10 @@ def extract(request: Request) -> list[str]:
         return [page.extract_text() for page in document.pages]
 
 
-_USAGE = 'import playa; text = "\\n".join(p.extract_text() for p in playa.open("file.pdf").pages)'
+_USAGE = (
+    'import playa; pdf = playa.open("file.pdf"); '
+    'text = "\\n".join(p.extract_text() for p in pdf.pages)'
+)
 BACKENDS = [
     Backend(
         "playa",

@@ -112,7 +112,7 @@ def _method(run: Run) -> Iterator[str | Table]:
     yield _METHOD
     if any("producer" in each.tags for each in record.documents):
         yield _LIMITS
-    if any(each.title != each.label for each in record.backends):
+    if any(each.is_ours for each in record.backends):
         yield _OURS
     facts = {
         "Signature": record.signature,

@@ -70,7 +70,9 @@ class _Writer:
         if height := layout.figure_height:
             body.insert(0, rf"{{\color[gray]{{0.87}}\rule{{\linewidth}}{{{height}bp}}}}\par")
         if layout.columns > 1:
-            body = [rf"\begin{{multicols}}{{{layout.columns}}}", *body, r"\end{multicols}"]
+            # multicols sets its own stretch, too little for long Korean words.
+            start = rf"\begin{{multicols}}{{{layout.columns}}}\emergencystretch=4em"
+            body = [start, *body, r"\end{multicols}"]
         if page.title_across:
             body.insert(0, self._paragraph(page.title_across))
         furniture = self._furniture()

@@ -19,7 +19,7 @@ def test_a_wheel_runs_core_with_no_extras_and_no_programs(tmp_path):
     call(*uv, "pip", "install", "--python", "env", "--no-build", "-c", pins, wheel, check=True)
 
     command = tmp_path / "env/bin/pdfgauge"
-    done = call(command, "run", "--only", "script=thai", env={"PATH": ""})
+    done = call(command, "run", "--only", "script=thai", env={"PATH": "", "HOME": str(tmp_path)})
     assert done.returncode == 0, done.stderr
     assert "pypdfium2" in done.stdout
     assert "pip install pymupdf" in done.stderr

@@ -179,7 +179,7 @@ def _are_columns(sides: list[list[Item]], em: float) -> bool:
     is_prose = [
         2 * found >= total and found >= 2 for found, total in zip(prose, lines, strict=True)
     ]
-    if all(is_prose) or min(prose) >= 4:
+    if all(is_prose) or min(prose) >= 3:
         return True
     if not any(is_prose) and max(prose) < 6:
         return False

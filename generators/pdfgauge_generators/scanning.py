@@ -13,12 +13,14 @@ from pdfgauge.programs.raster import POINTS_PER_INCH, page_images
 from pdfgauge_generators.errors import FixtureError
 
 _WHITE = 255
+_STEEP_DEGREES = 2.5
 
 
 @dataclass(frozen=True)
 class Scan:
     dpi: int = 200
-    most_skew_degrees: float = 0
+    # The least and the most, to either side.
+    skew_degrees: tuple[float, float] = (0, 0)
     noise: float = 0
     blur_pixels: float = 0
     jpeg_quality: int | None = None
@@ -30,13 +32,18 @@ class Scan:
 SCANS = {
     "300dpi": Scan(dpi=300),
     "200dpi": Scan(),
+    "150dpi": Scan(dpi=150),
     "100dpi": Scan(dpi=100),
-    "skewed": Scan(most_skew_degrees=2.5),
+    "75dpi": Scan(dpi=75),
+    "skewed": Scan(skew_degrees=(1.25, 2.5)),
     "noisy": Scan(noise=22, jpeg_quality=40),
     "blurred": Scan(blur_pixels=1.3),
     "jpeg": Scan(jpeg_quality=8),
     "ocr-layer": Scan(dpi=300, ocr_layer=True),
     "mixed": Scan(is_mixed=True),
+    # Steps of one fault each, from 200dpi. Reports draw curves by these names.
+    **{f"skew-{degrees}": Scan(skew_degrees=(degrees, degrees)) for degrees in (1, 3, 6)},
+    **{f"noise-{level}": Scan(noise=level) for level in (15, 30, 60)},
 }
 
 
@@ -66,9 +73,11 @@ def scanned(original: bytes, scan: Scan, language: str, seed: int) -> bytes:
 
 
 def _damaged(image: Image.Image, scan: Scan, random: np.random.Generator) -> Image.Image:
-    if scan.most_skew_degrees:
-        angle = scan.most_skew_degrees * random.uniform(0.5, 1) * random.choice([-1, 1])
-        image = image.rotate(angle, Image.Resampling.BICUBIC, fillcolor=_WHITE)
+    if any(scan.skew_degrees):
+        angle = random.uniform(*scan.skew_degrees) * random.choice([-1, 1])
+        # Further round, the corners of the text would leave the sheet.
+        is_steep = abs(angle) > _STEEP_DEGREES
+        image = image.rotate(angle, Image.Resampling.BICUBIC, expand=is_steep, fillcolor=_WHITE)
     if scan.blur_pixels:
         image = image.filter(ImageFilter.GaussianBlur(scan.blur_pixels))
     if scan.noise:

@@ -2,17 +2,32 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 Options = Mapping[str, str | int | float | bool]
+# Each is also the suffix of such a file.
+FileType = Literal["pdf", "html"]
 
 
 @dataclass(frozen=True)
 class Request:
     """All that a backend learns of a document. Only OCR is told the language."""
 
+    # The document, of whichever type.
     pdf: bytes
     options: Options
     language: str | None = None
+    file_type: FileType = "pdf"
+
+
+class Recognized(NamedTuple):
+    """A page as OCR read it, with the engine's own confidence from 0 to 1."""
+
+    text: str
+    confidence: float
+
+
+Extract = Callable[[Request], Iterable[str | Recognized]]
 
 
 class UnsupportedError(Exception):
@@ -51,11 +66,11 @@ class Backend:
     """One extractor with its options.
 
     `extract` is a top-level function that returns the text of each page, untidied. It imports its
-    extractor itself. A worker first gives it a tiny PDF, so that no document pays for the start-up.
+    extractor itself. A worker first gives it a tiny file, so that no document pays for the start-up.
     """
 
     name: str
-    extract: Callable[[Request], Iterable[str]]
+    extract: Extract
     source: Library | Program | Own
     licence: str
     runtime: str = "Python"
@@ -66,6 +81,11 @@ class Backend:
     runs_by_default: bool = True
     # The same call without pdfgauge, on file.pdf: a shell command, or Python that sets `text`.
     usage: str = ""
+    takes: tuple[FileType, ...] = ("pdf",)
+    # Made by the makers of this benchmark, which every table then says.
+    is_ours: bool = False
+    # Whether it has what it needs besides its source. If not, it runs only when named.
+    is_equipped: Callable[[], bool] | None = None
 
     @property
     def is_ocr(self) -> bool:

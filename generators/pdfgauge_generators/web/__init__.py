@@ -1,0 +1,1 @@
+"""Web pages with exact truth."""

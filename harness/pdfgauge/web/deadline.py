@@ -1,0 +1,26 @@
+"""One time limit for a whole exchange. A limit on each read never stops a dripping server."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def within(seconds: float, work: Coroutine[Any, Any, T]) -> T:
+    """Its result, or TimeoutError once it has been cancelled and has cleaned up."""
+    limited = asyncio.wait_for(work, seconds)
+    if not _is_in_event_loop():
+        return asyncio.run(limited)
+    # A notebook's thread has a loop already, and cannot run a second.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, limited).result()
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

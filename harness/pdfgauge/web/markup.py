@@ -1,0 +1,107 @@
+"""From HTML to its main text, with what may be missing from that."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser
+
+from pdfgauge.web.content import Content, main_content
+from pdfgauge.web.outline import Outline
+from pdfgauge.web.page import WebPage
+
+_UNREAD = (
+    "script,style,noscript,noframes,noembed,template,title,svg,canvas,audio,video,iframe,select,"
+    "datalist,textarea,rt,rp,annotation,dialog:not([open]),.sr-only,.screen-reader-text,.headerlink"
+)
+# Each may hold content that a click unfolds.
+_FOLDED = "button,[hidden],[style*=none i]"
+_UNFOLDS = "[role=tabpanel],[hidden=until-found],:is(h1,h2,h3,h4,h5,h6,dt,p)>button"
+_DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SCRIPTS = "script:not([type]),script[type*=script i],script[type=module]"
+# Where frameworks put what they render.
+_MOUNTS = "#root,#app,#__next,#__nuxt,#___gatsby,app-root,main,[role=main]"
+_PLACEHOLDER = re.compile(
+    r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)(\W*|.{,30}(…|\.\.\.))"
+    r"|(?=.*(javascript|جافا))(?=.*(enabl|requir|need|turn on|activ|aktiv|有効|必要|تفعيل|تمكين)).*",
+    re.IGNORECASE,
+)
+_LONGEST_PLACEHOLDER = 200
+# Characters of prose: a shell may have a tagline or, if it has no title, a sidebar.
+_TAGLINE, _SIDEBAR = 80, 400
+# Soft hyphens, zero-width spaces, BOMs and bidi controls.
+_INVISIBLE = re.compile("[\xad\u200b\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def read_markup(html: str, name: str) -> WebPage:
+    tree = LexborHTMLParser(html, scripting=True)
+    has_scripts = tree.css_first(_SCRIPTS) is not None
+    has_frames = tree.css_first("frame,iframe") is not None
+    if tree.body is None:
+        return _without_text(name, has_frames)
+    _remove_unread(tree)
+    outline = Outline(tree.body)
+    content = main_content(outline)
+    warnings = []
+    if has_scripts:
+        has_gap = any(_is_placeholder(each.text(strip=True)) for each in tree.css(_MOUNTS))
+        if _is_shell(content, has_gap):
+            warning = f"{name}: scripts write its content; use --render to run them"
+            return WebPage("", requires_render=True, warnings=[warning], is_incomplete=True)
+        if has_gap:
+            warnings.append(f"{name}: has an empty part that scripts may fill")
+    if not outline.paragraphs:
+        return _without_text(name, has_frames)
+    if not content.paragraphs:
+        content = replace(content, paragraphs=outline.paragraphs)
+        warnings.append(f"{name}: no main content was found, so all of its text is given")
+    elif (left_out := content.all_prose - content.prose) > max(content.prose, _SIDEBAR):
+        warnings.append(
+            f"{name}: {left_out:,} characters, more than were kept, were left out "
+            "as navigation, sidebars or comments"
+        )
+    if has_frames and content.prose < _SIDEBAR:
+        warnings.append(f"{name}: has little text of its own, and its frames are not read")
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", "\n\n".join(content.paragraphs)))
+    if undecoded := text.count("\ufffd"):
+        warnings.append(f"{name}: {undecoded:,} characters are U+FFFD; its charset may be wrong")
+    return WebPage(text + "\n", warnings=warnings)
+
+
+def _remove_unread(tree: LexborHTMLParser) -> None:
+    unfolding = {each.mem_id for each in tree.css(_UNFOLDS)}
+    folded = [
+        each
+        for each in tree.css(_FOLDED)
+        if each.mem_id not in unfolding
+        # Some pages hide everything until their scripts have loaded.
+        and each.tag not in ("html", "body")
+        and (
+            each.tag == "button"
+            or "hidden" in each.attrs
+            or _DISPLAY_NONE.search(each.attrs.get("style") or "")
+        )
+    ]
+    for node in {each.mem_id: each for each in (*tree.css(_UNREAD), *folded)}.values():
+        node.decompose(recursive=False)
+
+
+def _is_placeholder(text: str) -> bool:
+    return not text or (len(text) < _LONGEST_PLACEHOLDER and bool(_PLACEHOLDER.fullmatch(text)))
+
+
+def _is_shell(content: Content, has_gap: bool) -> bool:
+    if content.prose > _SIDEBAR:
+        return False
+    waiting = [each for each in content.paragraphs if _is_placeholder(each)]
+    if len(waiting) == len(content.paragraphs):
+        return True
+    is_bare = not content.has_title or content.prose - sum(map(len, waiting)) < _TAGLINE
+    return is_bare and (has_gap or bool(waiting))
+
+
+def _without_text(name: str, has_frames: bool) -> WebPage:
+    if has_frames:
+        warning = f"{name}: its text is in frames, which are not read; name a frame's own page"
+        return WebPage("", warnings=[warning], is_incomplete=True)
+    return WebPage("", warnings=[f"{name}: holds no text"])

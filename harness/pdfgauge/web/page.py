@@ -1,0 +1,64 @@
+"""A web page as it was read. This needs only the standard library."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+
+SUFFIXES = (".html", ".htm", ".xhtml")
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+# A user and password, and any parameter whose name suggests a secret.
+_SECRETS = re.compile(
+    r"(?<=://)[^/\s]*@|(?<=[?&#;])[^=&#\s]*(?:key|token|secret|pass|pwd|auth|sig|cred|sess|code|jwt)"
+    r"[^=&#\s]*=[^&#\s]*&?",
+    re.IGNORECASE,
+)
+_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"
+    rb"<(?:!doctype\s+html|html|head|body|meta|title)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_url(source: str) -> bool:
+    return bool(_URL.match(source))
+
+
+def without_secrets(text: str) -> str:
+    """A URL, or a message that quotes one."""
+    return _SECRETS.sub("", text).rstrip("?&#")
+
+
+def is_web_page(name: str, head: bytes) -> bool:
+    """By the file's name, or else by its first bytes."""
+    if head.startswith(b"%PDF-"):
+        return False
+    # Without its NULs, markup in UTF-16 reads as ASCII.
+    return name.lower().endswith(SUFFIXES) or bool(_HTML.match(head.replace(b"\0", b"")))
+
+
+@dataclass(frozen=True)
+class Rendering:
+    """What Chromium loaded. `url` holds no credentials, and is None for bytes."""
+
+    url: str | None
+    time: str
+    dom_sha256: str
+    waited_for: str
+
+
+@dataclass(frozen=True)
+class WebPage:
+    """`text` has a line for each paragraph or table row, and tabs between cells."""
+
+    text: str
+    # Scripts write its content, and they were not run.
+    requires_render: bool = False
+    # Each is one line that starts with the file or URL.
+    warnings: list[str] = field(default_factory=list)
+    # Some content is known to be missing, and a warning says why.
+    is_incomplete: bool = False
+    rendering: Rendering | None = None
+
+    def as_json(self) -> str:
+        return json.dumps({"format": 1, **asdict(self)}, ensure_ascii=False) + "\n"

@@ -1,0 +1,62 @@
+"""From a file, bytes or a URL to HTML as text."""
+
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from pdfgauge.errors import InputError
+from pdfgauge.web.page import without_secrets
+
+MOST_BYTES = 20_000_000
+
+_PAGE_TYPES = ("", "text/html", "application/xhtml+xml")
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{name}: over the limit of {MOST_BYTES // 10**6} MB for a web page")
+
+
+def check_response(status: int, content_type: str, name: str) -> None:
+    if status >= 300:
+        raise InputError(f"{name}: the server answered with status {status}")
+    if (media_type := content_type.partition(";")[0].strip().lower()) not in _PAGE_TYPES:
+        raise InputError(f"{name}: is {media_type}, not a web page; download it and name the file")
+
+
+def read_html(source: Path | bytes, name: str) -> str:
+    if isinstance(source, bytes):
+        return _decode(source, name)
+    try:
+        with source.open("rb") as file:
+            return _decode(file.read(MOST_BYTES + 1), name)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+
+
+async def fetch_html(url: str, name: str) -> str:
+    import httpx  # Slow to import, and a file does not need it.
+
+    body = bytearray()
+    try:
+        async with (
+            httpx.AsyncClient(follow_redirects=True, timeout=None) as client,
+            client.stream("GET", url, headers={"User-Agent": "pdfgauge"}) as response,
+        ):
+            content_type = response.headers.get("Content-Type", "")
+            check_response(response.status_code, content_type, name)
+            async for piece in response.aiter_bytes():
+                body += piece
+                check_size(len(body), name)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = without_secrets(str(error)) or type(error).__name__
+        raise InputError(f"{name}: could not be fetched: {cause}") from None
+    return _decode(bytes(body), name, content_type)
+
+
+def _decode(data: bytes, name: str, content_type: str | None = None) -> str:
+    check_size(len(data), name)
+    html = html_to_unicode(content_type, data)[1]
+    if "\0" in html[:1024]:
+        raise InputError(f"{name}: holds NUL bytes: it is not HTML, or is UTF-16 without a BOM")
+    return html

@@ -21,7 +21,7 @@ from pdfgauge_generators.page import (
     Run,
     Table,
 )
-from pdfgauge_generators.source import BULLET, Grid, Merge, Prose, Source, Span
+from pdfgauge_generators.source import BULLET, Grid, Prose, Source, Span
 
 _HEADING_SCALES = {1: 1.5, 2: 1.15}
 _CELL_SCALE = 0.9
@@ -141,11 +141,7 @@ class _Composer:
         return [Run(text, face, ruby) for text, face in self._fonts.split(span.text, bold=bold)]
 
     def _cell(self, grid: Grid, row: int, column: int, text: str) -> Cell:
-        columns = rows = 1
-        while grid.rows[row][column + columns :][:1] == (Merge.BEFORE,):
-            columns += 1
-        while row + rows < len(grid.rows) and grid.rows[row + rows][column] is Merge.ABOVE:
-            rows += 1
+        columns, rows = grid.span_of(row, column)
         return Cell(self.passage([Span(text)], _CELL_SCALE, bold=row == 0), column, columns, rows)
 
     def _column_widths(self, rows: tuple[tuple[Cell, ...], ...], columns: int) -> tuple[float, ...]:

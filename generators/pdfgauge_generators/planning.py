@@ -72,7 +72,7 @@ def _locate(suite: str | Path) -> Path:
         return built_in[str(suite)]
     if not is_text_file(str(suite)) and Path(suite).suffix.lower() != ".toml":
         raise InputError(
-            f"{suite}: name {', '.join(built_in)}, a .toml suite, or a .md or .txt file"
+            f"{suite}: name {', '.join(built_in)}, web, a .toml suite, or a .md or .txt file"
         )
     return Path(suite)
 

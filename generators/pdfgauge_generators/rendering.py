@@ -12,9 +12,8 @@ from pathlib import Path
 from loky import ProcessPoolExecutor
 from pikepdf import Pdf
 
-from pdfgauge.corpus.manifest import MANIFEST, Manifest, generated_files
+from pdfgauge.corpus.manifest import generated_files, write_manifest
 from pdfgauge.corpus.truth_files import write_truth
-from pdfgauge.files import sha256_of
 from pdfgauge.folders import replacing
 from pdfgauge.programs.system import version_of
 from pdfgauge.progress import OnProgress
@@ -40,14 +39,8 @@ def render_corpus(
     faces = {run.face for each in fixtures for part in each.page.passages() for run in part.runs}
     with replacing(folder, generated_files) as staging:
         _render_all(fixtures, staging.resolve(), jobs, on_progress)
-        files = sorted(path for path in staging.rglob("*") if path.is_file())
-        Manifest(
-            suite=suite,
-            seed=seed,
-            renderers=renderers,
-            fonts=dict(sorted((face.postscript_name, face.version) for face in faces)),
-            files={path.relative_to(staging).as_posix(): sha256_of(path) for path in files},
-        ).write(staging / MANIFEST)
+        fonts = dict(sorted((face.postscript_name, face.version) for face in faces))
+        write_manifest(staging, suite, seed, renderers, fonts)
 
 
 def _renderer_versions(fixtures: Sequence[Fixture]) -> dict[str, str]:

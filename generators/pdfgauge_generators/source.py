@@ -40,6 +40,15 @@ class Merge(Enum):
 class Grid:
     rows: tuple[tuple[str | Merge, ...], ...]
 
+    def span_of(self, row: int, column: int) -> tuple[int, int]:
+        """The columns and the rows that the cell there covers."""
+        columns = rows = 1
+        while self.rows[row][column + columns :][:1] == (Merge.BEFORE,):
+            columns += 1
+        while row + rows < len(self.rows) and self.rows[row + rows][column] is Merge.ABOVE:
+            rows += 1
+        return columns, rows
+
 
 @dataclass(frozen=True)
 class Source:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from samples import TEXT_BACKENDS, USUAL
+from samples import FOR_PDFS, TEXT_BACKENDS, USUAL
 
 import pdfgauge
 from pdfgauge.backends.choosing import choose
@@ -41,7 +41,7 @@ def test_every_backend_parts_its_pages_with_form_feeds(tmp_path):
     assert run.scores.cer.median() == 0
 
 
-@pytest.mark.parametrize("backend", sorted(known_backends().keys() - {*USUAL, "pdfplumber-rtl"}))
+@pytest.mark.parametrize("backend", sorted(FOR_PDFS.keys() - {*USUAL, "pdfplumber-rtl"}))
 def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_path):
     run = pdfgauge.run(own_corpus("a"), backend, output=tmp_path / "run")
     assert list(run.scores.status) == ["ok"], run.scores.message[0]
@@ -53,13 +53,17 @@ def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_pat
 def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     (chosen,), _ = choose([name])
     folder, command = own_corpus("file"), shlex.split(chosen.backend.usage)
+    (folder / "file.html").write_text("<html><body><h1>Notice</h1><p>The pool opens on Monday.</p>")
+    file_type = chosen.backend.takes[0]
     if command[0] in ("import", "from"):
         command = [chosen.environment.python, "-c", f"{chosen.backend.usage}; print(text)"]
     elif command[0] == "pdfgauge":
         command = [sys.executable, "-m", *command]
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     with chosen.worker() as worker:
-        extracted = worker.extract((folder / "file.pdf").read_bytes(), None, 60).text
+        extracted = worker.extract(
+            (folder / f"file.{file_type}").read_bytes(), None, 60, file_type=file_type
+        ).text
     assert printed.split() == extracted.split() != []
 
 

@@ -66,7 +66,7 @@ class Backend:
     """One extractor with its options.
 
     `extract` is a top-level function that returns the text of each page, untidied. It imports its
-    extractor itself. A worker first gives it a tiny file, so that no document pays for the start-up.
+    extractor itself. A worker first gives it a tiny file, so no document pays for the start-up.
     """
 
     name: str

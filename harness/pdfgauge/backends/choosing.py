@@ -4,14 +4,15 @@ import re
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import get_args
 from urllib.parse import urlsplit
 
 from packaging.version import InvalidVersion, Version
 
-from pdfgauge.backends.backend import Backend, Library, Own, Program
+from pdfgauge.backends.backend import Backend, FileType, Library, Own, Program
 from pdfgauge.backends.environments import Environment, for_release, for_source, requirements_of
 from pdfgauge.backends.own import call_function, run_command
 from pdfgauge.backends.registry import (
@@ -57,12 +58,23 @@ class Chosen:
 
 
 def choose(
-    named: Sequence[str | Backend], markdown: Sequence[str] = ()
+    named: Sequence[str | Backend],
+    markdown: Sequence[str] = (),
+    file_types: Collection[str] = ("pdf",),
 ) -> tuple[list[Chosen], str]:
-    """The named backends, or else the usual ones that are installed, with a note on the rest."""
+    """The named backends, or else the usual ones that are installed, with a note on the rest.
+
+    `all` and the usual ones are only those that take one of `file_types`.
+    """
     missing: list[Backend] = []
     if not named or "all" in named:
-        wanted = [each for each in known_backends().values() if named or each.runs_by_default]
+        wanted = [
+            each
+            for each in known_backends().values()
+            if (named or each.runs_by_default)
+            and set(each.takes) & set(file_types)
+            and (each.is_equipped is None or each.is_equipped())
+        ]
         missing = [
             each
             for each in wanted
@@ -93,7 +105,7 @@ def parse_version(text: str, where: str) -> Version:
 
 def library_of(backend: Backend) -> Library:
     """The library of which another version may be named."""
-    if backend.name == "pdfgauge":
+    if backend.is_ours:
         # Workers import our own package, whatever their environment holds.
         raise InputError(
             "for another pdfgauge, install it and write -b 'cmd:ITS_PATH/pdfgauge extract {pdf}'"
@@ -184,7 +196,7 @@ def _in_environment(backend: Backend, environment: Environment, label: str) -> C
     versions = environment.versions(requirements_of(library))
     distribution = environment.find(library.distribution)
     version = distribution.version if distribution else _UNKNOWN
-    spec = backend.name if backend.name == "pdfgauge" else f"{backend.name}=={version}"
+    spec = backend.name if backend.is_ours else f"{backend.name}=={version}"
     return Chosen(backend, label, backend.name, spec, version, versions, environment)
 
 
@@ -196,7 +208,7 @@ def _checked(chosen: Chosen) -> Chosen:
 
 
 def _own(backend: Backend, spec: str) -> Chosen:
-    return Chosen(backend, backend.name, backend.name, spec)
+    return Chosen(replace(backend, takes=get_args(FileType)), backend.name, backend.name, spec)
 
 
 def _command(command: str) -> Chosen:

@@ -10,15 +10,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from pdfgauge.backends import wire
-from pdfgauge.backends.backend import Request, UnsupportedError
-
-Extract = Callable[[Request], Iterable[str]]
+from pdfgauge.backends.backend import Extract, Recognized, Request, UnsupportedError
 
 
 def main() -> None:
@@ -33,7 +31,8 @@ def main() -> None:
     wire.send(replies, {"status": "ok"})
     while True:
         header, pdf = wire.receive(requests)
-        request = Request(pdf, setup["options"] | header["options"], header["language"])
+        options = setup["options"] | header["options"]
+        request = Request(pdf, options, header["language"], header["file_type"])
         wire.send(replies, *_attempt(extract, request))
 
 
@@ -62,7 +61,7 @@ def _load(setup: dict[str, Any], sample: bytes) -> Extract:
         pkgutil.resolve_name(setup["users_function"])
     if sample:
         try:
-            list(extract(Request(sample, setup["options"], "en")))
+            list(extract(Request(sample, setup["options"], "en", setup["file_type"])))
         except ImportError:
             raise
         except Exception:
@@ -70,23 +69,35 @@ def _load(setup: dict[str, Any], sample: bytes) -> Extract:
     return extract
 
 
-def _attempt(extract: Extract, request: Request) -> tuple[dict[str, str | float], bytes]:
-    text, status, message = "", "ok", ""
+def _attempt(extract: Extract, request: Request) -> tuple[dict[str, str | float | None], bytes]:
+    text, status, message, confidence = "", "ok", "", None
     started, cpu_before = time.perf_counter(), _cpu_seconds()
     try:
-        text = "\f".join(extract(request))
+        pages = list(extract(request))
+        confidence = _mean_confidence(page for page in pages if isinstance(page, Recognized))
+        text = "\f".join(page.text if isinstance(page, Recognized) else page for page in pages)
     except UnsupportedError as error:
         status, message = "unsupported", str(error)
     except MemoryError:
         status, message = "memory", "out of memory"
     except Exception as error:
         status, message = "error", _describe(error)
-    header: dict[str, str | float] = {
+    header: dict[str, str | float | None] = {
+        "confidence": confidence,
         "seconds": time.perf_counter() - started,
         "cpu_seconds": _cpu_seconds() - cpu_before,
         "peak_mb": _peak_bytes() / 1e6,
     }
     return header | {"status": status, "message": message}, text.encode("utf-8", "surrogatepass")
+
+
+def _mean_confidence(pages: Iterable[Recognized]) -> float | None:
+    """Weighted by characters other than spaces. Where OCR read nothing at all it is 0."""
+    weighted = [(len("".join(page.text.split())), float(page.confidence)) for page in pages]
+    if not all(0 <= confidence <= 1 for size, confidence in weighted if size):
+        raise ValueError("a confidence must be between 0 and 1")
+    total = sum(size * confidence for size, confidence in weighted if size)
+    return total / (sum(size for size, _ in weighted) or 1) if weighted else None
 
 
 def _cpu_seconds() -> float:

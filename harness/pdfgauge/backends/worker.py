@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pdfgauge.backends import wire
-from pdfgauge.backends.backend import Backend, Options, Own
+from pdfgauge.backends.backend import Backend, FileType, Options, Own
 
 Status = Literal["ok", "error", "timeout", "memory", "unsupported"]
 
@@ -41,6 +41,7 @@ class Extraction:
     peak_mb: float | None = None
     # On the first extraction of each process.
     start_up_seconds: float | None = None
+    confidence: float | None = None
 
 
 class Worker:
@@ -49,6 +50,7 @@ class Worker:
         self._python = python
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = ""
+        self._warm_for: set[FileType] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -56,8 +58,10 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self) -> Extraction:
+    def start(self, file_type: FileType | None = None) -> Extraction:
         backend, source = self._backend, self._backend.source
+        file_type = file_type or backend.takes[0]
+        self._warm_for = {file_type}
         started = time.monotonic()
         # Ours to remove, since a killed worker would leave the user's document in it.
         self._scratch = tempfile.mkdtemp(prefix="pdfgauge-")
@@ -79,21 +83,30 @@ class Worker:
             "users_function": source.function if isinstance(source, Own) else "",
             "options": dict(backend.options),
             "scratch": self._scratch,
+            "file_type": file_type,
         }
-        # A user's own pipeline may charge for each call, so it gets no warm-up.
-        sample = b"" if isinstance(source, Own) else (_HERE / "warm-up.pdf").read_bytes()
-        reply = self._exchange(setup, sample, _START_UP_SECONDS)
+        reply = self._exchange(setup, self._sample(file_type), _START_UP_SECONDS)
         return replace(reply, seconds=None, start_up_seconds=time.monotonic() - started)
 
     def extract(
-        self, pdf: bytes, language: str | None, timeout: float, options: Options | None = None
+        self,
+        pdf: bytes,
+        language: str | None,
+        timeout: float,
+        options: Options | None = None,
+        file_type: FileType = "pdf",
     ) -> Extraction:
         """`options` are added to the backend's own, for this document."""
-        start = None if self._process else self.start()
+        language = language if self._backend.is_ocr else None
+        header = {"language": language, "options": options or {}, "file_type": file_type}
+        if self._process and file_type not in self._warm_for:
+            self._warm_for.add(file_type)
+            if sample := self._sample(file_type):
+                self._exchange(header, sample, _START_UP_SECONDS)
+        start = None if self._process else self.start(file_type)
         if start and start.status != "ok":
             self.close()
             return start
-        header = {"language": language if self._backend.is_ocr else None, "options": options or {}}
         reply = self._exchange(header, pdf, timeout)
         return replace(reply, start_up_seconds=start.start_up_seconds) if start else reply
 
@@ -111,6 +124,11 @@ class Worker:
             with suppress(BrokenPipeError), process:
                 pass
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _sample(self, file_type: FileType) -> bytes:
+        # A user's own pipeline may charge for each call, so it gets no warm-up.
+        is_own = isinstance(self._backend.source, Own)
+        return b"" if is_own else (_HERE / f"warm-up.{file_type}").read_bytes()
 
     def _exchange(self, header: dict[str, Any], payload: bytes, timeout: float) -> Extraction:
         process = self._process

@@ -4,7 +4,7 @@ def backends() -> None:
     from pdfgauge.backends.registry import install_command, installed_version, known_backends
     from pdfgauge.report.columns import align
 
-    rows = [["backend", "version", "licence", "runtime", "kind", "runs"]]
+    rows = [["backend", "version", "licence", "runtime", "kind", "runs", "takes"]]
     missing = []
     languages: dict[tuple[str, ...], str] = {}
     for each in known_backends().values():
@@ -16,9 +16,12 @@ def backends() -> None:
             languages.setdefault(each.languages, each.name)
         kind = "OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"
         state = version or ("on first use" if is_on_demand else "not installed")
-        runs = "by default" if each.runs_by_default else "if named"
-        rows.append([each.name, state, each.licence, each.runtime, kind, runs])
-    print("\n".join(align(rows, left=range(6))), end="\n\n")
+        is_usual = each.runs_by_default and (each.is_equipped is None or each.is_equipped())
+        runs = "by default" if is_usual else "if named"
+        rows.append(
+            [each.name, state, each.licence, each.runtime, kind, runs, " ".join(each.takes)]
+        )
+    print("\n".join(align(rows, left=range(7))), end="\n\n")
     for tags, name in languages.items():
         print(f"{name} reads: {' '.join(tags)}")
     if missing:

@@ -8,7 +8,9 @@ from pdfgauge.cli.progress_bar import progress_bar
 
 
 def generate(
-    suite: Annotated[str, Argument(help="core, full, a TOML suite, or your own .txt or .md file.")],
+    suite: Annotated[
+        str, Argument(help="core, full, scans, web, a TOML suite, or your own .txt or .md file.")
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The corpus's folder.")],
     seed: Annotated[
         int, Option(metavar="N", help="Vary paragraphs, numbers, widths, sizes and fonts.")
@@ -22,7 +24,7 @@ def generate(
     encoding: options.Encoding = "utf-8",
     jobs: options.Jobs = None,
 ) -> None:
-    """Render texts into a corpus of PDFs with exact truth."""
+    """Render texts into a corpus of PDFs or web pages with exact truth."""
     from pdfgauge.runs import generating
 
     with progress_bar() as on_progress:

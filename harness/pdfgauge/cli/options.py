@@ -12,7 +12,7 @@ Corpora = Annotated[
     list[str] | None,
     Argument(
         metavar="[CORPUS]...",
-        help="core (the default), full, or a folder of NAME.pdf and NAME.txt.",
+        help="core (the default), full, scans, web, or a folder of documents beside NAME.txt.",
     ),
 ]
 RunFolder = Annotated[Path, Argument(help="A run's folder.")]

@@ -1,12 +1,13 @@
-"""A corpus: a folder tree of NAME.pdf beside NAME.txt."""
+"""A corpus: a folder tree of NAME.pdf or NAME.html beside NAME.txt."""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
-from pdfgauge.corpus.finding import document_name, pdfs_and_truths
+from pdfgauge.corpus.finding import document_name, documents_and_truths
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
@@ -21,10 +22,15 @@ ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
 @dataclass(frozen=True)
 class Document:
     name: str
+    # The file, which may be a web page.
     pdf: Path
     pdf_sha256: str
     truth: Truth
     tags: dict[str, str]
+
+    @property
+    def file_type(self) -> Literal["pdf", "html"]:
+        return "pdf" if self.pdf.suffix.lower() == ".pdf" else "html"
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
     if not folder.is_dir():
         raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
     documents, without_truth = [], []
-    for pdf, truth_path in pdfs_and_truths(folder):
+    for pdf, truth_path in documents_and_truths(folder):
         name = document_name(pdf.relative_to(folder))
         if truth_path is None:
             without_truth.append(name + pdf.suffix)
@@ -50,7 +56,7 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
     if not documents and without_truth:
         raise InputError(f"{folder}: no PDF has a truth; put NAME.txt beside each NAME.pdf")
     if not documents:
-        raise InputError(f"{folder}: holds no PDF files")
+        raise InputError(f"{folder}: holds no PDF files, and no NAME.html beside a NAME.txt")
     return Corpus(documents, without_truth)
 
 

@@ -1,4 +1,4 @@
-"""Finding PDFs and their truths in folders as they really are."""
+"""Finding documents and their truths in folders as they really are."""
 
 import os
 import unicodedata
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pdfgauge.corpus.truth_files import TRUTH_MARK
 from pdfgauge.errors import InputError
+from pdfgauge.web.page import SUFFIXES as WEB_SUFFIXES
 
 
 def document_name(relative: Path) -> str:
@@ -27,14 +28,30 @@ def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
 
 def pdfs_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
     for paths in _visible_files(top):
+        yield from _with_truths(_by_stem(paths, ".pdf"), _by_stem(paths, ".txt"))
+
+
+def documents_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
+    """Every PDF, and each web page with a truth of its own: other HTML is rarely a document."""
+    for paths in _visible_files(top):
         pdfs, texts = _by_stem(paths, ".pdf"), _by_stem(paths, ".txt")
-        others = {stem.casefold(): path for stem, path in texts.items() if stem not in pdfs}
-        for stem, pdf in pdfs.items():
-            plain = texts.get(stem) or others.get(stem.casefold())
-            marked = others.get(stem.casefold() + TRUTH_MARK)
-            if plain and marked and plain.read_bytes() != marked.read_bytes():
-                raise InputError(f"{marked}: differs from {plain.name}; keep only the truth")
-            yield pdf, plain or marked
+        yield from _with_truths(pdfs, texts)
+        named = {each.casefold().removesuffix(TRUTH_MARK) for each in texts}
+        free = named - {each.casefold() for each in pdfs}
+        pages = [path for path in paths if _stem(path).casefold() in free]
+        yield from _with_truths(_by_stem(pages, *WEB_SUFFIXES), texts)
+
+
+def _with_truths(
+    documents: dict[str, Path], texts: dict[str, Path]
+) -> Iterator[tuple[Path, Path | None]]:
+    others = {stem.casefold(): path for stem, path in texts.items() if stem not in documents}
+    for stem, document in documents.items():
+        plain = texts.get(stem) or others.get(stem.casefold())
+        marked = others.get(stem.casefold() + TRUTH_MARK)
+        if plain and marked and plain.read_bytes() != marked.read_bytes():
+            raise InputError(f"{marked}: differs from {plain.name}; keep only the truth")
+        yield document, plain or marked
 
 
 def _visible_files(top: Path) -> Iterator[list[Path]]:
@@ -44,14 +61,18 @@ def _visible_files(top: Path) -> Iterator[list[Path]]:
         yield [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
 
 
-def _by_stem(paths: list[Path], suffix: str) -> dict[str, Path]:
+def _by_stem(paths: list[Path], *suffixes: str) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for path in paths:
-        if path.suffix.lower() == suffix:
-            first = found.setdefault(unicodedata.normalize("NFC", path.stem), path)
+        if path.suffix.lower() in suffixes:
+            first = found.setdefault(_stem(path), path)
             if first != path:
                 raise InputError(f"{path}: has the same name as {first.name}; rename one")
     return found
+
+
+def _stem(path: Path) -> str:
+    return unicodedata.normalize("NFC", path.stem)
 
 
 def _refuse_unreadable(error: OSError) -> None:

@@ -12,6 +12,7 @@ _MOST_DOUBTS = 10
 _KINDS = {
     "text": "PDFs with a text layer",
     "scan": "Scans",
+    "web": "Web pages",
     "unrecoverable": "PDFs whose text layer cannot yield the truth",
 }
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
-from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.backend import Backend, FileType
 from pdfgauge.backends.choosing import choose
 from pdfgauge.corpus.documents import Document, corpus_hash
 from pdfgauge.errors import InputError
@@ -14,7 +14,7 @@ from pdfgauge.folders import replacing
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
 from pdfgauge.runs.execution import extract_and_score, plan, with_kind
-from pdfgauge.runs.opening import Opened, open_all
+from pdfgauge.runs.opening import Opened, open_documents
 from pdfgauge.runs.pool import job_count
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, load_run, run_files, save_run
@@ -68,14 +68,14 @@ def run(
     selected = select(named, {tag: wanted[tag] for tag in wanted if tag != "kind"})
 
     with replacing(folder, run_files) as staging:
-        chosen, left_out = choose([backends] if isinstance(backends, str) else backends, markdown)
+        specs = [backends] if isinstance(backends, str) else backends
+        chosen, left_out = choose(specs, markdown, _file_types(selected, wanted.get("kind")))
         for stored in (each.stored for each in chosen if each.stored):
             stored.check(document.name for document in selected)
         if left_out:
             log.warning(left_out)
         _name_those_without_truth(corpus.without_truth)
-        paths = {each.name: each.pdf for each in selected}
-        opened = open_all(paths, passwords, _PAGES_LOOKED_AT, jobs, on_progress)
+        opened = open_documents(selected, passwords, _PAGES_LOOKED_AT, jobs, on_progress)
         selected = [with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
         selected = select(selected, wanted)
         tasks = plan(chosen, selected, opened, lang, timeout, repeat)
@@ -106,6 +106,19 @@ def run(
         )
         save_run(staging, record, selected, results)
     return load_run(folder)
+
+
+def _file_types(documents: list[Document], kinds: Sequence[str] | None) -> set[FileType]:
+    """Of those that `--only kind=` may leave, as far as is known before any PDF is opened."""
+    wanted = {kind.casefold() for kind in kinds or ()}
+    usual = {"pdf": {"text", "scan"}, "html": {"web"}}
+    left = [
+        each
+        for each in documents
+        if wanted
+        & ({each.tags["kind"].casefold()} if "kind" in each.tags else usual[each.file_type])
+    ]
+    return {each.file_type for each in left or documents}
 
 
 def _unlocked(documents: list[Document], opened: Mapping[str, Opened]) -> list[Document]:

@@ -7,12 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from pdfgauge.corpus.documents import BUILT_IN, Corpus, Document, load_corpus
+from pdfgauge.corpus.finding import documents_and_truths
 from pdfgauge.errors import InputError
-from pdfgauge.progress import OnProgress
+from pdfgauge.progress import OnProgress, log
 from pdfgauge.runs.generating import rendered_on_demand
 
 _FROZEN = "core"
-_ON_DEMAND = "full"
+_ON_DEMAND = ("full", "scans", "web")
+# Users' own folders often have these names.
+_EVERYDAY_NAMES = ("scans", "web")
 
 
 def corpus_label(name: str | Path) -> str:
@@ -34,7 +37,7 @@ def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProg
     # Folders first: a mistake in one should not wait for a long rendering.
     loaded = {
         corpus_label(name): _load(name, encoding, on_progress)
-        for name in sorted(names, key=lambda name: name == _ON_DEMAND)
+        for name in sorted(names, key=lambda name: name in _ON_DEMAND)
     }
     if len(loaded) == 1:
         return loaded[labels[0]]
@@ -82,6 +85,12 @@ def check_tags(wanted: Iterable[str], tag_sets: Iterable[Mapping[str, str]]) -> 
 def _load(name: str | Path, encoding: str, on_progress: OnProgress) -> Corpus:
     if name == _FROZEN:
         return load_corpus(BUILT_IN / _FROZEN)
-    if name == _ON_DEMAND:
-        return load_corpus(rendered_on_demand(_ON_DEMAND, on_progress))
+    if name in _EVERYDAY_NAMES and _is_corpus(Path(name)):
+        log.warning(f"Using the folder ./{name}, and not the built-in corpus of that name")
+    elif name in _ON_DEMAND:
+        return load_corpus(rendered_on_demand(str(name), on_progress))
     return load_corpus(Path(name), encoding)
+
+
+def _is_corpus(folder: Path) -> bool:
+    return folder.is_dir() and any(truth for _, truth in documents_and_truths(folder))

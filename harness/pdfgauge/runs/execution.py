@@ -23,7 +23,7 @@ _SECONDS_A_PAGE_FOR_OCR = 60
 
 
 def with_kind(document: Document, opened: Opened) -> Document:
-    kind = "scan" if opened.survey.is_scan else "text"
+    kind = "web" if document.file_type == "html" else "scan" if opened.survey.is_scan else "text"
     return replace(document, tags={"kind": kind} | document.tags)
 
 
@@ -43,6 +43,7 @@ def plan(
             timeout or default_timeout(chosen.backend, opened[document.name].survey.pages or 1),
             _language(document, language) if chosen.backend.is_ocr else None,
             repeat,
+            file_type=document.file_type,
         )
         # OCR first, so that the run does not end with one core on a slow page.
         for chosen in sorted(backends, key=lambda each: not each.backend.is_ocr)

@@ -12,6 +12,8 @@ from pdfgauge.errors import InputError
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.pool import job_count
 
+_WEB = "web"
+
 
 def generate(
     suite: str | Path,
@@ -26,6 +28,12 @@ def generate(
 ) -> int:
     """Render a built-in suite, a suite file or a text into `folder`; return how many fixtures."""
     try:
+        if suite == _WEB:
+            from pdfgauge_generators.web.suite import write_corpus
+
+            if font or language:
+                raise InputError("--font and --lang do not apply to the web suite")
+            return write_corpus(folder, seed)
         from pdfgauge_generators.planning import plan_suite
         from pdfgauge_generators.rendering import render_corpus
     except ModuleNotFoundError as error:
@@ -40,10 +48,12 @@ def generate(
 
 def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
     """The suite's corpus in the user's cache. Other texts or generators get another folder."""
+    generators = Path(pdfgauge_generators.__file__).parent
     recipe = [
-        BUILT_IN / "suites" / f"{suite}.toml",
+        *(BUILT_IN / "suites").glob(f"{suite}.toml"),
         *sorted((BUILT_IN / "texts").rglob("*.md")),
-        *sorted(Path(pdfgauge_generators.__file__).parent.rglob("*.py")),
+        *sorted(generators.rglob("*.py")),
+        *sorted((generators / suite / "templates").glob("*")),
     ]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
     folder = platformdirs.user_cache_path("pdfgauge") / "corpora" / f"{suite}-{digest[:12]}"

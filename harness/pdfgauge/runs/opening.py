@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.survey import SURVEY, Survey
+from pdfgauge.corpus.documents import Document
 from pdfgauge.errors import InputError
 from pdfgauge.progress import OnProgress
 from pdfgauge.runs.pool import Task, extract_each
@@ -38,6 +39,22 @@ class Opened:
         """It gives, in Base64, an unlocked PDF of these pages, or of all if there are none."""
         options = {"passwords": json.dumps(self.passwords), "copy": json.dumps(pages)}
         return Task(_SURVEYOR, self.name, self.path.read_bytes, _SECONDS, options=options)
+
+
+def open_documents(
+    documents: Sequence[Document],
+    passwords: Sequence[str],
+    most_pages: int,
+    jobs: int,
+    on_progress: OnProgress,
+) -> dict[str, Opened]:
+    """A web page counts as one page, and needs no opening."""
+    pdfs = {each.name: each.pdf for each in documents if each.file_type == "pdf"}
+    opened = open_all(pdfs, passwords, most_pages, jobs, on_progress) if pdfs else {}
+    return {
+        each.name: opened.get(each.name) or Opened(each.name, each.pdf, Survey(pages=1), ())
+        for each in documents
+    }
 
 
 def open_all(

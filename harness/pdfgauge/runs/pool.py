@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import count, takewhile
 
-from pdfgauge.backends.backend import Options
+from pdfgauge.backends.backend import FileType, Options
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Extraction, Worker
 from pdfgauge.errors import InputError
@@ -24,8 +24,12 @@ class Task:
     language: str | None = None
     repeat: int = 1
     options: Options | None = None
+    file_type: FileType = "pdf"
 
     def carry_out(self, worker: Worker) -> Iterator[Extraction]:
+        if self.file_type not in self.chosen.backend.takes:
+            yield Extraction("unsupported", message=f"it takes no {self.file_type.upper()} files")
+            return
         if self.chosen.stored:
             yield self.chosen.stored.extract(self.document)
             return
@@ -35,7 +39,7 @@ class Task:
             yield Extraction("error", message=f"cannot be read: {error.strerror}")
             return
         for _ in range(self.repeat):
-            yield worker.extract(pdf, self.language, self.timeout, self.options)
+            yield worker.extract(pdf, self.language, self.timeout, self.options, self.file_type)
 
 
 def job_count(jobs: int | None) -> int:

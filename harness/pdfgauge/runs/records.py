@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self
 
-from pdfgauge.backends.backend import Own
+from pydantic import model_validator
+
+from pdfgauge.backends.backend import FileType, Own
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Status
 from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
@@ -45,10 +47,15 @@ class BackendRecord(Record):
     writes_markdown: bool
     start_up_seconds: float | None
     usage: str = ""
+    is_ours: bool
 
-    @property
-    def is_ours(self) -> bool:
-        return self.spec.rpartition("=")[2] == "pdfgauge"
+    @model_validator(mode="before")
+    @classmethod
+    def _flag_ours_in_earlier_runs(cls, stored: object) -> object:
+        """They have no flag, and only one backend was ours."""
+        if not isinstance(stored, dict):
+            return stored
+        return {"is_ours": str(stored.get("spec")).rpartition("=")[2] == "pdfgauge"} | stored
 
     @property
     def title(self) -> str:
@@ -72,6 +79,7 @@ class BackendRecord(Record):
             writes_markdown=backend.writes_markdown,
             start_up_seconds=min(filter(None, start_ups), default=None),
             usage=backend.usage,
+            is_ours=backend.is_ours,
         )
 
 
@@ -81,6 +89,7 @@ class DocumentRecord(Record):
     truth_sha256: str
     pages: int | None
     tags: dict[str, str]
+    file_type: FileType = "pdf"
 
     @property
     def is_ours(self) -> bool:
@@ -94,6 +103,7 @@ class DocumentRecord(Record):
             truth_sha256=document.truth.sha256(),
             pages=pages,
             tags=document.tags,
+            file_type=document.file_type,
         )
 
 
@@ -152,4 +162,5 @@ class Result(Record):
     peak_mb: float | None
     start_up_seconds: float | None
     message: str
+    confidence: float | None = None
     unstable: Unstable | None = None

@@ -45,6 +45,7 @@ def result_of(
         cpu_seconds=_median([each.cpu_seconds for each in attempts]),
         peak_mb=attempts[-1].peak_mb,
         start_up_seconds=attempts[0].start_up_seconds,
+        confidence=typical.confidence,
         message=typical.message,
         unstable=_unstable(task, list(scores.values())) if len(scores) > 1 else None,
     )
@@ -54,7 +55,7 @@ def _within_limit(extraction: Extraction) -> Extraction:
     try:
         check_length(extraction.text, "the output")
     except InputError as error:
-        return replace(extraction, status="error", text="", message=str(error))
+        return replace(extraction, status="error", text="", confidence=None, message=str(error))
     return extraction
 
 

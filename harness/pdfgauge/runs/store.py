@@ -27,6 +27,8 @@ _COSTS = ("seconds", "cpu_seconds", "peak_mb")
 _NUMBER_COLUMNS = [*METRICS, *_COSTS, *CAUSE_COLUMNS.values()]
 _TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
 _COLUMNS = [*_TEXT_COLUMNS[:3], *_NUMBER_COLUMNS, *_TEXT_COLUMNS[3:]]
+# Earlier runs lack it. It comes last, so that no other column has moved.
+_CONFIDENCE = "confidence"
 _NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
 _ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"
 
@@ -54,7 +56,7 @@ class Run:
 
     def pdf(self, document: DocumentRecord) -> Path | None:
         """The file that was scored, unless it was deleted or edited since."""
-        path = _pdf_path(self.folder, document.name)
+        path = _document_path(self.folder, document)
         return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
 
     def rescore(self, document: str, backend: str) -> Score:
@@ -73,15 +75,17 @@ def load_run(folder: Path) -> Run:
         cause = f"not a finished run (no {_RECORD})" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {cause}")
     record = RunRecord.read(folder / _RECORD)
+    numbers = [*_NUMBER_COLUMNS, _CONFIDENCE]
     try:
+        header = pd.read_csv(folder / _SCORES, nrows=0).columns
         scores = pd.read_csv(
             folder / _SCORES,
-            usecols=_COLUMNS,
-            dtype=dict.fromkeys(_TEXT_COLUMNS, "str") | dict.fromkeys(_NUMBER_COLUMNS, "float"),
+            usecols=[*_COLUMNS, *header.intersection([_CONFIDENCE])],
+            dtype=dict.fromkeys(_TEXT_COLUMNS, "str") | dict.fromkeys(numbers, "float"),
             # A document may be called NA or null.
             keep_default_na=False,
-            na_values={column: [""] for column in _NUMBER_COLUMNS},
-        )
+            na_values={column: [""] for column in numbers},
+        ).reindex(columns=[*_COLUMNS, _CONFIDENCE])
     except ValueError as error:
         raise InputError(f"{folder / _SCORES}: {str(error).strip()}") from None
     for column in _TEXT_COLUMNS:
@@ -101,7 +105,7 @@ def run_files(folder: Path) -> set[Path]:
     paths = {folder / _RECORD, folder / _SCORES}
     for document in record.documents:
         truth = _truth_path(folder, document.name)
-        paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX), _pdf_path(folder, document.name)}
+        paths |= {truth, truth.with_suffix(STRUCTURE_SUFFIX), _document_path(folder, document)}
         paths |= {_output_path(folder, document.name, each.label) for each in record.backends}
     return paths
 
@@ -117,9 +121,9 @@ def save_run(
 ) -> None:
     for document in documents:
         write_truth(_truth_path(folder, document.name), document.truth, {})
-        _keep(document.pdf, _pdf_path(folder, document.name))
+        _keep(document.pdf, _document_path(folder, document))
     with (folder / _SCORES).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, _COLUMNS)
+        writer = csv.DictWriter(file, [*_COLUMNS, _CONFIDENCE])
         writer.writeheader()
         writer.writerows(map(_row, sorted(results, key=lambda each: (each.document, each.backend))))
     record.write(folder / _RECORD)
@@ -150,7 +154,10 @@ def _row(result: Result) -> dict[str, str | float | None]:
         **{column: as_cell(text) for column, text in texts.items()},
         **result.metrics,
         **{CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
-        **{cost: (value := getattr(result, cost)) and round(value, 6) for cost in _COSTS},
+        **{
+            name: (value := getattr(result, name)) and round(value, 6)
+            for name in (*_COSTS, _CONFIDENCE)
+        },
     }
 
 
@@ -159,8 +166,8 @@ def _output_path(folder: Path, document: str, backend: str) -> Path:
     return folder / "outputs" / backend.replace(":", "=") / f"{document}.txt"
 
 
-def _pdf_path(folder: Path, document: str) -> Path:
-    return folder / "documents" / f"{document}.pdf"
+def _document_path(folder: Path, document: Document | DocumentRecord) -> Path:
+    return folder / "documents" / f"{document.name}.{document.file_type}"
 
 
 def _truth_path(folder: Path, document: str) -> Path:

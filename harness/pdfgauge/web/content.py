@@ -1,9 +1,9 @@
 """Telling a page's content from what surrounds it. What is in doubt is kept."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 from pdfgauge.web.outline import HEADINGS, Box, Outline
 
@@ -20,7 +20,7 @@ _AROUND_CONTENT = {"complementary", "banner", "contentinfo"}
 # Words in a class or an id.
 _ASIDE = re.compile(
     r"\b(side ?bar|footer|masthead|cookies? (banner|bar|notice)|consent (banner|bar)|gdpr|ads?"
-    r"|advert\w*|newsletter|comments|copyright)\b"
+    r"|advert\w*|newsletter|comments|copyright|widget area)\b"
 )
 # These may name content too, such as a restaurant's menu, so the links decide.
 _LINKS = re.compile(
@@ -30,76 +30,91 @@ _LINKS = re.compile(
 # As in has-sidebar or category-ads, which describe the content.
 _MODIFIER = re.compile(r"(has|with|without|no|is|tag|category)\b")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_COPYRIGHT = re.compile(r"©|\bcopyright\b|all rights reserved", re.IGNORECASE)
+_NOTICE = re.compile(
+    r"©|\bcopyright\b|all rights reserved|الحقوق محفوظة"
+    r"|\buses? cookies|تعريف الارتباط|Cookieを|クッキーを使用",
+    re.IGNORECASE,
+)
+_TITLE_SEPARATOR = re.compile(r" [-–—|:·»]+ |｜")
 _TEXT_TAGS = HEADINGS | {"p", "pre", "li", "dl", "dt", "dd", "blockquote"}
-_SHORT = 200
+# In characters of prose.
+_SHORT, _SIDEBAR = 200, 700
+_MOST_TITLES = 20
 
 
 @dataclass(frozen=True)
 class Content:
     paragraphs: list[str]
     has_title: bool
-    # Characters outside links: those kept, and those of the whole page.
+    # Characters outside links.
     prose: int
-    all_prose: int
+    # Whether what was left out outweighs what was kept, so that the choice may be wrong.
+    is_doubtful: bool
 
 
-def main_content(outline: Outline) -> Content:
-    return _Pruner(outline).content()
+def main_content(outline: Outline, window_title: str) -> Content:
+    return _Pruner(outline, window_title).content()
 
 
 class _Pruner:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, window_title: str) -> None:
         self._outline = outline
-        self._titles = [each for each in outline.headings if each.tag == "h1" and each.prose]
+        self._titles = _titles(outline, window_title)
         self._is_kept = [True] * len(outline.paragraphs)
+        self._all_prose = outline.top.prose
 
     def content(self) -> Content:
         outline = self._outline
-        all_prose = outline.top.prose
-        self._drop_marked(all_prose)
-        mains = [each for each in outline.mains if self._has_text(each)]
-        if 2 * sum(each.prose for each in mains) > outline.top.prose:
-            self._keep_only(mains)
+        self._drop_marked()
+        self._titles = list(filter(self._has_text, self._titles))
+        tops = list(filter(self._has_text, outline.mains))
+        is_titled = any(main.holds(title) for main in tops for title in self._titles)
+        if (5 if is_titled else 2) * sum(each.prose for each in tops) > outline.top.prose:
+            # Some sites put the title above the main element.
+            above = [each for each in self._titles if each.start < tops[0].start and not is_titled]
+            self._keep_only(tops + above[-1:])
         else:
-            self._drop_unmarked()
-        paragraphs = [
-            text for text, is_kept in zip(outline.paragraphs, self._is_kept, strict=True) if is_kept
-        ]
-        has_title = any(map(self._has_text, self._titles))
-        return Content(paragraphs, has_title, outline.top.prose, all_prose)
+            tops = [outline.top]
+        prose = sum(each.prose - self._drop_unmarked(each) for each in tops)
+        paragraphs = list(compress(outline.paragraphs, self._is_kept))
+        kept, everything = (sum(map(len, each)) for each in (paragraphs, outline.paragraphs))
+        is_doubtful = self._all_prose - prose > max(prose, _SIDEBAR) or kept < min(
+            _SHORT, everything / 3
+        )
+        return Content(paragraphs, bool(self._titles), prose, is_doubtful)
 
     def _has_text(self, box: Box) -> bool:
         return any(self._is_kept[box.start : box.end])
 
+    def _has_title(self, box: Box) -> bool:
+        return any(map(box.holds, self._titles))
+
     def _drop(self, box: Box) -> None:
         self._is_kept[box.start : box.end] = [False] * (box.end - box.start)
 
-    def _drop_marked(self, all_prose: int) -> None:
-        """By tags, roles and names. Each box's size then counts only what is left in it."""
-        visited: list[Box] = []
-        dropped: dict[int, tuple[int, int]] = {}
+    def _keep_only(self, boxes: list[Box]) -> None:
+        is_kept = [False] * len(self._is_kept)
+        for box in boxes:
+            is_kept[box.start : box.end] = self._is_kept[box.start : box.end]
+        self._is_kept = is_kept
+
+    def _drop_marked(self) -> None:
+        """By tags, roles and names. Each box then counts only what is left in it."""
+        mains = set(self._outline.mains)
         waiting = [(self._outline.top, False)]
-        mains = {id(each) for each in self._outline.mains}
         while waiting:
             box, is_inside = waiting.pop()
-            visited.append(box)
-            is_inside = is_inside or box.tag == "article" or id(box) in mains
+            is_inside = is_inside or box.tag == "article" or box in mains
             for child in box.children:
-                if self._is_marked(child, is_inside, all_prose):
+                if child.tag in _TEXT_TAGS:
+                    continue
+                if self._is_marked(child, is_inside):
                     self._drop(child)
-                    dropped[id(child)] = child.size, child.linked
-                    child.size = child.linked = 0
-                elif child.children:
+                    child.empty()
+                else:
                     waiting.append((child, is_inside))
-        for box in reversed(visited):
-            if lost := [dropped[id(each)] for each in box.children if id(each) in dropped]:
-                size, linked = dropped[id(box)] = sum(n for n, _ in lost), sum(n for _, n in lost)
-                box.size, box.linked = box.size - size, box.linked - linked
 
-    def _is_marked(self, box: Box, is_inside: bool, all_prose: int) -> bool:
-        if box.tag in _TEXT_TAGS:
-            return False
+    def _is_marked(self, box: Box, is_inside: bool) -> bool:
         attributes = box.node.attributes
         role = attributes.get("role") or _LANDMARKS.get(box.tag)
         names = attributes.get("class") or ""
@@ -109,58 +124,88 @@ class _Pruner:
         is_aside, is_for_links = _meaning(names)
         if not (role or is_aside or is_for_links) or any(map(box.holds, self._outline.mains)):
             return False
-        has_title = any(map(box.holds, self._titles))
+        has_title = self._has_title(box)
         # A wrapper with a misleading name, or a tag that was never closed.
-        if box.prose > (0.3 if has_title else 0.7) * all_prose and box.prose > box.linked:
+        share = box.prose / (self._all_prose or 1)
+        if share > (0.3 if has_title else 0.7) and box.prose > max(box.linked, _SHORT):
             return False
         if role in _NEVER_CONTENT:
             return True
         if has_title:
             return False
-        if is_aside or (role in _AROUND_CONTENT and not is_inside and not self._heads(box)):
-            return not is_inside or box.tag not in ("footer", "header") or box.linked > box.prose
-        return (is_for_links or role in _AROUND_CONTENT) and 2 * box.linked > box.prose
+        if is_inside and (role in _AROUND_CONTENT and (box.tag != "aside" or not is_aside)):
+            return 2 * box.linked > box.prose
+        heads_section = box.tag == "header" and box.start > 0 and not box.linked
+        if is_aside or (role in _AROUND_CONTENT and not heads_section):
+            return True
+        return is_for_links and (2 * box.linked > box.prose or _is_list_of_links(box))
 
-    def _heads(self, box: Box) -> bool:
-        """Whether it is the header of a section, and not of the site."""
-        return box.tag == "header" and not box.linked and box.start > 0
-
-    def _keep_only(self, mains: list[Box]) -> None:
-        """And the title, which some sites put above the main element."""
-        kept = list(mains)
-        if not any(main.holds(title) for main in mains for title in self._titles):
-            kept += [each for each in self._titles if each.start < mains[0].start][-1:]
-        is_kept = [False] * len(self._is_kept)
-        for box in kept:
-            is_kept[box.start : box.end] = self._is_kept[box.start : box.end]
-        self._is_kept = is_kept
-
-    def _drop_unmarked(self) -> None:
-        """Go down to the box with most of the prose, dropping what beside it is rich in links."""
-        box, half = self._outline.top, self._outline.top.prose / 2
-        if 3 * box.prose < box.linked:
-            return  # An index, whose links are its content.
-        while box.children:
+    def _drop_unmarked(self, box: Box) -> int:
+        """Go down to the article, dropping the menus beside the way. Return the prose dropped."""
+        dropped = 0
+        # On an index the links are the content.
+        while box.children and 3 * box.prose > box.linked:
+            titled = [each for each in box.children if self._has_title(each)]
             core = max(box.children, key=lambda each: each.prose)
-            if core.prose <= half or core.tag in _TEXT_TAGS or not core.children:
-                return
-            for other in self._beside(box, core):
-                self._drop(other)
+            if len(titled) == 1 and 3 * titled[0].prose > box.prose:
+                core = titled[0]
+            elif 2 * core.prose <= box.prose or any(each.tag in _TEXT_TAGS for each in titled):
+                break
+            if core.tag in _TEXT_TAGS or core.is_data:
+                break
+            if core.size < _SHORT and core.end - core.start < 3:
+                break  # A title is no article: what follows it is, links or not.
+            has_title = self._has_title(core)
+            for other in box.children:
+                if other is not core and self._is_beside(other, core, has_title):
+                    self._drop(other)
+                    dropped += other.prose
+            if self._has_title(box) and not has_title:
+                break
             box = core
+        return dropped
 
-    def _beside(self, box: Box, core: Box) -> Iterator[Box]:
+    def _is_beside(self, box: Box, core: Box, core_has_title: bool) -> bool:
+        if box.is_data or box.has_code or self._has_title(box):
+            return False
+        # One of a series, such as the next section or post.
         look = core.tag, core.node.attrs.get("class")
-        for other in box.children:
-            if other is core or other.tag in _TEXT_TAGS or any(map(other.holds, self._titles)):
-                continue
-            # One of a series, such as the next section or post.
-            is_alike = look == (other.tag, other.node.attrs.get("class"))
-            if is_alike and (look[1] or core.tag in ("section", "article")):
-                continue
-            text = self._outline.paragraphs[other.start : other.end]
-            is_notice = other.size < _SHORT and any(map(_COPYRIGHT.search, text))
-            if is_notice or 2 * other.linked > other.prose:
-                yield other
+        is_alike = look == (box.tag, box.node.attrs.get("class"))
+        if is_alike and (look[1] or core.tag in ("section", "article")):
+            return False
+        text = self._outline.paragraphs[box.start : box.end]
+        if box.size < _SHORT and not box.entries and any(map(_NOTICE.search, text)):
+            return core_has_title or box.tag not in _TEXT_TAGS
+        is_above = core_has_title and box.start < core.start
+        if box.tag in _TEXT_TAGS and not is_above:
+            return False
+        if box.linked > box.prose:
+            return True
+        if not core_has_title or box.prose > _SIDEBAR:
+            return False
+        is_column = box.tag == "td"
+        return _is_list_of_links(box) or (
+            bool(box.linked) and (is_above or is_column or any(map(_NOTICE.search, text)))
+        )
+
+
+def _titles(outline: Outline, window_title: str) -> list[Box]:
+    """Each h1 that is no link or, without any, the first paragraph that the window is named for."""
+    if found := [each for each in outline.headings if each.tag == "h1" and each.prose]:
+        return found[:_MOST_TITLES]
+    name = _TITLE_SEPARATOR.split(" ".join(window_title.split()))[0]
+    found = [
+        each for each in outline.headings if outline.paragraphs[each.start : each.end] == [name]
+    ]
+    if found or name not in outline.paragraphs:
+        return found[:1]
+    start = outline.paragraphs.index(name)
+    return [Box(outline.top.node, "h1", start, start + 1)]
+
+
+def _is_list_of_links(box: Box) -> bool:
+    """Perhaps with a heading, and a teaser under each."""
+    return box.entries > 1 and 3 * box.entries >= box.end - box.start and box.prose < _SIDEBAR
 
 
 @lru_cache(maxsize=4096)

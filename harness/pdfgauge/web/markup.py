@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pdfgauge.text.characters import INVISIBLES, SOFT_HYPHEN
 from pdfgauge.web.content import Content, main_content
 from pdfgauge.web.outline import Outline
 from pdfgauge.web.page import WebPage
@@ -18,34 +19,39 @@ _UNREAD = (
 _FOLDED = "button,[hidden],[style*=none i]"
 _UNFOLDS = "[role=tabpanel],[hidden=until-found],:is(h1,h2,h3,h4,h5,h6,dt,p)>button"
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_SCRIPTS = "script:not([type]),script[type*=script i],script[type=module]"
+_SCRIPTS = "noscript,script:not([type]),script[type*=script i],script[type=module]"
 # Where frameworks put what they render.
 _MOUNTS = "#root,#app,#__next,#__nuxt,#___gatsby,app-root,main,[role=main]"
 _PLACEHOLDER = re.compile(
-    r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)(\W*|.{,30}(…|\.\.\.))"
-    r"|(?=.*(javascript|جافا))(?=.*(enabl|requir|need|turn on|activ|aktiv|有効|必要|تفعيل|تمكين)).*",
+    r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)"
+    r"(\W*|.{,30}(…|\.\.\.))"
+    r"|(?=.*(javascript|جافا))"
+    r"(?=.*(enabl|requir|need|turn on|activ|aktiv|有効|必要|تفعيل|تمكين)).*",
     re.IGNORECASE,
 )
 _LONGEST_PLACEHOLDER = 200
 # Characters of prose: a shell may have a tagline or, if it has no title, a sidebar.
 _TAGLINE, _SIDEBAR = 80, 400
-# Soft hyphens, zero-width spaces, BOMs and bidi controls.
-_INVISIBLE = re.compile("[\xad\u200b\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = re.compile(f"[{SOFT_HYPHEN}{INVISIBLES}]")
 
 
-def read_markup(html: str, name: str) -> WebPage:
+def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
+    """`is_final`: its scripts have run, so however little it says is all there is."""
     tree = LexborHTMLParser(html, scripting=True)
     has_scripts = tree.css_first(_SCRIPTS) is not None
     has_frames = tree.css_first("frame,iframe") is not None
     if tree.body is None:
         return _without_text(name, has_frames)
+    title = tree.css_first("title")
+    window_title = title.text() if title else ""
     _remove_unread(tree)
     outline = Outline(tree.body)
-    content = main_content(outline)
+    content = main_content(outline, window_title)
     warnings = []
     if has_scripts:
         has_gap = any(_is_placeholder(each.text(strip=True)) for each in tree.css(_MOUNTS))
-        if _is_shell(content, has_gap):
+        is_empty = all(map(_is_placeholder, content.paragraphs))
+        if is_empty or (not is_final and _is_shell(content, has_gap)):
             warning = f"{name}: scripts write its content; use --render to run them"
             return WebPage("", requires_render=True, warnings=[warning], is_incomplete=True)
         if has_gap:
@@ -55,11 +61,8 @@ def read_markup(html: str, name: str) -> WebPage:
     if not content.paragraphs:
         content = replace(content, paragraphs=outline.paragraphs)
         warnings.append(f"{name}: no main content was found, so all of its text is given")
-    elif (left_out := content.all_prose - content.prose) > max(content.prose, _SIDEBAR):
-        warnings.append(
-            f"{name}: {left_out:,} characters, more than were kept, were left out "
-            "as navigation, sidebars or comments"
-        )
+    elif content.is_doubtful:
+        warnings.append(f"{name}: most of its text was left out as menus, sidebars or comments")
     if has_frames and content.prose < _SIDEBAR:
         warnings.append(f"{name}: has little text of its own, and its frames are not read")
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", "\n\n".join(content.paragraphs)))
@@ -93,9 +96,8 @@ def _is_placeholder(text: str) -> bool:
 def _is_shell(content: Content, has_gap: bool) -> bool:
     if content.prose > _SIDEBAR:
         return False
-    waiting = [each for each in content.paragraphs if _is_placeholder(each)]
-    if len(waiting) == len(content.paragraphs):
-        return True
+    # A title may be about JavaScript.
+    waiting = list(filter(_is_placeholder, content.paragraphs[content.has_title :]))
     is_bare = not content.has_title or content.prose - sum(map(len, waiting)) < _TAGLINE
     return is_bare and (has_gap or bool(waiting))
 

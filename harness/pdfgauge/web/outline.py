@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import regex
 from selectolax.lexbor import LexborNode
 
+from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
 from pdfgauge.web.tables import Cell, rows_as_text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -20,13 +21,14 @@ _BLOCKS = HEADINGS | frozenset(
 # Stands for <br>, since the parser lets no NUL into text.
 _BREAK = "\0"
 _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\u30fc\uff01-\uff60]"
+# In Thai a space ends a phrase, so there a wrap in the source stays one.
+_UNSPACED = rf"(?:(?!\p{{Thai}})[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}])"
 _WRAP_WITHOUT_SPACE = regex.compile(rf"\n(?<={_UNSPACED}[ \t]*\n)\s*(?={_UNSPACED})")
 _LONGEST_DATA_CELL = 300
 _MOST_PARAGRAPHS_A_DATA_CELL = 3
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Box:
     """An element that holds the paragraphs from `start` up to `end`."""
 
@@ -34,14 +36,29 @@ class Box:
     tag: str
     start: int
     end: int = 0
+    parent: "Box | None" = None
     # Characters in all, and those of them in links.
     size: int = 0
     linked: int = 0
+    # Paragraphs that are nothing but links, as the entries of a menu are.
+    entries: int = 0
+    is_data: bool = False
+    has_code: bool = False
     children: list["Box"] = field(default_factory=list)
 
     @property
     def prose(self) -> int:
         return self.size - self.linked
+
+    def empty(self) -> None:
+        """Take what it holds out of its own counts, and out of those of the boxes around it."""
+        size, linked, entries = self.size, self.linked, self.entries
+        box: Box | None = self
+        while box:
+            box.size -= size
+            box.linked -= linked
+            box.entries -= entries
+            box = box.parent
 
     def holds(self, other: "Box") -> bool:
         return self.start <= other.start and other.end <= self.end
@@ -58,6 +75,7 @@ class Outline:
         self._open = [self.top]
         self._pieces: list[str] = []
         self._preformatted = 0
+        self._has_prose = False
         self._walk(body)
         self._end_paragraph()
         self.top.end = len(self.paragraphs)
@@ -81,6 +99,8 @@ class Outline:
                     boxes[-1].size += size
                     if links:
                         boxes[-1].linked += size
+                    else:
+                        self._has_prose = True
                 if size or pieces:
                     pieces.append(text)
             elif tag == "br":
@@ -93,7 +113,7 @@ class Outline:
                 elif tag in _BLOCKS:
                     self._end_paragraph()
                     self._preformatted += tag == "pre"
-                    boxes.append(Box(node, tag, len(self.paragraphs)))
+                    boxes.append(Box(node, tag, len(self.paragraphs), parent=boxes[-1]))
                     role = "box"
                 above.append((node, role))
                 node = node.first_child
@@ -105,6 +125,9 @@ class Outline:
             return
         text = "".join(self._pieces)
         self._pieces.clear()
+        if not self._has_prose and text.strip(_BREAK).strip():
+            self._open[-1].entries += 1
+        self._has_prose = False
         if self._preformatted:
             if text := text.replace(_BREAK, "\n").strip("\n").rstrip():
                 self.paragraphs.append(text)
@@ -130,6 +153,8 @@ class Outline:
             parent.children.append(box)
             parent.size += box.size
             parent.linked += box.linked
+            parent.entries += box.entries
+            parent.has_code |= box.has_code or tag == "pre"
             if tag in HEADINGS:
                 self.headings.append(box)
             elif tag == "main" or (tag != "p" and box.node.attrs.get("role") == "main"):
@@ -162,4 +187,5 @@ class Outline:
             if row.tag == "tr"
         ]
         self.paragraphs[table.start :] = filter(None, [*captions, rows_as_text(rows)])
-        table.children = []
+        # Links in a table of data are data.
+        table.children, table.is_data, table.entries = [], True, 0

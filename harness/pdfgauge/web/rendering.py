@@ -41,7 +41,7 @@ async def read_rendered(source: Path | bytes | str, name: str, wait_for: str | N
         page = WebPage("")
         gaps.append(f"{name}: its scripts wrote no content; --wait-for waits for an element")
     elif not is_steady:
-        page.warnings.append(f"{name}: its text was still changing when it was read")
+        page.warnings.append(f"{name}: it may not have been finished when it was read")
     time = datetime.now(UTC).isoformat(timespec="seconds")
     return replace(
         page,
@@ -62,4 +62,4 @@ async def _once_steady(tab: chromium.Tab, name: str) -> tuple[bytes, WebPage, bo
             return dom, page, True
         before = page.text
         await asyncio.sleep(_PAUSE_SECONDS)
-    return dom, page, False
+    return dom, read_markup(dom.decode(), name, is_final=True), False

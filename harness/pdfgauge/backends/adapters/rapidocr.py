@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 from functools import cache
+from statistics import fmean
 from typing import Any
 
-from pdfgauge.backends.backend import Backend, Library, Request, UnsupportedError
+from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
 
 # Those of the models in its wheel. Given another script, it returns junk without a word.
 _LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
@@ -16,13 +17,17 @@ def _engine() -> Any:
     return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
 
 
-def extract(request: Request) -> Iterator[str]:
+def extract(request: Request) -> Iterator[Recognized]:
     from pdfgauge.programs.raster import page_images
 
     if (request.language or "").lower().partition("-")[0] not in _LANGUAGES:
         raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")
     for image in page_images(request.pdf, int(request.options["dpi"])):
-        yield "\n".join(_engine()(image.convert("RGB")).txts or ())
+        found = _engine()(image.convert("RGB"))
+        lines = found.txts or ()
+        sizes = [len(line) for line in lines]
+        confidence = fmean(found.scores, sizes) if any(sizes) else 0
+        yield Recognized("\n".join(lines), confidence)
 
 
 BACKENDS = [

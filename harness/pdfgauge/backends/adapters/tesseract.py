@@ -2,11 +2,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 
-from pdfgauge.backends.backend import Backend, Program, Request, UnsupportedError
+from pdfgauge.backends.backend import Backend, Program, Recognized, Request, UnsupportedError
 from pdfgauge.programs import tesseract
 
 
-def extract(request: Request) -> Iterator[str]:
+def extract(request: Request) -> Iterator[Recognized]:
     from pdfgauge.programs.raster import page_images
 
     if request.language is None:
@@ -18,7 +18,8 @@ def extract(request: Request) -> Iterator[str]:
     dpi = int(request.options["dpi"])
     for image in page_images(request.pdf, dpi):
         image.save(uncompressed := BytesIO(), "PPM")
-        yield tesseract.read_text(uncompressed.getvalue(), models, dpi).removesuffix("\f")
+        text, confidence = tesseract.read_text(uncompressed.getvalue(), models, dpi)
+        yield Recognized(text.removesuffix("\f"), confidence)
 
 
 _WITH_ENGLISH = Backend(

@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -39,6 +39,9 @@ _STYLE: dict[Any, Any] = {
 _COLOURS = matplotlib.colormaps["YlOrBr"]
 _CAUSE_COLOURS = "#88ccee #ddcc77 #ee8866 #77aadd #44bb99 #cc99dd #bbcc33 #bbbbbb #ffaabb #eedd88"
 _HATCHES = ("..", "xx", "////", "", "\\\\\\\\", "++", "oo", "----", "||||", "**")
+# Each stands out from white and from the dark page.
+_LINE_COLOURS = ("#d9730d", "#2b8fd6", "#1fa37a", "#c063b5", "#8c8c8c")
+_MARKERS = "os^Dv<>"
 _ROW_INCHES = 0.27
 _LONGEST_LABEL = 32
 _RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
@@ -105,6 +108,33 @@ def scatter(table: Table) -> str:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.grid(color="#888888", alpha=0.25)
         _label_points(axes, points, [_label(row[0]) for row in table.rows])
+    return drawn.getvalue()
+
+
+def lines(table: Table, axis: str, steps: Sequence[int], everyone: Sequence[str]) -> str:
+    """Rows of a backend, a measure and its values. A backend's look follows from `everyone`."""
+    with _drawing(table, 3.6, 2.4) as (first, drawn):
+        panels = {"CER": first}
+        for backend, measure, *cells in table.rows:
+            if measure.text not in panels:
+                panels[measure.text] = first.inset_axes((1.2, 0, 1, 1))
+            place = everyone.index(backend.text)
+            panels[measure.text].plot(
+                steps,
+                [cell.value or 0 for cell in cells],
+                color=_LINE_COLOURS[place % len(_LINE_COLOURS)],
+                marker=_MARKERS[place % len(_MARKERS)],
+                markersize=5,
+                markerfacecolor="none",
+                clip_on=False,
+                label=_label(backend),
+            )
+        for name, axes in panels.items():
+            is_error = axes is first
+            axes.set_ylim(0, max(1.05 * axes.dataLim.ymax, 0.01) if is_error else 1)
+            axes.set(xticks=steps, xlabel=axis, ylabel=name + " (lower is better)" * is_error)
+            axes.grid(color="#888888", alpha=0.25)
+        first.legend(loc="lower left", bbox_to_anchor=(0, 1.02), ncols=4, borderaxespad=0)
     return drawn.getvalue()
 
 

@@ -25,9 +25,10 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
     for row in site.run.scores.sort_values(["cer", "cer_strict", "backend"]).to_dict("records"):
         rows[row["document"]].append(row)
     records = {each.name: each for each in site.run.record.documents}
-    pdfs = {name: pdf for name in site.shown if (pdf := site.run.pdf(records[name]))}
+    files = {name: path for name in site.shown if (path := site.run.pdf(records[name]))}
+    pdfs = {name: path for name, path in files.items() if records[name].file_type == "pdf"}
     for done, name in enumerate(without_pictures := records.keys() - pdfs.keys(), 1):
-        _write_page(site, records[name], rows[name], None, [])
+        _write_page(site, records[name], rows[name], files.get(name), [])
         on_progress("Writing", done, len(without_pictures))
 
     def write(task: Task, attempts: list[Extraction]) -> None:
@@ -44,14 +45,16 @@ def _write_page(
 ) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
-    views = [result_view(run, row, truth, site.changes) for row in rows]
+    views = [result_view(run, row, document.file_type, truth, site.changes) for row in rows]
     for view in views:
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)
     if truth:
         site.write(f"documents/{stem}.txt", truth.text)
+    # As text, or a page's scripts would run on the site that publishes the report.
+    copy = f"{stem}.pdf" if document.file_type == "pdf" else f"{stem}-source.txt"
     if pdf:
-        shutil.copyfile(pdf, site.path(f"documents/{stem}.pdf"))
+        shutil.copyfile(pdf, site.path(f"documents/{copy}"))
     for number, picture in enumerate(pictures, 1):
         site.path(f"documents/{stem}-{number}.webp").write_bytes(b64decode(picture))
     text = truth.text if truth else ""
@@ -61,7 +64,7 @@ def _write_page(
         document=document,
         stem=stem,
         is_shown=truth is not None,
-        has_pdf=pdf is not None,
+        copy=copy if pdf else None,
         pictures=len(pictures),
         scores=results_table(run, rows),
         views=views,

@@ -8,11 +8,12 @@ from pdfgauge.compare.groups import Group, mean_cer_by_group
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
 from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
+from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count
 
-_ANSWER_TAGS = ("script", "flow", "corpus", "folder")
+_ANSWER_TAGS = ("script", "flow", "rendering", "corpus", "folder")
 _MOST_ANSWERS_A_TAG = 16
 
 _ABOUT_ANSWERS = (
@@ -45,6 +46,11 @@ _LIMITS = (
     "have no forms, formulas, figures or handwriting, and their scans are simulated. Run your own "
     "documents before you choose."
 )
+_WEB_LIMITS = (
+    "The generated web pages put model-written texts into a few model-written templates. Their "
+    "truth is the article alone, so a backend that keeps navigation is marked down for it. Only a "
+    "backend that runs scripts can read those with rendering: client. Real sites vary far more."
+)
 _OURS = (
     "A backend marked (ours) is made by the makers of this benchmark, who had the built-in corpus "
     "at hand while they wrote it. Like every other, it gets only the document's bytes."
@@ -72,6 +78,8 @@ def sections(
     if effects := [effect for factor in FACTORS if (effect := effect_of(run, factor))]:
         maps = [_effect_map(run, effect, groups) for effect in effects]
         yield Section("factors", "What breaks them", [_ABOUT_FACTORS, *maps])
+    if curves := curves_section(run):
+        yield curves
     yield Section("method", "Method and provenance", list(_method(run)))
 
 
@@ -112,6 +120,8 @@ def _method(run: Run) -> Iterator[str | Table]:
     yield _METHOD
     if any("producer" in each.tags for each in record.documents):
         yield _LIMITS
+    if any(each.is_ours and each.file_type == "html" for each in record.documents):
+        yield _WEB_LIMITS
     if any(each.is_ours for each in record.backends):
         yield _OURS
     facts = {

@@ -1,5 +1,6 @@
 """What a document's page shows of each result."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,6 +25,7 @@ Row = dict[Hashable, Any]
 
 _MOST_CHARACTERS = 20_000
 _MOST_STRANGE = 60
+_SAMPLE_NAME = re.compile(r"file\.(pdf|html)")
 _METRICS = {
     "cer": "CER",
     "cer_strict": "Strict CER",
@@ -71,7 +73,9 @@ def results_table(run: Run, rows: list[Row]) -> Table:
     return Table("Scores", columns, list(map(cells, rows)))
 
 
-def result_view(run: Run, row: Row, truth: Truth | None, changes: Changes | None) -> ResultView:
+def result_view(
+    run: Run, row: Row, file_type: str, truth: Truth | None, changes: Changes | None
+) -> ResultView:
     """`truth` is None for a document that may not be shown."""
     document, backend = row["document"], run.backends[row["backend"]]
     failure = shareable_failure(row["message"], truth is not None)
@@ -89,7 +93,7 @@ def result_view(run: Run, row: Row, truth: Truth | None, changes: Changes | None
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
         command=reproducing_command(run.record, backend, document),
-        usage=backend.usage.replace("file.pdf", f"{slug(document)}.pdf"),
+        usage=_SAMPLE_NAME.sub(f"{slug(document)}.{file_type}", backend.usage) if is_shown else "",
         difference=_difference(run, document, backend.label, truth) if truth and is_shown else None,
         before=before,
     )

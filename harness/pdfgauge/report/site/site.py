@@ -28,7 +28,9 @@ class Site:
 
     @property
     def title(self) -> str:
-        return f"PDF text extractors compared on {', '.join(self.run.record.corpora)}"
+        has_pdfs = any(each.file_type == "pdf" for each in self.run.record.documents)
+        corpora = ", ".join(self.run.record.corpora)
+        return f"{'PDF' if has_pdfs else 'Web'} text extractors compared on {corpora}"
 
     def fill(self, template: str, **values: object) -> str:
         return self._templates.get_template(template).render(**values)

@@ -1,0 +1,17 @@
+from pdfgauge.backends.backend import Backend, Library, Request
+
+
+def extract(request: Request) -> list[str]:
+    from bs4 import BeautifulSoup
+
+    return [BeautifulSoup(request.pdf, "html.parser").get_text("\n")]
+
+
+_USAGE = (
+    'import bs4; text = bs4.BeautifulSoup(open("file.html", "rb"), "html.parser").get_text("\\n")'
+)
+BACKENDS = [
+    Backend(
+        "beautifulsoup", extract, Library("beautifulsoup4"), "MIT", usage=_USAGE, takes=("html",)
+    )
+]

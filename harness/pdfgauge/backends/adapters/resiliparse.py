@@ -1,0 +1,22 @@
+from pdfgauge.backends.backend import Backend, Library, Request
+
+
+def extract(request: Request) -> list[str]:
+    from resiliparse.extract.html2text import extract_plain_text
+    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+
+    html = bytes_to_str(request.pdf, detect_encoding(request.pdf, from_html_meta=True))
+    return [extract_plain_text(html, main_content=True, alt_texts=False)]
+
+
+BACKENDS = [
+    Backend(
+        "resiliparse",
+        extract,
+        Library("resiliparse", is_isolated=True),
+        "Apache-2.0",
+        "native wheel",
+        runs_by_default=False,
+        takes=("html",),
+    )
+]

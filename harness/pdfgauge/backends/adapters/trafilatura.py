@@ -1,0 +1,25 @@
+from pdfgauge.backends.backend import Backend, Library, Request
+
+
+def extract(request: Request) -> list[str]:
+    import trafilatura
+
+    # Its plain text has pipes in tables too, which would count as errors there.
+    return [trafilatura.extract(request.pdf, output_format="markdown") or ""]
+
+
+_USAGE = (
+    "import trafilatura; "
+    'text = trafilatura.extract(open("file.html", "rb").read(), output_format="markdown")'
+)
+BACKENDS = [
+    Backend(
+        "trafilatura",
+        extract,
+        Library("trafilatura"),
+        "Apache-2.0",
+        writes_markdown=True,
+        usage=_USAGE,
+        takes=("html",),
+    )
+]

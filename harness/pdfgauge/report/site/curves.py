@@ -1,0 +1,46 @@
+"""The section on OCR against the quality of the scan."""
+
+from collections import Counter
+
+from pdfgauge.compare.curves import Curves, curves_of
+from pdfgauge.report.site import charts
+from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
+from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.runs.store import Run
+from pdfgauge.text.display import count, some_of
+
+_MOST_TEXTS_NAMED = 4
+_ABOUT = (
+    "Each point is a mean over the same pages, scanned at that step. Curves in one chart cover the "
+    "same documents, so a backend that lacks a script is only in a chart without it. Confidence is "
+    "each engine's own figure, and 0 where it failed: compare it with that engine's CER, not with "
+    "another engine's confidence."
+)
+
+
+def curves_section(run: Run) -> Section | None:
+    drawn: list[Chart] = []
+    seen: Counter[str] = Counter()
+    for curves in curves_of(run):
+        seen[name := curves.fault.name] += 1
+        drawn.append(_chart(run, curves, f"curves-{name}-{seen[name]}"))
+    return Section("curves", "OCR and scan quality", [_ABOUT, *drawn]) if drawn else None
+
+
+def _chart(run: Run, curves: Curves, name: str) -> Chart:
+    fault, texts = curves.fault, curves.texts
+    panels = {"CER": curves.cer, "Confidence": curves.confidence}
+    rows = [
+        [backend_cell(run, backend), Cell(measure), *map(number, means[backend])]
+        for measure, means in panels.items()
+        for backend in means.columns
+    ]
+    caption = (
+        f"OCR against {fault.name}: {count(len(texts), 'text')} "
+        f"({some_of(texts, _MOST_TEXTS_NAMED)})"
+    )
+    steps = [f"{step} {fault.unit}" for step in curves.cer.index]
+    table = Table(caption, headings("Backend", "Measure", *steps), rows)
+    engines = [each.title for each in run.record.backends if each.is_ocr]
+    axis = f"{fault.name.capitalize()}, {fault.unit}"
+    return Chart(name, charts.lines(table, axis, list(curves.cer.index), engines), table)

@@ -1,0 +1,151 @@
+"""What is read from a page, with no browser."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from pdfgauge.errors import InputError
+from pdfgauge.web.markup import read_markup
+from pdfgauge.web.page import is_url, is_web_page
+from pdfgauge.web.reading import read_web
+from pdfgauge.web.sources import MOST_BYTES
+
+STORY = "The ferry leaves the north quay at seven, and returns before the tide turns. " * 4 + "End."
+MENU = "".join(f'<li><a href="/{each}">{each}</a></li>' for each in ("Home", "News", "Sport"))
+SCRIPT = '<script src="bundle.js"></script><script>var secret = "source";</script>'
+
+
+def read(html):
+    return read_web(html.encode())
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<nav>{menu}</nav><main><h1>Ferry</h1><p>{story}</p></main><footer>Our address</footer>",
+        "<h1>Ferry</h1><main>{story}</main><aside>About us</aside>",
+        "<div class=has-sidebar><h1>Ferry</h1>{story}<div class=sideBar>About us</div></div>",
+        "<div><ul>{menu}</ul></div><div><h1>Ferry</h1><p>{story}</div><div>© Us</div>",
+        "<table><tr><td>{menu}<td>Ferry<br><br>{story}</table>",
+        "<nav><h1>Ferry</h1><p>{story}",
+        "<form><h1>Fer<b>ry</b></h1><p hidden>No</p><p style='DISPLAY: none'>No<p>{story}</form>",
+        "<body style='display:none'><h1>Ferry</h1><div role=tabpanel hidden>{story}</div>",
+        "<h1>Ferry</h1>" + "<div>" * 3000 + "{story}",
+    ],
+    ids=lambda page: page[:30],
+)
+def test_only_the_article_is_given(page):
+    found = read(page.format(menu=MENU, story=STORY) + SCRIPT + "<style>p {color: red}</style>")
+    assert (found.text, found.warnings, found.is_incomplete) == (f"Ferry\n\n{STORY}\n", [], False)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div class=menu>Soup of the day</div>",
+        "<section id=comments><h2>Comments</h2>Soup of the day</section>",
+        "<article><aside>Soup of the day</aside></article>",
+        "<div><pre><a href=/a>Soup of the day</a></pre></div>",
+        "<table><tr><td><a href=/a>Soup of the day</a><td>4</table>",
+        "<h3><button>Soup of the day</button></h3>",
+        "<div>Soup of the day</div>",
+    ],
+)
+def test_content_that_looks_like_furniture_is_kept(part):
+    assert "Soup of the day" in read(f"<div><h1>Ferry</h1><p>{STORY}</p></div>{part}").text
+
+
+def test_an_index_keeps_its_links_and_a_doubtful_choice_is_told():
+    assert read(f"<div><h1>Index</h1></div><div><ul>{MENU}</ul></div>").text.endswith("Sport\n")
+    assert "all of its text" in read(f"<nav>{MENU}</nav>").warnings[0]
+    comments = f"<div class=comments>{STORY}</div>" * 5
+    assert "left out" in read(f"<h1>Ferry</h1><p>{STORY}</p>{comments}").warnings[0]
+    assert read("<frameset><frame src=a.html></frameset>").is_incomplete
+
+
+def test_tables_have_a_line_a_row_with_spanned_places_empty():
+    table = (
+        "<table><caption>料金</caption><tr><th>区分<th>品名<th>円"
+        "<tr><td rowspan=2>印刷<td>案内<td>1<tr><td><p>封筒</p><td>"
+        "<tr><td colspan=2>計<td>3</table>"
+    )
+    assert read(table).text == "料金\n\n区分\t品名\t円\n印刷\t案内\t1\n\t封筒\t\n計\t\t3\n"
+
+
+def test_spacing_ruby_and_invisible_characters():
+    html = "<p><ruby>提灯<rt>ちょうちん</rt></ruby>が\n  ともる"
+    html += "<p>a\nb&nbsp;c&shy;d&rlm;<br>e<pre> f\n  g"
+    assert read(html).text == "提灯がともる\n\na b cd\ne\n\n f\n  g\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "codec", "text"),
+    [
+        ("<meta charset=windows-1256>", "cp1256", "مرحبا بكم"),
+        ('<meta http-equiv=Content-Type content="text/html; charset=Shift_JIS">', "cp932", "①髙橋"),
+        ('<?xml version="1.0" encoding="EUC-JP"?>', "euc_jp", "日本語"),
+        ("<meta charset=iso-8859-1>", "cp1252", "“café”"),
+        ("<meta charset=windows-1256>", "utf-8-sig", "مرحبا"),
+        ("", "utf-16", "日本語"),
+    ],
+)
+def test_declared_encodings(head, codec, text):
+    data = f"{head}<html><p>{text}".encode(codec)
+    assert is_web_page("download", data)
+    assert read_web(data).text == text + "\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>",
+        "<div>Please enable JavaScript to continue.</div>",
+        f"<nav>{MENU}</nav><div>読み込み中…</div><footer>© Us</footer>",
+        "<h1>Shop</h1><app-root>Loading...</app-root>",
+    ],
+)
+def test_a_shell_requires_rendering(body):
+    page = read(body + SCRIPT)
+    assert (page.text, page.requires_render, page.is_incomplete) == ("", True, True)
+    assert json.loads(page.as_json()).items() >= {"format": 1, "requires_render": True}.items()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["本日休業", "Loading bay 4 is closed.", "How to enable JavaScript</h1><p>Open the settings."],
+)
+def test_a_short_page_with_a_script_is_no_shell(text):
+    page = read(f"<h1>{text}{SCRIPT}")
+    assert (page.text[:4], page.requires_render) == (text[:4], False)
+
+
+def test_what_scripts_wrote_is_given_however_little():
+    html = f"<main></main><p>Closed today.</p>{SCRIPT}"
+    assert read_markup(html, "page").requires_render
+    assert read_markup(html, "page", is_final=True).text == "Closed today.\n"
+
+
+def test_what_counts_as_a_page():
+    assert is_web_page("A.HTM", b"")
+    assert not is_web_page("a.html", b"%PDF-1.7")
+    assert not is_web_page("a.svg", b'<?xml version="1.0"?><svg>')
+    assert [is_url(each) for each in ("HTTPS://a", "http.pdf", "file:///a")] == [True, False, False]
+
+
+def test_bad_input_is_named(tmp_path):
+    (tmp_path / "large.html").write_bytes(b" " * (MOST_BYTES + 1))
+    (tmp_path / "binary.html").write_bytes(b"\x89PNG\0\0")
+    for name, cause in {"large": "limit of 20 MB", "binary": "NUL", "absent": "No such"}.items():
+        with pytest.raises(InputError, match=f"{name}.html: .*{cause}"):
+            read_web(tmp_path / f"{name}.html")
+
+
+def test_a_missing_extra_is_named():
+    code = (
+        "import sys; sys.modules['selectolax'] = None; "
+        "from pdfgauge.web.reading import read_web; read_web(b'<p>a')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "InputError: the page: web pages need the `web` extra" in done.stderr

@@ -9,7 +9,8 @@ from pikepdf import Dictionary, Name, Page, Pdf, Stream
 from PIL import Image, ImageFilter
 
 from pdfgauge.programs import tesseract
-from pdfgauge.programs.raster import POINTS_PER_INCH, page_images
+from pdfgauge.programs.pages import POINTS_PER_INCH
+from pdfgauge.programs.raster import page_images
 from pdfgauge_generators.errors import FixtureError
 
 _WHITE = 255

@@ -3,13 +3,10 @@
 import json
 import shutil
 from base64 import b64decode
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from statistics import median_low
-
-import regex
+from statistics import median_low, mode
 
 from pdfgauge.backends.backend import Options
 from pdfgauge.backends.choosing import Chosen
@@ -23,9 +20,6 @@ from pdfgauge.text.cleaning import clean
 from pdfgauge.text.scripts import language_of
 
 _SECONDS_FOR_WITNESS = 180
-_LATIN = regex.compile(r"\p{Latin}")
-# With fewer Latin letters than this share, English only confuses the OCR.
-_SOME_ENGLISH = 0.08
 
 
 @dataclass
@@ -147,14 +141,8 @@ def _hear_witness(
     places = [(each, place) for each in evidence for place in range(len(each.pages))]
     tasks = []
     for each, place in places:
-        guess, with_english = _guess_language(each, place)
-        options: Options = {
-            "page": place,
-            "language": language or guess or "",
-            "characters": each.usual_length([place]),
-            "is_guess": not language,
-            "with_english": with_english,
-        }
+        guess = _guess_language(each, place)
+        options: Options = {"page": place, "language": language or "", "guess": guess}
         tasks.append(
             Task(witness, each.opened.name, each.read, _SECONDS_FOR_WITNESS, options=options)
         )
@@ -164,12 +152,7 @@ def _hear_witness(
             each.testimonies[place] = Testimony(**json.loads(testimony.text))
 
 
-def _guess_language(evidence: Evidence, place: int) -> tuple[str | None, bool]:
-    """What most outputs of the page are in, and whether they have much English beside it."""
+def _guess_language(evidence: Evidence, place: int) -> str:
+    """What most outputs of the page are in."""
     texts = map(clean, evidence.texts_of_page(place))
-    found = [(language_of(text), text) for text in texts if text.strip()]
-    if not (votes := Counter(language for language, _ in found if language)):
-        return None, False
-    language = votes.most_common(1)[0][0]
-    latin = min(len(_LATIN.findall(text)) / len(text) for each, text in found if each == language)
-    return language, latin > _SOME_ENGLISH
+    return mode([*filter(None, (language_of(text) for text in texts if text.strip()))] or [""])

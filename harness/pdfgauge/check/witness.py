@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from statistics import mode
 
 from pdfgauge.backends.backend import Backend, Program, Request
 
@@ -20,29 +21,29 @@ class Testimony:
 
 
 def testify(request: Request) -> Iterator[str]:
-    from pdfgauge.extractor.extracting import rules_of
-    from pdfgauge.extractor.recognized import text_in_order
-    from pdfgauge.ocr.reading import read_page
+    from pdfgauge.extractor.document import Page
+    from pdfgauge.extractor.drawing import Drawing
+    from pdfgauge.extractor.layout import lay_out
+    from pdfgauge.extractor.recognized import Placement, Recognized, draw
+    from pdfgauge.ocr.engines import TESSERACT
+    from pdfgauge.ocr.reading import PageReader
     from pdfgauge.programs import pdfium, raster
+    from pdfgauge.programs.words import mean_confidence
 
-    options = request.options
+    options, index = request.options, int(request.options["page"])
     with pdfium.open_pdf(request.pdf)[0] as document:
-        page = document[int(options["page"])]
-        dpi = raster.affordable_dpi(page, _DPI)
-        reading = read_page(
-            raster.grey_image(page, dpi),
-            dpi,
-            language=str(options["language"]) or None,
-            is_guess=bool(options["is_guess"]),
-            turns=pdfium.quarter_turns(page),
-            expected_characters=int(options["characters"]),
-            with_english=bool(options["with_english"]),
-        )
-    if reading:
-        sure = " ".join(word.text for word in reading.words if word.confidence >= _SURE_WORD)
-        rules = [] if reading.turns else rules_of(request.pdf, int(options["page"]))
-        text = text_in_order(reading.words, raster.POINTS_PER_INCH / dpi, rules)
-        yield json.dumps(asdict(Testimony(reading.language, reading.confidence, text, sure)))
+        width, height = document.get_page_size(index)
+        image = raster.part_image(document, index, (0, 0, 0, 0), _DPI, with_text=True)
+    reader = PageReader(str(options["language"]) or None, TESSERACT, likely=str(options["guess"]))
+    if (reading := reader.read(image)) and reading.lines:
+        paper, drawing = (0, 0, width, height), Drawing()
+        placement = Placement(paper, reading.sheet, image.width)
+        draw(drawing, reading, [Recognized(line, placement) for line in reading.lines])
+        text = Page(1, width, height, lay_out(drawing, paper)).text()
+        words = [word for line in reading.lines for word in line.words]
+        sure = " ".join(word.text for word in words if word.confidence >= _SURE_WORD)
+        language = mode(line.reader.language for line in reading.lines)
+        yield json.dumps(asdict(Testimony(language, mean_confidence(words), text, sure)))
 
 
 WITNESS = Backend("witness", testify, Program("tesseract"), "")

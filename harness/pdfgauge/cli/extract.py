@@ -2,7 +2,7 @@ import sys
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
@@ -10,9 +10,14 @@ from pdfgauge.cli import options
 from pdfgauge.errors import PARTIAL_RESULT, InputError
 from pdfgauge.progress import log
 
+if TYPE_CHECKING:
+    from pdfgauge.extractor.extracting import Paged
+
+_STANDARD_OUTPUT = Path("-")
+
 
 def extract(
-    file: Annotated[Path, Argument(help="A PDF.")],
+    file: Annotated[str, Argument(help="A PDF, a PNG, JPEG or TIFF image, a web page, or a URL.")],
     text: Annotated[
         Path | None, Option("--text", "-T", metavar="TEXT", help="Default: standard output.")
     ] = None,
@@ -26,43 +31,90 @@ def extract(
         bool, Option(help="Keep running heads and page numbers in the text.")
     ] = True,
     passwords: options.Passwords = None,
+    ocr: Annotated[
+        str,
+        Option(
+            metavar="WHEN",
+            help="auto: where the text layer is absent or unusable. verify: also compare every "
+            "page with its image. Or always, or never.",
+        ),
+    ] = "auto",
+    lang: options.PageLang = None,
+    engine: Annotated[
+        str | None, Option(metavar="E", help="Only tesseract, or only rapidocr.")
+    ] = None,
+    jobs: options.Jobs = None,
+    render: Annotated[
+        bool, Option("--render", help="Load a web page in Chromium, and run its scripts.")
+    ] = False,
+    wait_for: Annotated[
+        str | None, Option(metavar="SELECTOR", help="With --render, wait for this element.")
+    ] = None,
+    timeout: Annotated[float, Option(metavar="S", help="Seconds for a web page to load.")] = 30,
 ) -> None:
-    """Extract a PDF's text in reading order, with our own extractor."""
-    from pdfgauge.extractor.extracting import opened, read_pages
-    from pdfgauge.extractor.json_file import JSON_START, json_end, page_json
+    """Extract text in reading order, with our own extractor."""
+    from pdfgauge.extractor.extracting import is_on_the_web, locate, opened
+    from pdfgauge.extractor.routing import OcrSettings
     from pdfgauge.files import encode, writing_whole
-    from pdfgauge.text.display import page_list
+    from pdfgauge.jobs import job_count
 
+    source, settings = locate(file), OcrSettings(ocr.lower(), lang, engine, job_count(jobs))
     if objects and not json:
         raise InputError("--objects needs a file for the JSON; name one with -J")
-    _check_outputs(file, [each for each in (text, json) if each and str(each) != "-"])
-    troubles, is_partial = defaultdict(list), False
-    with opened(file, options.passwords(passwords)) as pdf, ExitStack() as files:
-        text_file, json_file = (
-            path
-            and (
-                sys.stdout.buffer if str(path) == "-" else files.enter_context(writing_whole(path))
+    _check_outputs(Path(file), [each for each in (text, json) if each and each != _STANDARD_OUTPUT])
+    with ExitStack() as stack:
+
+        def output(path: Path | None) -> IO[bytes] | None:
+            if path == _STANDARD_OUTPUT:
+                return sys.stdout.buffer
+            return stack.enter_context(writing_whole(path)) if path else None
+
+        text_path = text or (None if json else _STANDARD_OUTPUT)
+        if is_on_the_web(source, render=render or bool(wait_for)):
+            from pdfgauge.web.reading import read_web
+
+            page = read_web(source, render=render, wait_for=wait_for, timeout=timeout)
+            for path, content in ((text_path, page.text), (json, page.as_json())):
+                if target := output(path):
+                    target.write(encode(content))
+            warnings, is_partial = page.warnings, page.is_incomplete
+        else:
+            assert not isinstance(source, str)
+            paged = stack.enter_context(opened(source, options.passwords(passwords), settings))
+            troubles, is_partial = _write(
+                paged, output(text_path), output(json), running_heads, objects
             )
-            for path in (text or (None if json else Path("-")), json)
-        )
-        if json_file:
-            json_file.write(encode(JSON_START))
-        for page in read_pages(pdf):
-            if text_file:
-                text_file.write(
-                    encode("\f" * (page.number > 1) + page.text(running_heads=running_heads))
-                )
-            if json_file:
-                json_file.write(encode(page_json(page)))
-            for warning in page.warnings():
-                troubles[warning].append(page.number)
-            is_partial |= page.is_incomplete
-        if json_file:
-            json_file.writelines(map(encode, json_end(pdf, with_objects=objects)))
+            warnings = [f"{file}: {each}" for each in troubles]
     sys.stdout.buffer.flush()
-    for warning, pages in troubles.items():
-        log.warning(f"{file}: {page_list(pages)}: {warning}")
+    for warning in warnings:
+        log.warning(warning)
     raise Exit(PARTIAL_RESULT if is_partial else 0)
+
+
+def _write(
+    paged: "Paged",
+    text: IO[bytes] | None,
+    json: IO[bytes] | None,
+    running_heads: bool,
+    objects: bool,
+) -> tuple[list[str], bool]:
+    """Page by page. Return the warnings, and whether text is missing."""
+    from pdfgauge.extractor.json_file import json_end, page_json
+    from pdfgauge.files import encode
+    from pdfgauge.text.display import page_list
+
+    troubles, is_partial = defaultdict(list), False
+    for page in paged.pages:
+        if text:
+            text.write(encode("\f" * (page.number > 1) + page.text(running_heads=running_heads)))
+        if json:
+            json.write(encode(page_json(page)))
+        for warning in page.warnings():
+            troubles[warning].append(page.number)
+        is_partial |= page.is_incomplete
+    if json:
+        json.writelines(map(encode, json_end(paged.pdf if objects else None)))
+    return [f"{page_list(pages)}: {warning}" for warning, pages in troubles.items()], is_partial
 
 
 def _check_outputs(source: Path, outputs: list[Path]) -> None:

@@ -20,7 +20,27 @@ class Line:
     direction: Direction
     font: str
     size: float
-    source: Literal["text-layer"] = "text-layer"
+    source: Literal["text-layer", "ocr"] = "text-layer"
+
+
+@dataclass(slots=True, kw_only=True)
+class OcrLine(Line):
+    source: Literal["text-layer", "ocr"] = "ocr"
+    # Its name without the folder, or None for bytes.
+    file: str | None
+    page: int
+    confidence: float
+    engine: str
+
+
+@dataclass(slots=True)
+class Doubt:
+    """A number that OCR may have misread."""
+
+    text: str
+    box: Box
+    confidence: float
+    reason: str
 
 
 @dataclass(slots=True)
@@ -54,6 +74,9 @@ class Page:
     status: Literal["ok", "blank", "no-text-layer", "damaged"] = "ok"
     damage: str = ""
     unmapped_glyphs: int = 0
+    # Why OCR could not read all that needed it.
+    unread: str = ""
+    review: list[Doubt] = field(default_factory=list)
 
     def text(self, *, running_heads: bool = True) -> str:
         left_out = ("ruby",) if running_heads else ("ruby", *FURNITURE)
@@ -62,13 +85,24 @@ class Page:
 
     @property
     def is_incomplete(self) -> bool:
-        return self.status in ("no-text-layer", "damaged")
+        return self.status in ("no-text-layer", "damaged") or bool(self.unread)
+
+    @property
+    def confidence(self) -> float | None:
+        """The mean over the characters that OCR read, if there are any."""
+        lines = [each for block in self.blocks for each in block.lines if isinstance(each, OcrLine)]
+        size = sum(len(each.text) for each in lines)
+        return sum(len(each.text) * each.confidence for each in lines) / size if size else None
 
     def warnings(self) -> Iterator[str]:
         if self.status == "damaged":
             yield f"damaged, so text may be missing ({self.damage})"
+        if self.unread:
+            yield f"it needs OCR, but {self.unread}"
         elif self.status == "no-text-layer":
             yield "no text layer; it needs OCR"
+        if self.review:
+            yield "OCR may have misread numbers; the JSON lists them under `review`"
         if self.unmapped_glyphs:
             yield f"{count(self.unmapped_glyphs, 'glyph')} with no character, written as U+FFFD"
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import playa
 from playa.content import ContentObject, ImageObject, PathObject, TextObject, XObjectObject
@@ -37,14 +38,26 @@ _THICKEST_RULE = 3.5
 _SHORTEST_RULE = 3
 
 
+class Picture(NamedTuple):
+    box: Box
+    # In pixels.
+    width: int
+    height: int
+
+
 @dataclass
 class Drawing:
     # By the angle of their frame, each list in the order of drawing.
     glyphs: dict[int, list[Glyph]] = field(default_factory=lambda: defaultdict(list))
     rules: list[Box] = field(default_factory=list)
-    pictures: list[Box] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
     curves: int = 0
     is_vertical: bool = False
+    # How far its text may lie, if not only on the paper.
+    reach: Box | None = None
+
+    def fonts(self) -> set[str]:
+        return {glyph.font for glyphs in self.glyphs.values() for glyph in glyphs}
 
 
 class Reader:
@@ -86,7 +99,7 @@ class Reader:
             elif isinstance(each, PathObject):
                 _path(each, drawing)
             elif isinstance(each, ImageObject):
-                drawing.pictures.append(each.bbox or (0, 0, 0, 0))
+                drawing.pictures.append(_picture(each))
             elif isinstance(each, XObjectObject) and each.stream.objid not in forms:
                 if len(forms) >= _DEEPEST_FORM:
                     raise ValueError("its forms are nested too deeply")
@@ -182,6 +195,13 @@ def _span_of(drawn: ContentObject) -> dict[str, object] | None:
         if "ActualText" in marked.props:
             return marked.props  # type: ignore[return-value]
     return None
+
+
+def _picture(image: ImageObject) -> Picture:
+    width, height = (resolve1(each) for each in image.srcsize)
+    if not (isinstance(width, int) and isinstance(height, int)):
+        width = height = 1
+    return Picture(image.bbox or (0, 0, 0, 0), width, height)
 
 
 def _path(path: PathObject, drawing: Drawing) -> None:

@@ -72,7 +72,7 @@ class Typeface:
     def __init__(self, font: Font) -> None:
         self._font = font
         self._shapes: dict[int | tuple[bytes, int], Shape] = {}
-        self.name = (font.basefont or font.fontname).rpartition("+")[2]
+        self.name = (font.basefont or font.fontname).rpartition("+")[2] or "unknown"
         self.is_vertical = font.vertical
         self.em = self._em()
         # Such a file counts on the viewer to have the font.

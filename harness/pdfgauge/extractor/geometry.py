@@ -39,6 +39,24 @@ def bounds(items: Sequence[Placed]) -> Box:
     )
 
 
+def around(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def overlap(one: Box, other: Box) -> float:
+    """The area that they share."""
+    width = min(one[2], other[2]) - max(one[0], other[0])
+    height = min(one[3], other[3]) - max(one[1], other[1])
+    return width * height if width > 0 and height > 0 else 0
+
+
+def box_of(glyph: Glyph, angle: float) -> Box:
+    """On the page."""
+    half = glyph.size / 2
+    return turned((glyph.left, glyph.middle - half, glyph.right, glyph.middle + half), angle)
+
+
 def turned(box: Box, angle: float) -> Box:
     """From the frame at this angle to the page, or back with its negative."""
     if not angle:

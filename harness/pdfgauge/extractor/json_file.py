@@ -11,16 +11,19 @@ from playa.utils import decode_text
 
 from pdfgauge.extractor.document import Page
 
-JSON_START = '{"format": 1, "pages": ['
+_START = '{"format": 1, "pages": ['
 
 
 def page_json(page: Page) -> str:
-    return ("," if page.number > 1 else "") + "\n" + json.dumps(asdict(page), ensure_ascii=False)
+    return (
+        ("," if page.number > 1 else _START) + "\n" + json.dumps(asdict(page), ensure_ascii=False)
+    )
 
 
-def json_end(pdf: playa.Document, *, with_objects: bool) -> Iterator[str]:
+def json_end(pdf: playa.Document | None) -> Iterator[str]:
+    """With the objects of `pdf`, if there is one."""
     yield "\n]"
-    if with_objects:
+    if pdf is not None:
         yield f',\n"trailer": {json.dumps(_plain(pdf.trailer))},\n"objects": {{'
         for place, number in enumerate(sorted(set(pdf))):
             try:

@@ -25,7 +25,7 @@ _STAMP_SIZE = 2.5
 
 
 def lay_out(drawing: Drawing, paper: Box) -> list[Block]:
-    by_angle = dict(drawing.glyphs)
+    paper, by_angle = drawing.reach or paper, dict(drawing.glyphs)
     across, down = split_vertical(by_angle.pop(0, []))
     by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}
     blocks: list[Block] = []

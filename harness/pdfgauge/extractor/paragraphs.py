@@ -12,11 +12,11 @@ from pdfgauge.extractor.document import Block, Direction, Line
 from pdfgauge.extractor.geometry import bounds, on_page
 from pdfgauge.extractor.ordering import Flow
 from pdfgauge.extractor.segments import Segment
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, HYPHENS, SOFT_HYPHEN
+from pdfgauge.text.characters import CJK_CLASS, HYPHENS, SOFT_HYPHEN
 from pdfgauge.text.cleaning import repair_characters
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
-_CJK = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}]")
+_CJK = regex.compile(f"[{CJK_CLASS}]")
 # These have spaces, but also wrap where there is none.
 _WRAPS_ANYWHERE = regex.compile(r"[\p{Hangul}\p{Thai}]")
 _LIST_ITEM = regex.compile(r"[•◦▪●■‣・]|[-–*] |\(?\d{1,2}[.)] ")
@@ -120,11 +120,11 @@ def paragraph(flow: Flow, frame: Frame) -> Block:
         clusters = row[0].clusters
         for before, segment in pairwise(row):
             # Justification and squeezed punctuation leave gaps of up to an em among ideographs.
-            is_cjk = _CJK.search(before.clusters[-1] + segment.clusters[0])
+            is_cjk = _CJK.search(before.clusters[-1][-1] + segment.clusters[0][0])
             is_near = is_cjk and segment.left - before.right < 0.95 * segment.size
             clusters = [
                 *clusters,
-                *[" "] * (not is_near or len(before.clusters) == 1),
+                *[" "] * (not is_near or len(before.text) == 1),
                 *segment.clusters,
             ]
         text = "".join(clusters)

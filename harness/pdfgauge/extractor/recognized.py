@@ -1,58 +1,158 @@
-"""Putting the words that OCR found into reading order, by the same layout as glyphs."""
+"""Lines that OCR read, as glyphs for the layout, and as evidence afterwards."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from statistics import median
+from dataclasses import dataclass
+from functools import cached_property
 
-from pdfgauge.extractor.document import Box, Page
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from pdfgauge.extractor.document import Block, Box, Line, OcrLine
 from pdfgauge.extractor.drawing import Drawing
-from pdfgauge.extractor.geometry import DOWNWARDS, Glyph, turned
-from pdfgauge.extractor.layout import lay_out
-from pdfgauge.programs.tesseract import Word
+from pdfgauge.extractor.geometry import DOWNWARDS, Glyph, around, on_page, turned
+from pdfgauge.ocr.reading import Reading, ReadLine
+from pdfgauge.ocr.sheet import Sheet
+from pdfgauge.ocr.strips import Strip
+from pdfgauge.programs.words import Word, mean_confidence
 
-# In the usual thickness of a line's ink.
-_WIDEST_SPACE = 0.85
-_EM = 0.9
-# The paper is taken to be this much larger than the text on it.
-_MARGIN = 1.1
-
-
-def text_in_order(words: list[Word], points_a_pixel: float, rules: list[Box]) -> str:
-    if not words:
-        return ""
-    drawing = Drawing(rules=rules)
-    lines = [list(line) for _, line in groupby(words, lambda word: word.line)]
-    thicknesses = [min(right - left, bottom - top) for left, top, right, bottom in map(_box, lines)]
-    usual = median(thicknesses)
-    for line in lines:
-        left, top, right, bottom = _box(line)
-        angle = DOWNWARDS if bottom - top > 2.5 * (right - left) and len(line) > 1 else 0
-        drawing.is_vertical |= bool(angle)
-        for piece in _pieces(line, angle, usual):
-            left, top, right, bottom = (
-                points_a_pixel * each for each in turned(_box(piece), -angle)
-            )
-            text = "".join(" " * word.follows_space + word.text for word in piece).strip()
-            size = points_a_pixel * usual * _EM
-            drawing.glyphs[angle].append(Glyph(text, left, right, (top + bottom) / 2, size, ""))
-    _, _, width, height = (_MARGIN * points_a_pixel * each for each in _box(words))
-    return Page(1, width, height, lay_out(drawing, (0, 0, width, height))).text()
+# An em, in the usual thickness of a line's ink.
+_EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
+_LARGER, _SMALLER = 1.2, 0.66
+# These fill only half of their em.
+_OPENING, _CLOSING = regex.compile("[「『（(]"), regex.compile("[、。，」』）)]")
+_POINTS_ON_A_LINE = 16
 
 
-def _pieces(line: list[Word], angle: int, thickness: float) -> Iterator[list[Word]]:
-    """OCR has a line's words in logical order already. They part only where a gutter may be."""
-    piece = line[:1]
-    for word in line[1:]:
-        (start, _, end, _), (left, _, right, _) = (
-            turned(_box(each), -angle) for each in (piece, [word])
+@dataclass(frozen=True)
+class Placement:
+    """Where a sheet lies on its page. A level box is in points, but turned as the sheet is."""
+
+    area: Box
+    sheet: Sheet
+    pixels_across: int
+
+    @cached_property
+    def points_a_pixel(self) -> float:
+        return (self.area[2] - self.area[0]) / self.pixels_across / self.sheet.scale
+
+    def level(self, pixels: Box) -> Box:
+        height, width = self.sheet.grey.shape
+        left, top, right, bottom = (
+            self.points_a_pixel * each for each in _moved(pixels, -width / 2, -height / 2)
         )
-        if max(left - end, start - right) > _WIDEST_SPACE * thickness:
-            yield piece
-            piece = []
-        piece.append(word)
-    yield piece
+        return _moved((left, top, right, bottom), *self._centre)
+
+    def on_page(self, level: Box) -> Box:
+        x, y = self._centre
+        return on_page(_moved(turned(_moved(level, -x, -y), self.sheet.skew), x, y), 0)
+
+    def points_along(self, strip: Strip) -> NDArray[np.float64]:
+        """On the page, down the middle of a line."""
+        start, end = strip.box[strip.runs_down :: 2]
+        places = np.linspace(start, end, 2 * _POINTS_ON_A_LINE + 1)[1::2]
+        spots = [(strip.middle, at) if strip.runs_down else (at, strip.middle) for at in places]
+        return np.array([self.on_page(self.level((*each, *each)))[:2] for each in spots])
+
+    @property
+    def _centre(self) -> tuple[float, float]:
+        return (self.area[0] + self.area[2]) / 2, (self.area[1] + self.area[3]) / 2
 
 
-def _box(words: list[Word]) -> Box:
-    lefts, tops, rights, bottoms = zip(*(word.box for word in words), strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+@dataclass(frozen=True, eq=False)
+class Recognized:
+    line: ReadLine
+    placement: Placement
+
+    @cached_property
+    def box(self) -> Box:
+        return self.placement.on_page(self.placement.level(self.line.strip.box))
+
+    def box_of(self, words: list[Word]) -> Box:
+        strip = self.line.strip
+        start, end = min(each.start for each in words), max(each.end for each in words)
+        if self.line.is_upside_down:
+            start, end = strip.image.width - end, strip.image.width - start
+        left, top, right, bottom = strip.box
+        first, last = (top, bottom) if strip.runs_down else (left, right)
+        start, end = (min(max(first + each - strip.side, first), last) for each in (start, end))
+        part = (left, start, right, end) if strip.runs_down else (start, top, end, bottom)
+        return self.placement.on_page(self.placement.level(part))
+
+    @cached_property
+    def glyph(self) -> Glyph:
+        """One for the whole line, which OCR has in the order of reading already."""
+        line, strip = self.line, self.line.strip
+        left, top, right, bottom = strip.box
+        spine = (
+            (strip.middle, top, strip.middle, bottom)
+            if strip.runs_down
+            else (left, strip.middle, right, strip.middle)
+        )
+        start, middle, end, _ = turned(self.placement.level(spine), -line.angle)
+        is_han, em = line.reader.script == "Han", _EMS.get(line.reader.script, 1)
+        # Lines of one size differ in thickness by the letters that they happen to have.
+        ratio = strip.thickness / strip.usual
+        is_other_size = ratio > _LARGER / em**0.5 or (
+            is_han and ratio < _SMALLER and len(line.text) > 1 and not line.text.isascii()
+        )
+        size = (
+            self.placement.points_a_pixel * em * (strip.thickness if is_other_size else strip.usual)
+        )
+        if is_han:
+            start -= size / 2 * bool(_OPENING.match(line.text))
+            end += size / 2 * bool(_CLOSING.match(line.text[-1]))
+        return Glyph(line.text, start, end, middle, size, "")
+
+
+def draw(drawing: Drawing, reading: Reading, found: list[Recognized]) -> None:
+    for each in found:
+        drawing.glyphs[each.line.angle].append(each.glyph)
+        drawing.is_vertical |= each.line.angle == DOWNWARDS and each.line.reader.is_vertical
+    if found:
+        drawing.rules += map(found[0].placement.level, reading.rules)
+
+
+def with_evidence(
+    blocks: list[Block], found: list[Recognized], file: str | None, page: int
+) -> list[tuple[Block, list[Recognized]]]:
+    """Give the lines that OCR read their evidence, and their boxes on the page as scanned."""
+    places = [(block, place) for block in blocks for place in range(len(block.lines))]
+    boxes = np.array([block.lines[place].box for block, place in places]).reshape(-1, 4)
+    parts: dict[int, list[Recognized]] = {}
+    for each in found if places else ():
+        glyph = each.glyph
+        centre = (glyph.left + glyph.right) / 2
+        x, y, _, _ = turned((centre, glyph.middle, centre, glyph.middle), each.line.angle)
+        outside = np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:]).max(axis=1)
+        if outside.min() < glyph.size / 2:
+            parts.setdefault(int(outside.argmin()), []).append(each)
+    by_block: dict[int, tuple[Block, list[Recognized]]] = {}
+    for index, own in parts.items():
+        block, place = places[index]
+        block.lines[place] = _evidence(block.lines[place], own, file, page)
+        by_block.setdefault(id(block), (block, []))[1].extend(own)
+    for block, own in by_block.values():
+        for cell in block.cells:
+            cell.box = own[0].placement.on_page(cell.box)
+        block.box = around([each.box for each in block.lines] + [each.box for each in block.cells])
+    return list(by_block.values())
+
+
+def _evidence(line: Line, parts: list[Recognized], file: str | None, page: int) -> OcrLine:
+    boxes = [each.box for each in parts]
+    has_text_layer_too = sum(len(each.line.text) + 1 for each in parts) < len(line.text)
+    return OcrLine(
+        line.text,
+        around(boxes + [line.box] * has_text_layer_too),
+        line.direction,
+        "",
+        line.size,
+        file=file,
+        page=page,
+        confidence=round(mean_confidence([word for each in parts for word in each.line.words]), 3),
+        engine="+".join(dict.fromkeys(name for each in parts for name in each.line.engines)),
+    )
+
+
+def _moved(box: Box, x: float, y: float) -> Box:
+    return float(box[0] + x), float(box[1] + y), float(box[2] + x), float(box[3] + y)

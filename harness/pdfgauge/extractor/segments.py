@@ -11,7 +11,7 @@ import regex
 from pdfgauge.extractor.document import Box
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.marks import with_marks
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SUPERSCRIPTS
+from pdfgauge.text.characters import CJK_CLASS, SUPERSCRIPTS
 
 # In ems.
 GUTTER = 0.72
@@ -22,7 +22,7 @@ _SHORT_GAP = 0.21
 _SAME_LINE = 0.52
 _SMALL = 0.85
 
-_UNSPACED = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}]")
+_UNSPACED = regex.compile(f"[{CJK_CLASS}]")
 _HANGUL_OR_THAI = regex.compile(r"[\p{Hangul}\p{Thai}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Bopomofo}ー ]+")
 _ACCENTS = dict(

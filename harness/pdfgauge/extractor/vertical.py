@@ -5,11 +5,9 @@ from itertools import pairwise
 import regex
 
 from pdfgauge.extractor.geometry import Glyph
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS
+from pdfgauge.text.characters import CJK_CLASS
 
-_CJK = regex.compile(
-    rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Hangul}}ー{CJK_PUNCTUATION_CLASS}]"
-)
+_CJK = regex.compile(rf"[{CJK_CLASS}\p{{Hangul}}]")
 _FEWEST_STACKED = 3
 # In ems. Horizontal lines lie further apart.
 _LONGEST_STEP = 1.16

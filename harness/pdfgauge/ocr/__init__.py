@@ -1,1 +1,1 @@
-"""Reading the image of a page whose language nobody gave."""
+"""Reading the image of a page: cleaning it, finding its lines, and choosing who reads them."""

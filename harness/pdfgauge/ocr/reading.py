@@ -1,95 +1,174 @@
-"""Tesseract's reading of a page, in the language and the direction that suit it best."""
+"""From the image of a page to its lines of words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from io import BytesIO
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
+import regex
 from PIL import Image
 
-from pdfgauge.programs import tesseract
-from pdfgauge.programs.tesseract import Word
+from pdfgauge.ocr import engines
+from pdfgauge.ocr.engines import Reader
+from pdfgauge.ocr.lines import PixelBox
+from pdfgauge.ocr.opinions import opinions
+from pdfgauge.ocr.rules import lift_rules
+from pdfgauge.ocr.sheet import Sheet, sheet_of
+from pdfgauge.ocr.strips import Cutter, Strip
+from pdfgauge.ocr.trials import SURE, Verdict, best_reader, in_turn, merit_of
+from pdfgauge.programs.words import Word, mean_confidence, text_of
+from pdfgauge.text.characters import CJK_CLASS
 
-# Clean print in the right language reads at 0.85 to 0.95, and in a wrong one at 0.3 to 0.6.
-_SURE = 0.72
-_MOST = 0.72
-_ONE_BLOCK = 6
-# By Tesseract's names for scripts.
-_LANGUAGES = {
-    "Arabic": "ar",
-    "Bengali": "bn",
-    "Cyrillic": "ru",
-    "Devanagari": "hi",
-    "Greek": "el",
-    "Han": "zh",
-    "Hangul": "ko",
-    "Hebrew": "he",
-    "Hiragana": "ja",
-    "Japanese": "ja",
-    "Katakana": "ja",
-    "Korean": "ko",
-    "Latin": "en",
-    "Tamil": "ta",
-    "Thai": "th",
-}
+# Under this merit a reader does not know the script, or there is no text.
+_LEGIBLE = 0.5
+_MOST_SCRIPTS_A_PAGE = 3
+_FEWEST_LINES_A_JOB = 4
+_CJK = regex.compile(f"[{CJK_CLASS}]")
+# Tesseract's Arabic model lacks the Arabic comma.
+_LATIN_COMMA_IN_ARABIC = regex.compile(r"(?<=\p{Arabic}\p{M}*)(?<!\d),$")
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    strip: Strip
+    words: list[Word]
+    reader: Reader
+    is_upside_down: bool
+    merit: float
+    # All that had a say.
+    engines: tuple[str, ...]
+
+    @property
+    def angle(self) -> int:
+        """Of its direction from left to right, in degrees clockwise."""
+        return 90 * self.strip.runs_down + 180 * self.is_upside_down
+
+    @property
+    def text(self) -> str:
+        return text_of(self.words)
+
+    @property
+    def confidence(self) -> float:
+        return mean_confidence(self.words)
 
 
 @dataclass(frozen=True)
 class Reading:
-    language: str
-    # Quarter turns anticlockwise. The words' boxes are in the turned image.
-    turns: int
-    words: list[Word]
-
-    @property
-    def confidence(self) -> float:
-        characters = sum(len(word.text) for word in self.words)
-        return self.weight / characters if characters else 0
-
-    @property
-    def weight(self) -> float:
-        """About how many characters were read right."""
-        return sum(len(word.text) * word.confidence for word in self.words)
+    sheet: Sheet
+    rules: list[PixelBox]
+    lines: list[ReadLine] = field(default_factory=list)
+    # They look like lines of text, but no reader makes them out.
+    unread: list[Strip] = field(default_factory=list)
 
 
-def read_page(
-    image: Image.Image,
-    dpi: int,
-    *,
-    language: str | None,
-    is_guess: bool,
-    turns: int = 0,
-    with_english: bool = False,
-    expected_characters: int = 0,
-) -> Reading | None:
-    """None if no model suits. A guessed language gives way to one that reads better."""
-    readings: dict[tuple[str, int], Reading] = {}
-    for tag, turn in _candidates(image, dpi, language, turns, is_guess=is_guess):
-        if (tag, turn) in readings or not (models := tesseract.models_for(tag)):
-            continue
-        if with_english and "eng" not in models:
-            models += tesseract.models_for("en")
-        upright = as_file(image.rotate(90 * turn, expand=True))
-        reading = Reading(tag, turn, tesseract.read_words(upright, models, dpi))
-        if reading.confidence >= _SURE and reading.weight < _MOST * expected_characters:
-            # Tesseract's own layout analysis takes some text, above all Korean, for pictures.
-            again = Reading(tag, turn, tesseract.read_words(upright, models, dpi, _ONE_BLOCK))
-            reading = max(reading, again, key=lambda each: each.weight)
-        readings[tag, turn] = reading
-        if reading.confidence >= _SURE:
-            break
-    return max(readings.values(), key=lambda each: each.confidence, default=None)
+class PageReader:
+    """One for each document: what suited a page is tried first on the next."""
+
+    def __init__(
+        self,
+        language: str | None = None,
+        engine: str | None = None,
+        jobs: int = 1,
+        likely: str | None = None,
+    ) -> None:
+        self.readers = engines.readers(language, engine)
+        self._advisers = engines.readers(None, engine)
+        self._jobs = jobs
+        self._verdicts: dict[bool, Verdict] = {}
+        if likely and not language and (guessed := engines.readers(likely, engine)):
+            self._verdicts[False] = Verdict(guessed[0], False, 0)
+
+    def read(
+        self, scan: Image.Image, is_wanted: Callable[[Sheet, Strip], bool] = lambda *_: True
+    ) -> Reading | None:
+        """None for a blank page."""
+        if not (sheet := sheet_of(scan)):
+            return None
+        rules = lift_rules(sheet)
+        cutter = Cutter(sheet, rules)
+        reading = Reading(sheet, list(map(tuple, rules.tolist())))
+
+        def cut(down: bool, *, has_ruby: bool = False) -> list[Strip]:
+            found = cutter.strips(down=down, has_ruby=has_ruby)
+            return [each for each in found if is_wanted(sheet, each)]
+
+        ways = {down: cut(down) for down in (False, True)}
+        for down in sorted(ways, key=lambda way: -sum(each.length for each in ways[way])):
+            if not (strips := [each for each in ways[down] if each.is_wordlike]):
+                continue
+            verdict = self._verdict(strips, down) if self.readers else None
+            if not verdict or verdict.merit < _LEGIBLE:
+                reading.unread.extend(each for each in strips if each.is_line)
+                continue
+            strips = cut(down, has_ruby=True) if verdict.reader.script == "Han" else ways[down]
+            for line in self._in_any_script([s for s in strips if not s.is_bullet], verdict):
+                if _is_text(line):
+                    reading.lines.append(line)
+                elif line.strip.is_line:
+                    reading.unread.append(line.strip)
+        return reading
+
+    def _verdict(self, strips: list[Strip], down: bool) -> Verdict:
+        verdict = best_reader(strips, self.readers, self._verdicts.get(down), self._jobs)
+        if verdict.merit >= SURE:
+            self._verdicts[down] = verdict
+        return verdict
+
+    def _in_any_script(self, strips: list[Strip], verdict: Verdict) -> list[ReadLine]:
+        lines = self._read(strips, verdict)
+        tried = {verdict.reader.script}
+        while len(tried) < _MOST_SCRIPTS_A_PAGE:
+            poor = [each.strip for each in lines if each.merit < 0.8 * SURE]
+            others = [each for each in self.readers if each.script not in tried]
+            if not others or not (sample := [each for each in poor if each.is_line]):
+                break
+            if (other := best_reader(sample, others, None, self._jobs)).merit < SURE:
+                break
+            tried.add(other.reader.script)
+            again = {each.strip: each for each in self._read(poor, other)}
+            lines = [
+                max(each, again.get(each.strip, each), key=lambda line: line.merit)
+                for each in lines
+            ]
+        return lines
+
+    def _read(self, strips: list[Strip], verdict: Verdict) -> list[ReadLine]:
+        reader, way = verdict.reader, verdict.is_upside_down
+        images = [each.image.rotate(180 * way) for each in strips]
+        found = self._shared_out(reader, images)
+        names: list[tuple[str, ...]] = [(reader.engine,) for _ in strips]
+        for opinion in opinions(reader, self._advisers):
+            asked = [place for place, words in enumerate(found) if opinion.is_wanted(words)]
+            answers = self._shared_out(opinion.reader, [images[place] for place in asked])
+            for place, answer in zip(asked, answers, strict=True):
+                found[place] = opinion.merge(found[place], answer)
+                names[place] = tuple(dict.fromkeys((*names[place], opinion.reader.engine)))
+        return [
+            ReadLine(
+                strip, _spelled(words), reader, way, merit_of(reader, words, strip.image), name
+            )
+            for strip, words, name in zip(strips, found, names, strict=True)
+        ]
+
+    def _shared_out(self, reader: Reader, images: Sequence[Image.Image]) -> list[list[Word]]:
+        jobs = min(self._jobs, -(-len(images) // _FEWEST_LINES_A_JOB))
+        shares = list(in_turn(reader.read, (images[n::jobs] for n in range(jobs)), self._jobs))
+        return [shares[place % jobs][place // jobs] for place in range(len(images))]
 
 
-def as_file(image: Image.Image) -> bytes:
-    image.save(uncompressed := BytesIO(), "PPM")
-    return uncompressed.getvalue()
+def _is_text(line: ReadLine) -> bool:
+    """A doubtful number stays, and is listed for review."""
+    if any(map(str.isdigit, line.text)) and not line.strip.is_line and line.strip.is_usual:
+        return True
+    least = 0.3 if line.strip.is_usual else _LEGIBLE
+    return line.merit >= least and any(map(str.isalnum, line.text))
 
 
-def _candidates(
-    image: Image.Image, dpi: int, language: str | None, turns: int, *, is_guess: bool
-) -> Iterator[tuple[str, int]]:
-    if language:
-        yield language, turns
-    found = tesseract.script_and_turns(as_file(image), dpi)
-    if found and (tag := _LANGUAGES.get(found[0]) if is_guess else language):
-        yield tag, found[1]
+def _spelled(words: list[Word]) -> list[Word]:
+    """Engines put spaces between ideographs."""
+    spelled: list[Word] = []
+    for word in filter(lambda each: each.text, words):
+        is_unspaced = spelled and _CJK.search(spelled[-1].text[-1] + word.text[0])
+        text = _LATIN_COMMA_IN_ARABIC.sub("،", word.text)
+        spelled.append(
+            word._replace(text=text, follows_space=word.follows_space and not is_unspaced)
+        )
+    return spelled

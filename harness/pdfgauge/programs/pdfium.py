@@ -1,7 +1,5 @@
 """Opening a PDF with PDFium, and telling what its pages are made of."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from ctypes import c_float
 from io import BytesIO
@@ -10,14 +8,12 @@ from typing import Any, Literal
 import pypdfium2
 from pypdfium2 import raw
 
+from pdfgauge.programs.pages import SCAN_COVERAGE, is_stamped_scan, why_not_pdf
+
 PageKind = Literal["text", "hidden text", "no text", "blank"]
 
-# A stamp or a page number on a scanned page is not a text layer.
-_STAMP_CHARACTERS = 40
-_SCAN_COVERAGE = 0.6
 # Fewer are a border or a background, not letters drawn as outlines.
 _STROKES_OF_A_WORD = 50
-_CHARACTERS_FOR_ANGLE = 200
 
 
 class UnreadableError(Exception):
@@ -28,8 +24,8 @@ class UnreadableError(Exception):
 
 def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDocument, bool]:
     """The document, and whether it took one of the passwords."""
-    if b"%PDF-" not in pdf[:1024]:
-        raise UnreadableError("not a PDF" if pdf else "the file is empty")
+    if cause := why_not_pdf(pdf):
+        raise UnreadableError(cause)
     for password in [None, *passwords]:
         try:
             return pypdfium2.PdfDocument(pdf, password), password is not None
@@ -65,16 +61,11 @@ def page_kind(document: pypdfium2.PdfDocument, index: int) -> PageKind:
         page.close()
 
 
-def quarter_turns(page: pypdfium2.PdfPage) -> int:
-    """How often to turn the page's image anticlockwise for most of its text to be upright."""
-    text = page.get_textpage()
-    places = range(0, text.count_chars(), text.count_chars() // _CHARACTERS_FOR_ANGLE + 1)
-    turns = Counter(
-        round(raw.FPDFText_GetCharAngle(text, place) / (math.pi / 2))
-        for place in places
-        if not raw.FPDFText_IsGenerated(text, place)
-    )
-    return int(turns.most_common(1)[0][0] + page.get_rotation() // 90) % 4 if turns else 0
+def hide_text(page: pypdfium2.PdfPage) -> None:
+    """Until the page is closed."""
+    for kind, handle, _ in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            raw.FPDFPageObj_SetIsActive(handle, False)
 
 
 def _kind(page: pypdfium2.PdfPage) -> PageKind:
@@ -88,7 +79,7 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
             strokes += raw.FPDFPath_CountSegments(handle)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             pictured += (area := _area(handle) * scale)
-            if area > _SCAN_COVERAGE * paper and not raw.FPDFPageObj_HasTransparency(handle):
+            if area > SCAN_COVERAGE * paper and not raw.FPDFPageObj_HasTransparency(handle):
                 shown, hidden = 0, hidden + shown
         elif kind == raw.FPDF_PAGEOBJ_TEXT:
             is_hidden = (
@@ -99,10 +90,8 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
         return "no text" if pictured or strokes >= _STROKES_OF_A_WORD else "blank"
     if pictured and hidden > shown:
         return "hidden text"
-    is_stamped_scan = (
-        pictured > _SCAN_COVERAGE * paper and page.get_textpage().count_chars() < _STAMP_CHARACTERS
-    )
-    return "no text" if is_stamped_scan else "text"
+    is_scan = pictured and is_stamped_scan(pictured, paper, page.get_textpage().count_chars())
+    return "no text" if is_scan else "text"
 
 
 def _objects(

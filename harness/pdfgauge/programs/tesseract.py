@@ -1,10 +1,19 @@
 """Tesseract."""
 
 import re
-from dataclasses import dataclass
+import shutil
+import tempfile
+from collections.abc import Sequence
 from functools import cache
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pdfgauge.programs.system import ProgramError, call
+from pdfgauge.programs.words import Word, mean_confidence
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 # By BCP 47 tag in lower case. Tesseract finds vertical blocks itself, if it has their model.
 _MODELS = {
@@ -38,68 +47,64 @@ _MODELS = {
 }
 LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    # Left, top, right and bottom, in pixels.
-    box: tuple[int, int, int, int]
-    confidence: float
-    line: int
-    follows_space: bool
+# Its modes. The second takes the whole image for a line, and so misses none but reads less well.
+_ONE_LINE, _RAW_LINE = 7, 13
+_ANY_DPI = 300
+_WORD_LEVEL = "5"
 
 
 def models_for(language: str) -> list[str]:
     """The installed models for a BCP 47 tag, or for Tesseract's own names such as `ara+fra`."""
     tag = language.lower()
     wanted = _MODELS.get(tag) or _MODELS.get(tag.partition("-")[0]) or tag.split("+")
-    installed = [model for model in wanted if model in _installed_models()]
+    installed = [model for model in wanted if model in installed_models()]
     return installed if wanted[0] in installed else []
 
 
-def read_text(image: bytes, models: list[str], dpi: int) -> str:
-    return _recognize(image, models, dpi).decode("utf-8")
+def read_text(image: bytes, models: list[str], dpi: int) -> tuple[str, float]:
+    """A page as Tesseract lays it out, and the mean confidence of its characters."""
+    text, rows = _text_and_words(image, models, dpi)
+    return text, mean_confidence([_word(row, follows_space=True) for row in rows])
 
 
-def read_words(image: bytes, models: list[str], dpi: int, mode: int = 3) -> list[Word]:
-    """In Tesseract's order. `mode` is its page segmentation mode."""
-    # Only its plain text tells which words of Korean or Japanese have a space between them.
-    # In right-to-left text that setting loses spaces.
-    is_unspaced = models[0].startswith(("chi", "jpn", "kor", "tha"))
-    settings = [
-        "--psm",
-        str(mode),
-        "-c",
-        f"preserve_interword_spaces={is_unspaced:d}",
-        "tsv",
-        "txt",
-    ]
-    rows = [
-        row.split("\t") for row in _recognize(image, models, dpi, *settings).decode().split("\n")
-    ]
-    plain = "\n".join(row[0] for row in rows if len(row) == 1)
-    words, line, done = [], -1, 0
-    for row in rows:
-        line += len(row) > 1 and row[0] == "4"
-        if len(row) > 1 and row[0] == "5" and (text := row[11].strip()):
-            left, top, width, height = map(int, row[6:10])
-            start = max(plain.find(text, done), done)
-            box = (left, top, left + width, top + height)
-            words.append(
-                Word(text, box, float(row[10]) / 100, line, start > done or not is_unspaced)
-            )
-            done = start + len(text)
+def read_lines(
+    lines: Sequence["Image.Image"], models: list[str], *, insist: bool
+) -> list[list[Word]]:
+    """Each image's words, in the order of reading. A vertical line lies on its left side."""
+    words = _read_lines(lines, models, _ONE_LINE)
+    if insist and (missed := [line for line, found in zip(lines, words, strict=True) if not found]):
+        again = iter(_read_lines(missed, models, _RAW_LINE))
+        return [found or next(again) for found in words]
     return words
 
 
-def script_and_turns(image: bytes, dpi: int) -> tuple[str, int] | None:
-    """Its name for the script, and the quarter turns anticlockwise that set the text upright."""
+def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) -> list[list[Word]]:
+    """As the pages of one TIFF, so that the models are loaded once."""
+    lines[0].save(pages := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
+    # Only its plain text tells which words of Korean or Japanese have a space between them.
+    # In right-to-left text that setting loses spaces.
+    is_unspaced = models[0].startswith(("chi", "jpn", "kor", "tha"))
+    settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
+    # Otherwise it reads each doubtful line again as white on black.
+    settings += ["-c", "tessedit_do_invert=0"]
+    plain, rows = _text_and_words(pages.getvalue(), models, _ANY_DPI, *settings)
+    words: list[list[Word]] = [[] for _ in lines]
+    done = 0
+    for row in rows:
+        start = max(plain.find(text := row[11].strip(), done), done)
+        words[int(row[1]) - 1].append(_word(row, follows_space=start > done or not is_unspaced))
+        done = start + len(text)
+    return words
+
+
+def script_of(image: bytes) -> tuple[str, float] | None:
+    """Its name for the script of a page, with a confidence that is over 2 or so if it is sure."""
     try:
-        found = _recognize(image, ["osd"], dpi, "--psm", "0", "-c", "min_characters_to_try=10")
+        found = _recognize(image, ["osd"], _ANY_DPI, "--psm", "0", "-c", "min_characters_to_try=10")
     except ProgramError:
-        return None  # Too few characters.
+        return None  # Too few characters, or no such model.
     facts = dict(re.findall(r"(?m)^(.+): (.+)$", found.decode()))
-    return facts["Script"], int(facts["Orientation in degrees"]) // 90
+    return facts["Script"], float(facts["Script confidence"])
 
 
 def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:
@@ -107,10 +112,34 @@ def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:
     return _recognize(image, models, dpi, "-c", "textonly_pdf=1", "pdf")
 
 
-def _recognize(image: bytes, models: list[str], dpi: int, *settings: str) -> bytes:
+def _text_and_words(
+    image: bytes, models: list[str], dpi: int, *settings: str
+) -> tuple[str, list[list[str]]]:
+    with tempfile.TemporaryDirectory() as folder:
+        _recognize(image, models, dpi, *settings, "txt", "tsv", output=f"{folder}/out")
+        text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
+    rows = (line.split("\t") for line in table.split("\n"))
+    return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]
+
+
+def _word(row: list[str], *, follows_space: bool) -> Word:
+    left, width = int(row[6]), int(row[8])
+    # It puts direction marks round words in the other direction.
+    return Word(
+        row[11].strip().strip("\u200e\u200f"),
+        left,
+        left + width,
+        float(row[10]) / 100,
+        follows_space,
+    )
+
+
+def _recognize(
+    image: bytes, models: list[str], dpi: int, *settings: str, output: str = "stdout"
+) -> bytes:
     return call(
         "tesseract",
-        ["stdin", "stdout", "-l", "+".join(models), "--dpi", str(dpi), *settings],
+        ["stdin", output, "-l", "+".join(models), "--dpi", str(dpi), *settings],
         stdin=image,
         # Its threads spin, and slow each other to a crawl beside other work.
         environment={"OMP_THREAD_LIMIT": "1"},
@@ -118,5 +147,7 @@ def _recognize(image: bytes, models: list[str], dpi: int, *settings: str) -> byt
 
 
 @cache
-def _installed_models() -> set[str]:
+def installed_models() -> set[str]:
+    if not shutil.which("tesseract"):
+        return set()
     return set(call("tesseract", ["--list-langs"]).decode().splitlines()[1:])

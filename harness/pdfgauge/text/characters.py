@@ -19,6 +19,7 @@ RIGHT_TO_LEFT_CLASS = r"\p{Bidi_Class=R}\p{Bidi_Class=AL}"
 # Scripts written without spaces. The long-vowel marks belong to no one script in Unicode.
 UNSPACED_CLASS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ーｰﾞﾟ"
 CJK_PUNCTUATION_CLASS = "\u3001-\u303f\u3099-\u309c゠・\ufe10-\ufe1f\ufe30-\ufe6f\uff01-\uffee"
+CJK_CLASS = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}"
 
 # Each radical of the CJK Radicals Supplement with its ideograph, as Unicode's
 # Equivalent_Unified_Ideograph property gives it. NFKC maps only two of them.

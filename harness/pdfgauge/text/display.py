@@ -29,3 +29,7 @@ def page_list(pages: Sequence[int]) -> str:
     runs = [list(run) for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0])]
     ranges = [f"{run[0][1]}-{run[-1][1]}" if len(run) > 1 else str(run[0][1]) for run in runs]
     return f"page{'s' * (len(pages) > 1)} {some_of(ranges, _MOST_RANGES)}"
+
+
+def cause_of(error: Exception) -> str:
+    return " ".join(str(error).split())[:100] or type(error).__name__

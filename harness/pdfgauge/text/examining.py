@@ -150,14 +150,19 @@ def _spacing(text: str, lines: list[str], size: int) -> _Found:
         yield "text-doubled", letters // 2, quote(doubled[0])
 
 
-def _junk(text: str) -> _Found:
+def mixed_words(text: str) -> list[str]:
     """Glyph numbers that are taken for characters give words that mix unrelated scripts."""
-    words = _LONG_WORD.findall(text)
-    mixed = [
+    if len({each.lastindex for each in _SCRIPT.finditer("".join(set(text)))}) < 2:
+        return []
+    return [
         word
-        for word in words
+        for word in _LONG_WORD.findall(text)
         if not word.isascii() and len({each.lastindex for each in _SCRIPT.finditer(word)}) > 1
     ]
-    letters = sum(map(len, words))
+
+
+def _junk(text: str) -> _Found:
+    mixed = mixed_words(text)
+    letters = sum(map(len, _LONG_WORD.findall(text))) if mixed else 0
     if len(mixed) >= 3 and sum(map(len, mixed)) > 0.2 * letters:
         yield "characters-wrong", letters, quote(max(mixed, key=len))

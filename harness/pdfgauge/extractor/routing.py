@@ -1,0 +1,131 @@
+"""Which parts of a page need OCR. This is cheap, and a sound page gets no further."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, get_args
+
+from pdfgauge.errors import InputError
+from pdfgauge.extractor.document import Box, Page
+from pdfgauge.extractor.drawing import Drawing
+from pdfgauge.extractor.geometry import around, box_of, overlap
+from pdfgauge.extractor.layout import lay_out
+from pdfgauge.extractor.symptoms import suspect_fonts
+from pdfgauge.programs.pages import is_stamped_scan
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from pdfgauge.extractor.seeing import Eye
+
+Mode = Literal["auto", "verify", "always", "never"]
+# Gives the image of an area, with the page's text or without it.
+Paint = Callable[[Box, bool], "Image.Image"]
+
+_CURVES_OF_A_FEW_WORDS = 10
+# In points. A smaller picture is an icon or a logo.
+_SMALLEST_PICTURE = (16, 110)
+_MOST_PICTURES = 400
+# Of a picture, what the glyphs of an earlier OCR cover at the least, and a stamp at the most.
+_TEXT_COVERAGE = 0.05
+
+
+@dataclass(frozen=True)
+class OcrSettings:
+    mode: str = "auto"
+    language: str | None = None
+    engine: str | None = None
+    jobs: int = 1
+
+    def __post_init__(self) -> None:
+        if self.mode not in get_args(Mode):
+            raise InputError(f"--ocr {self.mode}: choose from {', '.join(get_args(Mode))}")
+        if self.mode != "never" and (self.language or self.engine):
+            from pdfgauge.ocr.engines import check_choice
+
+            check_choice(self.language, self.engine)
+
+
+@dataclass(frozen=True)
+class Route:
+    """What to look at. With `is_whole`, all of the page and not only `pictures`."""
+
+    pictures: list[Box]
+    is_whole: bool
+    unusable_fonts: set[str]
+    doubtful_fonts: set[str]
+
+
+class Router:
+    """One for each document."""
+
+    def __init__(self, settings: OcrSettings, file: str | None) -> None:
+        self._settings, self._file = settings, file
+        self._eye: Eye | None = None
+
+    def read(self, page: Page, drawing: Drawing, paper: Box, paint: Paint) -> None:
+        """Give the page its blocks and its status."""
+        if page.status == "ok":
+            page.status = _status(drawing, page)
+        if not (route := self._route(page, drawing, paper)):
+            page.blocks = lay_out(drawing, paper)
+            return
+        if not self._eye:
+            from pdfgauge.extractor.seeing import Eye
+
+            self._eye = Eye(self._settings, self._file)
+        self._eye.read(page, drawing, paper, paint, route)
+
+    def _route(self, page: Page, drawing: Drawing, paper: Box) -> Route | None:
+        mode = self._settings.mode
+        if mode == "never" or page.status == "blank":
+            return None
+        if mode == "always":
+            return Route([], True, drawing.fonts(), set())
+        unusable, doubtful = suspect_fonts(drawing)
+        if mode == "verify":
+            doubtful = drawing.fonts() - unusable
+        elif self._eye:
+            doubtful -= self._eye.sound_fonts
+        if page.status == "no-text-layer":
+            return Route([paper], bool(unusable or doubtful), unusable, doubtful)
+        pictures = _pictures_without_text(drawing, paper)
+        is_whole = bool(unusable or doubtful)
+        return Route(pictures, is_whole, unusable, doubtful) if pictures or is_whole else None
+
+
+def _status(drawing: Drawing, page: Page) -> Literal["ok", "blank", "no-text-layer"]:
+    characters = sum(
+        len(each.text.strip()) for glyphs in drawing.glyphs.values() for each in glyphs
+    )
+    pictured = sum(overlap(each.box, each.box) for each in drawing.pictures)
+    has_ink = drawing.pictures or drawing.curves >= _CURVES_OF_A_FEW_WORDS
+    if is_stamped_scan(pictured, page.width * page.height, characters) or (
+        has_ink and not characters
+    ):
+        return "no-text-layer"
+    return "ok" if characters else "blank"
+
+
+def _pictures_without_text(drawing: Drawing, paper: Box) -> list[Box]:
+    areas: list[Box] = []
+    # Some scanners cut a page into bands.
+    for picture in drawing.pictures[:_MOST_PICTURES]:
+        left, top, right, bottom = picture.box
+        touched = [
+            each for each in areas if overlap(each, (left - 1, top - 1, right + 1, bottom + 1))
+        ]
+        areas = [each for each in areas if each not in touched] + [around([picture.box, *touched])]
+    found = []
+    for left, top, right, bottom in areas:
+        area = max(left, paper[0]), max(top, paper[1]), min(right, paper[2]), min(bottom, paper[3])
+        short, long = sorted((area[2] - area[0], area[3] - area[1]))
+        if short >= _SMALLEST_PICTURE[0] and long >= _SMALLEST_PICTURE[1]:
+            covered = sum(
+                overlap(box_of(glyph, angle), area)
+                for angle, glyphs in drawing.glyphs.items()
+                for glyph in glyphs
+                # Not a watermark.
+                if angle % 90 == 0 and glyph.size < long / 25
+            )
+            found += [area] * (covered < _TEXT_COVERAGE * short * long)
+    return found

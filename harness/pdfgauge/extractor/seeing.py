@@ -1,0 +1,140 @@
+"""Reading a page by OCR along its route, so that no text comes twice."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image
+
+from pdfgauge.extractor.document import Box, Page
+from pdfgauge.extractor.drawing import Drawing
+from pdfgauge.extractor.geometry import Glyph
+from pdfgauge.extractor.layer import Layer
+from pdfgauge.extractor.layout import lay_out
+from pdfgauge.extractor.recognized import Placement, Recognized, draw, with_evidence
+from pdfgauge.extractor.review import doubts
+from pdfgauge.extractor.routing import OcrSettings, Paint, Route
+from pdfgauge.ocr.engines import HOW_TO_INSTALL
+from pdfgauge.ocr.reading import PageReader, Reading
+from pdfgauge.ocr.strips import Strip
+from pdfgauge.programs.pages import TooLargeError
+
+# A picture among text is more often a photograph or a chart than a scan, so it needs more proof.
+_SURE_IN_A_PICTURE = 0.7
+_FEWEST_UNREAD_IN_A_PICTURE = 3
+_PAPER_SHARE = 0.45
+# Of a line's characters. Fewer are the signs of a formula in sound text.
+_BAD_SHARE = 0.25
+
+
+class Eye:
+    def __init__(self, settings: OcrSettings, file: str | None) -> None:
+        self._reader = PageReader(settings.language, settings.engine, settings.jobs)
+        self._mode, self._file = settings.mode, file
+        # Those that looked odd on an earlier page, and were found right.
+        self.sound_fonts: set[str] = set()
+
+    def read(self, page: Page, drawing: Drawing, paper: Box, paint: Paint, route: Route) -> None:
+        is_scan = page.status == "no-text-layer"
+        found: list[Recognized] = []
+        try:
+            for area in route.pictures:
+                found += self._picture(page, drawing, area, paint(area, False), is_scan)
+            if route.is_whole:
+                found += self._whole(page, drawing, paper, paint(paper, True), route)
+        except TooLargeError as error:
+            page.unread = str(error)
+        page.blocks = lay_out(drawing, paper)
+        for block, parts in with_evidence(page.blocks, found, self._file, page.number):
+            page.review += doubts(block, parts)
+        if is_scan and (found or not page.unread):
+            page.status = "ok" if page.blocks else "blank"
+
+    def _picture(
+        self, page: Page, drawing: Drawing, area: Box, image: Image.Image, is_scan: bool
+    ) -> list[Recognized]:
+        if not is_scan and not _is_on_paper(image):
+            return []
+        layer = Layer(drawing)
+        reading, found = self._look(image, area, lambda *line: not layer.covers(*line))
+        if not reading or layer.has_already(found, area):
+            return []
+        if not is_scan:
+            sure = [each for each in found if each.line.merit >= _SURE_IN_A_PICTURE]
+            found = found if 2 * len(sure) > len(found) else sure
+        if len(reading.unread) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
+            self._give_up(page, found)
+        draw(drawing, reading, found)
+        return found
+
+    def _whole(
+        self, page: Page, drawing: Drawing, paper: Box, image: Image.Image, route: Route
+    ) -> list[Recognized]:
+        """Lines in a bad font, and lines with no glyphs at all, are taken from the OCR."""
+        if not self._reader.readers:
+            self._give_up(page, [])
+            return []
+        layer = Layer(drawing)
+        reading, seen = self._look(image, paper, lambda *_: True)
+        verdicts = layer.judge_fonts(seen)
+        self.sound_fonts |= {font for font, is_sound in verdicts.items() if is_sound}
+        bad = route.unusable_fonts | {font for font in verdicts if not verdicts[font] and font}
+        found: list[Recognized] = []
+        replaced: set[int] = set()
+        kept: set[int] = set()
+        for each in seen:
+            glyphs = layer.under(each.line.strip, each.placement)
+            # Such as a heading, whose font has too little text to be judged by itself.
+            is_bad = (
+                bad and not verdicts.keys() & {g.font for g in glyphs} and layer.disagrees(each)
+            )
+            if glyphs:
+                is_taken = is_bad or _share(glyphs, bad) > _BAD_SHARE
+            else:
+                is_taken = self._mode == "always" or each.line.merit >= _SURE_IN_A_PICTURE
+            (replaced if is_taken else kept).update(map(id, glyphs))
+            found += [each] * bool(is_taken)
+        if bad and (not found or (reading and reading.unread)):
+            self._give_up(page, found)
+        if reading and found:
+            drawing.glyphs = defaultdict(list) | {
+                angle: [
+                    g
+                    for g in glyphs
+                    if id(g) not in replaced and (g.font not in bad or id(g) in kept)
+                ]
+                for angle, glyphs in drawing.glyphs.items()
+            }
+            draw(drawing, reading, found)
+        return found
+
+    def _look(
+        self, image: Image.Image, area: Box, is_wanted: Callable[[Strip, Placement], bool]
+    ) -> tuple[Reading | None, list[Recognized]]:
+        reading = self._reader.read(
+            image, lambda sheet, strip: is_wanted(strip, Placement(area, sheet, image.width))
+        )
+        if not reading:
+            return None, []
+        placement = Placement(area, reading.sheet, image.width)
+        return reading, [Recognized(line, placement) for line in reading.lines]
+
+    def _give_up(self, page: Page, found: list[Recognized]) -> None:
+        if not self._reader.readers:
+            page.unread = f"no OCR engine is installed; {HOW_TO_INSTALL}"
+        elif found:
+            page.unread = "some lines are illegible, or in a script that no installed engine has"
+        else:
+            page.unread = "it is illegible, or in a script that no installed engine has"
+
+
+def _share(glyphs: list[Glyph], fonts: set[str]) -> float:
+    return sum(len(g.text) for g in glyphs if g.font in fonts) / (
+        sum(len(g.text) for g in glyphs) or 1
+    )
+
+
+def _is_on_paper(image: Image.Image) -> bool:
+    """Whether much of it has one shade, unlike a photograph."""
+    counts = np.convolve(image.reduce(2).histogram(), np.ones(41))
+    return bool(counts.max() > _PAPER_SHARE * image.width * image.height / 4)

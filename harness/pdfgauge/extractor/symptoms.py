@@ -1,0 +1,56 @@
+"""What a text layer shows of its own soundness, font by font, without a look at the page."""
+
+import re
+from collections import defaultdict
+
+import regex
+
+from pdfgauge.extractor.drawing import Drawing
+from pdfgauge.text.examining import mixed_words
+
+_NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_LATIN_1 = re.compile("[\xa1-\xff]")
+_ASCII_LETTER = re.compile("[A-Za-z]")
+_VOWEL = re.compile("[aeiouyAEIOUY\xc0-\u024f\u1e00-\u1eff]")
+_CAPITAL_INSIDE = re.compile("[a-z][A-Z]")
+_SIGN = regex.compile(r"[\p{P}\p{S}]")
+# Fewer are icons or the odd sign of a formula.
+_FEWEST_LOST = 20
+_LOST_SHARE = 0.25
+_FEWEST_TO_JUDGE = 60
+
+
+def suspect_fonts(drawing: Drawing) -> tuple[set[str], set[str]]:
+    """Those whose text is unusable, and those whose text does not look like any language."""
+    pieces = defaultdict(list)
+    for glyphs in drawing.glyphs.values():
+        for glyph in glyphs:
+            pieces[glyph.font].append(glyph.text)
+    texts = {font: "".join(each) for font, each in pieces.items()}
+    lost = {font: len(_NO_CHARACTER.findall(text)) for font, text in texts.items()}
+    unusable = {
+        font
+        for font, text in texts.items()
+        if lost[font] > _LOST_SHARE * (len(text) - text.count(" "))
+    }
+    enough = min(_FEWEST_LOST, max(sum(map(len, texts.values())) / 2, 3))
+    if sum(lost[font] for font in unusable) < enough:
+        unusable = set()
+    doubtful = {font for font, text in texts.items() if _is_odd(text)} - unusable
+    return unusable, doubtful
+
+
+def _is_odd(text: str) -> bool:
+    """Glyph numbers, or another script's codes, that were taken for characters."""
+    sample = text[:400]
+    if (size := len(sample) - sample.count(" ")) < _FEWEST_TO_JUDGE:
+        return False
+    letters = len(_ASCII_LETTER.findall(sample))
+    signs = _SIGN.findall(sample)
+    return (
+        len(_LATIN_1.findall(sample)) > 0.4 * size
+        or (letters >= _FEWEST_TO_JUDGE and len(_VOWEL.findall(sample)) < 0.2 * letters)
+        or len(_CAPITAL_INSIDE.findall(sample)) > 0.15 * size
+        or (len(signs) > 0.4 * size and len(set(signs)) >= 12)
+        or sum(map(len, mixed_words(sample))) > 0.2 * size
+    )

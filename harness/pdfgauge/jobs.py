@@ -1,0 +1,10 @@
+"""How much work goes on at once."""
+
+from pdfgauge.errors import InputError
+from pdfgauge.programs.system import cores
+
+
+def job_count(jobs: int | None) -> int:
+    if jobs is not None and jobs < 1:
+        raise InputError("--jobs must be at least 1")
+    return jobs or cores()

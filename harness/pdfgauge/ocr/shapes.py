@@ -1,0 +1,57 @@
+"""Connected patches of ink. A box is left, top, right and bottom, in pixels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+Mask = NDArray[np.bool_]
+Boxes = NDArray[np.int64]
+
+_SPECK_PIXELS = 3
+
+
+@dataclass(frozen=True)
+class Shapes:
+    # Each pixel's shape, counted from 1.
+    labels: NDArray[np.int32]
+    boxes: Boxes
+
+    @classmethod
+    def of(cls, ink: Mask) -> "Shapes":
+        labels, _ = ndimage.label(ink, np.ones((3, 3)))
+        found = ndimage.find_objects(labels)
+        boxes = [(across.start, down.start, across.stop, down.stop) for down, across in found]
+        return cls(labels.astype(np.int32, copy=False), np.array(boxes, np.int64).reshape(-1, 4))
+
+    @property
+    def widths(self) -> Boxes:
+        return self.boxes[:, 2] - self.boxes[:, 0]
+
+    @property
+    def heights(self) -> Boxes:
+        return self.boxes[:, 3] - self.boxes[:, 1]
+
+    @cached_property
+    def letter_size(self) -> float:
+        """Of a usual letter, whichever way it is turned: about 0.6 em. 0 if there is none."""
+        short, long = np.sort([self.widths, self.heights], axis=0)
+        sizes = np.minimum(long, 1.25 * short)[short >= _SPECK_PIXELS]
+        if not sizes.size:
+            return 0
+        # Dots are many, and a picture or a frame is large.
+        weights = np.minimum(sizes, 2 * np.percentile(sizes, 90, method="lower"))
+        return float(np.percentile(sizes, 60, weights=weights, method="inverted_cdf"))
+
+    def window(self, index: int | np.integer) -> tuple[tuple[slice, slice], Mask]:
+        """Where a shape's box is, and which of the pixels there are the shape's."""
+        left, top, right, bottom = self.boxes[index]
+        where = np.s_[top:bottom, left:right]
+        return where, self.labels[where] == index + 1
+
+
+def smeared(ink: Mask, length: float, axis: int) -> Mask:
+    found: Mask = ndimage.maximum_filter1d(ink, int(length) | 1, axis)
+    return found

@@ -1,0 +1,31 @@
+"""Facts about files and pages that every reader of them shares."""
+
+POINTS_PER_INCH = 72
+HEAD_BYTES = 1024
+# A0 at 300 dpi has 139 million.
+MOST_PIXELS = 150_000_000
+SCAN_COVERAGE = 0.6
+
+_STAMP_CHARACTERS = 40
+
+
+class TooLargeError(Exception):
+    pass
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MOST_PIXELS:
+        raise TooLargeError(
+            f"an image of {width:,} × {height:,} pixels is over the limit of {MOST_PIXELS:,}"
+        )
+
+
+def why_not_pdf(start: bytes) -> str | None:
+    if b"%PDF-" in start[:HEAD_BYTES]:
+        return None
+    return "not a PDF" if start else "the file is empty"
+
+
+def is_stamped_scan(pictured_area: float, page_area: float, characters: int) -> bool:
+    """A stamp or a page number on a scanned page is not a text layer."""
+    return pictured_area > SCAN_COVERAGE * page_area and characters < _STAMP_CHARACTERS

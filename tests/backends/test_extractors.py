@@ -67,6 +67,20 @@ def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     assert printed.split() == extracted.split() != []
 
 
+def test_only_pdfgauge_ocr_of_ours_reads_a_scan_and_ocr_gives_its_confidence(tmp_path):
+    backends = ["pdfgauge", "pdfgauge-ocr", "tesseract"]
+    run = pdfgauge.run(backends=backends, documents=[SCAN], output=tmp_path)
+    scores = run.scores.set_index("backend")
+    assert list(scores.cer < 0.1) == list(scores.confidence.between(0.5, 1)) == [False, True, True]
+    assert [each.is_ours for each in run.record.backends] == [True, True, False]
+
+
+@pytest.mark.parametrize("name", ["pdfgauge", "pdfgauge-ocr", "pdfgauge-render"])
+def test_no_other_version_of_ours_can_be_named(name):
+    with pytest.raises(pdfgauge.InputError, match="for another pdfgauge"):
+        choose([f"{name}==0.1.0"])
+
+
 def test_right_to_left_options_turn_arabic_around(tmp_path):
     run = pdfgauge.run(backends="pdfplumber-rtl", documents=[LIBREOFFICE], output=tmp_path)
     assert run.scores.cer[0] < 0.2

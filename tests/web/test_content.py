@@ -29,6 +29,7 @@ def read(html):
         "<div class=has-sidebar><h1>Ferry</h1>{story}<div class=sideBar>About us</div></div>",
         "<div><ul>{menu}</ul></div><div><h1>Ferry</h1><p>{story}</div><div>© Us</div>",
         "<table><tr><td>{menu}<td>Ferry<br><br>{story}</table>",
+        '<html xmlns="http://www.w3.org/1999/xhtml"><script src="a"/><h1>Ferry</h1><p>{story}</p>',
         "<nav><h1>Ferry</h1><p>{story}",
         "<form><h1>Fer<b>ry</b></h1><p hidden>No</p><p style='DISPLAY: none'>No<p>{story}</form>",
         "<body style='display:none'><h1>Ferry</h1><div role=tabpanel hidden>{story}</div>",
@@ -72,6 +73,10 @@ def test_tables_have_a_line_a_row_with_spanned_places_empty():
         "<tr><td colspan=2>計<td>3</table>"
     )
     assert read(table).text == "料金\n\n区分\t品名\t円\n印刷\t案内\t1\n\t封筒\t\n計\t\t3\n"
+
+
+def test_long_cells_do_not_make_a_table_a_layout():
+    assert read("<table>" + f"<tr><td>Q<td>{STORY}" * 4).text == f"Q\t{STORY}\n" * 4
 
 
 def test_spacing_ruby_and_invisible_characters():
@@ -140,6 +145,9 @@ def test_bad_input_is_named(tmp_path):
     for name, cause in {"large": "limit of 20 MB", "binary": "NUL", "absent": "No such"}.items():
         with pytest.raises(InputError, match=f"{name}.html: .*{cause}"):
             read_web(tmp_path / f"{name}.html")
+    for url in ("http://", "http://127.0.0.1:99999/", "page.html"):
+        with pytest.raises(InputError, match="not a valid http"):
+            read_web(url)
 
 
 def test_a_missing_extra_is_named():

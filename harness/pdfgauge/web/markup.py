@@ -11,6 +11,9 @@ from pdfgauge.web.content import Content, main_content
 from pdfgauge.web.outline import Outline
 from pdfgauge.web.page import WebPage
 
+_XHTML = "http://www.w3.org/1999/xhtml"
+# Parsed as HTML, each of these would swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|canvas|video|audio)\b([^<>]*)/>")
 _UNREAD = (
     "script,style,noscript,noframes,noembed,template,title,svg,canvas,audio,video,iframe,select,"
     "datalist,textarea,rt,rp,annotation,dialog:not([open]),.sr-only,.screen-reader-text,.headerlink"
@@ -37,6 +40,8 @@ _INVISIBLE = re.compile(f"[{SOFT_HYPHEN}{INVISIBLES}]")
 
 def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
     """`is_final`: its scripts have run, so however little it says is all there is."""
+    if _XHTML in html[:2000]:
+        html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     tree = LexborHTMLParser(html, scripting=True)
     has_scripts = tree.css_first(_SCRIPTS) is not None
     has_frames = tree.css_first("frame,iframe") is not None

@@ -24,6 +24,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
 # In Thai a space ends a phrase, so there a wrap in the source stays one.
 _UNSPACED = rf"(?:(?!\p{{Thai}})[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}])"
 _WRAP_WITHOUT_SPACE = regex.compile(rf"\n(?<={_UNSPACED}[ \t]*\n)\s*(?={_UNSPACED})")
+_MANY_ROWS = 4
 _LONGEST_DATA_CELL = 300
 _MOST_PARAGRAPHS_A_DATA_CELL = 3
 
@@ -93,7 +94,7 @@ class Outline:
                     self._close()
                 elif role == "link":
                     links -= 1
-            elif (tag := node.tag) == "-text":
+            elif (tag := node.tag or "") == "-text":
                 text = node.text_content or ""
                 if size := len(text.strip()):
                     boxes[-1].size += size
@@ -171,9 +172,16 @@ class Outline:
             return False
         if table.node.attrs.get("role") == "presentation" or all(len(row) < 2 for row in rows):
             return False
-        return any(cell.tag == "th" for cell in cells) or not any(
-            cell.size > _LONGEST_DATA_CELL or cell.end - cell.start > _MOST_PARAGRAPHS_A_DATA_CELL
-            for cell in cells
+        is_even = all(2 * cell.size < table.size for cell in cells)
+        is_regular = is_even and sum(len(row) > 1 for row in rows) >= _MANY_ROWS
+        return (
+            is_regular
+            or any(cell.tag == "th" for cell in cells)
+            or not any(
+                cell.size > _LONGEST_DATA_CELL
+                or cell.end - cell.start > _MOST_PARAGRAPHS_A_DATA_CELL
+                for cell in cells
+            )
         )
 
     def _join_cells(self, table: Box) -> None:

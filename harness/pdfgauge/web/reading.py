@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from pdfgauge.errors import InputError
 from pdfgauge.web.page import WebPage, is_url, without_secrets
@@ -34,13 +35,21 @@ def _name(source: Path | bytes | str) -> str:
     return "the page" if isinstance(source, bytes) else str(source)
 
 
+def _is_well_formed(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return is_url(url) and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
 def _read(source: Path | bytes | str, render: bool, wait_for: str | None, limit: float) -> WebPage:
     from pdfgauge.web.markup import read_markup
     from pdfgauge.web.sources import fetch_html, read_html
 
     name = _name(source)
-    if isinstance(source, str) and not is_url(source):
-        raise InputError(f"{name}: not an http or https URL")
+    if isinstance(source, str) and not _is_well_formed(source):
+        raise InputError(f"{name}: not a valid http or https URL")
     if not render and not isinstance(source, str):
         return read_markup(read_html(source, name), name)
 

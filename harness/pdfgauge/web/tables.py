@@ -27,9 +27,10 @@ def rows_as_text(rows: Iterable[list[Cell]]) -> str:
         for cell in row:
             while free_from.get(len(texts), 0) > number:
                 texts.append("")
-            for text in (cell.text, *[""] * (cell.columns - 1)):
-                free_from[len(texts)] = number + cell.rows
-                texts.append(text)
+            if cell.rows > 1:
+                places = range(len(texts), len(texts) + cell.columns)
+                free_from.update(dict.fromkeys(places, number + cell.rows))
+            texts += [cell.text, *[""] * (cell.columns - 1)]
         if any(texts):
             lines.append("\t".join(texts))
     return "\n".join(lines)

@@ -110,5 +110,4 @@ def _image_object(pdf: Pdf, image: Image.Image, scan: Scan) -> Stream:
 def _ocr_layer(image: Image.Image, language: str, dpi: int) -> Pdf:
     if not (models := tesseract.models_for(language)):
         raise FixtureError(f"Tesseract has no model for {language} installed")
-    image.save(file := BytesIO(), "PPM")
-    return Pdf.open(BytesIO(tesseract.text_layer(file.getvalue(), models, dpi)))
+    return Pdf.open(BytesIO(tesseract.text_layer(tesseract.as_file(image), models, dpi)))

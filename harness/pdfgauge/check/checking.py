@@ -12,10 +12,10 @@ from pdfgauge.check.judging import judge
 from pdfgauge.check.verdicts import NEAR, Confidence, FileVerdict, SetVerdict
 from pdfgauge.corpus.finding import pdfs_in
 from pdfgauge.errors import InputError
+from pdfgauge.jobs import job_count
 from pdfgauge.programs import tesseract
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.opening import Opened, open_all
-from pdfgauge.runs.pool import job_count
 
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
 _FILES_AT_ONCE_A_JOB = 25
@@ -52,11 +52,16 @@ class Checker:
             raise InputError("OCR cannot be judged against OCR; name a backend that reads text")
         ocr = [each for each in chosen if each.backend.is_ocr]
         if not ocr and has_witness():
-            ocr, _ = choose(["tesseract"])
+            ocr, _ = choose(["pdfgauge-ocr"])
         if not has_witness():
             log.warning("Tesseract is not installed, so backends are judged by symptoms alone.")
         return cls(
-            text_backends, next(iter(ocr), None), passwords, language, pages, job_count(jobs)
+            text_backends,
+            next(map(_verifying, ocr), None),
+            passwords,
+            language,
+            pages,
+            job_count(jobs),
         )
 
     def verdicts(
@@ -136,6 +141,14 @@ class Checker:
         is_python = '"file.pdf"' in usage
         old, new = ('"file.pdf"', repr(path)) if is_python else ("file.pdf", shlex.quote(path))
         return usage.replace(old, new) or None
+
+
+def _verifying(ocr: Chosen) -> Chosen:
+    """A text layer that the page contradicts may show no symptom, so ours must look at the page."""
+    if not ocr.backend.is_ours:
+        return ocr
+    usage = f"{ocr.backend.usage} --ocr verify"
+    return replace(ocr, backend=replace(ocr.backend, options={"ocr": "verify"}, usage=usage))
 
 
 def find_pdfs(named: Sequence[Path]) -> dict[str, Path]:

@@ -7,7 +7,7 @@ import regex
 
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.verdicts import Remark
-from pdfgauge.check.witness import Testimony
+from pdfgauge.check.witness import SURE_PAGE, Testimony
 from pdfgauge.text.cleaning import repair_characters
 from pdfgauge.text.display import page_list
 from pdfgauge.text.examining import examine
@@ -21,7 +21,6 @@ _LETTER = regex.compile(r"\p{L}")
 # A sound text layer has over 0.95 of the letters that OCR is sure of; a permuted one about half.
 _AGREEMENT = 0.75
 _FEWEST_SURE_LETTERS = 40
-_SURE_PAGE = 0.72
 _JUNK_SHARE = 0.4
 
 
@@ -62,7 +61,7 @@ def _text_layer(evidence: Evidence) -> Iterator[Remark]:
         texts = evidence.texts_of_page(place)
         written = [text for text in texts if text.strip()]
         testimony = evidence.testimonies.get(place)
-        if testimony and testimony.confidence >= _SURE_PAGE and _lacking(testimony, texts):
+        if testimony and testimony.confidence >= SURE_PAGE and _lacking(testimony, texts):
             if _is_part_of(testimony, texts):
                 partial.append(page + 1)
                 continue

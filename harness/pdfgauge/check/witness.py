@@ -7,6 +7,9 @@ from statistics import mode
 
 from pdfgauge.backends.backend import Backend, Program, Request
 
+# Clean print in the right language reads at 0.85 to 0.95, and in a wrong one at 0.3 to 0.6.
+SURE_PAGE = 0.72
+
 _DPI = 300
 _SURE_WORD = 0.85
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image
 
-from pdfgauge.extractor.document import Box, Page
+from pdfgauge.extractor.document import Box, Doubt, Page
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.layer import Layer
@@ -62,8 +62,14 @@ class Eye:
         if not is_scan:
             sure = [each for each in found if each.line.merit >= _SURE_IN_A_PICTURE]
             found = found if 2 * len(sure) > len(found) else sure
-        if len(reading.unread) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
-            self._give_up(page, found)
+        if _lost_lines(reading) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
+            self._give_up(page, reading)
+        if is_scan and found:
+            placement = found[0].placement
+            page.review += [
+                Doubt("", placement.on_page(placement.level(each.box)), 0, "illegible")
+                for each in reading.unread
+            ]
         draw(drawing, reading, found)
         return found
 
@@ -72,7 +78,7 @@ class Eye:
     ) -> list[Recognized]:
         """Lines in a bad font, and lines with no glyphs at all, are taken from the OCR."""
         if not self._reader.readers:
-            self._give_up(page, [])
+            self._give_up(page, None)
             return []
         layer = Layer(drawing)
         reading, seen = self._look(image, paper, lambda *_: True)
@@ -94,8 +100,8 @@ class Eye:
                 is_taken = self._mode == "always" or each.line.merit >= _SURE_IN_A_PICTURE
             (replaced if is_taken else kept).update(map(id, glyphs))
             found += [each] * bool(is_taken)
-        if bad and (not found or (reading and reading.unread)):
-            self._give_up(page, found)
+        if bad and (not found or (reading and _lost_lines(reading))):
+            self._give_up(page, reading)
         if reading and found:
             drawing.glyphs = defaultdict(list) | {
                 angle: [
@@ -119,13 +125,19 @@ class Eye:
         placement = Placement(area, reading.sheet, image.width)
         return reading, [Recognized(line, placement) for line in reading.lines]
 
-    def _give_up(self, page: Page, found: list[Recognized]) -> None:
+    def _give_up(self, page: Page, reading: Reading | None) -> None:
         if not self._reader.readers:
             page.unread = f"no OCR engine is installed; {HOW_TO_INSTALL}"
-        elif found:
+        elif reading and reading.lacking_script:
+            page.unread = f"no engine in use has the {reading.lacking_script} script"
+        elif reading and reading.lines:
             page.unread = "some lines are illegible, or in a script that no installed engine has"
         else:
             page.unread = "it is illegible, or in a script that no installed engine has"
+
+
+def _lost_lines(reading: Reading) -> int:
+    return sum(each.is_line for each in reading.unread)
 
 
 def _share(glyphs: list[Glyph], fonts: set[str]) -> float:

@@ -46,9 +46,11 @@ class Reader:
         return tesseract.read_lines(lines, list(self.models), insist=insist)
 
     def trust(self, words: Sequence[Word]) -> float:
-        """On Tesseract's scale. RapidOCR gives sound text 0.99, and junk up to 0.85."""
+        """On one scale. RapidOCR gives junk up to 0.85, and Tesseract's Thai model 0.7."""
         confidence = mean_confidence(words)
-        return 0.95 * confidence**5 if self.engine == RAPIDOCR else confidence
+        if self.engine == RAPIDOCR:
+            return 0.95 * confidence**5
+        return confidence**2 if self.script == "Thai" else confidence
 
 
 def installed() -> list[str]:
@@ -59,6 +61,15 @@ def installed() -> list[str]:
 def can_read(language: str | None) -> bool:
     """Without a language, whether any can be read."""
     return bool(readers(language))
+
+
+def lacking_script(page: "Image.Image", readers: Sequence[Reader]) -> str | None:
+    """The page's script, if Tesseract is sure of it and none of the readers has it."""
+    if "osd" not in tesseract.installed_models() or not (found := tesseract.script_of(page)):
+        return None
+    script, confidence = found
+    is_lacking = script in _SCRIPTS and script not in {each.script for each in readers}
+    return script if is_lacking and confidence >= 2 else None
 
 
 def check_choice(language: str | None, engine: str | None) -> None:

@@ -15,6 +15,8 @@ _SPECK = 0.1
 _LETTER_GAP = 0.45
 _BLOCK_GAP = 2.2
 _WIDEST_SPACE = 1.5
+_WIDEST_STRETCH = 5
+_GUTTER_DEPTH = 5.5
 # More are the dots of a photograph.
 _MOST_SHAPES = 100_000
 
@@ -26,7 +28,7 @@ def runs_downwards(shapes: Shapes, size: float) -> Mask:
     ink = labels > 0
     across, down = (Shapes.of(smeared(ink, _LETTER_GAP * size / step, axis)) for axis in (1, 0))
     votes = np.log(down.heights[down.labels[ink] - 1] / across.widths[across.labels[ink] - 1])
-    blocks = ndimage.label(ndimage.maximum_filter(ink, int(_BLOCK_GAP * size / step) | 1))[0][ink]
+    blocks = Shapes.of(ndimage.maximum_filter(ink, int(_BLOCK_GAP * size / step) | 1)).labels[ink]
     is_usual = bool(votes.sum() > 0)
     leaning = np.bincount(blocks, votes) / np.maximum(np.bincount(blocks), 1)
     # A block goes the way of its page, unless it clearly does not.
@@ -46,6 +48,7 @@ def find_lines(ink: Mask, boxes: Boxes, rules: Boxes, size: float) -> list[Pixel
     lines = _chained(list(map(tuple, boxes[is_body].tolist())), size)
     lines = [part for line in lines for part in _unstacked(ink, line, size)]
     lines = _chained(lines + list(map(tuple, boxes[~is_body & ~is_speck].tolist())), size)
+    lines = _over_spaces(ink, lines, size)
     upright = rules[rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]]
     return [part for line in lines for part in _between_rules(ink, line, upright)]
 
@@ -111,6 +114,26 @@ def _unstacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]:
                     yield from _unstacked(ink, part, size)
             return
     yield line
+
+
+def _over_spaces(ink: Mask, lines: list[PixelBox], size: float) -> list[PixelBox]:
+    """A justified line has wide spaces. Unlike a gutter, they end at the lines above and below."""
+    boxes = np.array(lines)
+    heights = boxes[:, 3] - boxes[:, 1]
+    bridges = []
+    for left, top, right, bottom in (each for each in lines if each[3] - each[1] > size / 2):
+        shared = np.minimum(boxes[:, 3], bottom) - np.maximum(boxes[:, 1], top)
+        is_next = (shared > 0.6 * np.maximum(heights, bottom - top)) & (boxes[:, 0] > right)
+        end = int(boxes[is_next, 0].min(initial=right + _WIDEST_STRETCH * size))
+        if end - right < int(_WIDEST_STRETCH * size):
+            depth = int(_GUTTER_DEPTH * size)
+            views = (
+                ink[max(top - depth, 0) : bottom, right:end],
+                ink[top : bottom + depth, right:end],
+            )
+            if all(smeared(each, size, 1).any(axis=0).all() for each in views):
+                bridges.append((left, top, end, bottom))
+    return _chained(lines + bridges, size) if bridges else lines
 
 
 def _between_rules(ink: Mask, line: PixelBox, rules: Boxes) -> Iterator[PixelBox]:

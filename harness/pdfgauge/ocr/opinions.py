@@ -7,13 +7,16 @@ import regex
 from rapidfuzz.distance import Indel
 
 from pdfgauge.ocr.engines import RAPIDOCR, TESSERACT, Reader
-from pdfgauge.programs.words import Word, mean_confidence
+from pdfgauge.programs.words import Word, mean_confidence, text_of
 
 Words = list[Word]
 
 _DOUBTFUL = 0.8
+_FAIR = 0.7
 _LATIN_OR_NUMBER = regex.compile(r"[\p{Latin}0-9]")
-_PERSIAN_NUMBER = regex.compile(r"\(?[۰-۹]+(?:[:/.,٫٬][۰-۹]+)*[.,،)]?")
+_WORD = regex.compile(r"\p{L}\p{M}*\p{L}")
+_NUMBER = regex.compile(r"[(+\p{Sc}-]?\d+(?:[-:/.,٫٬ ]\d+)*[.,،)%]?")
+_MISREAD_COMMA = regex.compile(r"[.,»ء]+$")
 _ARABIC_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹", "٠١٢٣٤٥٦٧٨٩")
 # These have another shape or place in vertical writing.
 _LOST_BY_RAPIDOCR = regex.compile(r"[\p{P}ーぁぃぅぇぉっゃゅょァィゥェォッャュョ]")
@@ -36,10 +39,32 @@ def opinions(first: Reader, readers: Sequence[Reader]) -> Iterator[Opinion]:
         yield Opinion(rapid, bool, _with_rapidocr)
         return
     if first.language == "ar" and (persian := by_name.get((TESSERACT, "fa"))):
-        yield Opinion(persian, _has_doubts, _with_arabic_digits)
-    if first.script != "Latin" and not first.is_vertical and (TESSERACT, "en") in by_name:
+        yield Opinion(persian, _has_doubts_or_no_words, _with_persian)
+    if (
+        first.script != "Latin"
+        and not first.is_vertical
+        and (english := by_name.get((TESSERACT, "en")))
+    ):
         # Asked about every word, English takes over many that are not its own.
         yield Opinion(replace(first, models=(*first.models, "eng")), _has_doubts, _with_latin)
+        yield Opinion(english, _has_no_words, _whole_number)
+
+
+def _has_no_words(words: Words) -> bool:
+    return not any(word.confidence >= _DOUBTFUL and _WORD.search(word.text) for word in words)
+
+
+def _has_doubts_or_no_words(words: Words) -> bool:
+    return _has_doubts(words) or _has_no_words(words)
+
+
+def _whole_number(first: Words, second: Words) -> Words:
+    """Other models drop digits from a number that stands alone, and are sure of the rest."""
+    ours, theirs = text_of(first), text_of(second)
+    if not _NUMBER.fullmatch(theirs) or mean_confidence(second) < _FAIR:
+        return first
+    is_better = len(theirs) > len(ours) or mean_confidence(second) > mean_confidence(first) - 0.05
+    return second if is_better else first
 
 
 def _has_doubts(words: Words) -> bool:
@@ -75,19 +100,24 @@ def _with_latin(first: Words, second: Words) -> Words:
     return merged
 
 
-def _with_arabic_digits(first: Words, second: Words) -> Words:
-    """The Arabic model hardly knows its own digits. The Persian one knows seven of the ten."""
-    numbers = [word for word in second if _PERSIAN_NUMBER.fullmatch(word.text)]
+def _with_persian(first: Words, second: Words) -> Words:
+    """The Arabic model hardly knows its own digits and comma. The Persian one has most of them."""
+    second = [word._replace(text=word.text.translate(_ARABIC_DIGITS)) for word in second]
 
     def settled(word: Word) -> Word:
-        for number in numbers:
-            shared = min(word.end, number.end) - max(word.start, number.start)
-            whole = max(word.end, number.end) - min(word.start, number.start)
-            if shared > 0.6 * whole and word.confidence < _DOUBTFUL <= number.confidence:
-                # It has not seen an Arabic 4, 5 or 6, so the doubt stays.
-                return word._replace(text=number.text.translate(_ARABIC_DIGITS))
+        for other in second:
+            shared = min(word.end, other.end) - max(word.start, other.start)
+            if 2 * shared < max(word.end, other.end) - min(word.start, other.start):
+                continue
+            if word.confidence < _DOUBTFUL <= other.confidence and _NUMBER.fullmatch(other.text):
+                # It has never seen an Arabic 4, 5 or 6, so the doubt stays.
+                return word._replace(text=other.text)
+            if other.text.endswith("،") and word.confidence < 0.9:
+                return word._replace(text=_MISREAD_COMMA.sub("،", word.text))
         return word
 
+    if _has_no_words(first) and (number := _whole_number(first, second)) is second:
+        return [word._replace(confidence=min(word.confidence, _FAIR)) for word in number]
     return list(map(settled, first))
 
 

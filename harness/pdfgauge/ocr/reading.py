@@ -7,7 +7,7 @@ import regex
 from PIL import Image
 
 from pdfgauge.ocr import engines
-from pdfgauge.ocr.engines import Reader
+from pdfgauge.ocr.engines import Reader, lacking_script
 from pdfgauge.ocr.lines import PixelBox
 from pdfgauge.ocr.opinions import opinions
 from pdfgauge.ocr.rules import lift_rules
@@ -50,13 +50,14 @@ class ReadLine:
         return mean_confidence(self.words)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     sheet: Sheet
     rules: list[PixelBox]
     lines: list[ReadLine] = field(default_factory=list)
-    # They look like lines of text, but no reader makes them out.
+    # They look like text, but no reader makes them out.
     unread: list[Strip] = field(default_factory=list)
+    lacking_script: str | None = None
 
 
 class PageReader:
@@ -71,7 +72,7 @@ class PageReader:
     ) -> None:
         self.readers = engines.readers(language, engine)
         self._advisers = engines.readers(None, engine)
-        self._jobs = jobs
+        self._jobs, self._may_be_any_script = jobs, not language
         self._verdicts: dict[bool, Verdict] = {}
         if likely and not language and (guessed := engines.readers(likely, engine)):
             self._verdicts[False] = Verdict(guessed[0], False, 0)
@@ -95,14 +96,18 @@ class PageReader:
             if not (strips := [each for each in ways[down] if each.is_wordlike]):
                 continue
             verdict = self._verdict(strips, down) if self.readers else None
-            if not verdict or verdict.merit < _LEGIBLE:
+            is_main = not reading.lines and not reading.unread and any(s.is_line for s in strips)
+            if verdict and verdict.merit < SURE and is_main and self._may_be_any_script:
+                # A stranger to the script can be as sure of its junk as a native of a poor scan.
+                reading.lacking_script = lacking_script(Image.fromarray(sheet.grey), self.readers)
+            if not verdict or verdict.merit < _LEGIBLE or reading.lacking_script:
                 reading.unread.extend(each for each in strips if each.is_line)
                 continue
             strips = cut(down, has_ruby=True) if verdict.reader.script == "Han" else ways[down]
             for line in self._in_any_script([s for s in strips if not s.is_bullet], verdict):
                 if _is_text(line):
                     reading.lines.append(line)
-                elif line.strip.is_line:
+                elif line.strip.is_line or (line.strip.is_wordlike and line.strip.is_usual):
                     reading.unread.append(line.strip)
         return reading
 

@@ -21,10 +21,10 @@ class Shapes:
 
     @classmethod
     def of(cls, ink: Mask) -> "Shapes":
-        labels, _ = ndimage.label(ink, np.ones((3, 3)))
+        ndimage.label(ink, np.ones((3, 3)), output=(labels := np.empty(ink.shape, np.int32)))
         found = ndimage.find_objects(labels)
         boxes = [(across.start, down.start, across.stop, down.stop) for down, across in found]
-        return cls(labels.astype(np.int32, copy=False), np.array(boxes, np.int64).reshape(-1, 4))
+        return cls(labels, np.array(boxes, np.int64).reshape(-1, 4))
 
     @property
     def widths(self) -> Boxes:

@@ -74,9 +74,8 @@ def _turn_dark_panels_light(grey: Grey) -> None:
         where, dark = shapes.window(index)
         if dark.mean() < 0.5:
             continue
-        # The rows and columns of a bar, without the table that hangs on it.
         panel = ndimage.binary_fill_holes(dark)
-        if panel.mean() > 0.8 and ndimage.label(panel & ~dark)[1] >= 3:
+        if panel.mean() > 0.8 and len(Shapes.of(panel & ~dark).boxes) >= 3:
             window = grey[where]
             ground = np.median(window[dark])
             light = (window[panel] - ground) / max(float(window[panel].max() - ground), 1)

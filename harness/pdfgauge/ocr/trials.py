@@ -3,22 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TypeVar
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from pdfgauge.ocr.engines import RAPIDOCR, Reader
+from pdfgauge.ocr.sheet import WHITE
 from pdfgauge.ocr.strips import Strip
 from pdfgauge.programs.words import Word, text_of
 from pdfgauge.text.scripts import script_of
 
 # Clean print has a merit of 0.85 to 0.96 for its own reader, and up to 0.6 for a stranger.
 SURE = 0.78
-_FLAWLESS = 0.95
+_OWN_SCRIPT, _CLEAN, _FLAWLESS = 0.65, 0.915, 0.95
 _LINES = 3
 # In thicknesses.
-_SHORT_LINE = 14
-_RAPIDOCR_SCRIPTS = {"latin": "Latin", "japanese": "Han", "chinese": "Han"}
+_SHORT_LINE = 12
+_SCRIPTS = {"latin": "Latin", "japanese": "Han", "chinese": "Han"}
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -42,38 +44,63 @@ def best_reader(
 ) -> Verdict:
     """`earlier` is the verdict on text that is likely to be of the same kind."""
     longest = [each.image for each in sorted(strips, key=lambda each: -each.length)[:_LINES]]
-    short = [
-        each.crop((0, 0, min(each.width, _SHORT_LINE * each.height), each.height))
-        for each in longest
-    ]
     if earlier:
         again = _trial(earlier.reader, longest, [earlier.is_upside_down])
         if again.merit > max(earlier.merit - 0.02, SURE):
             return again
-    firsts: dict[object, Reader] = {}
-    for reader in sorted(readers, key=lambda each: each.is_vertical != strips[0].runs_down):
-        firsts.setdefault(reader.engine == RAPIDOCR or (reader.script, reader.is_vertical), reader)
-    verdicts = []
-    for verdict in in_turn(lambda each: _trial(each, short, [False, True]), firsts.values(), jobs):
-        verdicts.append(verdict)
-        if verdict.merit >= SURE:
-            break
-    first = max(verdicts, key=lambda each: each.merit)
-    kin = [
-        each
-        for each in readers
-        if each.script == first.reader.script
-        and (each.is_vertical == first.reader.is_vertical or first.reader.engine == RAPIDOCR)
-        and not (first.reader.is_vertical and each.engine == RAPIDOCR)
-    ]
-    if len(kin) < 2 or first.merit < SURE / 2:
+    starts = list(map(_start_of, longest[:2]))
+    first = _best(
+        lambda reader: _trial(reader, starts, [False, True]),
+        _one_for_each_script(readers, strips[0].runs_down),
+        lambda verdict: verdict.merit >= _OWN_SCRIPT,
+        jobs,
+    )
+    kin = _kin(first.reader, readers)
+    if len(kin) < 2 or first.merit < _OWN_SCRIPT / 2:
         return first
-    verdicts = []
-    for verdict in in_turn(lambda each: _trial(each, longest, [first.is_upside_down]), kin, jobs):
-        verdicts.append(verdict)
-        if verdict.merit >= _FLAWLESS:
+    return _best(
+        lambda reader: _trial(reader, longest, [first.is_upside_down]), kin, _is_unbeatable, jobs
+    )
+
+
+def _one_for_each_script(readers: Sequence[Reader], runs_down: bool) -> list[Reader]:
+    """The likeliest first, and RapidOCR last, since it takes longest to load."""
+    firsts: dict[object, Reader] = {}
+    for each in sorted(readers, key=lambda r: (r.engine == RAPIDOCR, r.is_vertical != runs_down)):
+        firsts.setdefault(each.engine == RAPIDOCR or (each.script, each.is_vertical), each)
+    return list(firsts.values())
+
+
+def _kin(first: Reader, readers: Sequence[Reader]) -> list[Reader]:
+    kin = [r for r in readers if (r.script, r.is_vertical) == (first.script, first.is_vertical)]
+    # RapidOCR knows more ideographs than Tesseract, and in Latin it is only slower.
+    return sorted(kin, key=lambda each: (each.engine == RAPIDOCR) != (first.script == "Han"))
+
+
+def _is_unbeatable(verdict: Verdict) -> bool:
+    return verdict.merit >= (0.88 if verdict.reader.engine == RAPIDOCR else _FLAWLESS)
+
+
+def _best(
+    trial: Callable[[Reader], Verdict],
+    readers: list[Reader],
+    is_enough: Callable[[Verdict], bool],
+    jobs: int,
+) -> Verdict:
+    verdicts: list[Verdict] = []
+    for engine, own in groupby(readers, lambda each: each.engine):
+        if engine == RAPIDOCR and any(each.merit > _CLEAN for each in verdicts):
             break
+        for verdict in in_turn(trial, own, jobs):
+            verdicts.append(verdict)
+            if is_enough(verdict):
+                return max(verdicts, key=lambda each: each.merit)
     return max(verdicts, key=lambda each: each.merit)
+
+
+def _start_of(line: Image.Image) -> Image.Image:
+    start = line.crop((0, 0, min(line.width, _SHORT_LINE * line.height), line.height))
+    return ImageOps.expand(start, (0, 0, line.height // 2, 0), WHITE)
 
 
 def in_turn(
@@ -96,12 +123,10 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
             merit_of(reader, words, image) * image.width
             for words, image in zip(lines, images, strict=True)
         )
-        own = reader
-        if reader.engine == RAPIDOCR:
-            script = _RAPIDOCR_SCRIPTS.get(script_of(" ".join(map(text_of, lines))), reader.script)
-            language = (
-                reader.language if script == reader.script else "ja" if script == "Han" else "en"
-            )
-            own = Reader(RAPIDOCR, language, script)
+        own, written = reader, _SCRIPTS.get(script_of(" ".join(map(text_of, lines))))
+        if reader.engine == RAPIDOCR and written not in (None, reader.script):
+            own = Reader(RAPIDOCR, "ja" if written == "Han" else "en", str(written))
+        elif written == "Latin" != reader.script and len(ways) > 1:
+            merit /= 2  # Several models know Latin letters beside their own.
         verdicts.append(Verdict(own, way, merit / sum(image.width for image in images)))
     return max(verdicts, key=lambda each: each.merit)

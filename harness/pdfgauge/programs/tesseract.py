@@ -61,6 +61,11 @@ def models_for(language: str) -> list[str]:
     return installed if wanted[0] in installed else []
 
 
+def as_file(image: "Image.Image") -> bytes:
+    image.save(uncompressed := BytesIO(), "PPM")
+    return uncompressed.getvalue()
+
+
 def read_text(image: bytes, models: list[str], dpi: int) -> tuple[str, float]:
     """A page as Tesseract lays it out, and the mean confidence of its characters."""
     text, rows = _text_and_words(image, models, dpi)
@@ -97,10 +102,12 @@ def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) ->
     return words
 
 
-def script_of(image: bytes) -> tuple[str, float] | None:
+def script_of(page: "Image.Image") -> tuple[str, float] | None:
     """Its name for the script of a page, with a confidence that is over 2 or so if it is sure."""
     try:
-        found = _recognize(image, ["osd"], _ANY_DPI, "--psm", "0", "-c", "min_characters_to_try=10")
+        found = _recognize(
+            as_file(page), ["osd"], _ANY_DPI, "--psm", "0", "-c", "min_characters_to_try=10"
+        )
     except ProgramError:
         return None  # Too few characters, or no such model.
     facts = dict(re.findall(r"(?m)^(.+): (.+)$", found.decode()))

@@ -11,11 +11,11 @@ from pdfgauge.backends.choosing import choose
 from pdfgauge.corpus.documents import Document, corpus_hash
 from pdfgauge.errors import InputError
 from pdfgauge.folders import replacing
+from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
 from pdfgauge.runs.execution import extract_and_score, plan, with_kind
 from pdfgauge.runs.opening import Opened, open_documents
-from pdfgauge.runs.pool import job_count
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, load_run, run_files, save_run
 from pdfgauge.scoring.settings import Settings

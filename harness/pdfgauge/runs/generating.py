@@ -9,8 +9,8 @@ import pdfgauge_generators
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import MANIFEST
 from pdfgauge.errors import InputError
+from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
-from pdfgauge.runs.pool import job_count
 
 _WEB = "web"
 

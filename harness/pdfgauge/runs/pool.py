@@ -10,8 +10,6 @@ from itertools import count, takewhile
 from pdfgauge.backends.backend import FileType, Options
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.worker import Extraction, Worker
-from pdfgauge.errors import InputError
-from pdfgauge.programs.system import cores
 from pdfgauge.progress import OnProgress
 
 
@@ -40,12 +38,6 @@ class Task:
             return
         for _ in range(self.repeat):
             yield worker.extract(pdf, self.language, self.timeout, self.options, self.file_type)
-
-
-def job_count(jobs: int | None) -> int:
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be at least 1")
-    return jobs or cores()
 
 
 def extract_each(

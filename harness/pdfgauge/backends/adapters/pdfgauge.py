@@ -19,7 +19,7 @@ def extract_with_ocr(request: Request) -> list[str | Recognized]:
     # The language decides only this. The extractor finds it from the page.
     if not can_read(request.language):
         raise UnsupportedError(f"no installed OCR engine reads {request.language or 'anything'}")
-    return _pages(request, ocr="auto")
+    return _pages(request, ocr=str(request.options["ocr"]))
 
 
 def extract_rendered(request: Request) -> list[str]:
@@ -71,6 +71,7 @@ BACKENDS = [
         extract=extract_with_ocr,
         source=Library("pdfgauge", companions=("onnxruntime", "rapidocr")),
         runtime="Python and OCR engines",
+        options={"ocr": "auto"},
         languages=LANGUAGES,
         usage="pdfgauge extract file.pdf",
         takes=("pdf",),

@@ -4,9 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
-
-# Those of the models in its wheel. Given another script, it returns junk without a word.
-_LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
+from pdfgauge.programs.rapidocr import LANGUAGES
 
 
 @cache
@@ -20,7 +18,7 @@ def _engine() -> Any:
 def extract(request: Request) -> Iterator[Recognized]:
     from pdfgauge.programs.raster import page_images
 
-    if (request.language or "").lower().partition("-")[0] not in _LANGUAGES:
+    if (request.language or "").lower().partition("-")[0] not in LANGUAGES:
         raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")
     for image in page_images(request.pdf, int(request.options["dpi"])):
         found = _engine()(image.convert("RGB"))
@@ -38,7 +36,7 @@ BACKENDS = [
         "Apache-2.0",
         "ONNX Runtime",
         options={"dpi": 200},
-        languages=_LANGUAGES,
+        languages=LANGUAGES,
         runs_by_default=False,
     )
 ]

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BytesIO
 
 from pdfgauge.backends.backend import Backend, Program, Recognized, Request, UnsupportedError
 from pdfgauge.programs import tesseract
@@ -17,8 +16,7 @@ def extract(request: Request) -> Iterator[Recognized]:
         models += tesseract.models_for("en")
     dpi = int(request.options["dpi"])
     for image in page_images(request.pdf, dpi):
-        image.save(uncompressed := BytesIO(), "PPM")
-        text, confidence = tesseract.read_text(uncompressed.getvalue(), models, dpi)
+        text, confidence = tesseract.read_text(tesseract.as_file(image), models, dpi)
         yield Recognized(text.removesuffix("\f"), confidence)
 
 

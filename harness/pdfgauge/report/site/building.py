@@ -8,13 +8,13 @@ from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.corpus.records import Record
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import files_in, refuse_overwriting, replacing, unedited
+from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress
 from pdfgauge.report.sharing import may_be_shown
 from pdfgauge.report.site.changes import compare_runs
 from pdfgauge.report.site.document_pages import write_documents
 from pdfgauge.report.site.pages import INDEX, MARKDOWN, write_exports, write_front, write_groups
 from pdfgauge.report.site.site import Site
-from pdfgauge.runs.pool import job_count
 from pdfgauge.runs.store import Run
 
 _CONTENTS = ".pdfgauge-report.json"

@@ -63,7 +63,9 @@ def test_a_damaged_page_and_a_scan_cost_only_themselves(tmp_path, pdfgauge_comma
         book.add_blank_page()
         book.pages[1].Contents = book.make_stream(b"not packed", Filter=pikepdf.Name.FlateDecode)
         book.save(tmp_path / "a.pdf", stream_decode_level=pikepdf.StreamDecodeLevel.none)
-    done = pdfgauge_command("extract", "a.pdf", "-T", "a.txt", "-J", "a.json", "--objects")
+    done = pdfgauge_command(
+        "extract", "a.pdf", "-T", "a.txt", "-J", "a.json", "--objects", "--ocr", "never"
+    )
     assert done.returncode == 5
     assert "a.pdf: page 2: damaged" in done.err
     assert "a.pdf: page 3: no text layer" in done.err

@@ -38,6 +38,9 @@ class Layer:
         is_on = np.abs(centres[:, 1 - along] - spine) < 0.6 * self._sizes[near]
         return [self.glyphs[each] for each in near[is_on][np.argsort(centres[is_on, along])]]
 
+    def touches(self, strip: Strip, placement: Placement) -> bool:
+        return bool(self._near(strip, placement)[1].size)
+
     def covers(self, strip: Strip, placement: Placement) -> bool:
         points, near = self._near(strip, placement)
         boxes = self._boxes[near, None]

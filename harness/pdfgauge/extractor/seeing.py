@@ -62,7 +62,8 @@ class Eye:
         if not is_scan:
             sure = [each for each in found if each.line.merit >= _SURE_IN_A_PICTURE]
             found = found if 2 * len(sure) > len(found) else sure
-        if _lost_lines(reading) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
+        is_lost = is_scan and reading.unread and not found
+        if is_lost or _lost_lines(reading) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
             self._give_up(page, reading)
         if is_scan and found:
             placement = found[0].placement
@@ -97,7 +98,10 @@ class Eye:
             if glyphs:
                 is_taken = is_bad or _share(glyphs, bad) > _BAD_SHARE
             else:
-                is_taken = self._mode == "always" or each.line.merit >= _SURE_IN_A_PICTURE
+                is_new = not layer.touches(each.line.strip, each.placement)
+                is_taken = self._mode == "always" or (
+                    is_new and each.line.merit >= _SURE_IN_A_PICTURE
+                )
             (replaced if is_taken else kept).update(map(id, glyphs))
             found += [each] * bool(is_taken)
         if bad and (not found or (reading and _lost_lines(reading))):

@@ -9,7 +9,8 @@ from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.text.examining import mixed_words
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
-_LATIN_1 = re.compile("[\xa1-\xff]")
+# Where glyph numbers and the bytes of other scripts land: accented Latin letters, mostly.
+_JUST_PAST_ASCII = re.compile("[\xa1-\u02ff]")
 _ASCII_LETTER = re.compile("[A-Za-z]")
 _VOWEL = re.compile("[aeiouyAEIOUY\xc0-\u024f\u1e00-\u1eff]")
 _CAPITAL_INSIDE = re.compile("[a-z][A-Z]")
@@ -48,7 +49,7 @@ def _is_odd(text: str) -> bool:
     letters = len(_ASCII_LETTER.findall(sample))
     signs = _SIGN.findall(sample)
     return (
-        len(_LATIN_1.findall(sample)) > 0.4 * size
+        len(_JUST_PAST_ASCII.findall(sample)) > 0.4 * size
         or (letters >= _FEWEST_TO_JUDGE and len(_VOWEL.findall(sample)) < 0.2 * letters)
         or len(_CAPITAL_INSIDE.findall(sample)) > 0.15 * size
         or (len(signs) > 0.4 * size and len(set(signs)) >= 12)

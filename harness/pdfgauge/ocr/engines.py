@@ -64,12 +64,12 @@ def can_read(language: str | None) -> bool:
 
 
 def lacking_script(page: "Image.Image", readers: Sequence[Reader]) -> str | None:
-    """The page's script, if Tesseract is sure of it and none of the readers has it."""
+    """The page's script, as Tesseract tells it by the shapes, if none of the readers has it."""
     if "osd" not in tesseract.installed_models() or not (found := tesseract.script_of(page)):
         return None
     script, confidence = found
     is_lacking = script in _SCRIPTS and script not in {each.script for each in readers}
-    return script if is_lacking and confidence >= 2 else None
+    return script if is_lacking and confidence >= 0.5 else None
 
 
 def check_choice(language: str | None, engine: str | None) -> None:

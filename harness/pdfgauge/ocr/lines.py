@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
 from pdfgauge.ocr.shapes import Boxes, Mask, Shapes, smeared
 
@@ -13,7 +12,7 @@ PixelBox = tuple[int, int, int, int]
 _SMALLEST_BODY = 0.5
 _SPECK = 0.1
 _LETTER_GAP = 0.45
-_BLOCK_GAP = 2.2
+_WORD_GAP = 1.1
 _WIDEST_SPACE = 1.5
 _WIDEST_STRETCH = 5
 _GUTTER_DEPTH = 5.5
@@ -28,13 +27,18 @@ def runs_downwards(shapes: Shapes, size: float) -> Mask:
     ink = labels > 0
     across, down = (Shapes.of(smeared(ink, _LETTER_GAP * size / step, axis)) for axis in (1, 0))
     votes = np.log(down.heights[down.labels[ink] - 1] / across.widths[across.labels[ink] - 1])
-    blocks = Shapes.of(ndimage.maximum_filter(ink, int(_BLOCK_GAP * size / step) | 1)).labels[ink]
     is_usual = bool(votes.sum() > 0)
-    leaning = np.bincount(blocks, votes) / np.maximum(np.bincount(blocks), 1)
-    # A block goes the way of its page, unless it clearly does not.
-    is_other = (-leaning if is_usual else leaning) > 0.9
+    # A stretch of shapes goes the other way only if they clearly join up that way.
+    stretches = Shapes.of(smeared(ink, _WORD_GAP * size / step, int(is_usual))).labels[ink]
+    joined, own = (across, shapes.widths) if is_usual else (down, shapes.heights)
+    lengths = (joined.widths if is_usual else joined.heights)[joined.labels[ink] - 1]
+    leaning, joining = (
+        np.bincount(stretches, each) / np.maximum(np.bincount(stretches), 1)
+        for each in (-votes if is_usual else votes, np.log(lengths * step / own[labels[ink] - 1]))
+    )
+    is_other = (leaning > 0.7) & (joining > 0.7)
     found = np.full(len(shapes.boxes), is_usual)
-    found[labels[ink] - 1] = is_other[blocks] != is_usual
+    found[labels[ink] - 1] = is_other[stretches] != is_usual
     return found
 
 
@@ -61,7 +65,7 @@ def with_marks(lines: list[PixelBox], size: float, *, has_ruby: bool) -> list[Pi
     for index in np.flatnonzero(~is_kept if has_ruby else heights < 1.2 * size):
         left, top, right, bottom = boxes[index]
         gaps = np.maximum(boxes[:, 1] - bottom, top - boxes[:, 3]) / heights
-        is_host = (heights > 1.6 * heights[index]) & (gaps < (0.1 if has_ruby else 0.3))
+        is_host = (heights > 1.6 * heights[index]) & (gaps < (0 if has_ruby else 0.3))
         is_host &= (boxes[:, 0] - size < left) & (right < boxes[:, 2] + size)
         if is_host.any():
             host = np.where(is_host, gaps, np.inf).argmin()

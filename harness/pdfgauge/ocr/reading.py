@@ -19,6 +19,7 @@ from pdfgauge.text.characters import CJK_CLASS
 
 # Under this merit a reader does not know the script, or there is no text.
 _LEGIBLE = 0.5
+_HOPELESS = 0.3
 _MOST_SCRIPTS_A_PAGE = 3
 _FEWEST_LINES_A_JOB = 4
 _CJK = regex.compile(f"[{CJK_CLASS}]")
@@ -100,12 +101,12 @@ class PageReader:
             if verdict and verdict.merit < SURE and is_main and self._may_be_any_script:
                 # A stranger to the script can be as sure of its junk as a native of a poor scan.
                 reading.lacking_script = lacking_script(Image.fromarray(sheet.grey), self.readers)
-            if not verdict or verdict.merit < _LEGIBLE or reading.lacking_script:
-                reading.unread.extend(each for each in strips if each.is_line)
+            if not verdict or verdict.merit < _HOPELESS or reading.lacking_script:
+                reading.unread += strips
                 continue
             strips = cut(down, has_ruby=True) if verdict.reader.script == "Han" else ways[down]
             for line in self._in_any_script([s for s in strips if not s.is_bullet], verdict):
-                if _is_text(line):
+                if _is_text(line, is_familiar=verdict.merit >= _LEGIBLE):
                     reading.lines.append(line)
                 elif line.strip.is_line or (line.strip.is_wordlike and line.strip.is_usual):
                     reading.unread.append(line.strip)
@@ -159,11 +160,12 @@ class PageReader:
         return [shares[place % jobs][place // jobs] for place in range(len(images))]
 
 
-def _is_text(line: ReadLine) -> bool:
+def _is_text(line: ReadLine, *, is_familiar: bool) -> bool:
     """A doubtful number stays, and is listed for review."""
-    if any(map(str.isdigit, line.text)) and not line.strip.is_line and line.strip.is_usual:
+    is_usual = is_familiar and line.strip.is_usual
+    if is_usual and any(map(str.isdigit, line.text)) and not line.strip.is_line:
         return True
-    least = 0.3 if line.strip.is_usual else _LEGIBLE
+    least = _HOPELESS if is_usual else _LEGIBLE
     return line.merit >= least and any(map(str.isalnum, line.text))
 
 

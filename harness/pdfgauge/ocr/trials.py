@@ -1,5 +1,6 @@
 """Finding a text's script, language and way up, by letting readers try a few of its lines."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _OWN_SCRIPT, _CLEAN, _FLAWLESS = 0.65, 0.915, 0.95
 _LINES = 3
 # In thicknesses.
 _SHORT_LINE = 12
+_ARABIC_ARTICLE = re.compile(r"\b[وب]?ال")
 _SCRIPTS = {"latin": "Latin", "japanese": "Han", "chinese": "Han"}
 
 _Item = TypeVar("_Item")
@@ -43,7 +45,7 @@ def best_reader(
     strips: Sequence[Strip], readers: Sequence[Reader], earlier: Verdict | None, jobs: int
 ) -> Verdict:
     """`earlier` is the verdict on text that is likely to be of the same kind."""
-    longest = [each.image for each in sorted(strips, key=lambda each: -each.length)[:_LINES]]
+    longest = [each.image for each in sorted(strips, key=_typicality, reverse=True)[:_LINES]]
     if earlier:
         again = _trial(earlier.reader, longest, [earlier.is_upside_down])
         if again.merit > max(earlier.merit - 0.02, SURE):
@@ -61,6 +63,11 @@ def best_reader(
     return _best(
         lambda reader: _trial(reader, longest, [first.is_upside_down]), kin, _is_unbeatable, jobs
     )
+
+
+def _typicality(strip: Strip) -> float:
+    """Headings may be in another script, or ornate."""
+    return strip.length / strip.thickness * (1 if strip.is_usual else 0.3)
 
 
 def _one_for_each_script(readers: Sequence[Reader], runs_down: bool) -> list[Reader]:
@@ -123,10 +130,13 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
             merit_of(reader, words, image) * image.width
             for words, image in zip(lines, images, strict=True)
         )
-        own, written = reader, _SCRIPTS.get(script_of(" ".join(map(text_of, lines))))
+        text = " ".join(map(text_of, lines))
+        own, written = reader, _SCRIPTS.get(script_of(text))
         if reader.engine == RAPIDOCR and written not in (None, reader.script):
             own = Reader(RAPIDOCR, "ja" if written == "Han" else "en", str(written))
         elif written == "Latin" != reader.script and len(ways) > 1:
             merit /= 2  # Several models know Latin letters beside their own.
+        elif reader.language != "ar" and 8 * len(_ARABIC_ARTICLE.findall(text)) > text.count(" "):
+            merit *= 0.8  # The Persian model is sure of Arabic, and spells it its own way.
         verdicts.append(Verdict(own, way, merit / sum(image.width for image in images)))
     return max(verdicts, key=lambda each: each.merit)

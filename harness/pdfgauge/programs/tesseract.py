@@ -103,7 +103,7 @@ def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) ->
 
 
 def script_of(page: "Image.Image") -> tuple[str, float] | None:
-    """Its name for the script of a page, with a confidence that is over 2 or so if it is sure."""
+    """Its name for the script of a page, and its lead over the next likeliest."""
     try:
         found = _recognize(
             as_file(page), ["osd"], _ANY_DPI, "--psm", "0", "-c", "min_characters_to_try=10"

@@ -1,0 +1,117 @@
+import os
+import re
+import subprocess
+import sys
+from io import BytesIO
+
+import numpy as np
+import pikepdf
+import pytest
+from PIL import Image
+from samples import core
+from scans import fixture, lines_of, printed, saved, sources_of, truth_of, with_picture
+
+import pdfgauge
+
+RIVER = fixture("en-river-article/typst*")
+NOTE = ["The ferry leaves the north quay at noon.", "Bicycles travel free on every crossing."]
+# Our own code with neither engine within its reach.
+NO_ENGINE = "import sys; sys.modules['rapidocr'] = None; from pdfgauge.cli.main import main; main()"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "sources"),
+    [
+        ("en-tenants-minutes/*mixed", {"text-layer", "ocr"}),
+        ("en-river-article/*ocr-layer", {"text-layer"}),
+    ],
+)
+def test_each_sentence_comes_once(pattern, sources):
+    document = pdfgauge.extract(pdf := fixture(pattern))
+    assert sources_of(document) == sources
+    assert pdfgauge.score(truth_of(pdf), document.text).cer < 0.02
+    text = " ".join(document.text.split())
+    starts = re.findall(r"(?m)(?:^|\. )([A-Z][a-z]+ [a-z]+ [a-z]+)", truth_of(pdf).text)
+    assert len(starts) > 5
+    assert [text.count(each) for each in starts] == [
+        truth_of(pdf).text.count(each) for each in starts
+    ]
+
+
+@pytest.mark.parametrize("pattern", ["*/*wrong-to-unicode", "*/*no-to-unicode"])
+def test_an_unusable_text_layer_gives_way_to_ocr(pattern):
+    document = pdfgauge.extract(pdf := fixture(pattern))
+    assert sources_of(document) == {"ocr"}
+    assert pdfgauge.score(truth_of(pdf), document.text).cer < 0.05
+
+
+def test_verify_catches_letters_that_are_only_swapped():
+    with pikepdf.open(RIVER) as pdf:
+        swaps = {b"0061": b"0065", b"0065": b"006F", b"006F": b"0061"}
+        swaps |= {b"0074": b"0073", b"0073": b"0074"}
+        for font in (each for each in pdf.objects if isinstance(each, pikepdf.Dictionary)):
+            if table := font.get("/ToUnicode"):
+                table.write(
+                    re.sub(rb"(?<=> <)\w{4}", lambda c: swaps.get(c[0], c[0]), table.read_bytes())
+                )
+        pdf.save(file := BytesIO())
+    assert pdfgauge.score(truth_of(RIVER), pdfgauge.extract(file.getvalue()).text).cer > 0.2
+    verified = pdfgauge.extract(file.getvalue(), ocr="verify")
+    assert pdfgauge.score(truth_of(RIVER), verified.text).cer < 0.02
+
+
+@pytest.mark.parametrize("pattern", ["ar-water-notice/libreoffice*", "hi-school-notice/typst*"])
+def test_verify_keeps_a_sound_text_layer(pattern):
+    pdf = fixture(pattern)
+    assert pdfgauge.extract(pdf, ocr="verify").text == pdfgauge.extract(pdf, ocr="never").text
+
+
+def test_always_ignores_the_text_layer():
+    document = pdfgauge.extract(RIVER, ocr="always", lang="en")
+    assert sources_of(document) == {"ocr"}
+    assert pdfgauge.score(truth_of(RIVER), document.text).cer < 0.01
+
+
+def test_no_sound_fixture_so_much_as_loads_the_ocr():
+    script = (
+        "import sys, pdfgauge; [pdfgauge.extract(each) for each in sys.argv[1:]]; "
+        "print([name for name in sys.modules if name.startswith(('pdfgauge.ocr', 'scipy'))])"
+    )
+    sound = [each.pdf for each in core() if each.tags["kind"] == "text"]
+    assert subprocess.check_output([sys.executable, "-c", script, *sound]).strip() == b"[]"
+
+
+def test_a_scanned_region_joins_the_text_of_its_page():
+    document = pdfgauge.extract(with_picture(RIVER, printed(NOTE), (60, 40, 528, 191)))
+    assert document.text.split() == (pdfgauge.extract(RIVER).text + " ".join(NOTE)).split()
+    assert [each.text for each in lines_of(document) if each.source == "ocr"] == NOTE
+
+
+def test_a_photograph_adds_nothing():
+    blobs = np.random.default_rng(1).integers(0, 256, (30, 90), np.uint8)
+    photograph = Image.fromarray(blobs).resize((1300, 420), Image.Resampling.BICUBIC)
+    document = pdfgauge.extract(with_picture(RIVER, photograph, (60, 40, 528, 191)))
+    assert (document.text, document.warnings) == (pdfgauge.extract(RIVER).text, [])
+
+
+def test_without_an_engine_the_unread_pages_are_named():
+    command = [sys.executable, "-c", NO_ENGINE, "extract", fixture("en-tenants-minutes/*mixed")]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PATH": ""})
+    assert done.returncode == 5
+    assert re.search(r"pages? 2\b.*no OCR engine is installed.*tesseract-ocr", done.stderr)
+    assert [bool(page) for page in done.stdout.split("\f")][:2] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"ocr": "sometimes"}, "choose from auto, verify, always, never"),
+        ({"lang": "ar", "engine": "rapidocr"}, "--lang ar: rapidocr lacks it"),
+        ({"lang": "xx"}, "no installed engine has it"),
+        ({"engine": "abbyy"}, "choose from tesseract, rapidocr"),
+        ({"render": True}, "not a web page"),
+    ],
+)
+def test_wrong_options_are_refused(options, message):
+    with pytest.raises(pdfgauge.InputError, match=message):
+        pdfgauge.extract(saved(printed(NOTE)), **options)

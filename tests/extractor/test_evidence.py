@@ -62,7 +62,7 @@ def test_boxes_follow_a_turned_scan(degrees):
 
 
 def test_doubtful_numbers_are_listed_and_left_as_they_are(tmp_path, pdfgauge_command):
-    rows = ["Timber\tPrice a metre", "Oak\t18.50", "Ash\t1,214.00", "Elm\t2175", "Yew\t9.60"]
+    rows = ["Timber\tPrice a metre", "Oak\t18.50", "Ash\t1,214.00", "Elm\t2175", "Yew\t37.25"]
     image = printed([*rows, "", "Please quote order 48391 when you call the yard"], (1300, 500))
     smudge = (338, 380, 445, 425)
     image.paste(image.crop(smudge).reduce(5).resize((107, 45), 0), smudge)

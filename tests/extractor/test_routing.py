@@ -31,7 +31,7 @@ def test_each_sentence_comes_once(pattern, sources):
     assert sources_of(document) == sources
     assert pdfgauge.score(truth_of(pdf), document.text).cer < 0.02
     text = " ".join(document.text.split())
-    starts = re.findall(r"(?m)(?:^|\. )([A-Z][a-z]+ [a-z]+ [a-z]+)", truth_of(pdf).text)
+    starts = re.findall(r"(?:\n|\. )([A-Z][a-z]+ [a-z]+ [a-z]+)", truth_of(pdf).text)
     assert len(starts) > 5
     assert [text.count(each) for each in starts] == [
         truth_of(pdf).text.count(each) for each in starts

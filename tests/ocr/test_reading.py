@@ -12,7 +12,7 @@ from pdfgauge.programs.raster import page_images
         ("ja-pottery-article/*vertical-ruby*", "ttb", "tesseract+rapidocr", 0.04),
         ("zh-Hans-tea-report/typst*", "ltr", "rapidocr", 0.02),
         ("ko-tidal-flats/*title-across*", "ltr", "tesseract", 0.05),
-        ("fr-article-abeilles/*justified*", "ltr", "tesseract", 0.02),
+        ("de-artikel-schifffahrt/*justified*", "ltr", "tesseract", 0.02),
     ],
 )
 def test_script_direction_and_order_are_found_from_a_skewed_page(pattern, direction, engine, most):

@@ -46,7 +46,7 @@ def _misfits(cells: list[Cell]) -> Iterator[tuple[Cell, str]]:
     for column in columns.values():
         forms = [_form(cell.text) for cell in column]
         usual, alike = Counter(forms).most_common(1)[0]
-        if "0" in usual and alike >= _FEWEST_ALIKE and 2 * alike > len(column):
+        if "0" in usual and alike >= _FEWEST_ALIKE and 2 * alike >= len(column):
             yield from ((c, usual) for c, form in zip(column, forms, strict=True) if form != usual)
 
 

@@ -22,13 +22,14 @@ from pdfgauge.text.characters import SOFT_HYPHEN
 _OPERATORS = frozenset(
     map(
         KWD,
-        b"q Q cm gs BT ET Tc Tw Tz TL Tf Ts Td TD Tm T* Tj TJ ' \" Do BI ID EI BMC BDC EMC "
+        b"q Q cm gs BT ET Tc Tw Tz TL Tf Tr Ts Td TD Tm T* Tj TJ ' \" Do BI ID EI BMC BDC EMC "
         b"m l c v y h re S s f F f* B B* b b* n".split(),
     )
 )
 _DEEPEST_FORM = 24
 _MOST_OBJECTS = 2_000_000
 _ANGLE_STEP = 6
+_INVISIBLE = 3
 # In ems, from the baseline to the middle of the em square.
 _MIDDLE = 0.36
 _WIDEST_KERN = 0.1
@@ -53,6 +54,8 @@ class Drawing:
     pictures: list[Picture] = field(default_factory=list)
     curves: int = 0
     is_vertical: bool = False
+    # Invisible text is an earlier OCR's, whose words are placed only roughly.
+    has_rough_words: bool = False
     # How far its text may lie, if not only on the paper.
     reach: Box | None = None
 
@@ -115,6 +118,7 @@ class Reader:
             raise ValueError("it has text with no font")
         if not (face := self._faces.get(state.font)):
             face = self._faces[state.font] = Typeface(state.font)
+        drawing.has_rough_words |= state.render_mode == _INVISIBLE
         a, b, c, d, e, f = mult_matrix(text.line_matrix, text.ctm)
         x, y = text._glyph_offset
         font_size, stretch = state.fontsize, state.scaling / 100

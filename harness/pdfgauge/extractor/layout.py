@@ -34,7 +34,7 @@ def lay_out(drawing: Drawing, paper: Box) -> list[Block]:
         by_angle, key=lambda angle: -sum(g.right - g.left for g in by_angle[angle])
     ):
         is_vertical = angle == DOWNWARDS and (drawing.is_vertical or bool(down))
-        found = _in_frame(by_angle[angle], drawing.rules, paper, angle, is_vertical)
+        found = _in_frame(by_angle[angle], drawing, paper, angle, is_vertical)
         # Text in another direction than most comes before the rest only if it is above it.
         top = min((each.box[1] for each in blocks), default=float("-inf"))
         before += [each for each in found if each.box[3] <= top]
@@ -45,7 +45,7 @@ def lay_out(drawing: Drawing, paper: Box) -> list[Block]:
 
 
 def _in_frame(
-    glyphs: list[Glyph], rules: list[Box], paper: Box, angle: int, is_vertical: bool
+    glyphs: list[Glyph], drawing: Drawing, paper: Box, angle: int, is_vertical: bool
 ) -> list[Block]:
     left, top, right, bottom = turned(paper, -angle)
     glyphs = [
@@ -53,8 +53,9 @@ def _in_frame(
     ]
     if not glyphs:
         return []
-    rules = [turned(each, -angle) for each in rules] if angle % 90 == 0 else []
-    found = find_segments(glyphs, [each for each in rules if each[3] - each[1] > each[2] - each[0]])
+    rules = [turned(each, -angle) for each in drawing.rules] if angle % 90 == 0 else []
+    dividers = [each for each in rules if each[3] - each[1] > each[2] - each[0]]
+    found = find_segments(glyphs, dividers, is_rough=drawing.has_rough_words)
     frame = Frame.of(found, angle, is_vertical=is_vertical)
     stamps = _stamps(found)
     grids, segments = ruled_tables([s for s in found if not s.is_ruby and s not in stamps], rules)

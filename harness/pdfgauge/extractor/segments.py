@@ -65,7 +65,7 @@ class _Run:
     size: float
 
 
-def find_segments(glyphs: list[Glyph], dividers: list[Box]) -> list[Segment]:
+def find_segments(glyphs: list[Glyph], dividers: list[Box], *, is_rough: bool) -> list[Segment]:
     """`dividers` are rules across the lines, which no segment crosses."""
     has_spaces = 50 * sum(each.text == " " for each in glyphs) > len(glyphs)
     runs = _runs(with_marks(glyphs))
@@ -77,7 +77,7 @@ def find_segments(glyphs: list[Glyph], dividers: list[Box]) -> list[Segment]:
         for line in lines:
             near = dividers[bisect_left(places, line.left) : bisect_right(places, line.right)]
             cuts = [left for left, top, _, bottom in near if top < line.middle < bottom]
-            for piece in _pieces(line.glyphs, cuts):
+            for piece in _pieces(line.glyphs, cuts, is_rough):
                 segments.append(segment := _segment(piece, has_spaces=has_spaces))
                 segment.is_ruby = is_ruby
     return segments
@@ -163,7 +163,7 @@ def _lines(runs: list[_Run]) -> list[_Run]:
     return lines
 
 
-def _pieces(glyphs: list[Glyph], cuts: list[float]) -> list[list[Glyph]]:
+def _pieces(glyphs: list[Glyph], cuts: list[float], is_rough: bool) -> list[list[Glyph]]:
     """A line's glyphs in order, each once, split at wide gaps."""
     if blanks := [each for each in glyphs if each.text == "_"]:
         # A form's answer is typed over its line.
@@ -188,7 +188,10 @@ def _pieces(glyphs: list[Glyph], cuts: list[float]) -> list[list[Glyph]]:
             if gap < 0 and _overlaps(last, glyph):
                 continue
             # In some fonts a space is a whole em.
-            is_spanned = space and gap < min(1.2 * (space.right - space.left), 1.1 * glyph.size)
+            is_spanned = space and gap < 1.1 * glyph.size
+            is_spanned = (
+                is_spanned and space and (is_rough or gap < 1.2 * (space.right - space.left))
+            )
             if (is_spanned or gap < GUTTER * max(glyph.size, last.size)) and not (
                 cuts and any(last.left < cut < glyph.right and gap > 0 for cut in cuts)
             ):

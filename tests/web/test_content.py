@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -52,7 +53,16 @@ def test_only_the_article_is_given(page):
         "<table><tr><td><a href=/a>Soup of the day</a><td>4</table>",
         "<h3><button>Soup of the day</button></h3>",
         "<div>Soup of the day</div>",
+        "<div class='body ad-free'>Soup of the day</div>",
+        f"<article><header><h2><a href=/a>Soup of the day</a></h2></header><p>{STORY}</article>",
+        f"<article><p>{STORY}<aside class=footnote><a href=/a>Soup of the day</a></aside>",
+        "<button>Soup of the day</button><div role=region hidden>Leek</div>",
+        "<button>More</button><div role=region hidden>Soup of the day</div>",
+        "<p><span style='display: none'><math><mtext>Soup of the day</mtext></math></span>",
+        "<div style='--icon-display: none'>Soup of the day</div>",
+        f"<div class=content-sidebar-wrap>Soup of the day. {STORY}</div>",
     ],
+    ids=lambda part: part[:40],
 )
 def test_content_that_looks_like_furniture_is_kept(part):
     assert "Soup of the day" in read(f"<div><h1>Ferry</h1><p>{STORY}</p></div>{part}").text
@@ -64,6 +74,38 @@ def test_an_index_keeps_its_links_and_a_doubtful_choice_is_told():
     comments = f"<div class=comments>{STORY}</div>" * 5
     assert "left out" in read(f"<h1>Ferry</h1><p>{STORY}</p>{comments}").warnings[0]
     assert read("<frameset><frame src=a.html></frameset>").is_incomplete
+
+
+def test_a_title_alone_is_not_the_content():
+    page = read("<h1>For sale</h1>" + f"<div class=ad>{STORY}</div>" * 3)
+    assert page.text.count(STORY) == 3
+    assert "all of its text" in page.warnings[0]
+
+
+def test_a_page_that_hides_most_of_its_text_says_so():
+    page = read(f"<h1>Ferry</h1><div hidden><p>{STORY}<p>{STORY}</div>")
+    assert page.text == "Ferry\n"
+    assert "is hidden" in page.warnings[0]
+
+
+def test_a_short_reply_in_a_thread_is_kept():
+    post = '<div class="post bg{}"><h3><a href=/p>Re: the ferry times</a></h3><p>{}</div>'
+    assert "Thanks" in read(post.format(1, STORY) + post.format(2, "Thanks")).text
+
+
+def test_streamed_parts_replace_their_stand_ins():
+    slot = '<!--$?--><template id="B:{}"></template><p>Loading...</p><!--/$-->'
+    page = read(
+        f'<main>{slot.format(0)}<p>Last</p></main><div hidden id="S:0"><h1>Ferry</h1>'
+        f'{slot.format(1)}</div><div hidden id="S:1">{STORY}</div>{SCRIPT}'
+    )
+    assert (page.text, page.warnings) == (f"Ferry\n\n{STORY}\n\nLast\n", [])
+
+
+def test_thousands_of_unclosed_mains_take_no_time():
+    start = time.process_time()
+    assert read(SCRIPT + "<main>abc" * 4000).text.count("abc") == 4000
+    assert time.process_time() - start < 3
 
 
 def test_tables_have_a_line_a_row_with_spanned_places_empty():
@@ -93,6 +135,7 @@ def test_spacing_ruby_and_invisible_characters():
         ('<?xml version="1.0" encoding="EUC-JP"?>', "euc_jp", "日本語"),
         ("<meta charset=iso-8859-1>", "cp1252", "“café”"),
         ("<meta charset=windows-1256>", "utf-8-sig", "مرحبا"),
+        ("<meta charset=iso-8859-1>", "utf-8", "café"),
         ("", "utf-16", "日本語"),
     ],
 )
@@ -109,6 +152,11 @@ def test_declared_encodings(head, codec, text):
         "<div>Please enable JavaScript to continue.</div>",
         f"<nav>{MENU}</nav><div>読み込み中…</div><footer>© Us</footer>",
         "<h1>Shop</h1><app-root>Loading...</app-root>",
+        "<a href=#c>Skip to content</a><div id=react-root></div>",
+        "<div ng-view></div><p>Shop 2020</p>",
+        "<div id=app><h1>{{ title }}</h1><p>{{ item.text }}</p></div>",
+        "<div id=app>Wird geladen…</div>",
+        "<p>This site requires JavaScript.</p>",
     ],
 )
 def test_a_shell_requires_rendering(body):
@@ -124,6 +172,11 @@ def test_a_shell_requires_rendering(body):
 def test_a_short_page_with_a_script_is_no_shell(text):
     page = read(f"<h1>{text}{SCRIPT}")
     assert (page.text[:4], page.requires_render) == (text[:4], False)
+
+
+@pytest.mark.parametrize("text", ["It requires basic JavaScript.", "Interactive JavaScript class"])
+def test_a_sentence_about_javascript_is_no_shell(text):
+    assert read(f"<p>{text}{SCRIPT}").text == text + "\n"
 
 
 def test_what_scripts_wrote_is_given_however_little():

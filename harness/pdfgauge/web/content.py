@@ -27,8 +27,10 @@ _LINKS = re.compile(
     r"\b(\w*nav|nav\w+|\w*menu|breadcrumbs?|share|sharing|social|related|tags|toc|pager|pagination"
     r"|skip|header|side|widget)\b"
 )
-# As in has-sidebar or category-ads, which describe the content.
-_MODIFIER = re.compile(r"(has|with|without|no|is|tag|category)\b")
+# As in has-sidebar, category-ads or ad-free, which describe the content.
+_MODIFIER = re.compile(r"(has|with|without|no|is|tag|category|.* (free|enabled|disabled))\b")
+# But not the widths of a grid, such as col-8 and span4.
+_ALTERNATION = re.compile(r"\b(odd|even|alt|(bg|row|post)-?\d+)\b")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _NOTICE = re.compile(
     r"©|\bcopyright\b|all rights reserved|الحقوق محفوظة"
@@ -124,10 +126,14 @@ class _Pruner:
         is_aside, is_for_links = _meaning(names)
         if not (role or is_aside or is_for_links) or any(map(box.holds, self._outline.mains)):
             return False
+        if is_inside and ("footnote" in names or _is_heading(box)):
+            return False
         has_title = self._has_title(box)
         # A wrapper with a misleading name, or a tag that was never closed.
         share = box.prose / (self._all_prose or 1)
-        if share > (0.3 if has_title else 0.7) and box.prose > max(box.linked, _SHORT):
+        # Layouts are named for their sidebar, as in content-sidebar-wrap.
+        most = 0.3 if has_title else 0.5 if "sidebar" in names and not role else 0.7
+        if share > most and box.prose > max(box.linked, _SHORT):
             return False
         if role in _NEVER_CONTENT:
             return True
@@ -169,9 +175,8 @@ class _Pruner:
         if box.is_data or box.has_code or self._has_title(box):
             return False
         # One of a series, such as the next section or post.
-        look = core.tag, core.node.attrs.get("class")
-        is_alike = look == (box.tag, box.node.attrs.get("class"))
-        if is_alike and (look[1] or core.tag in ("section", "article")):
+        look = _look(core)
+        if look == _look(box) and (look[1] or core.tag in ("section", "article")):
             return False
         text = self._outline.paragraphs[box.start : box.end]
         if box.size < _SHORT and not box.entries and any(map(_NOTICE.search, text)):
@@ -201,6 +206,16 @@ def _titles(outline: Outline, window_title: str) -> list[Box]:
         return found[:1]
     start = outline.paragraphs.index(name)
     return [Box(outline.top.node, "h1", start, start + 1)]
+
+
+def _look(box: Box) -> tuple[str, str]:
+    """The same for posts that alternate, as bg1 and bg2 do."""
+    return box.tag, _ALTERNATION.sub("", box.node.attrs.get("class") or "").strip()
+
+
+def _is_heading(box: Box) -> bool:
+    """A post's title is often a link to the post."""
+    return box.tag == "header" and box.entries < 3 and any(c.tag in HEADINGS for c in box.children)
 
 
 def _is_list_of_links(box: Box) -> bool:

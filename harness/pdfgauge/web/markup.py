@@ -20,16 +20,27 @@ _UNREAD = (
 )
 # Each may hold content that a click unfolds.
 _FOLDED = "button,[hidden],[style*=none i]"
-_UNFOLDS = "[role=tabpanel],[hidden=until-found],:is(h1,h2,h3,h4,h5,h6,dt,p)>button"
-_DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_UNFOLDS = (
+    "[role=tabpanel],[role=region],[hidden=until-found],:is(h1,h2,h3,h4,h5,h6,dt,p)>button,"
+    "button:has(+[role=region]),span:has(>math)"
+)
+_DISPLAY_NONE = re.compile(r"(?<!-)display\s*:\s*none", re.IGNORECASE)
 _SCRIPTS = "noscript,script:not([type]),script[type*=script i],script[type=module]"
 # Where frameworks put what they render.
-_MOUNTS = "#root,#app,#__next,#__nuxt,#___gatsby,app-root,main,[role=main]"
+_MOUNTS = (
+    "#root,#app,#react-root,#__next,#__nuxt,#___gatsby,app-root,[ng-view],[ui-view],"
+    "main,[role=main]"
+)
+_MOST_MOUNTS = 20
+# In a mount point this means "Loading…", whatever the language.
+_TRAILS_OFF = re.compile(r".{,30}(…|\.\.\.)")
 _PLACEHOLDER = re.compile(
     r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)"
     r"(\W*|.{,30}(…|\.\.\.))"
+    r"|\{\{[^{}]*\}\}"
     r"|(?=.*(javascript|جافا))"
-    r"(?=.*(enabl|requir|need|turn on|activ|aktiv|有効|必要|تفعيل|تمكين)).*",
+    r"(?=.*(enabl|turn on|\bactiv|\baktiv|(requires?|needs?) javascript|script (is )?(requ|need)"
+    r"|有効|必要|تفعيل|تمكين)).*",
     re.IGNORECASE,
 )
 _LONGEST_PLACEHOLDER = 200
@@ -49,12 +60,15 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
         return _without_text(name, has_frames)
     title = tree.css_first("title")
     window_title = title.text() if title else ""
-    _remove_unread(tree)
+    _place_streamed(tree)
+    hidden = _remove_unread(tree)
     outline = Outline(tree.body)
+    all_prose = outline.top.prose
     content = main_content(outline, window_title)
     warnings = []
     if has_scripts:
-        has_gap = any(_is_placeholder(each.text(strip=True)) for each in tree.css(_MOUNTS))
+        mounted = (each.text(strip=True) for each in tree.css(_MOUNTS)[:_MOST_MOUNTS])
+        has_gap = any(_is_placeholder(each) or _TRAILS_OFF.fullmatch(each) for each in mounted)
         is_empty = all(map(_is_placeholder, content.paragraphs))
         if is_empty or (not is_final and _is_shell(content, has_gap)):
             warning = f"{name}: scripts write its content; use --render to run them"
@@ -63,11 +77,14 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
             warnings.append(f"{name}: has an empty part that scripts may fill")
     if not outline.paragraphs:
         return _without_text(name, has_frames)
-    if not content.paragraphs:
+    is_only_title = content.has_title and len(content.paragraphs) == 1
+    if not content.paragraphs or (is_only_title and all_prose - content.prose > _SIDEBAR):
         content = replace(content, paragraphs=outline.paragraphs)
         warnings.append(f"{name}: no main content was found, so all of its text is given")
     elif content.is_doubtful:
         warnings.append(f"{name}: most of its text was left out as menus, sidebars or comments")
+    if hidden > max(all_prose, _SIDEBAR):
+        warnings.append(f"{name}: most of its text is hidden, and was left out")
     if has_frames and content.prose < _SIDEBAR:
         warnings.append(f"{name}: has little text of its own, and its frames are not read")
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", "\n\n".join(content.paragraphs)))
@@ -76,7 +93,26 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
     return WebPage(text + "\n", warnings=warnings)
 
 
-def _remove_unread(tree: LexborHTMLParser) -> None:
+def _place_streamed(tree: LexborHTMLParser) -> None:
+    """React's server sends slow parts last and hidden, for a script to move into place."""
+    places = {each.id: each for each in tree.css('template[id^="B:"],template[id^="P:"]')}
+    # Later parts go inside earlier ones, and moving a part copies it.
+    for part in reversed(tree.css('div[hidden][id^="S:"]')):
+        number = (part.id or "")[1:]
+        if (place := places.pop(f"B{number}", None) or places.pop(f"P{number}", None)) is None:
+            continue
+        if place.id == f"B{number}":
+            while (stand_in := place.next) is not None and not stand_in.is_comment_node:
+                stand_in.decompose(recursive=False)
+        del part.attrs["hidden"]
+        place.insert_before(part)
+        part.decompose(recursive=False)
+
+
+def _remove_unread(tree: LexborHTMLParser) -> int:
+    """Return how many characters of it were merely hidden."""
+    for node in {each.mem_id: each for each in tree.css(_UNREAD)}.values():
+        node.decompose(recursive=False)
     unfolding = {each.mem_id for each in tree.css(_UNFOLDS)}
     folded = [
         each
@@ -90,8 +126,12 @@ def _remove_unread(tree: LexborHTMLParser) -> None:
             or _DISPLAY_NONE.search(each.attrs.get("style") or "")
         )
     ]
-    for node in {each.mem_id: each for each in (*tree.css(_UNREAD), *folded)}.values():
+    hidden = 0
+    # Innermost first, so that no text is counted twice.
+    for node in {each.mem_id: each for each in reversed(folded)}.values():
+        hidden += len(node.text(strip=True))
         node.decompose(recursive=False)
+    return hidden
 
 
 def _is_placeholder(text: str) -> bool:

@@ -25,6 +25,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
 _UNSPACED = rf"(?:(?!\p{{Thai}})[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}])"
 _WRAP_WITHOUT_SPACE = regex.compile(rf"\n(?<={_UNSPACED}[ \t]*\n)\s*(?={_UNSPACED})")
 _MANY_ROWS = 4
+_MOST_MAINS = 20
 _LONGEST_DATA_CELL = 300
 _MOST_PARAGRAPHS_A_DATA_CELL = 3
 
@@ -80,6 +81,9 @@ class Outline:
         self._walk(body)
         self._end_paragraph()
         self.top.end = len(self.paragraphs)
+        # So many mark nothing out, and every box would be held against each.
+        if len(self.mains) > _MOST_MAINS:
+            self.mains.clear()
 
     def _walk(self, body: LexborNode) -> None:
         """Without recursion: unclosed tags nest thousands deep."""

@@ -1,5 +1,6 @@
 """From a file, bytes or a URL to HTML as text."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -56,6 +57,11 @@ async def fetch_html(url: str, name: str) -> str:
 
 def _decode(data: bytes, name: str, content_type: str | None = None) -> str:
     check_size(len(data), name)
+    # Other encodings are hardly ever valid UTF-8, and saved pages often declare their old one.
+    if not data.isascii():
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            content_type = "text/html; charset=utf-8"
     html = html_to_unicode(content_type, data)[1]
     if "\0" in html[:1024]:
         raise InputError(f"{name}: holds NUL bytes: it is not HTML, or is UTF-16 without a BOM")

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pdfgauge.backends.choosing import choose
+from pdfgauge.backends.limits import Limits
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.runs.generating import generate
 
@@ -16,7 +17,7 @@ def compare(job: str, pages: list[bytes], turns: int) -> None:
     best = dict.fromkeys(workers, float("inf"))
     for _ in range(turns):
         for name, worker in workers.items():
-            done = [worker.extract(page, None, 600, file_type="html") for page in pages]
+            done = [worker.extract(page, None, Limits(600), file_type="html") for page in pages]
             assert {each.status for each in done} == {"ok"}, name
             best[name] = min(best[name], sum(each.cpu_seconds for each in done) / len(pages))
     times = " | ".join(f"{1000 * each:,.2f}" for each in best.values())

@@ -20,6 +20,11 @@ def _no_step_summary():
     os.environ.pop("GITHUB_STEP_SUMMARY", None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _not_the_users_cache(tmp_path_factory):
+    os.environ["PDFGAUGE_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def pdfgauge_command(tmp_path):
     """Run the real command in an empty folder."""

@@ -1,6 +1,7 @@
 """Writing a folder without harming what it holds."""
 
 import fcntl
+import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,38 +9,61 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pdfgauge.errors import InputError
-from pdfgauge.files import PARTIAL, sha256_of
+from pdfgauge.files import PARTIAL, sha256_of, write_whole
 
+# A folder of whatever a job needs to go on after it was stopped.
+UNFINISHED = ".pdfgauge-unfinished"
+
+# While old files give way to new ones, this lists both.
+_SWAPPING = ".pdfgauge-swapping"
 # What file managers leave in any folder that was opened.
 _LITTER = {".DS_Store", "Thumbs.db"}
 
+# Lists what an earlier use wrote into a folder.
+OurFiles = Callable[[Path], Iterable[Path]]
+
 
 @contextmanager
-def replacing(
-    folder: Path, our_files: Callable[[Path], set[Path]], *, beside_others: bool = False
-) -> Iterator[Path]:
+def replacing(folder: Path, our_files: OurFiles, *, beside_others: bool = False) -> Iterator[Path]:
     """Yield a staging folder, whose contents replace those of `folder` if all goes well.
 
-    `our_files` lists what an earlier use wrote there. A folder that holds anything else is refused,
-    unless `beside_others`. Either way no other file is deleted or overwritten.
+    A folder that holds other files than ours is refused, unless `beside_others`. Either way no
+    other file is deleted or overwritten.
     """
+    with (
+        claimed(folder, None if beside_others else our_files),
+        staged(folder, our_files) as staging,
+    ):
+        yield staging
+
+
+@contextmanager
+def claimed(folder: Path, our_files: OurFiles | None) -> Iterator[None]:
+    """Make the folder, keep other writers out, and refuse it if it holds more than `our_files`."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file; name a new or empty folder")
     created = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
-    staging = folder / PARTIAL
-    with _locked(folder):
-        if not beside_others:
-            _refuse_other_files(folder, our_files(folder))
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir()
+    with locked(folder):
+        if our_files:
+            _refuse_other_files(folder, _ours(folder, our_files))
         try:
-            yield staging
-            # Listed again: only what is ours now may go, whatever arrived during the work.
-            _swap(staging, folder, our_files(folder))
+            yield
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
             _remove_if_empty(created)
+
+
+@contextmanager
+def staged(folder: Path, our_files: OurFiles) -> Iterator[Path]:
+    staging = folder / PARTIAL
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir()
+    try:
+        yield staging
+        # Listed again: only what is ours now may go, whatever arrived during the work.
+        _swap(staging, folder, _ours(folder, our_files))
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def unedited(folder: Path, hashes: Mapping[str, str]) -> set[Path]:
@@ -51,28 +75,25 @@ def unedited(folder: Path, hashes: Mapping[str, str]) -> set[Path]:
     }
 
 
-def refuse_overwriting(paths: Iterable[Path], ours: set[Path]) -> None:
-    for path in paths:
-        if path not in ours and os.path.lexists(path):
-            raise InputError(
-                f"{path}: is not as pdfgauge wrote it, so it is not overwritten; "
-                "move it, or name another folder"
-            )
+def refuse_overwriting(folder: Path, names: Iterable[str], our_files: OurFiles) -> None:
+    _refuse_overwriting(folder, names, _ours(folder, our_files))
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def names_in(folder: Path) -> Iterator[str]:
+    """Of its files, from the folder. A large run has too many for a `Path` each."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name != PARTIAL]
+        folders[:] = [name for name in folders if name not in (PARTIAL, UNFINISHED)]
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (Path(parent, name) for name in names + links if name not in _LITTER)
+        way = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        yield from (way + name for name in names + links if name not in _LITTER)
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, *, wait: bool = False) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except BlockingIOError:
             raise InputError(f"{folder}: another pdfgauge is writing there") from None
         yield
@@ -80,32 +101,54 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _refuse_other_files(folder: Path, ours: set[Path]) -> None:
-    for path in files_in(folder):
-        if path not in ours:
+def is_locked(folder: Path) -> bool:
+    with suppress(InputError), locked(folder):
+        return False
+    return True
+
+
+def _ours(folder: Path, our_files: OurFiles) -> set[str]:
+    if (listing := folder / _SWAPPING).is_file():
+        return {_SWAPPING, *json.loads(listing.read_bytes())}
+    way = str(folder / "_")[:-1]
+    return {name[len(way) :] for name in map(str, our_files(folder)) if name.startswith(way)}
+
+
+def _refuse_overwriting(folder: Path, names: Iterable[str], ours: set[str]) -> None:
+    for name in names:
+        if name not in ours and os.path.lexists(f"{folder}/{name}"):
             raise InputError(
-                f"{folder}: holds other files ({path.relative_to(folder)}); "
-                "name a new or empty folder"
+                f"{folder / name}: is not as pdfgauge wrote it, so it is not overwritten; "
+                "move it, or name another folder"
             )
 
 
-def _swap(staging: Path, folder: Path, ours: set[Path]) -> None:
+def _refuse_other_files(folder: Path, ours: set[str]) -> None:
+    for name in names_in(folder):
+        if name not in ours and not name.endswith(PARTIAL):
+            raise InputError(f"{folder}: holds other files ({name}); name a new or empty folder")
+
+
+def _swap(staging: Path, folder: Path, ours: set[str]) -> None:
     # Deepest first, so that the index at the top arrives after all that it lists.
-    arriving = sorted(files_in(staging), key=lambda path: -len(path.parts))
-    targets = [folder / path.relative_to(staging) for path in arriving]
-    refuse_overwriting(targets, ours)
-    parents = {path.parent for path in ours}
+    arriving = sorted(names_in(staging), key=lambda name: -name.count("/"))
+    _refuse_overwriting(folder, arriving, ours)
+    ours.discard(_SWAPPING)
+    write_whole(folder / _SWAPPING, json.dumps([*ours.difference(arriving), *arriving]))
+    parents = {name.rpartition("/")[0] for name in ours}
     # A list of files may have been edited to reach outside.
-    inside = {each for each in parents if each.resolve().is_relative_to(folder.resolve())}
-    for parent in {target.parent for target in targets}:
-        parent.mkdir(parents=True, exist_ok=True)
-    for path in ours:
-        if path.parent in inside:
-            path.unlink(missing_ok=True)
-    for path, target in zip(arriving, targets, strict=True):
-        path.replace(target)
-    emptied = {each for path in inside for each in (path, *path.parents) if folder in each.parents}
-    _remove_if_empty(sorted(emptied, reverse=True))
+    inside = {way for way in parents if (folder / way).resolve().is_relative_to(folder.resolve())}
+    for way in {name.rpartition("/")[0] for name in arriving}:
+        (folder / way).mkdir(parents=True, exist_ok=True)
+    for name in sorted(ours, key=lambda name: name.count("/")):
+        if name.rpartition("/")[0] in inside:
+            with suppress(FileNotFoundError):
+                os.unlink(f"{folder}/{name}")
+    for name in arriving:
+        os.replace(f"{staging}/{name}", f"{folder}/{name}")
+    (folder / _SWAPPING).unlink()
+    emptied = {folder / each for way in inside for each in (Path(way), *Path(way).parents)}
+    _remove_if_empty(sorted(emptied - {folder}, reverse=True))
 
 
 def _remove_if_empty(folders: Iterable[Path]) -> None:

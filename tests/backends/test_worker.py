@@ -5,6 +5,7 @@ from misbehaving import OBEDIENT
 from processes import all_end
 
 from pdfgauge.backends.backend import Own
+from pdfgauge.backends.limits import Limits
 from pdfgauge.backends.worker import Worker
 
 
@@ -15,7 +16,7 @@ def worker():
 
 
 def test_one_process_serves_many_documents_and_is_not_told_the_language(worker):
-    first, second = (worker.extract(b"", "ar", 30).text for _ in range(2))
+    first, second = (worker.extract(b"", "ar", Limits(30)).text for _ in range(2))
     assert first == second
     assert first.endswith(" None")
 
@@ -30,20 +31,23 @@ def test_one_process_serves_many_documents_and_is_not_told_the_language(worker):
     ],
 )
 def test_a_failure_is_a_result_and_the_next_document_is_served(worker, order, status, message):
-    failed = worker.extract(order, None, 30)
+    failed = worker.extract(order, None, Limits(30))
     assert (failed.status, failed.message, failed.text) == (status, message, "")
-    assert worker.extract(b"", None, 30).status == "ok"
+    assert worker.extract(b"", None, Limits(30)).status == "ok"
 
 
 def test_a_hang_ends_with_the_processes_that_it_started(worker, tmp_path):
     pids = tmp_path / "pids"
-    assert worker.extract(f"hang {pids}".encode(), None, 2).status == "timeout"
+    assert worker.extract(f"hang {pids}".encode(), None, Limits(2)).status == "timeout"
     assert all_end(pids)
-    assert worker.extract(b"", None, 30).status == "ok"
+    assert worker.extract(b"", None, Limits(30)).status == "ok"
 
 
 def test_cost_is_measured_without_the_start_up(worker):
-    idle, busy = worker.extract(b"doze", None, 30), worker.extract(b"toil", None, 30)
+    idle, busy = (
+        worker.extract(b"doze", None, Limits(30)),
+        worker.extract(b"toil", None, Limits(30)),
+    )
     assert idle.cpu_seconds < 0.1 < 0.2 <= idle.seconds
     assert busy.peak_mb > idle.peak_mb + 150
     assert idle.start_up_seconds > 0
@@ -51,9 +55,11 @@ def test_cost_is_measured_without_the_start_up(worker):
 
 
 def test_text_arrives_untouched_whatever_the_extractor_prints(worker):
-    assert worker.extract(b"chatter", None, 30).text == "\ud842\udfb7\x00\fsecond page"
+    assert worker.extract(b"chatter", None, Limits(30)).text == "\ud842\udfb7\x00\fsecond page"
 
 
 def test_a_backend_that_cannot_start_says_why():
     with Worker(replace(OBEDIENT, source=Own("no_such_extractor:read"))) as worker:
-        assert "No module named 'no_such_extractor'" in worker.extract(b"", None, 30).message
+        assert (
+            "No module named 'no_such_extractor'" in worker.extract(b"", None, Limits(30)).message
+        )

@@ -6,8 +6,8 @@ import pytest
 
 from pdfgauge.compare.groups import group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import rank
+from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
-from pdfgauge.runs.store import CAUSE_COLUMNS
 from pdfgauge.scoring.scorer import METRICS
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import pdfgauge
-from pdfgauge.corpus.truth import MOST_CHARACTERS
+from pdfgauge.text.sizes import MOST_CHARACTERS
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Options = Mapping[str, str | int | float | bool]
@@ -35,6 +36,16 @@ class UnsupportedError(Exception):
 
 
 @dataclass(frozen=True)
+class Program:
+    name: str
+    version_flag: str = "--version"
+    # Python distributions that the adapter needs beside it.
+    companions: tuple[str, ...] = ()
+    # The files and folders that it reads besides the document.
+    data: Callable[[], Iterable[Path]] | None = None
+
+
+@dataclass(frozen=True)
 class Library:
     """A Python distribution, and any others that its adapter needs."""
 
@@ -43,14 +54,8 @@ class Library:
     companions: tuple[str, ...] = ()
     # Kept out of our own environment, where its pins could change another backend.
     is_isolated: bool = False
-
-
-@dataclass(frozen=True)
-class Program:
-    name: str
-    version_flag: str = "--version"
-    # Python distributions that the adapter needs beside it.
-    companions: tuple[str, ...] = ()
+    # Those that it calls where they are installed.
+    programs: tuple[Program, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,8 @@ class Backend:
     is_ours: bool = False
     # Whether it has what it needs besides its source. If not, it runs only when named.
     is_equipped: Callable[[], bool] | None = None
+    # False where its output depends on more than its source, such as on a service.
+    is_repeatable: bool = True
 
     @property
     def is_ocr(self) -> bool:

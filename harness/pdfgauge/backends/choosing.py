@@ -47,6 +47,8 @@ class Chosen:
     dependencies: dict[str, str] = field(default_factory=dict)
     environment: Environment = field(default_factory=Environment)
     stored: StoredOutputs | None = None
+    # As the user named it, secrets and all. A helper of ours has none.
+    asked: str | Backend | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def helper(cls, backend: Backend) -> "Chosen":
@@ -83,7 +85,7 @@ def choose(
         others = [each for each in named if each != "all"]
         named = [*(each.name for each in wanted if each not in missing), *others]
     distinct = {each.strip() if isinstance(each, str) else each.name: each for each in named}
-    chosen = _apart([_resolve(each) for each in distinct.values()])
+    chosen = _apart([resolve(each) for each in distinct.values()])
     for label in set(markdown) - {each.label for each in chosen}:
         labels = ", ".join(each.label for each in chosen)
         raise InputError(f"--markdown {label}: no such backend in this run; choose from {labels}")
@@ -94,6 +96,10 @@ def choose(
         for each in chosen
     ]
     return chosen, f"Left out, {_not_installed(missing)}" if missing else ""
+
+
+def resolve(spec: str | Backend) -> Chosen:
+    return replace(_resolve(spec), asked=spec)
 
 
 def parse_version(text: str, where: str) -> Version:

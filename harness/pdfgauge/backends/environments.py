@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-import platformdirs
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
@@ -19,6 +18,7 @@ from uv import find_uv_bin
 
 from pdfgauge.backends.backend import Library
 from pdfgauge.errors import InputError
+from pdfgauge.files import cache_folder
 from pdfgauge.progress import log
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s`]*")
@@ -108,7 +108,7 @@ def releases_between(library: Library, oldest: Version, newest: Version) -> Iter
 
 
 def _home() -> Path:
-    return platformdirs.user_cache_path("pdfgauge") / "environments"
+    return cache_folder() / "environments"
 
 
 def _folder(library: Library, identity: list[str]) -> Path:

@@ -16,6 +16,8 @@ from pdfgauge.progress import log
 
 ENTRY_POINT_GROUP = "pdfgauge.backends"
 
+_plug_ins: dict[str, str] = {}
+
 
 @cache
 def known_backends() -> dict[str, Backend]:
@@ -29,8 +31,19 @@ def known_backends() -> dict[str, Backend]:
             continue
         for name in added.keys() & known.keys():
             log.warning(f"Left out {name} of the plug-in {entry.name}: the name is taken")
+        _plug_ins.update(
+            {name: entry.dist.name for name in added.keys() - known.keys() if entry.dist}
+        )
         known = added | known
     return dict(sorted(known.items()))
+
+
+def plug_in_with(backend: Backend) -> str | None:
+    """The distribution that adds this backend, unless it is built in or a loose object."""
+    known = known_backends().get(backend.name.lower())
+    return (
+        _plug_ins.get(backend.name.lower()) if known and known.extract is backend.extract else None
+    )
 
 
 def find_backend(name: str) -> Backend:

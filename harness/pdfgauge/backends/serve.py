@@ -4,11 +4,7 @@ import os
 import pkgutil
 import resource
 import runpy
-import select
-import shutil
-import signal
 import sys
-import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,12 +13,18 @@ from typing import IO, Any
 
 from pdfgauge.backends import wire
 from pdfgauge.backends.backend import Extract, Recognized, Request, UnsupportedError
+from pdfgauge.backends.limits import TOO_LONG
+from pdfgauge.backends.supervision import fork_supervised
+
+
+class _TooLongError(Exception):
+    pass
 
 
 def main() -> None:
+    fork_supervised(os.environ["TMPDIR"])
     requests, replies = _take_pipes()
     setup, sample = wire.receive(requests)
-    threading.Thread(target=_end_with, args=(requests, setup["scratch"]), daemon=True).start()
     try:
         extract = _load(setup, sample)
     except Exception as error:
@@ -33,7 +35,7 @@ def main() -> None:
         header, pdf = wire.receive(requests)
         options = setup["options"] | header["options"]
         request = Request(pdf, options, header["language"], header["file_type"])
-        wire.send(replies, *_attempt(extract, request))
+        wire.send(replies, *_attempt(extract, request, header["characters"]))
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
@@ -43,15 +45,6 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
     return pipes
-
-
-def _end_with(requests: IO[bytes], scratch: str) -> None:
-    """A coordinator that is killed cannot stop us, but its end of the pipe closes."""
-    hang_up = select.poll()
-    hang_up.register(requests, select.POLLHUP)
-    hang_up.poll()
-    shutil.rmtree(scratch, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
 
 
 def _load(setup: dict[str, Any], sample: bytes) -> Extract:
@@ -69,15 +62,19 @@ def _load(setup: dict[str, Any], sample: bytes) -> Extract:
     return extract
 
 
-def _attempt(extract: Extract, request: Request) -> tuple[dict[str, str | float | None], bytes]:
+def _attempt(
+    extract: Extract, request: Request, most_characters: float
+) -> tuple[dict[str, str | float | None], bytes]:
     text, status, message, confidence = "", "ok", "", None
     started, cpu_before = time.perf_counter(), _cpu_seconds()
     try:
-        pages = list(extract(request))
+        pages = _within(most_characters, extract(request))
         confidence = _mean_confidence(page for page in pages if isinstance(page, Recognized))
         text = "\f".join(page.text if isinstance(page, Recognized) else page for page in pages)
     except UnsupportedError as error:
         status, message = "unsupported", str(error)
+    except _TooLongError:
+        status, message = "error", TOO_LONG
     except MemoryError:
         status, message = "memory", "out of memory"
     except Exception as error:
@@ -89,6 +86,18 @@ def _attempt(extract: Extract, request: Request) -> tuple[dict[str, str | float 
         "peak_mb": _peak_bytes() / 1e6,
     }
     return header | {"status": status, "message": message}, text.encode("utf-8", "surrogatepass")
+
+
+def _within(most_characters: float, pages: Iterable[str | Recognized]) -> list[str | Recognized]:
+    """The pages may never end."""
+    kept, size = [], -1
+    for page in pages:
+        kept.append(page)
+        if (
+            size := size + 1 + len(page.text if isinstance(page, Recognized) else page)
+        ) > most_characters:
+            raise _TooLongError
+    return kept
 
 
 def _mean_confidence(pages: Iterable[Recognized]) -> float | None:

@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from pdfgauge.backends.limits import TOO_LONG
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.corpus.finding import document_name
 from pdfgauge.errors import InputError
-from pdfgauge.files import read_text
+from pdfgauge.files import check_folder, read_text
+from pdfgauge.text.sizes import MOST_CHARACTERS
 
 _OPTION = "a BOM"
 
 
 class StoredOutputs:
     def __init__(self, folder: Path) -> None:
-        if not folder.is_dir():
-            raise InputError(f"{folder}: no such folder")
+        check_folder(folder)
         self._folder = folder
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         plain, markdown = (
@@ -36,4 +37,7 @@ class StoredOutputs:
     def extract(self, document: str) -> Extraction:
         if document not in self._paths:
             return Extraction("error", message="the folder has no output for it")
-        return Extraction("ok", read_text(self._paths[document], option=_OPTION))
+        text = read_text(self._paths[document], option=_OPTION)
+        if len(text) > MOST_CHARACTERS:
+            return Extraction("error", message=TOO_LONG)
+        return Extraction("ok", text)

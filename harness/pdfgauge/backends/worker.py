@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,10 +15,14 @@ from typing import Any, Literal, Self
 
 from pdfgauge.backends import wire
 from pdfgauge.backends.backend import Backend, FileType, Options, Own
+from pdfgauge.backends.limits import Limits
+from pdfgauge.backends.watch import Watch
 
 Status = Literal["ok", "error", "timeout", "memory", "unsupported"]
 
-_START_UP_SECONDS = 120
+_START_UP = Limits(120)
+# For a worker's supervisor to end what the worker started.
+_GRACE_SECONDS = 5
 _HERE = Path(__file__).parent
 # Another environment gets our package alone, and none of the libraries that lie beside it.
 _BOOTSTRAP = """
@@ -49,6 +52,7 @@ class Worker:
         self._backend = backend
         self._python = python
         self._process: subprocess.Popen[bytes] | None = None
+        self._watch: Watch | None = None
         self._scratch = ""
         self._warm_for: set[FileType] = set()
 
@@ -58,7 +62,7 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, file_type: FileType | None = None) -> Extraction:
+    def start(self, file_type: FileType | None = None, limits: Limits = _START_UP) -> Extraction:
         backend, source = self._backend, self._backend.source
         file_type = file_type or backend.takes[0]
         self._warm_for = {file_type}
@@ -77,49 +81,62 @@ class Worker:
             start_new_session=True,
             env=variables,
         )
+        self._watch = Watch(self._process.pid, self.kill)
         setup = {
             "file": inspect.getfile(backend.extract),
             "function": backend.extract.__name__,
             "users_function": source.function if isinstance(source, Own) else "",
             "options": dict(backend.options),
-            "scratch": self._scratch,
             "file_type": file_type,
         }
-        reply = self._exchange(setup, self._sample(file_type), _START_UP_SECONDS)
+        reply = self._exchange(setup, self._sample(file_type), limits)
         return replace(reply, seconds=None, start_up_seconds=time.monotonic() - started)
 
     def extract(
         self,
         pdf: bytes,
         language: str | None,
-        timeout: float,
+        limits: Limits,
         options: Options | None = None,
         file_type: FileType = "pdf",
     ) -> Extraction:
         """`options` are added to the backend's own, for this document."""
-        language = language if self._backend.is_ocr else None
-        header = {"language": language, "options": options or {}, "file_type": file_type}
+        header = {
+            "language": language if self._backend.is_ocr else None,
+            "options": options or {},
+            "file_type": file_type,
+            "characters": limits.characters,
+        }
+        start_up = replace(limits, seconds=_START_UP.seconds)
         if self._process and file_type not in self._warm_for:
             self._warm_for.add(file_type)
             if sample := self._sample(file_type):
-                self._exchange(header, sample, _START_UP_SECONDS)
-        start = None if self._process else self.start(file_type)
+                self._exchange(header, sample, start_up)
+        start = None if self._process else self.start(file_type, start_up)
         if start and start.status != "ok":
             self.close()
             return start
-        reply = self._exchange(header, pdf, timeout)
-        return replace(reply, start_up_seconds=start.start_up_seconds) if start else reply
+        reply = self._exchange(header, pdf, limits)
+        if start:
+            return replace(reply, start_up_seconds=start.start_up_seconds)
+        # What earlier documents left in the process must not count against this one.
+        is_worn_out = not self._process and reply.status != "timeout"
+        return self.extract(pdf, language, limits, options, file_type) if is_worn_out else reply
 
     def kill(self) -> None:
         """End the process and all that it started. Any thread may call this."""
         if process := self._process:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_GRACE_SECONDS)
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
 
     def close(self) -> None:
         self.kill()
         process, self._process = self._process, None
-        if process:
+        if process and self._watch:
+            self._watch.end()
             # Leaving the block closes the pipes and waits for the process.
             with suppress(BrokenPipeError), process:
                 pass
@@ -130,29 +147,35 @@ class Worker:
         is_own = isinstance(self._backend.source, Own)
         return b"" if is_own else (_HERE / f"warm-up.{file_type}").read_bytes()
 
-    def _exchange(self, header: dict[str, Any], payload: bytes, timeout: float) -> Extraction:
-        process = self._process
+    def _exchange(self, header: dict[str, Any], payload: bytes, limits: Limits) -> Extraction:
+        process, watch = self._process, self._watch
         assert process is not None
         assert process.stdin is not None
         assert process.stdout is not None
+        assert watch is not None
         started = time.monotonic()
-        deadline = threading.Timer(timeout, self.kill)
-        deadline.start()
-        try:
-            wire.send(process.stdin, header, payload)
-            reply, text = wire.receive(process.stdout)
-            extraction = Extraction(text=text.decode("utf-8", "surrogatepass"), **reply)
-        except (EOFError, BrokenPipeError):
-            extraction = None
-            # Its pipes close a moment before it exits, and we want its own exit status.
-            process.wait()
-        finally:
-            deadline.cancel()
+        with watch.holding(limits):
+            try:
+                wire.send(process.stdin, header, payload)
+                reply, text = wire.receive(process.stdout)
+                extraction = Extraction(text=text.decode("utf-8", "surrogatepass"), **reply)
+            except (EOFError, BrokenPipeError):
+                extraction = None
+                # Its pipes close a moment before it exits, and we want its own exit status.
+                process.wait()
         seconds = time.monotonic() - started
-        if extraction is None or seconds >= timeout:
+        # The watch looks only now and then.
+        is_large = extraction and (extraction.peak_mb or 0) > limits.memory_mb
+        breach = watch.breach or ("timeout" if seconds >= limits.seconds else is_large and "memory")
+        if extraction is None or breach:
             self.close()
-        if seconds >= timeout:
-            return Extraction("timeout", message=f"no answer in {timeout:g} s", seconds=seconds)
+        if breach == "timeout":
+            return Extraction(
+                "timeout", message=f"no answer in {limits.seconds:g} s", seconds=seconds
+            )
+        if breach:
+            message = f"over the limit of {limits.memory_mb:g} MB"
+            return Extraction("memory", message=message, seconds=seconds)
         return extraction or Extraction("error", message=_death(process), seconds=seconds)
 
 

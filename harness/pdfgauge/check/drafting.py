@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from pdfgauge.backends.limits import Limits, usual_seconds
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.check.checking import Checker
 from pdfgauge.corpus.finding import document_name, pdfs_and_truths
 from pdfgauge.errors import InputError
-from pdfgauge.files import write_new
+from pdfgauge.files import check_folder, write_new
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.execution import default_timeout
-from pdfgauge.runs.pool import Task, extract_all
+from pdfgauge.runs.pool import extract_all
+from pdfgauge.runs.station import Order, Task
 from pdfgauge.scoring.markdown import plain_text
 from pdfgauge.text.cleaning import clean
 from pdfgauge.text.display import page_list
@@ -23,8 +24,7 @@ DRAFT_SUFFIX = ".txt.draft"
 
 def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Iterator[str]:
     """Yield a line for each PDF."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
+    check_folder(folder)
     if not (pairs := list(pdfs_and_truths(folder))):
         raise InputError(f"{folder}: holds no PDF files")
     paths = {}
@@ -41,9 +41,9 @@ def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Ite
             lines[opened.name] = f"{opened.path}: no draft. {cause}."
             continue
         chosen = checker.chosen(verdict.best)
-        timeout = default_timeout(chosen.backend, verdict.pages or 1)
+        limits = Limits(usual_seconds(verdict.pages or 1, is_ocr=chosen.backend.is_ocr))
         language = checker.language or verdict.language
-        tasks[chosen.label].append(Task(chosen, opened.name, opened.read, timeout, language))
+        tasks[chosen.label].append(Task(chosen, opened.name, opened.read, Order(limits, language)))
         is_partial = verdict.ocr_pages and not chosen.backend.is_ocr
         notes[opened.name] = f"; type in {page_list(verdict.ocr_pages)}" if is_partial else ""
 

@@ -10,16 +10,17 @@ from statistics import median_low, mode
 
 from pdfgauge.backends.backend import Options
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.limits import Limits, usual_seconds
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.check.witness import WITNESS, Testimony
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.execution import default_timeout
 from pdfgauge.runs.opening import Opened
-from pdfgauge.runs.pool import Task, extract_each
+from pdfgauge.runs.pool import extract_each
+from pdfgauge.runs.station import Order, Task
 from pdfgauge.text.cleaning import clean
 from pdfgauge.text.scripts import language_of
 
-_SECONDS_FOR_WITNESS = 180
+_WITNESS_LIMITS = Limits(180)
 
 
 @dataclass
@@ -116,7 +117,12 @@ def _extract(
 ) -> None:
     pairs = [(chosen, each) for chosen in backends for each in evidence]
     tasks = [
-        Task(chosen, each.opened.name, each.read, default_timeout(chosen.backend, len(each.pages)))
+        Task(
+            chosen,
+            each.opened.name,
+            each.read,
+            Order(Limits(usual_seconds(len(each.pages), is_ocr=False))),
+        )
         for chosen, each in pairs
     ]
     outputs = extract_each("Extracting", tasks, jobs, on_progress)
@@ -144,7 +150,7 @@ def _hear_witness(
         guess = _guess_language(each, place)
         options: Options = {"page": place, "language": language or "", "guess": guess}
         tasks.append(
-            Task(witness, each.opened.name, each.read, _SECONDS_FOR_WITNESS, options=options)
+            Task(witness, each.opened.name, each.read, Order(_WITNESS_LIMITS, options=options))
         )
     heard = extract_each("Reading pages", tasks, jobs, on_progress)
     for (each, place), testimony in zip(places, heard, strict=True):

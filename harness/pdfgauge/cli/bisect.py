@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
 
@@ -20,11 +21,13 @@ def bisect(
     repeat: options.Repeat = 1,
     jobs: options.Jobs = None,
     timeout: options.Timeout = None,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
     lang: options.Lang = None,
     passwords: options.Passwords = None,
     encoding: options.Encoding = "utf-8",
     profile: options.Profile = "default",
     unit: options.Unit = "codepoint",
+    no_cache: options.NoCache = False,
     include_content: options.IncludeContent = False,
 ) -> None:
     """Find the release of an extractor that made a corpus worse."""
@@ -49,6 +52,8 @@ def bisect(
                     repeat=repeat,
                     jobs=jobs,
                     timeout=timeout,
+                    memory=memory,
+                    no_cache=no_cache,
                     lang=lang,
                     passwords=options.passwords(passwords),
                     encoding=encoding,

@@ -12,6 +12,7 @@ import typer
 from pdfgauge.cli import (
     backends,
     bisect,
+    cache,
     check,
     clean,
     draft,
@@ -48,6 +49,7 @@ _COMMANDS = (
     clean.clean,
     generate.generate,
     backends.backends,
+    cache.cache,
 )
 for command in _COMMANDS:
     app.command()(command)

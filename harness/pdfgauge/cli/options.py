@@ -29,6 +29,8 @@ Timeout = Annotated[
     float | None,
     Option(metavar="S", help="Seconds for one extraction. Default: grows with the pages."),
 ]
+Memory = Annotated[float, Option(metavar="MB", help="Megabytes for one extraction.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read the cache nor add to it.")]
 Lang = Annotated[str | None, Option(metavar="L", help="Language of untagged documents, for OCR.")]
 PageLang = Annotated[
     str | None, Option(metavar="L", help="The pages' language, for OCR. Default: found from them.")

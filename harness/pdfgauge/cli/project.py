@@ -18,6 +18,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], type]] = {
     "repeat": (_RUNNING, int),
     "jobs": (_RUNNING, int),
     "timeout": (_RUNNING, float),
+    "memory": (_RUNNING, float),
     "lang": (_RUNNING, str),
     "encoding": (_RUNNING, str),
     "profile": (_RUNNING, str),

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
 from pdfgauge.progress import log
@@ -21,6 +22,7 @@ def run(
     repeat: options.Repeat = 1,
     jobs: options.Jobs = None,
     timeout: options.Timeout = None,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
     lang: options.Lang = None,
     passwords: options.Passwords = None,
     markdown: Annotated[
@@ -30,9 +32,10 @@ def run(
     profile: options.Profile = "default",
     unit: options.Unit = "codepoint",
     tokenizer: options.Tokenizer = None,
-    no_cache: Annotated[
-        bool, Option("--no-cache", help="Extract afresh. No outputs are cached, so every run does.")
-    ] = False,
+    no_cache: options.NoCache = False,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Extract and score on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Run extractors over documents with known text, and compare them."""
     from pdfgauge.report.terminal import comparison
@@ -50,6 +53,9 @@ def run(
             markdown=markdown or [],
             jobs=jobs,
             timeout=timeout,
+            memory=memory,
+            no_cache=no_cache,
+            scheduler=scheduler,
             lang=lang,
             passwords=options.passwords(passwords),
             encoding=encoding,

@@ -12,7 +12,8 @@ from pdfgauge.backends.worker import Status
 from pdfgauge.corpus.records import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import write_whole
-from pdfgauge.runs.store import CAUSE_COLUMNS, Run
+from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.store import Run
 from pdfgauge.scoring.cause import Cause
 from pdfgauge.scoring.scorer import METRICS
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES, interval, resampled_means
 from pdfgauge.compare.costs import per_page
+from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
-from pdfgauge.runs.store import CAUSE_COLUMNS
 from pdfgauge.scoring.cause import Cause
 
 # Means that differ by less are the same sum taken in another order.

@@ -11,7 +11,7 @@ from pdfgauge.corpus.finding import document_name, documents_and_truths
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
-from pdfgauge.files import sha256_of
+from pdfgauge.files import check_folder, sha256_of
 from pdfgauge.text.scripts import script_of
 
 BUILT_IN = Path(str(files("pdfgauge_corpora")))
@@ -19,14 +19,22 @@ BUILT_IN = Path(str(files("pdfgauge_corpora")))
 ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Document:
+    """Its truth stays on disk, since those of an archive would not fit in memory."""
+
     name: str
     # The file, which may be a web page.
     pdf: Path
     pdf_sha256: str
-    truth: Truth
+    truth_file: Path
+    encoding: str
+    truth_sha256: str
     tags: dict[str, str]
+
+    @property
+    def truth(self) -> Truth:
+        return read_truth(self.truth_file, self.encoding)[0]
 
     @property
     def file_type(self) -> Literal["pdf", "html"]:
@@ -40,8 +48,7 @@ class Corpus:
 
 
 def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
-    if not folder.is_dir():
-        raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
+    check_folder(folder)
     documents, without_truth = [], []
     for pdf, truth_path in documents_and_truths(folder):
         name = document_name(pdf.relative_to(folder))
@@ -52,7 +59,9 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
         found = {"script": script_of(truth.text)}
         if "/" in name and not tags:
             found["folder"] = name.partition("/")[0]
-        documents.append(Document(name, pdf, sha256_of(pdf), truth, found | tags))
+        documents.append(
+            Document(name, pdf, sha256_of(pdf), truth_path, encoding, truth.sha256(), found | tags)
+        )
     if not documents and without_truth:
         raise InputError(f"{folder}: no PDF has a truth; put NAME.txt beside each NAME.pdf")
     if not documents:
@@ -61,5 +70,5 @@ def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:
-    entries = sorted((each.name, each.pdf_sha256, each.truth.sha256()) for each in documents)
+    entries = sorted((each.name, each.pdf_sha256, each.truth_sha256) for each in documents)
     return hashlib.sha256(ascii(entries).encode()).hexdigest()

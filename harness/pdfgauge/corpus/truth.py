@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfgauge.errors import InputError
-
-# A 1,000-page book has about three million.
-MOST_CHARACTERS = 5_000_000
+from pdfgauge.text.sizes import MOST_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
 

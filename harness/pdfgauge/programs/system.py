@@ -2,11 +2,17 @@
 
 import os
 import re
+import selectors
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
+
+_POLL_SECONDS = 0.05
+_LONGEST_COMPLAINT = 10_000
+# The longest text that we take, with four bytes to each character, is far below it.
+_MOST_OUTPUT = 100_000_000
 
 
 class ProgramError(Exception):
@@ -38,21 +44,67 @@ def call(
     environment: Mapping[str, str] | None = None,
     folder: Path | None = None,
 ) -> bytes:
-    """Run a program to its end and return its standard output."""
-    done = subprocess.run(
+    """Run a program to its end and return its standard output. Its children are not waited for."""
+    with subprocess.Popen(
         [require(program), *arguments],
-        input=stdin,
-        capture_output=True,
-        env={**os.environ, **(environment or {})},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        bufsize=0,
+        env={**os.environ, **environment} if environment else None,
         cwd=folder,
-    )
-    if done.returncode:
-        complaint = (done.stderr.strip() or done.stdout.strip()).decode(errors="replace")
-        last_lines = " ".join(complaint.splitlines()[-3:])
+    ) as process:
+        try:
+            output, complaint = _converse(process, stdin)
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        words = (complaint.strip() or output.strip()).decode(errors="replace")
+        last_lines = " ".join(words.splitlines()[-3:])
         raise ProgramError(
-            f"{Path(program).name} ended with status {done.returncode}: {last_lines}"
+            f"{Path(program).name} ended with status {process.returncode}: {last_lines}"
         )
-    return done.stdout
+    return output
+
+
+def _converse(process: subprocess.Popen[bytes], stdin: bytes) -> tuple[bytes, bytes]:
+    """Unlike `communicate`, it bounds what it keeps, and ends when the process does."""
+    assert process.stdin
+    assert process.stdout
+    assert process.stderr
+    output, complaint, unsent = bytearray(), bytearray(), memoryview(stdin)
+    os.set_blocking(process.stdin.fileno(), False)
+    with selectors.PollSelector() as pipes:
+        pipes.register(process.stdin, selectors.EVENT_WRITE)
+        pipes.register(process.stdout, selectors.EVENT_READ, output)
+        pipes.register(process.stderr, selectors.EVENT_READ, complaint)
+        while pipes.get_map():
+            has_ended = process.poll() is not None
+            ready = pipes.select(_POLL_SECONDS)
+            if (
+                has_ended
+                and all(key.data is not output for key, _ in ready)
+                and not (ready and process.returncode)
+            ):
+                break
+            for key, _ in ready:
+                if key.data is not None:
+                    key.data.extend(piece := os.read(key.fd, 1 << 16))
+                    is_over = not piece
+                else:
+                    try:
+                        unsent = unsent[os.write(key.fd, unsent) :]
+                    except BrokenPipeError:
+                        unsent = unsent[:0]
+                    is_over = not unsent
+                if is_over:
+                    pipes.unregister(key.fileobj)
+                    key.fileobj.close()  # type: ignore[union-attr]
+            del complaint[:-_LONGEST_COMPLAINT]
+            if len(output) > _MOST_OUTPUT:
+                raise ProgramError(f"its output is over the limit of {_MOST_OUTPUT:,} bytes")
+    return bytes(output), bytes(complaint)
 
 
 def version_of(program: str, flag: str = "--version") -> str:

@@ -153,8 +153,19 @@ def _recognize(
     )
 
 
-@cache
 def installed_models() -> set[str]:
-    if not shutil.which("tesseract"):
-        return set()
-    return set(call("tesseract", ["--list-langs"]).decode().splitlines()[1:])
+    return set(_listing()[1:])
+
+
+def data_files() -> list[Path]:
+    return [Path(folder) for line in _listing()[:1] for folder in re.findall('"(.+)"', line)]
+
+
+@cache
+def _listing() -> list[str]:
+    """A line that names the folder of the models, then one for each."""
+    return (
+        call("tesseract", ["--list-langs"]).decode().splitlines()
+        if shutil.which("tesseract")
+        else []
+    )

@@ -1,29 +1,35 @@
 """Running backends over corpora."""
 
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
 from pdfgauge.backends.backend import Backend, FileType
-from pdfgauge.backends.choosing import choose
+from pdfgauge.backends.choosing import Chosen, choose
+from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
+from pdfgauge.backends.pins import Pin, Pinner, digest_of
 from pdfgauge.corpus.documents import Document, corpus_hash
 from pdfgauge.errors import InputError
-from pdfgauge.folders import replacing
+from pdfgauge.folders import claimed, staged
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
-from pdfgauge.runs.execution import extract_and_score, plan, with_kind
+from pdfgauge.runs.execution import Conditions, Execution
+from pdfgauge.runs.journal import journal_in, usual_folder
+from pdfgauge.runs.layout import run_files
 from pdfgauge.runs.opening import Opened, open_documents
+from pdfgauge.runs.pool import local_stations
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
-from pdfgauge.runs.store import Run, load_run, run_files, save_run
+from pdfgauge.runs.station import Station
+from pdfgauge.runs.store import Run, read_scores
+from pdfgauge.runs.writing import RunWriter
 from pdfgauge.scoring.settings import Settings
-from pdfgauge.scoring.tokens import load_tokenizer
-from pdfgauge.text.display import some_of
+from pdfgauge.text.display import count, some_of
 
 _MOST_NAMES_SHOWN = 20
-_PAGES_LOOKED_AT = 20
 
 
 def run(
@@ -38,6 +44,9 @@ def run(
     markdown: Sequence[str] = (),
     jobs: int | None = None,
     timeout: float | None = None,
+    memory: float = DEFAULT_MEMORY_MB,
+    no_cache: bool = False,
+    scheduler: str | None = None,
     lang: str | None = None,
     passwords: Sequence[str] = (),
     encoding: str = "utf-8",
@@ -51,61 +60,121 @@ def run(
     `by` names tags that the caller will group by, so that a wrong one is refused before the work.
     """
     started = datetime.now(UTC)
-    settings = Settings.named(profile, unit)
-    if timeout is not None and not 0 < timeout < threading.TIMEOUT_MAX:
-        raise InputError("--timeout must be a number of seconds above 0")
-    if repeat < 1:
-        raise InputError("--repeat must be at least 1")
+    conditions = Conditions(Settings.named(profile, unit), tokenizer, lang, timeout, memory, repeat)
     jobs = job_count(jobs)
-    if tokenizer:
-        load_tokenizer(tokenizer)
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
-    folder = Path(output or f"pdfgauge-runs/{started:%Y%m%d-%H%M%S-%f}"[:-3])
-    corpus = load_corpora(names, encoding, on_progress)
-    check_tags(set(by) - {"kind"}, (each.tags for each in corpus.documents))
+    specs = [backends] if isinstance(backends, str) else backends
     wanted = {tag: [each] if isinstance(each, str) else each for tag, each in (only or {}).items()}
-    named = pick(corpus.documents, documents)
-    selected = select(named, {tag: wanted[tag] for tag in wanted if tag != "kind"})
+    named = [each if isinstance(each, str) else each.name for each in specs]
+    command = digest_of(list(map(str, names)), named, wanted, documents, repeat, no_cache)[:16]
+    folder = Path(output) if output else usual_folder(command, started)
 
-    with replacing(folder, run_files) as staging:
-        specs = [backends] if isinstance(backends, str) else backends
-        chosen, left_out = choose(specs, markdown, _file_types(selected, wanted.get("kind")))
-        for stored in (each.stored for each in chosen if each.stored):
-            stored.check(document.name for document in selected)
-        if left_out:
-            log.warning(left_out)
-        _name_those_without_truth(corpus.without_truth)
-        opened = open_documents(selected, passwords, _PAGES_LOOKED_AT, jobs, on_progress)
-        selected = [with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
-        selected = select(selected, wanted)
-        tasks = plan(chosen, selected, opened, lang, timeout, repeat)
-        results = extract_and_score(
-            tasks, selected, staging, settings, tokenizer, jobs, on_progress
-        )
-        record = RunRecord(
-            pdfgauge=metadata.version("pdfgauge"),
-            started=started,
-            signature=settings.signature,
-            profile=settings.profile,
-            unit=settings.unit,
-            encoding=encoding,
-            lang=lang,
-            tokenizer=tokenizer
-            and (Path(tokenizer).name if Path(tokenizer).exists() else tokenizer),
-            corpora=[shareable_name(name) for name in names],
-            corpus_sha256=corpus_hash(selected),
-            timeout=timeout,
-            jobs=jobs,
-            repeat=repeat,
-            machine=Machine.this_one(),
-            backends=[BackendRecord.of(each, results) for each in chosen],
-            documents=[
-                DocumentRecord.of(each, opened[each.name].survey.pages) for each in selected
-            ],
-            unstable=[each.unstable for each in results if each.unstable],
-        )
-        save_run(staging, record, selected, results)
-    return load_run(folder)
+    with (
+        claimed(folder, run_files),
+        journal_in(folder, command, use_cache=not no_cache and repeat == 1) as journal,
+        staged(folder, run_files) as staging,
+    ):
+        selected, without_truth = _documents(names, encoding, documents, wanted, by, on_progress)
+        chosen = _backends(specs, markdown, selected, wanted)
+        _name("with no truth (NAME.txt) beside them", without_truth)
+        with (
+            _stations(scheduler, jobs, chosen) as (stations, pins, at_once),
+            closing(RunWriter(staging, [each.label for each in chosen])) as writer,
+        ):
+            opened = open_documents(selected, passwords, journal, jobs, on_progress)
+            selected = [_with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
+            selected = list(map(writer.take, select(selected, wanted)))
+            journal.has_begun = True
+            execution = Execution(conditions, opened, pins, journal, writer)
+            execution.carry_out(chosen, selected, stations, on_progress)
+            selected = _unchanged(selected, execution.changed, writer)
+            record = RunRecord(
+                pdfgauge=metadata.version("pdfgauge"),
+                started=started,
+                signature=conditions.settings.signature,
+                profile=conditions.settings.profile,
+                unit=conditions.settings.unit,
+                encoding=encoding,
+                lang=lang,
+                tokenizer=tokenizer
+                and (Path(tokenizer).name if Path(tokenizer).exists() else tokenizer),
+                corpora=[shareable_name(name) for name in names],
+                corpus_sha256=corpus_hash(selected),
+                timeout=timeout,
+                memory_mb=memory,
+                jobs=at_once,
+                repeat=repeat,
+                cached=writer.cached,
+                machine=Machine.this_one(),
+                backends=[
+                    BackendRecord.of(each, writer.start_ups.get(each.label)) for each in chosen
+                ],
+                documents=[
+                    DocumentRecord.of(each, opened[each.name].survey.pages) for each in selected
+                ],
+                unstable=sorted(writer.unstable, key=lambda each: (each.document, each.backend)),
+            )
+            writer.finish(record, selected)
+        # Read while the folder is still ours, and after the memory of the work is free.
+        del selected, opened, execution, writer
+        scores = read_scores(staging, record)
+    if record.cached:
+        log.warning(f"{record.cached:,} of {count(len(scores), 'output')} came from the cache")
+    return Run(folder, record, scores)
+
+
+def _documents(
+    corpora: Sequence[str | Path],
+    encoding: str,
+    names: Sequence[str],
+    wanted: Mapping[str, Sequence[str]],
+    by: Sequence[str],
+    on_progress: OnProgress,
+) -> tuple[list[Document], list[str]]:
+    """Those that may be wanted, whose kinds are not all known yet, and the files with no truth."""
+    corpus = load_corpora(corpora, encoding, on_progress)
+    check_tags(set(by) - {"kind"}, (each.tags for each in corpus.documents))
+    others = {tag: values for tag, values in wanted.items() if tag != "kind"}
+    return select(pick(corpus.documents, names), others), corpus.without_truth
+
+
+def _backends(
+    specs: Sequence[str | Backend],
+    markdown: Sequence[str],
+    documents: list[Document],
+    wanted: Mapping[str, Sequence[str]],
+) -> list[Chosen]:
+    chosen, left_out = choose(specs, markdown, _file_types(documents, wanted.get("kind")))
+    for stored in (each.stored for each in chosen if each.stored):
+        stored.check(document.name for document in documents)
+    if left_out:
+        log.warning(left_out)
+    return chosen
+
+
+@contextmanager
+def _stations(
+    scheduler: str | None, jobs: int, backends: list[Chosen]
+) -> Iterator[tuple[list[Station], dict[str, Pin], int]]:
+    """With the backends' pins there, and how many extractions go on at once."""
+    pinner = Pinner()
+    pins = {each.label: pinner.pin(each) for each in backends}
+    if not scheduler:
+        yield local_stations(jobs), pins, jobs
+        return
+    try:
+        from pdfgauge.runs.cluster import connected
+    except ModuleNotFoundError:
+        raise InputError(
+            "--scheduler needs the `dask` extra; in a clone of pdfgauge run: pip install '.[dask]'"
+        ) from None
+    with connected(scheduler, backends, pins) as cluster:
+        yield cluster.stations, cluster.pins, cluster.threads
+
+
+def _with_kind(document: Document, opened: Opened) -> Document:
+    kind = "web" if document.file_type == "html" else "scan" if opened.survey.is_scan else "text"
+    return replace(document, tags={"kind": kind} | document.tags)
 
 
 def _file_types(documents: list[Document], kinds: Sequence[str] | None) -> set[FileType]:
@@ -133,7 +202,16 @@ def _unlocked(documents: list[Document], opened: Mapping[str, Opened]) -> list[D
     return unlocked
 
 
-def _name_those_without_truth(names: list[str]) -> None:
+def _unchanged(documents: list[Document], changed: set[str], writer: RunWriter) -> list[Document]:
+    """Backends that were given different files cannot be compared."""
+    _name("since they were edited or removed during the run", sorted(changed))
+    for name in changed:
+        writer.drop(name)
+    if not (kept := [each for each in documents if each.name not in changed]):
+        raise InputError("every document was edited or removed during the run")
+    return kept
+
+
+def _name(reason: str, names: list[str]) -> None:
     if names:
-        listed = some_of(names, _MOST_NAMES_SHOWN)
-        log.warning(f"Left out, with no truth (NAME.txt) beside them: {listed}")
+        log.warning(f"Left out, {reason}: {some_of(names, _MOST_NAMES_SHOWN)}")

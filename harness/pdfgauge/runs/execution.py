@@ -1,80 +1,158 @@
-"""Planning a run's extractions, and carrying them out."""
+"""Carrying out a run's extractions and scoring them, doing none of it twice."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
+import hashlib
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 
-from pdfgauge.backends.backend import Backend
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.limits import Limits, usual_seconds
+from pdfgauge.backends.pins import Pin, digest_of, source_digest
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.errors import InputError, PdfgaugeError
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.opening import Opened
-from pdfgauge.runs.pool import Task, extract_all
-from pdfgauge.runs.records import Result
+from pdfgauge.runs import scorer
+from pdfgauge.runs.journal import Journal
+from pdfgauge.runs.opening import ChangedError, Opened
+from pdfgauge.runs.pool import spread
 from pdfgauge.runs.results import result_of
-from pdfgauge.runs.store import save_output
+from pdfgauge.runs.station import Order, Station, Task
+from pdfgauge.runs.writing import RunWriter
 from pdfgauge.scoring.settings import Settings
+from pdfgauge.scoring.tokens import load_tokenizer
 from pdfgauge.text.scripts import language_of
 
-_BASE_SECONDS = 60
-_SECONDS_A_PAGE = 5
-_SECONDS_A_PAGE_FOR_OCR = 60
+_SCORER = Chosen.helper(scorer.SCORER)
+_NO_LIMITS = Order(Limits(math.inf, math.inf))
 
 
-def with_kind(document: Document, opened: Opened) -> Document:
-    kind = "web" if document.file_type == "html" else "scan" if opened.survey.is_scan else "text"
-    return replace(document, tags={"kind": kind} | document.tags)
+@dataclass(frozen=True)
+class Conditions:
+    """The same for every result of a run."""
+
+    settings: Settings
+    tokenizer: str | None
+    language: str | None
+    timeout: float | None
+    memory_mb: float
+    repeat: int
+
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
+            raise InputError("--timeout must be a number of seconds above 0")
+        if not 0 < self.memory_mb < math.inf:
+            raise InputError("--memory must be a number of megabytes above 0")
+        if self.repeat < 1:
+            raise InputError("--repeat must be at least 1")
+        if self.tokenizer:
+            load_tokenizer(self.tokenizer)
 
 
-def plan(
-    backends: list[Chosen],
-    documents: list[Document],
-    opened: Mapping[str, Opened],
-    language: str | None,
-    timeout: float | None,
-    repeat: int,
-) -> list[Task]:
-    return [
-        Task(
-            chosen,
-            document.name,
-            opened[document.name].read,
-            timeout or default_timeout(chosen.backend, opened[document.name].survey.pages or 1),
-            _language(document, language) if chosen.backend.is_ocr else None,
-            repeat,
-            file_type=document.file_type,
-        )
+@dataclass
+class Execution:
+    conditions: Conditions
+    opened: Mapping[str, Opened]
+    # By label.
+    pins: Mapping[str, Pin]
+    journal: Journal
+    writer: RunWriter
+    # Documents that were edited or removed during the run.
+    changed: set[str] = field(default_factory=set)
+
+    def carry_out(
+        self,
+        backends: Sequence[Chosen],
+        documents: Sequence[Document],
+        stations: Sequence[Station],
+        on_progress: OnProgress,
+    ) -> None:
         # OCR first, so that the run does not end with one core on a slow page.
-        for chosen in sorted(backends, key=lambda each: not each.backend.is_ocr)
-        for document in documents
-    ]
+        pairs = product(sorted(backends, key=lambda each: not each.backend.is_ocr), documents)
+        total = len(backends) * len(documents)
+        spread("Extracting", pairs, total, stations, self._one, on_progress)
+
+    def _one(self, pair: tuple[Chosen, Document], station: Station) -> None:
+        chosen, document = pair
+        truth = self.writer.truth(document)
+        try:
+            attempts, is_cached = self._attempts(chosen, document, truth, station)
+        except ChangedError:
+            self.changed.add(document.name)
+            return
+        text, result = result_of(
+            document.name,
+            chosen.label,
+            attempts,
+            lambda output: self._scored(chosen, document, truth, output, station),
+        )
+        self.writer.add(result, text, is_cached=is_cached)
+
+    def _attempts(
+        self, chosen: Chosen, document: Document, truth: Truth, station: Station
+    ) -> tuple[list[Extraction], bool]:
+        given, opened, pin = self.conditions, self.opened[document.name], self.pins[chosen.label]
+        is_ocr = chosen.backend.is_ocr
+        seconds = given.timeout or usual_seconds(opened.survey.pages or 1, is_ocr=is_ocr)
+        limits = Limits(seconds, given.memory_mb)
+        named = document.tags.get("language") or given.language
+        language = (named or language_of(truth.text)) if is_ocr else None
+        order = Order(limits, language, given.repeat, None, document.file_type)
+        task = Task(chosen, document.name, opened.read, order)
+        if chosen.stored:
+            return task.carry_out(station), False
+        key = digest_of(
+            pin.digest, document.pdf_sha256, order.file_type, order.language, order.repeat
+        )
+        # Two copies of a file are two calls to what cannot be pinned, and each may differ.
+        key += "" if pin.is_exact else f" {chosen.label} {document.name!a}"
+        lasts = pin.is_exact and not opened.survey.needs_password
+        known, is_cached = self.journal.get(key, lasts=lasts)
+        if known:
+            attempts = [Extraction(**each) for each in known["attempts"]]
+            if Limits(**known["limits"]) == limits or all(_fits(a, limits) for a in attempts):
+                return attempts, is_cached
+        attempts = task.carry_out(station)
+        # A failure may be the moment's, so only this run keeps it.
+        lasts = lasts and all(each.status == "ok" for each in attempts)
+        value = {"limits": vars(limits), "attempts": list(map(vars, attempts))}
+        self.journal.put(key, value, lasts=lasts)
+        return attempts, False
+
+    def _scored(
+        self, chosen: Chosen, document: Document, truth: Truth, output: str, station: Station
+    ) -> scorer.Scored:
+        given = self.conditions
+        question = scorer.question(
+            truth,
+            output,
+            profile=given.settings.profile,
+            unit=given.settings.unit,
+            markdown=chosen.backend.writes_markdown,
+            tokenizer=given.tokenizer,
+        )
+        key = hashlib.sha256(self._scorer_digest + question).hexdigest()
+        # A tokenizer's name does not pin it.
+        lasts = not given.tokenizer and not self.opened[document.name].survey.needs_password
+        if not (known := self.journal.get(key, lasts=lasts)[0]):
+            (reply,) = station.extract(_SCORER, question, _NO_LIMITS)
+            if reply.status != "ok":
+                raise PdfgaugeError(
+                    f"{document.pdf}: {chosen.label} could not be scored: {reply.message}"
+                )
+            self.journal.put(key, known := json.loads(reply.text), lasts=lasts)
+        return scorer.Scored(**known)
+
+    @cached_property
+    def _scorer_digest(self) -> bytes:
+        return digest_of(source_digest(scorer.SOURCES), scorer.library_versions()).encode()
 
 
-def extract_and_score(
-    tasks: list[Task],
-    documents: list[Document],
-    folder: Path,
-    settings: Settings,
-    tokenizer: str | None,
-    jobs: int,
-    on_progress: OnProgress,
-) -> list[Result]:
-    truths = {each.name: each.truth for each in documents}
-    results = []
-
-    def keep(task: Task, attempts: list[Extraction]) -> None:
-        text, result = result_of(task, truths[task.document], attempts, settings, tokenizer)
-        save_output(folder, task.document, task.chosen.label, text)
-        results.append(result)
-
-    extract_all("Extracting", tasks, jobs, keep, on_progress)
-    return results
-
-
-def default_timeout(backend: Backend, pages: int) -> float:
-    return _BASE_SECONDS + pages * (_SECONDS_A_PAGE_FOR_OCR if backend.is_ocr else _SECONDS_A_PAGE)
-
-
-def _language(document: Document, named: str | None) -> str | None:
-    return document.tags.get("language") or named or language_of(document.truth.text)
+def _fits(attempt: Extraction, limits: Limits) -> bool:
+    """Whether it would also have succeeded under these limits."""
+    is_quick = (attempt.seconds or 0) < limits.seconds
+    return attempt.status == "ok" and is_quick and (attempt.peak_mb or 0) < limits.memory_mb

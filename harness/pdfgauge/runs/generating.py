@@ -3,12 +3,12 @@
 import hashlib
 from pathlib import Path
 
-import platformdirs
-
 import pdfgauge_generators
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import MANIFEST
 from pdfgauge.errors import InputError
+from pdfgauge.files import cache_folder
+from pdfgauge.folders import locked
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
 
@@ -56,8 +56,11 @@ def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
         *sorted((generators / suite / "templates").glob("*")),
     ]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
-    folder = platformdirs.user_cache_path("pdfgauge") / "corpora" / f"{suite}-{digest[:12]}"
-    if not (folder / MANIFEST).is_file():
-        log.warning(f"Rendering {suite} once, into {folder}")
-        generate(suite, folder, on_progress=on_progress)
+    folder = cache_folder() / "corpora" / f"{suite}-{digest[:12]}"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # Another run may be rendering it.
+    with locked(folder.parent, wait=True):
+        if not (folder / MANIFEST).is_file():
+            log.warning(f"Rendering {suite} once, into {folder}")
+            generate(suite, folder, on_progress=on_progress)
     return folder

@@ -1,60 +1,75 @@
 """Opening PDFs before any backend does, by a judge that is the same for all."""
 
+import hashlib
 import json
+import math
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.environments import Environment
+from pdfgauge.backends.limits import Limits
+from pdfgauge.backends.pins import Pinner, digest_of
 from pdfgauge.backends.survey import SURVEY, Survey
 from pdfgauge.corpus.documents import Document
 from pdfgauge.errors import InputError
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.pool import Task, extract_each
+from pdfgauge.runs.journal import Journal
+from pdfgauge.runs.pool import extract_each, local_stations, spread
+from pdfgauge.runs.station import LocalStation, Order, Station, Task
 
-_SECONDS = 120
+# A copy of a PDF comes back as text.
+_LIMITS = Limits(120, characters=math.inf)
 _SURVEYOR = Chosen.helper(SURVEY)
+_PAGES_LOOKED_AT_IN_A_RUN = 20
 
 
-@dataclass(frozen=True)
+class ChangedError(Exception):
+    """The file is no longer the one that was hashed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Opened:
     name: str
     path: Path
     survey: Survey
     passwords: Sequence[str] = field(repr=False)
+    sha256: str | None = None
 
     def read(self) -> bytes:
         """The file as backends get it: untouched, unless it needs a password."""
         if not self.survey.needs_password:
-            return self.path.read_bytes()
-        task = self.copying(())
-        with task.chosen.worker() as worker:
-            (copy,) = task.carry_out(worker)
+            return self.read_as_is()
+        with closing(LocalStation()) as station:
+            (copy,) = self.copying(()).carry_out(station)
         if copy.status != "ok":
             raise InputError(f"{self.path}: could not be unlocked: {copy.message}")
         return b64decode(copy.text)
 
+    def read_as_is(self) -> bytes:
+        if not self.sha256:
+            return self.path.read_bytes()
+        try:
+            content = self.path.read_bytes()
+        except OSError:
+            raise ChangedError from None
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise ChangedError
+        return content
+
     def copying(self, pages: Sequence[int]) -> Task:
         """It gives, in Base64, an unlocked PDF of these pages, or of all if there are none."""
-        options = {"passwords": json.dumps(self.passwords), "copy": json.dumps(pages)}
-        return Task(_SURVEYOR, self.name, self.path.read_bytes, _SECONDS, options=options)
+        return self._asking({"copy": json.dumps(pages)})
 
+    def surveying(self, most_pages: int) -> Task:
+        return self._asking({"most_pages": most_pages})
 
-def open_documents(
-    documents: Sequence[Document],
-    passwords: Sequence[str],
-    most_pages: int,
-    jobs: int,
-    on_progress: OnProgress,
-) -> dict[str, Opened]:
-    """A web page counts as one page, and needs no opening."""
-    pdfs = {each.name: each.pdf for each in documents if each.file_type == "pdf"}
-    opened = open_all(pdfs, passwords, most_pages, jobs, on_progress) if pdfs else {}
-    return {
-        each.name: opened.get(each.name) or Opened(each.name, each.pdf, Survey(pages=1), ())
-        for each in documents
-    }
+    def _asking(self, options: Mapping[str, str | int]) -> Task:
+        order = Order(_LIMITS, options={"passwords": json.dumps(self.passwords), **options})
+        return Task(_SURVEYOR, self.name, self.read_as_is, order)
 
 
 def open_all(
@@ -65,13 +80,48 @@ def open_all(
     on_progress: OnProgress,
 ) -> dict[str, Opened]:
     """Look at up to `most_pages` of each."""
-    options: dict[str, str | int] = {"passwords": json.dumps(passwords), "most_pages": most_pages}
-    tasks = [
-        Task(_SURVEYOR, name, path.read_bytes, _SECONDS, options=options)
-        for name, path in paths.items()
-    ]
+    files = [Opened(name, path, Survey(), passwords) for name, path in paths.items()]
+    tasks = [each.surveying(most_pages) for each in files]
+    return {
+        each.name: replace(each, survey=_survey(found.text, found.message))
+        for each, found in zip(
+            files, extract_each("Opening", tasks, jobs, on_progress), strict=True
+        )
+    }
+
+
+def open_documents(
+    documents: Sequence[Document],
+    passwords: Sequence[str],
+    journal: Journal,
+    jobs: int,
+    on_progress: OnProgress,
+) -> dict[str, Opened]:
+    """A web page counts as one page, and needs no opening."""
+    versions = Environment().versions(["pypdfium2"])
+    pin = Pinner().pin(replace(_SURVEYOR, dependencies=versions))
     opened = {}
-    for name, found in zip(paths, extract_each("Opening", tasks, jobs, on_progress), strict=True):
-        survey = Survey(**json.loads(found.text)) if found.text else Survey(damage=found.message)
-        opened[name] = Opened(name, paths[name], survey, passwords)
+
+    def survey(document: Document, station: Station) -> None:
+        file = Opened(document.name, document.pdf, Survey(pages=1), passwords, document.pdf_sha256)
+        key = digest_of(pin.digest, document.pdf_sha256, _PAGES_LOOKED_AT_IN_A_RUN)
+        if document.file_type == "html":
+            found = file.survey
+        elif known := journal.get(key, lasts=pin.is_exact)[0]:
+            found = Survey(**known)
+        else:
+            try:
+                (reply,) = file.surveying(_PAGES_LOOKED_AT_IN_A_RUN).carry_out(station)
+            except ChangedError:
+                reply = None  # The first extraction finds the same, and leaves it out.
+            found = _survey(reply.text, reply.message) if reply else Survey()
+            if found.pages and not found.needs_password:
+                journal.put(key, vars(found), lasts=pin.is_exact)
+        opened[document.name] = replace(file, survey=found)
+
+    spread("Opening", documents, len(documents), local_stations(jobs), survey, on_progress)
     return opened
+
+
+def _survey(reply: str, failure: str) -> Survey:
+    return Survey(**json.loads(reply)) if reply else Survey(damage=failure)

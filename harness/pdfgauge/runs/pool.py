@@ -1,43 +1,21 @@
-"""Spreading extractions over worker processes."""
+"""Spreading work over stations."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from itertools import count, takewhile
+from contextlib import closing, suppress
+from itertools import count
+from typing import TypeVar
 
-from pdfgauge.backends.backend import FileType, Options
-from pdfgauge.backends.choosing import Chosen
-from pdfgauge.backends.worker import Extraction, Worker
+from pdfgauge.backends.worker import Extraction
 from pdfgauge.progress import OnProgress
+from pdfgauge.runs.station import LocalStation, Station, StoppedError, Task
+
+_Item = TypeVar("_Item")
 
 
-@dataclass(frozen=True)
-class Task:
-    chosen: Chosen
-    document: str
-    read: Callable[[], bytes]
-    timeout: float
-    language: str | None = None
-    repeat: int = 1
-    options: Options | None = None
-    file_type: FileType = "pdf"
-
-    def carry_out(self, worker: Worker) -> Iterator[Extraction]:
-        if self.file_type not in self.chosen.backend.takes:
-            yield Extraction("unsupported", message=f"it takes no {self.file_type.upper()} files")
-            return
-        if self.chosen.stored:
-            yield self.chosen.stored.extract(self.document)
-            return
-        try:
-            pdf = self.read()
-        except OSError as error:
-            yield Extraction("error", message=f"cannot be read: {error.strerror}")
-            return
-        for _ in range(self.repeat):
-            yield worker.extract(pdf, self.language, self.timeout, self.options, self.file_type)
+def local_stations(jobs: int) -> list[Station]:
+    return [LocalStation() for _ in range(jobs)]
 
 
 def extract_each(
@@ -60,45 +38,46 @@ def extract_all(
     on_done: Callable[[Task, list[Extraction]], None],
     on_progress: OnProgress,
 ) -> None:
-    """Run the tasks, which come backend by backend, and call `on_done` from several threads.
+    """The tasks should come backend by backend. `on_done` is called from several threads."""
 
-    Each thread keeps its worker for as long as that backend's tasks last.
-    """
-    waiting = deque(tasks)
-    workers: list[Worker] = []
-    stopping = threading.Event()
+    def work(task: Task, station: Station) -> None:
+        on_done(task, task.carry_out(station))
+
+    spread(stage, tasks, len(tasks), local_stations(jobs), work, on_progress)
+
+
+def spread(
+    stage: str,
+    items: Iterable[_Item],
+    total: int,
+    stations: Sequence[Station],
+    work: Callable[[_Item, Station], None],
+    on_progress: OnProgress,
+) -> None:
+    """A thread for each station takes the next item until none is left, or until one fails."""
+    waiting, lock, stopping = iter(items), threading.Lock(), threading.Event()
     finished = count(1)
-    on_progress(stage, 0, len(tasks))
+    on_progress(stage, 0, total)
 
-    def next_task() -> Task | None:
+    def serve(station: Station) -> None:
+        with closing(station), suppress(StoppedError):
+            while not stopping.is_set():
+                with lock:
+                    item = next(waiting, None)
+                if item is None:
+                    return
+                work(item, station)
+                on_progress(stage, next(finished), total)
+
+    with ThreadPoolExecutor(len(stations)) as threads:
+        running = []
         try:
-            return None if stopping.is_set() else waiting.popleft()
-        except IndexError:
-            return None
-
-    def work() -> None:
-        task = next_task()
-        while task:
-            chosen = task.chosen
-            with chosen.worker() as worker:
-                workers.append(worker)
-                while task and task.chosen is chosen:
-                    attempts = list(
-                        takewhile(lambda _: not stopping.is_set(), task.carry_out(worker))
-                    )
-                    if not stopping.is_set():
-                        on_done(task, attempts)
-                        on_progress(stage, next(finished), len(tasks))
-                    task = next_task()
-
-    with ThreadPoolExecutor(jobs) as threads:
-        running = [threads.submit(work) for _ in range(min(jobs, len(waiting)))]
-        try:
+            running += [threads.submit(serve, station) for station in stations[:total]]
             for thread in wait(running, return_when=FIRST_EXCEPTION).done:
                 thread.result()
         finally:
             stopping.set()
             # A thread may be about to start a process, so once is not enough.
             while wait(running, timeout=0.05).not_done:
-                for worker in workers:
-                    worker.kill()
+                for station in stations:
+                    station.stop()

@@ -1,7 +1,6 @@
 """What a run stores: run.json, and the rows of scores.csv."""
 
 import platform
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self
 
@@ -9,6 +8,7 @@ from pydantic import model_validator
 
 from pdfgauge.backends.backend import FileType, Own
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
 from pdfgauge.backends.worker import Status
 from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
 from pdfgauge.corpus.records import Record
@@ -63,9 +63,8 @@ class BackendRecord(Record):
         return f"{self.label} (ours)" if self.is_ours else self.label
 
     @classmethod
-    def of(cls, chosen: Chosen, results: Iterable["Result"]) -> Self:
+    def of(cls, chosen: Chosen, start_up_seconds: float | None) -> Self:
         backend = chosen.backend
-        start_ups = [each.start_up_seconds for each in results if each.backend == chosen.label]
         return cls(
             label=chosen.label,
             name=chosen.name,
@@ -77,7 +76,7 @@ class BackendRecord(Record):
             runtime=backend.runtime,
             is_ocr=backend.is_ocr,
             writes_markdown=backend.writes_markdown,
-            start_up_seconds=min(filter(None, start_ups), default=None),
+            start_up_seconds=start_up_seconds,
             usage=backend.usage,
             is_ours=backend.is_ours,
         )
@@ -100,7 +99,7 @@ class DocumentRecord(Record):
         return cls(
             name=document.name,
             pdf_sha256=document.pdf_sha256,
-            truth_sha256=document.truth.sha256(),
+            truth_sha256=document.truth_sha256,
             pages=pages,
             tags=document.tags,
             file_type=document.file_type,
@@ -134,6 +133,9 @@ class RunRecord(Record):
     backends: list[BackendRecord]
     documents: list[DocumentRecord]
     unstable: list[Unstable]
+    memory_mb: float = DEFAULT_MEMORY_MB
+    # How many outputs, with their times, are those of earlier runs.
+    cached: int = 0
 
     @property
     def options(self) -> list[str]:
@@ -144,6 +146,7 @@ class RunRecord(Record):
             "encoding": (self.encoding, "utf-8"),
             "lang": (self.lang, None),
             "timeout": (self.timeout, None),
+            "memory": (self.memory_mb, DEFAULT_MEMORY_MB),
         }
         return [f"--{name}={value}" for name, (value, usual) in given.items() if value != usual]
 

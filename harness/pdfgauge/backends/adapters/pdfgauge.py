@@ -1,8 +1,15 @@
 from dataclasses import replace
 from importlib.util import find_spec
 
-from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
-from pdfgauge.programs.tesseract import LANGUAGES
+from pdfgauge.backends.backend import (
+    Backend,
+    Library,
+    Program,
+    Recognized,
+    Request,
+    UnsupportedError,
+)
+from pdfgauge.programs import tesseract
 
 _FOR_WEB_PAGES = ("selectolax", "w3lib")
 
@@ -69,10 +76,14 @@ BACKENDS = [
         _PLAIN,
         name="pdfgauge-ocr",
         extract=extract_with_ocr,
-        source=Library("pdfgauge", companions=("onnxruntime", "rapidocr")),
+        source=Library(
+            "pdfgauge",
+            companions=("onnxruntime", "rapidocr"),
+            programs=(Program("tesseract", data=tesseract.data_files),),
+        ),
         runtime="Python and OCR engines",
         options={"ocr": "auto"},
-        languages=LANGUAGES,
+        languages=tesseract.LANGUAGES,
         usage="pdfgauge extract file.pdf",
         takes=("pdf",),
         is_equipped=_has_engine,
@@ -86,5 +97,6 @@ BACKENDS = [
         runs_by_default=False,
         usage="pdfgauge extract file.html --render",
         takes=("html",),
+        is_repeatable=False,
     ),
 ]

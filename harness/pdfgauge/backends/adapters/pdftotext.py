@@ -1,7 +1,8 @@
 from dataclasses import replace
+from pathlib import Path
 
 from pdfgauge.backends.backend import Backend, Program, Request
-from pdfgauge.programs.system import call
+from pdfgauge.programs.system import call, require
 
 
 def extract(request: Request) -> list[str]:
@@ -11,9 +12,20 @@ def extract(request: Request) -> list[str]:
     return output.decode("utf-8", "replace").removesuffix("\f").split("\f")
 
 
+def _poppler_data() -> list[Path]:
+    """Without these tables it reads many Chinese, Japanese and Korean fonts as nothing."""
+    prefix = Path(require("pdftotext")).parents[1]
+    return [each / "share/poppler" for each in dict.fromkeys([prefix, Path("/usr")])]
+
+
 _USAGE = "pdftotext -enc UTF-8 file.pdf -"
 _PLAIN = Backend(
-    "pdftotext", extract, Program("pdftotext", "-v"), "GPL-2.0-or-later", "program", usage=_USAGE
+    "pdftotext",
+    extract,
+    Program("pdftotext", "-v", data=_poppler_data),
+    "GPL-2.0-or-later",
+    "program",
+    usage=_USAGE,
 )
 BACKENDS = [
     _PLAIN,

@@ -23,7 +23,7 @@ def extract(request: Request) -> Iterator[Recognized]:
 _WITH_ENGLISH = Backend(
     "tesseract",
     extract,
-    Program("tesseract", companions=("pypdfium2",)),
+    Program("tesseract", companions=("pillow", "pypdfium2"), data=tesseract.data_files),
     "Apache-2.0",
     "program",
     options={"dpi": 300, "add_english": True},

@@ -7,7 +7,7 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.corpus.records import Record
 from pdfgauge.files import sha256_of
-from pdfgauge.folders import files_in, refuse_overwriting, replacing, unedited
+from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress
 from pdfgauge.report.sharing import may_be_shown
@@ -39,7 +39,7 @@ def write_report(
     """Return the path of the front page."""
     jobs = job_count(jobs)
     with replacing(folder, _report_files, beside_others=True) as staging:
-        refuse_overwriting([folder / INDEX, folder / MARKDOWN], _report_files(folder))
+        refuse_overwriting(folder, [INDEX, MARKDOWN], _report_files)
         site = Site(
             staging,
             run,
@@ -52,7 +52,7 @@ def write_report(
         write_exports(site)
         write_groups(site)
         write_documents(site, jobs, on_progress)
-        hashes = {str(path.relative_to(staging)): sha256_of(path) for path in files_in(staging)}
+        hashes = {name: sha256_of(staging / name) for name in names_in(staging)}
         _Contents(files=hashes).write(staging / _CONTENTS)
     return folder / INDEX
 

@@ -1,23 +1,27 @@
 """Writing each document's page, with its PDF and pictures where it may be shown."""
 
+import math
 import shutil
 from base64 import b64decode
 from collections import defaultdict
 from pathlib import Path
 
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.backends.limits import Limits
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.pictures import PICTURES
 from pdfgauge.report.site.results import Row, result_view, results_table
 from pdfgauge.report.site.site import Site
-from pdfgauge.runs.pool import Task, extract_all
+from pdfgauge.runs.pool import extract_all
 from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.station import Order, Task
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
 
-_SECONDS_FOR_PICTURES = 60
+# Pictures come back as text.
+_PAINTING = Order(Limits(60, characters=math.inf))
 
 
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
@@ -36,7 +40,7 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
         _write_page(site, records[name], rows[name], pdfs[name], attempts[0].text.split())
 
     painter = Chosen.helper(PICTURES)
-    tasks = [Task(painter, name, pdfs[name].read_bytes, _SECONDS_FOR_PICTURES) for name in pdfs]
+    tasks = [Task(painter, name, pdfs[name].read_bytes, _PAINTING) for name in pdfs]
     extract_all("Drawing", tasks, jobs, write, on_progress)
 
 

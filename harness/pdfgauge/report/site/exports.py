@@ -7,7 +7,8 @@ from dataclasses import asdict
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
 from pdfgauge.report.sharing import shareable_failure
-from pdfgauge.runs.store import Run, as_cell
+from pdfgauge.runs.layout import as_cell
+from pdfgauge.runs.store import Run
 
 
 def scores_csv(run: Run, shown: set[str]) -> str:

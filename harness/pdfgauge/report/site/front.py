@@ -136,6 +136,10 @@ def _method(run: Run) -> Iterator[str | Table]:
         "Machine": f"{machine.system} on {machine.processor}, {count(machine.cores, 'core')}, "
         f"Python {machine.python}",
     }
+    if record.cached:
+        facts["From the cache"] = (
+            f"{count(record.cached, 'output')}, with the times of earlier runs"
+        )
     rows = [[Cell(name), Cell(value, is_name=True)] for name, value in facts.items()]
     yield Table("The run", headings("Fact", "Value"), rows, is_sortable=False)
     yield tables.backends_table(run)

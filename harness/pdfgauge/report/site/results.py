@@ -14,7 +14,8 @@ from pdfgauge.report.site.blocks import Cell, Table, headings
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.marking import character_name, is_hidden, marked, strange_characters
 from pdfgauge.report.site.tables import backend_cell, number
-from pdfgauge.runs.store import CAUSE_COLUMNS, Run
+from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import landmarks
 from pdfgauge.scoring.locating import locate_errors
 from pdfgauge.scoring.settings import Profile

@@ -1,0 +1,72 @@
+"""The user's cache of outputs and scores. Trouble with it costs time, and never a run."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pdfgauge.errors import InputError
+from pdfgauge.files import cache_folder
+from pdfgauge.progress import log
+from pdfgauge.runs.shelf import Shelf
+
+_DEFAULT_MB = 4000
+_FILE = "outputs-1.sqlite"
+
+
+def outputs_folder() -> Path:
+    return Path(os.environ.get("PDFGAUGE_CACHE_DIR") or cache_folder()) / "outputs"
+
+
+def most_megabytes() -> float:
+    given = os.environ.get("PDFGAUGE_CACHE_MB", "").strip() or str(_DEFAULT_MB)
+    if not given.replace(".", "", 1).isdecimal():
+        raise InputError(f"PDFGAUGE_CACHE_MB={given}: write a number of megabytes")
+    return float(given)
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._path, self._most_bytes = outputs_folder() / _FILE, 1e6 * most_megabytes()
+        self._shelf: Shelf | None = None
+        self._is_broken = False
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            # It holds the text of the user's documents.
+            self._path.parent.chmod(0o700)
+            self._shelf = Shelf(self._path, is_shared=True, most_bytes=self._most_bytes)
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def get(self, key: str) -> Any:
+        return self._use(lambda shelf: shelf.get(key))
+
+    def put(self, key: str, value: object) -> None:
+        self._use(lambda shelf: shelf.put(key, value))
+
+    def count(self) -> int:
+        return self._use(Shelf.count) or 0
+
+    def clear(self) -> None:
+        self._use(Shelf.clear)
+        if self._is_broken:
+            for path in self._path.parent.glob(f"{_FILE}*"):
+                path.unlink()
+
+    def close(self) -> None:
+        if self._shelf:
+            self._shelf.close()
+
+    def _use(self, action: Callable[[Shelf], Any]) -> Any:
+        try:
+            return action(self._shelf) if self._shelf and not self._is_broken else None
+        except (sqlite3.Error, zlib.error) as error:
+            self._give_up(error)
+        return None
+
+    def _give_up(self, error: Exception) -> None:
+        self._is_broken = True
+        cause = error.strerror if isinstance(error, OSError) else error
+        log.warning(f"{self._path}: the cache is not used ({cause}); try `pdfgauge cache --clear`")

@@ -1,0 +1,77 @@
+"""Values by key in one SQLite file, which survives a kill at any moment."""
+
+import json
+import sqlite3
+import threading
+import time
+import zlib
+from pathlib import Path
+from typing import Any
+
+from pdfgauge.files import encode
+
+_WAIT_SECONDS = 60
+# Marking a value as used is a write, so it is not done each time.
+_FRESH_SECONDS = 3600
+_DROPPED_AT_ONCE = 200
+
+
+class Shelf:
+    """Any thread may use it. Past `most_bytes`, the values that were used longest ago go."""
+
+    def __init__(self, path: Path, *, is_shared: bool, most_bytes: float = float("inf")) -> None:
+        self._most_bytes, self._lock = most_bytes, threading.Lock()
+        path.touch(mode=0o600)
+        self._file = sqlite3.connect(
+            path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        # Without sharing it needs no shared memory, and so works on a network drive.
+        self._file.executescript(f"""
+            PRAGMA locking_mode = {"NORMAL" if is_shared else "EXCLUSIVE"};
+            PRAGMA auto_vacuum = FULL;
+            PRAGMA journal_mode = WAL;
+            PRAGMA synchronous = NORMAL;
+            CREATE TABLE IF NOT EXISTS shelf (key TEXT PRIMARY KEY, used REAL, value BLOB);
+            CREATE INDEX IF NOT EXISTS by_use ON shelf (used);
+        """)
+
+    def get(self, key: str) -> Any:
+        """None if it has none."""
+        with self._lock:
+            rows = self._ask("SELECT used, value FROM shelf WHERE key = ?", key)
+            if rows and rows[0][0] < time.time() - _FRESH_SECONDS:
+                self._ask("UPDATE shelf SET used = ? WHERE key = ?", time.time(), key)
+        return (
+            json.loads(zlib.decompress(rows[0][1]).decode("utf-8", "surrogatepass"))
+            if rows
+            else None
+        )
+
+    def put(self, key: str, value: object) -> None:
+        packed = zlib.compress(encode(json.dumps(value, ensure_ascii=False)), 1)
+        with self._lock:
+            self._ask("REPLACE INTO shelf VALUES (?, ?, ?)", key, time.time(), packed)
+            while self._size() > self._most_bytes and self._drop_oldest():
+                pass
+
+    def count(self) -> int:
+        with self._lock:
+            return int(self._ask("SELECT count(*) FROM shelf")[0][0])
+
+    def clear(self) -> None:
+        """No trace of the values stays in the files."""
+        with self._lock:
+            self._file.executescript("DELETE FROM shelf; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _size(self) -> int:
+        return int(self._ask("PRAGMA page_count")[0][0] * self._ask("PRAGMA page_size")[0][0])
+
+    def _drop_oldest(self) -> int:
+        oldest = f"SELECT key FROM shelf ORDER BY used LIMIT {_DROPPED_AT_ONCE}"
+        return self._file.execute(f"DELETE FROM shelf WHERE key IN ({oldest})").rowcount
+
+    def _ask(self, statement: str, *values: object) -> list[Any]:
+        return self._file.execute(statement, values).fetchall()

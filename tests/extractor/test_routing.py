@@ -87,6 +87,19 @@ def test_a_scanned_region_joins_the_text_of_its_page():
     assert [each.text for each in lines_of(document) if each.source == "ocr"] == NOTE
 
 
+def test_a_stamp_and_a_long_footer_do_not_hide_a_scan():
+    with pikepdf.open(BytesIO(saved(printed(NOTE), "PDF", quality=90))) as pdf:
+        page, name = pdf.pages[0], pikepdf.Name
+        font = pikepdf.Dictionary(Type=name.Font, Subtype=name.Type1, BaseFont=name.Helvetica)
+        page.add_resource(font, name.Font, name.F)
+        footer = b"(This copy was supplied by the archive for private study alone.) ' " * 4
+        stamp = b"BT /F 22 Tf 20 120 Td (CONFIDENTIAL COPY) Tj ET "
+        page.contents_add(stamp + b"BT /F 10 Tf 12 TL 20 60 Td " + footer + b"ET")
+        pdf.save(file := BytesIO())
+    text = pdfgauge.extract(file.getvalue()).text
+    assert [text.count(each) for each in (*NOTE, "CONFIDENTIAL", "archive")] == [1, 1, 1, 4]
+
+
 def test_a_photograph_adds_nothing():
     blobs = np.random.default_rng(1).integers(0, 256, (30, 90), np.uint8)
     photograph = Image.fromarray(blobs).resize((1300, 420), Image.Resampling.BICUBIC)

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from PIL import Image, ImageOps
 from scans import fixture, image_of, lines_of, printed, saved, truth_of
 
 import pdfgauge
@@ -53,3 +55,36 @@ def test_two_scripts_on_a_page_and_any_number_of_jobs():
     one, two = (pdfgauge.extract(saved(printed(lines)), jobs=jobs) for jobs in (1, 2))
     assert pdfgauge.cer("\n".join(lines), one.text) < 0.02
     assert one == two
+
+
+MINUTES = [
+    "The harbour committee met on Tuesday",
+    "to discuss the repair of the quay.",
+    "Engineers reported that twelve piles",
+    "had rotted under the northern end.",
+]
+
+
+def in_shadow(page):
+    return Image.fromarray((np.asarray(page) * np.linspace(0.45, 1, page.width)).astype(np.uint8))
+
+
+def with_the_lid_open(page):
+    return ImageOps.expand(page, (60, 60, 700, 500), 12)
+
+
+def beside_a_photograph(page):
+    blobs = np.random.default_rng(2).integers(0, 256, (7, 9), np.uint8)
+    page.paste(Image.fromarray(blobs).resize((330, 260), Image.Resampling.BICUBIC), (720, 30))
+    return page
+
+
+@pytest.mark.parametrize("spoil", [in_shadow, with_the_lid_open, beside_a_photograph])
+def test_pages_as_scanners_and_cameras_give_them(spoil):
+    document = pdfgauge.extract(saved(spoil(printed(MINUTES, (1100, 330)))), lang="en")
+    assert document.text.split() == " ".join(MINUTES).split()
+
+
+def test_descenders_do_not_break_up_a_table_of_numbers():
+    rows = ["Item\tQuantity\tPrice", "Rope\t12\t14.50", "Anchor\t35\t220.00", "Lamp\t40\t19.75"]
+    assert pdfgauge.extract(saved(printed(rows)), lang="en").text.splitlines() == rows

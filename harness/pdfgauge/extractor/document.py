@@ -102,7 +102,7 @@ class Page:
         elif self.status == "no-text-layer":
             yield "no text layer; it needs OCR"
         if self.review:
-            yield "OCR may have misread numbers; the JSON lists them under `review`"
+            yield "OCR may have misread numbers or words; the JSON lists them under `review`"
         if self.unmapped_glyphs:
             yield f"{count(self.unmapped_glyphs, 'glyph')} with no character, written as U+FFFD"
 

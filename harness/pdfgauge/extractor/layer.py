@@ -71,9 +71,13 @@ class Layer:
         }
 
     def disagrees(self, found: Recognized) -> bool:
+        return found.line.merit >= _SURE_LINE and not self.has(found)
+
+    def has(self, found: Recognized) -> bool:
+        """Whether the glyphs under a line say much the same."""
         text = "".join(each.text for each in self.under(found.line.strip, found.placement))
         seen = _pairs(found.line.text)
-        return found.line.merit >= _SURE_LINE and 2 * (seen & _pairs(text)).total() < seen.total()
+        return bool(text) and (seen & _pairs(text)).total() >= 0.45 * seen.total()
 
     def _near(
         self, strip: Strip, placement: Placement

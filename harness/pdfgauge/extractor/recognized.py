@@ -15,9 +15,6 @@ from pdfgauge.ocr.sheet import Sheet
 from pdfgauge.ocr.strips import Strip
 from pdfgauge.programs.words import Word, mean_confidence
 
-# An em, in the usual thickness of a line's ink.
-_EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
-_LARGER, _SMALLER = 1.2, 0.66
 # These fill only half of their em.
 _OPENING, _CLOSING = regex.compile("[「『（(]"), regex.compile("[、。，」』）)]")
 _POINTS_ON_A_LINE = 16
@@ -89,16 +86,8 @@ class Recognized:
             else (left, strip.middle, right, strip.middle)
         )
         start, middle, end, _ = turned(self.placement.level(spine), -line.angle)
-        is_han, em = line.reader.script == "Han", _EMS.get(line.reader.script, 1)
-        # Lines of one size differ in thickness by the letters that they happen to have.
-        ratio = strip.thickness / strip.usual
-        is_other_size = ratio > _LARGER / em**0.5 or (
-            is_han and ratio < _SMALLER and len(line.text) > 1 and not line.text.isascii()
-        )
-        size = (
-            self.placement.points_a_pixel * em * (strip.thickness if is_other_size else strip.usual)
-        )
-        if is_han:
+        size = self.placement.points_a_pixel * line.size
+        if line.reader.script == "Han":
             start -= size / 2 * bool(_OPENING.match(line.text))
             end += size / 2 * bool(_CLOSING.match(line.text[-1]))
         return Glyph(line.text, start, end, middle, size, "")

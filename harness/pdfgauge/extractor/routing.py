@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.document import Box, Page
 from pdfgauge.extractor.drawing import Drawing
-from pdfgauge.extractor.geometry import around, box_of, overlap
+from pdfgauge.extractor.geometry import around, box_of, merged, overlap
 from pdfgauge.extractor.layout import lay_out
 from pdfgauge.extractor.symptoms import suspect_fonts
 from pdfgauge.programs.pages import is_stamped_scan
@@ -25,8 +25,7 @@ _CURVES_OF_A_FEW_WORDS = 10
 # In points. A smaller picture is an icon or a logo.
 _SMALLEST_PICTURE = (16, 110)
 _MOST_PICTURES = 400
-# Of a picture, what the glyphs of an earlier OCR cover at the least, and a stamp at the most.
-_TEXT_COVERAGE = 0.05
+_WRITTEN_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -120,12 +119,20 @@ def _pictures_without_text(drawing: Drawing, paper: Box) -> list[Box]:
         area = max(left, paper[0]), max(top, paper[1]), min(right, paper[2]), min(bottom, paper[3])
         short, long = sorted((area[2] - area[0], area[3] - area[1]))
         if short >= _SMALLEST_PICTURE[0] and long >= _SMALLEST_PICTURE[1]:
-            covered = sum(
-                overlap(box_of(glyph, angle), area)
-                for angle, glyphs in drawing.glyphs.items()
-                for glyph in glyphs
-                # Not a watermark.
-                if angle % 90 == 0 and glyph.size < long / 25
-            )
-            found += [area] * (covered < _TEXT_COVERAGE * short * long)
+            found += [area] * (not _is_written_over(area, drawing))
     return found
+
+
+def _is_written_over(area: Box, drawing: Drawing) -> bool:
+    """As a background is, or a scan by an earlier OCR. A stamp or a footer covers far less."""
+    width, height = area[2] - area[0], area[3] - area[1]
+    boxes = [
+        box
+        for angle, glyphs in drawing.glyphs.items()
+        for glyph in glyphs
+        # Not a watermark.
+        if angle % 90 == 0 and glyph.size < max(width, height) / 25
+        if overlap(box := box_of(glyph, angle), area)
+    ]
+    rows = merged(((top, bottom) for _, top, _, bottom in boxes), height / 30)
+    return sum(bottom - top for top, bottom in rows) > _WRITTEN_SHARE * height

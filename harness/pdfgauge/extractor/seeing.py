@@ -1,5 +1,6 @@
 """Reading a page by OCR along its route, so that no text comes twice."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -25,6 +26,9 @@ _FEWEST_UNREAD_IN_A_PICTURE = 3
 _PAPER_SHARE = 0.45
 # Of a line's characters. Fewer are the signs of a formula in sound text.
 _BAD_SHARE = 0.25
+_PICTURES_KEPT = 3
+
+_Seen = tuple[Reading | None, list[Recognized]]
 
 
 class Eye:
@@ -33,6 +37,7 @@ class Eye:
         self._mode, self._file = settings.mode, file
         # Those that looked odd on an earlier page, and were found right.
         self.sound_fonts: set[str] = set()
+        self._recent: dict[tuple[bytes, Box], _Seen] = {}
 
     def read(self, page: Page, drawing: Drawing, paper: Box, paint: Paint, route: Route) -> None:
         is_scan = page.status == "no-text-layer"
@@ -53,16 +58,23 @@ class Eye:
     def _picture(
         self, page: Page, drawing: Drawing, area: Box, image: Image.Image, is_scan: bool
     ) -> list[Recognized]:
-        if not is_scan and not _is_on_paper(image):
+        is_on_paper = _is_on_paper(image)
+        if not is_scan and not is_on_paper:
             return []
+        # A page that is a photograph may be one of a document.
+        is_scan &= is_on_paper
         layer = Layer(drawing)
-        reading, found = self._look(image, area, lambda *line: not layer.covers(*line))
+        if drawing.has_rough_words:
+            reading, found = self._look(image, area, lambda *line: not layer.covers(*line))
+        else:
+            reading, found = self._look_once(image, area, needs_a_line=not is_on_paper)
         if not reading or layer.has_already(found, area):
             return []
-        if not is_scan:
-            sure = [each for each in found if each.line.merit >= _SURE_IN_A_PICTURE]
-            found = found if 2 * len(sure) > len(found) else sure
-        is_lost = is_scan and reading.unread and not found
+        found = [each for each in found if not layer.has(each)]
+        if not is_scan or not any(each.line.strip.is_line for each in found):
+            sure = [e for e in found if e.line.merit >= _SURE_IN_A_PICTURE and len(e.line.text) > 2]
+            found = found if 3 * len(sure) > len(found) else sure
+        is_lost = is_scan and reading.unread and not reading.lines
         if is_lost or _lost_lines(reading) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
             self._give_up(page, reading)
         if is_scan and found:
@@ -82,7 +94,7 @@ class Eye:
             self._give_up(page, None)
             return []
         layer = Layer(drawing)
-        reading, seen = self._look(image, paper, lambda *_: True)
+        reading, seen = self._look(image, paper)
         verdicts = layer.judge_fonts(seen)
         self.sound_fonts |= {font for font, is_sound in verdicts.items() if is_sound}
         bad = route.unusable_fonts | {font for font in verdicts if not verdicts[font] and font}
@@ -118,11 +130,27 @@ class Eye:
             draw(drawing, reading, found)
         return found
 
+    def _look_once(self, image: Image.Image, area: Box, *, needs_a_line: bool) -> _Seen:
+        """A letterhead or a slide's background is the same on every page."""
+        key = hashlib.sha256(image.tobytes()).digest(), area
+        if key not in self._recent:
+            if len(self._recent) >= _PICTURES_KEPT:
+                del self._recent[next(iter(self._recent))]
+            self._recent[key] = self._look(image, area, needs_a_line=needs_a_line)
+        return self._recent[key]
+
     def _look(
-        self, image: Image.Image, area: Box, is_wanted: Callable[[Strip, Placement], bool]
-    ) -> tuple[Reading | None, list[Recognized]]:
+        self,
+        image: Image.Image,
+        area: Box,
+        is_wanted: Callable[[Strip, Placement], bool] = lambda *_: True,
+        *,
+        needs_a_line: bool = False,
+    ) -> _Seen:
         reading = self._reader.read(
-            image, lambda sheet, strip: is_wanted(strip, Placement(area, sheet, image.width))
+            image,
+            lambda sheet, strip: is_wanted(strip, Placement(area, sheet, image.width)),
+            needs_a_line=needs_a_line,
         )
         if not reading:
             return None, []

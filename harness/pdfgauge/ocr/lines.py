@@ -14,6 +14,7 @@ _SPECK = 0.1
 _LETTER_GAP = 0.45
 _WORD_GAP = 1.1
 _WIDEST_SPACE = 1.5
+_LARGE = 3.5
 _WIDEST_STRETCH = 5
 _GUTTER_DEPTH = 5.5
 # More are the dots of a photograph.
@@ -49,7 +50,10 @@ def find_lines(ink: Mask, boxes: Boxes, rules: Boxes, size: float) -> list[Pixel
     is_speck = np.maximum(widths, heights) < _SPECK * size
     if len(boxes) > _MOST_SHAPES or not is_body.any():
         return []
-    lines = _chained(list(map(tuple, boxes[is_body].tolist())), size)
+    is_large = heights > _LARGE * size
+    # Apart at first, or a picture would take in the letters of every line beside it.
+    kinds = (list(map(tuple, boxes[each].tolist())) for each in (is_body & ~is_large, is_large))
+    lines = _chained([line for kind in kinds for line in _chained(kind, size)], size)
     lines = [part for line in lines for part in _unstacked(ink, line, size)]
     lines = _chained(lines + list(map(tuple, boxes[~is_body & ~is_speck].tolist())), size)
     lines = _over_spaces(ink, lines, size)
@@ -88,7 +92,10 @@ def _chained(boxes: list[PixelBox], size: float) -> list[PixelBox]:
             thinner, thicker = sorted((bottom - top, lower - upper))
             reach = max(min(0.9 * thicker, _WIDEST_SPACE * size), 0.5 * thicker)
             shared = (min(bottom, lower) - max(top, upper)) / thinner + thicker / 1e4
-            if left - end < reach and shared > most:
+            length = right - left if bottom - top < lower - upper else end - start
+            is_word = thinner > _SMALLEST_BODY * size and length > 2 * thinner
+            is_apart = thicker > _LARGE * size and is_word and thinner < 0.42 * thicker
+            if left - end < reach and shared > most and not is_apart:
                 best, most = index, shared
         if best is None:
             best = len(lines)

@@ -1,7 +1,7 @@
 """From the image of a page to its lines of words."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import regex
 from PIL import Image
@@ -14,6 +14,7 @@ from pdfgauge.ocr.rules import lift_rules
 from pdfgauge.ocr.sheet import Sheet, sheet_of
 from pdfgauge.ocr.strips import Cutter, Strip
 from pdfgauge.ocr.trials import SURE, Verdict, best_reader, in_turn, merit_of
+from pdfgauge.ocr.type_sizes import type_sizes
 from pdfgauge.programs.words import Word, mean_confidence, text_of
 from pdfgauge.text.characters import CJK_CLASS
 
@@ -36,6 +37,8 @@ class ReadLine:
     merit: float
     # All that had a say.
     engines: tuple[str, ...]
+    # Of its type, in pixels.
+    size: float = 0
 
     @property
     def angle(self) -> int:
@@ -79,9 +82,13 @@ class PageReader:
             self._verdicts[False] = Verdict(guessed[0], False, 0)
 
     def read(
-        self, scan: Image.Image, is_wanted: Callable[[Sheet, Strip], bool] = lambda *_: True
+        self,
+        scan: Image.Image,
+        is_wanted: Callable[[Sheet, Strip], bool] = lambda *_: True,
+        *,
+        needs_a_line: bool = False,
     ) -> Reading | None:
-        """None for a blank page."""
+        """None for a blank page. With `needs_a_line`, single words alone are not worth a trial."""
         if not (sheet := sheet_of(scan)):
             return None
         rules = lift_rules(sheet)
@@ -93,6 +100,8 @@ class PageReader:
             return [each for each in found if is_wanted(sheet, each)]
 
         ways = {down: cut(down) for down in (False, True)}
+        if needs_a_line and not any(each.is_line for way in ways.values() for each in way):
+            return None
         for down in sorted(ways, key=lambda way: -sum(each.length for each in ways[way])):
             if not (strips := [each for each in ways[down] if each.is_wordlike]):
                 continue
@@ -106,10 +115,14 @@ class PageReader:
                 continue
             strips = cut(down, has_ruby=True) if verdict.reader.script == "Han" else ways[down]
             for line in self._in_any_script([s for s in strips if not s.is_bullet], verdict):
-                if _is_text(line, is_familiar=verdict.merit >= _LEGIBLE):
+                if _is_text(line, verdict):
                     reading.lines.append(line)
                 elif line.strip.is_line or (line.strip.is_wordlike and line.strip.is_usual):
                     reading.unread.append(line.strip)
+        sizes = type_sizes([(each.strip, each.text, each.reader.script) for each in reading.lines])
+        reading.lines = [
+            replace(each, size=size) for each, size in zip(reading.lines, sizes, strict=True)
+        ]
         return reading
 
     def _verdict(self, strips: list[Strip], down: bool) -> Verdict:
@@ -160,12 +173,13 @@ class PageReader:
         return [shares[place % jobs][place // jobs] for place in range(len(images))]
 
 
-def _is_text(line: ReadLine, *, is_familiar: bool) -> bool:
+def _is_text(line: ReadLine, verdict: Verdict) -> bool:
     """A doubtful number stays, and is listed for review."""
-    is_usual = is_familiar and line.strip.is_usual
+    is_usual = verdict.merit >= _LEGIBLE and line.strip.is_usual
     if is_usual and any(map(str.isdigit, line.text)) and not line.strip.is_line:
         return True
-    least = _HOPELESS if is_usual else _LEGIBLE
+    # Among lines that read well, one that reads badly is a picture.
+    least = max(_HOPELESS if is_usual else _LEGIBLE, verdict.merit - (0.5 if is_usual else 0.3))
     return line.merit >= least and any(map(str.isalnum, line.text))
 
 

@@ -75,9 +75,12 @@ def _turn_dark_panels_light(grey: Grey) -> None:
         if dark.mean() < 0.5:
             continue
         panel = ndimage.binary_fill_holes(dark)
-        if panel.mean() > 0.8 and len(Shapes.of(panel & ~dark).boxes) >= 3:
-            window = grey[where]
-            ground = np.median(window[dark])
+        if panel.mean() < 0.8 or len(Shapes.of(letters := panel & ~dark).boxes) < 3:
+            continue
+        window = grey[where]
+        ground = np.median(window[dark])
+        # A shadow has holes too, but they are hardly lighter than it is.
+        if np.median(window[letters]) > ground + 1.5 * _FAINTEST_INK:
             light = (window[panel] - ground) / max(float(window[panel].max() - ground), 1)
             window[panel] = WHITE * (1 - light.clip(0, 1))
 
@@ -89,7 +92,10 @@ def _on_white(grey: Grey) -> Grey:
     paper = ndimage.uniform_filter(ndimage.grey_closing(coarse, size=(9, 9)), 3)
     even = np.asarray(Image.fromarray(paper).resize(image.size, Image.Resampling.BILINEAR))
     share = grey / np.maximum(even, 2 * _FAINTEST_INK).astype(np.float32)
-    sample = share[::3, ::3]
+    sample: NDArray[np.floating] = share[::3, ::3]
+    # Not the black round a page that was scanned with the lid open.
+    if (is_paper := even[::3, ::3] >= 2 * _FAINTEST_INK).any():
+        sample = sample[is_paper]
     white = min(float(np.percentile(sample, 35)), 1)
     inked = sample[sample < white - _FAINTEST_INK / WHITE]
     black = float(np.percentile(inked, 5)) if inked.size else white - 1

@@ -1,5 +1,6 @@
 """Cutting a sheet into strips: the image of one line each, turned to run across."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from pdfgauge.ocr.sheet import WHITE, Sheet
 # Of a strip's thickness.
 _MARGIN = 0.16
 _SIDE = 0.3
+# An intricate ideograph, or a vowelled word, has about ten.
+_MOST_SHAPES_A_SQUARE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +69,11 @@ class Cutter:
 
     def strips(self, *, down: bool, has_ruby: bool = False) -> list[Strip]:
         lines = with_marks(self._lines.get(down, []), self._sheet.letter_size, has_ruby=has_ruby)
-        usual = _usual([(bottom - top, right - left) for left, top, right, bottom in lines])
-        return [self._strip(line, down, usual) for line in lines]
+        usual = usual_of([(bottom - top, right - left) for left, top, right, bottom in lines])
+        return [strip for line in lines if (strip := self._strip(line, down, usual))]
 
-    def _strip(self, line: PixelBox, down: bool, usual: float) -> Strip:
+    def _strip(self, line: PixelBox, down: bool, usual: float) -> Strip | None:
+        """None for the dots of a photograph."""
         left, top, right, bottom = line
         grey, labels = self._sheet.grey, self._shapes.labels
         grey, labels = (grey.T, labels.T) if down else (grey, labels)
@@ -79,6 +83,8 @@ class Cutter:
         where = np.s_[y : bottom + rim, x : right + rim]
         cut, inside = grey[where].copy(), labels[where]
         present = np.unique(inside[inside > 0])
+        if len(present) > _MOST_SHAPES_A_SQUARE * max((right - left) / (bottom - top), 1):
+            return None
         _, upper, _, lower = self._shapes.boxes[present - 1][:, _sides(down)].T
         shared = np.minimum(lower, bottom) - np.maximum(upper, top)
         strangers = present[shared < 0.4 * np.minimum(lower - upper, bottom - top)]
@@ -103,7 +109,7 @@ class Cutter:
         return Strip(box, down, image, side, bottom - top, middle, usual, density)
 
 
-def _usual(thicknesses_and_lengths: list[tuple[int, int]]) -> float:
+def usual_of(thicknesses_and_lengths: Sequence[tuple[float, int]]) -> float:
     """The thickness that most of the text has."""
     if not thicknesses_and_lengths:
         return 0

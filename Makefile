@@ -4,8 +4,9 @@ READY := .venv/.ready
 BENCH_READY := .venv/.ready-to-bench
 # Our own backend, and those whose versions requirements-dev.txt pins.
 PINNED := -b pdfgauge -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
+BENCHMARKS := running scaling long_document commands scoring extraction ocr web reporting rendering
 
-.PHONY: install bench publish test gate baseline corpus lock
+.PHONY: install bench publish perf test gate baseline corpus lock
 
 install: $(READY)
 	@sh scripts/install-programs bench render extra || true
@@ -19,6 +20,13 @@ publish: $(BENCH_READY)
 	@sh scripts/install-programs bench extra
 	$(BIN)/pdfgauge run -b all --no-cache -o results/runs/published >/dev/null
 	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
+
+# About twenty minutes on two idle cores; ONLY="running ocr" picks some.
+perf: $(READY)
+	@sh scripts/install-programs bench render
+	@for name in $(or $(ONLY),$(BENCHMARKS)); do \
+		printf '\n## %s\n\n' $$name && $(BIN)/python benchmarks/$$name.py || exit; \
+	done
 
 test: $(READY)
 	@sh scripts/install-programs bench render extra

@@ -1,12 +1,11 @@
 """Time `pdfgauge report` as the results grow, on copies of core read by ten backends."""
 
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
+
+from common import timed_command
 
 import pdfgauge
 
@@ -14,14 +13,11 @@ BACKENDS = ["pdftotext", "pdftotext-layout", "pypdf", "pypdfium2", "pymupdf"]
 
 
 def timed_report(run: Path, site: Path, *options: str) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "pdfgauge", "report", run, "-o", site, *options]
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - started
+    return timed_command("report", run, "-o", site, *options)[0]
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    core = pdfgauge.run(backends=BACKENDS, output=Path(scratch, "core"))
+    core = pdfgauge.run(backends=BACKENDS, output=Path(scratch, "core"), no_cache=True)
     print("| Results | Scores only, s | With content, s | Front page, kB |\n|---|---|---|---|")
     for size in (100, 1000):
         top = Path(scratch, str(size))
@@ -35,7 +31,7 @@ with tempfile.TemporaryDirectory() as scratch:
                 output = core.output(document.name, backend)
                 (top / backend / name).write_text(output, errors="surrogatepass")
         stored = [f"{each}-{copy}=dir:{top / each}" for each in BACKENDS for copy in "ab"]
-        run = pdfgauge.run(top / "corpus", stored, output=top / "run")
+        run = pdfgauge.run(top / "corpus", stored, output=top / "run", no_cache=True)
         plain = timed_report(run.folder, top / "site")
         whole = timed_report(run.folder, top / "site", "--include-content")
         kilobytes = (top / "site/index.html").stat().st_size / 1000

@@ -1,6 +1,8 @@
 """Real adapters that go wrong, each on the document that asks for it."""
 
+import itertools
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,6 +10,8 @@ import time
 from pathlib import Path
 
 from pdfgauge.backends.backend import Backend, Library
+
+_leaked = []
 
 
 def obey(request):
@@ -25,6 +29,23 @@ def obey(request):
             child = subprocess.Popen(["sleep", "600"])
             Path(argument).write_text(f"{os.getpid()} {child.pid}")
             time.sleep(600)
+        case "gorge":
+            held = []
+            while True:
+                held.append(b"x" * 20_000_000)
+                time.sleep(0.01)
+        case "leak":
+            _leaked.append(b"x" * 120_000_000)
+        case "flood":
+            return itertools.repeat("page " * 1000)
+        case "desert":
+            child = subprocess.Popen(["sleep", "600"], start_new_session=True)
+            Path(argument).write_text(str(child.pid))
+            os.kill(os.getpid(), signal.SIGSEGV)
+        case "spin":
+            Path(argument).write_text(str(os.getpid()))
+            # This never lets go of the interpreter's lock.
+            re.match("(a*)*b", "a" * 100)
         case "doze":
             time.sleep(0.2)
         case "toil":

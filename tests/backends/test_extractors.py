@@ -9,6 +9,7 @@ from samples import FOR_PDFS, TEXT_BACKENDS, USUAL
 
 import pdfgauge
 from pdfgauge.backends.choosing import choose
+from pdfgauge.backends.limits import Limits
 from pdfgauge.backends.registry import known_backends
 
 CHROMIUM = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
@@ -62,7 +63,7 @@ def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     with chosen.worker() as worker:
         extracted = worker.extract(
-            (folder / f"file.{file_type}").read_bytes(), None, 60, file_type=file_type
+            (folder / f"file.{file_type}").read_bytes(), None, Limits(60), file_type=file_type
         ).text
     assert printed.split() == extracted.split() != []
 

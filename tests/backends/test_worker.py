@@ -28,10 +28,12 @@ def test_one_process_serves_many_documents_and_is_not_told_the_language(worker):
         (b"segfault", "error", "crashed: Segmentation fault"),
         (b"exit", "error", "exited with status 3"),
         (b"exhaust", "memory", "out of memory"),
+        (b"gorge", "memory", "over the limit of 300 MB"),
+        (b"flood", "error", "the output is over the limit of 5,000,000 characters"),
     ],
 )
 def test_a_failure_is_a_result_and_the_next_document_is_served(worker, order, status, message):
-    failed = worker.extract(order, None, Limits(30))
+    failed = worker.extract(order, None, Limits(30, memory_mb=300))
     assert (failed.status, failed.message, failed.text) == (status, message, "")
     assert worker.extract(b"", None, Limits(30)).status == "ok"
 
@@ -41,6 +43,17 @@ def test_a_hang_ends_with_the_processes_that_it_started(worker, tmp_path):
     assert worker.extract(f"hang {pids}".encode(), None, Limits(2)).status == "timeout"
     assert all_end(pids)
     assert worker.extract(b"", None, Limits(30)).status == "ok"
+
+
+def test_a_crash_ends_even_a_child_that_has_left_its_session(worker, tmp_path):
+    pids = tmp_path / "pids"
+    assert worker.extract(f"desert {pids}".encode(), None, Limits(30)).status == "error"
+    assert all_end(pids)
+
+
+def test_a_leak_is_not_charged_to_a_later_document(worker):
+    statuses = [worker.extract(b"leak", None, Limits(30, memory_mb=300)).status for _ in range(4)]
+    assert statuses == ["ok"] * 4
 
 
 def test_cost_is_measured_without_the_start_up(worker):

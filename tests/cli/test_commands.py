@@ -43,6 +43,8 @@ def test_missing_programs_are_left_out_with_the_line_that_installs_them(
         ("run mine --only script=runic", "choose from latin"),
         ("run mine --only script", "TAG=VALUE"),
         ("run mine --jobs 0", "--jobs must be at least 1"),
+        ("run mine --memory 0", "--memory must be"),
+        ("run mine --scheduler nonsense://x", "--scheduler nonsense://x: cannot connect"),
         ("run mine --timeout 0", "--timeout must be"),
         ("run mine --encoding klingon", "unknown encoding"),
         ("table mine", "mine: not a finished run"),
@@ -97,11 +99,48 @@ def test_clean_reads_a_file_or_a_pipe(pdfgauge_command, tmp_path):
     assert pdfgauge_command("clean", "--nfkc", stdin=dirty).out == "fine A\n"
 
 
-def test_light_commands_and_workers_import_nothing_heavy():
-    def loaded(*modules):
-        script = f"import sys, {', '.join(modules)}; print(*sys.modules)"
-        return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+@pytest.mark.parametrize("arguments", ["--help", "score a.txt a.txt", "clean a.txt"])
+def test_light_commands_import_nothing_heavy(pdfgauge_command, tmp_path, arguments):
+    (tmp_path / "a.txt").write_text("text")
+    done = pdfgauge_command(*arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+    heavy = (
+        "pandas numpy scipy matplotlib playa pypdf pypdfium2 pymupdf pdfminer pdfgauge.extractor"
+    )
+    assert (done.returncode, "typer" in imported) == (0, True)
+    assert not imported & set(heavy.split())
 
-    heavy = {"pandas", "numpy", "pypdf", "pypdfium2", "pymupdf", "pdfminer", "playwright"}
-    assert not heavy & loaded("pdfgauge.cli.main", "pdfgauge.scoring.scorer")
-    assert not (heavy | {"regex", "pydantic"}) & loaded("pdfgauge.backends.serve")
+
+def test_workers_need_only_the_standard_library():
+    script = "import sys; a = {*sys.modules}; import pdfgauge.backends.serve; "
+    script += "print(*{*sys.modules} - a)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"pdfgauge"}
+
+
+def test_no_command_trips_over_a_broken_file(pdfgauge_command, own_corpus):
+    whole = (own_corpus("good") / "good.pdf").read_bytes()
+    broken = {"empty": b"", "cut": whole[: len(whole) // 2], "other": bytes(range(256))}
+    for name, content in broken.items():
+        (own_corpus(name) / f"{name}.pdf").write_bytes(content)
+        (own_corpus(f"drafts/{name}") / f"drafts/{name}.pdf").write_bytes(content)
+        (own_corpus("good") / f"drafts/{name}.txt").unlink()
+    commands = {
+        "run mine -b pypdf -b pdftotext -b pdfgauge-ocr -o run": {0},
+        "table run": {0},
+        "report run -o site --include-content": {0},
+        "gate run --baseline baseline.json --accept": {0},
+        "check mine/drafts -b pypdf": {0},
+        "draft mine/drafts -b pypdf": {0},
+    }
+    for path in (f"mine/{name}.pdf" for name in broken):
+        commands |= dict.fromkeys([f"gate run --baseline {path}", f"generate {path} -o x"], (2,))
+        commands |= dict.fromkeys([f"score {path} {path}", f"clean {path}"], (0, 2))
+        commands[f"extract {path}"] = {0, 2, 5}
+    for command, codes in commands.items():
+        done = pdfgauge_command(*command.split())
+        assert (command, done.returncode in codes, "Traceback" in done.err) == (
+            command,
+            True,
+            False,
+        )

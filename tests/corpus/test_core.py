@@ -40,9 +40,9 @@ def test_every_factor_has_a_fixture():
         "producer": PRODUCERS,
         "layout": LAYOUTS,
         "encoding": [*ENCODINGS, *LOCKS],
-        "scan": SCANS,
     }.items():
         assert set(values) <= {each.tags[tag] for each in core()}, tag
+    assert set(SCANS) <= {each.tags["scan"] for each in (*core(), *plan_suite("scans"))}
 
 
 def test_no_script_or_producer_decides_the_ranking():

@@ -65,7 +65,7 @@ def test_doubtful_numbers_are_listed_and_left_as_they_are(tmp_path, pdfgauge_com
     rows = ["Timber\tPrice a metre", "Oak\t18.50", "Ash\t1,214.00", "Elm\t2175", "Yew\t37.25"]
     image = printed([*rows, "", "Please quote order 48391 when you call the yard"], (1300, 500))
     smudge = (338, 380, 445, 425)
-    image.paste(image.crop(smudge).reduce(5).resize((107, 45), 0), smudge)
+    image.paste(image.crop(smudge).reduce(6).resize((107, 45), 0), smudge)
     (tmp_path / "a.png").write_bytes(saved(image))
     done = pdfgauge_command("extract", "a.png", "-T", "-", "-J", "a.json", "--engine", "tesseract")
     assert (done.returncode, done.out.splitlines()[:5]) == (0, rows)

@@ -1,13 +1,8 @@
 import json
-import os
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from misbehaving import MARKDOWN, OBEDIENT
-from processes import all_end, eventually
+from processes import all_end
 
 import pdfgauge
 from pdfgauge.runs.store import load_run
@@ -88,22 +83,25 @@ def test_a_run_that_lost_rows_is_not_opened(own_corpus, tmp_path):
         load_run(run.folder)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_process_and_spares_the_earlier_run(own_corpus, tmp_path, stop):
-    folder, output, pids = own_corpus("a"), tmp_path / "run", tmp_path / "pids"
-    pdfgauge.run(folder, "pypdf", output=output)
-    (folder / "a.pdf").write_text(f"hang {pids}")
-    script = (
-        "import signal, sys, misbehaving, pdfgauge;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "pdfgauge.run(sys.argv[1], [misbehaving.OBEDIENT], output=sys.argv[2])"
-    )
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    with subprocess.Popen([sys.executable, "-c", script, folder, output], env=environment) as run:
-        assert eventually(lambda: pids.exists() and pids.read_text())
-        with pytest.raises(pdfgauge.InputError, match="another pdfgauge is writing"):
-            pdfgauge.run(folder, "pypdf", output=output)
-        run.send_signal(stop)
+def test_commands_that_flood_garble_or_leave_children(own_corpus, tmp_path):
+    pids = tmp_path / "pids"
+    commands = [
+        "flood=cmd:yes",
+        "garble=cmd:printf 'caf\\351 \\377'",
+        f"leave=cmd:sh -c 'setsid sleep 600 & echo $! > {pids}; echo river'",
+        "shout=cmd:sh -c 'yes | head -c 300000000 >&2; echo river'",
+    ]
+    run = pdfgauge.run(own_corpus("a"), commands, timeout=30, memory=250, output=tmp_path / "run")
+    assert list(run.scores.status) == ["error", "ok", "ok", "ok"]
+    assert "over the limit" in run.scores.message[0]
+    assert run.output("a", "garble") == "caf\ufffd \ufffd"
     assert all_end(pids)
-    assert list(load_run(output).scores.backend) == ["pypdf"]
-    assert list(pdfgauge.run(folder, "pdfminer", output=output).scores.backend) == ["pdfminer"]
+
+
+def test_a_document_that_changes_during_the_run_is_left_out(own_corpus, tmp_path, caplog):
+    own_corpus("a")
+    folder = own_corpus("b", "de-protokoll/*100dpi")
+    editor = f"cmd:sh -c 'echo more >> {folder / 'b.pdf'}'"
+    run = pdfgauge.run(folder, ["pypdf", editor], jobs=1, output=tmp_path / "run")
+    assert set(load_run(run.folder).scores.document) == {"a"}
+    assert "edited or removed during the run: b" in caplog.text

@@ -65,4 +65,6 @@ def run(
             on_progress=on_progress,
         )
     print(comparison(finished, by or []), flush=True)
+    if cached := finished.record.cached:
+        log.warning(f"{cached:,} of {len(finished.scores):,} outputs came from the cache")
     log.warning(f"Stored in {finished.folder}")

@@ -9,7 +9,7 @@ from pdfgauge.extractor.document import Block, Cell, Doubt
 from pdfgauge.extractor.recognized import Recognized
 from pdfgauge.programs.words import Word
 
-_SURE = 0.85
+_SURE = 0.9
 _NUMBER = regex.compile(r"\d+(?:[.,:/٫٬-]\d+)*")
 # With any groups of thousands, which only the larger numbers of a column have.
 _WHOLE_PART = regex.compile(r"(?<![\d.,٫])[-−+]?\d+(?:[,.'٬ ]\d{3}(?!\d)|,\d\d(?=,\d))*")

@@ -21,6 +21,8 @@ from pdfgauge.text.characters import CJK_CLASS
 # Under this merit a reader does not know the script, or there is no text.
 _LEGIBLE = 0.5
 _HOPELESS = 0.3
+# Any blot passes for so few.
+_STRAY_CHARACTERS = 2
 _MOST_SCRIPTS_A_PAGE = 3
 _FEWEST_LINES_A_JOB = 4
 _CJK = regex.compile(f"[{CJK_CLASS}]")
@@ -176,8 +178,11 @@ class PageReader:
 def _is_text(line: ReadLine, verdict: Verdict) -> bool:
     """A doubtful number stays, and is listed for review."""
     is_usual = verdict.merit >= _LEGIBLE and line.strip.is_usual
-    if is_usual and any(map(str.isdigit, line.text)) and not line.strip.is_line:
+    may_be_a_number = line.strip.thickness < 1.35 * line.strip.usual and not line.strip.is_line
+    if is_usual and may_be_a_number and any(map(str.isdigit, line.text)):
         return True
+    if len(line.text) <= _STRAY_CHARACTERS and not _CJK.search(line.text):
+        return line.strip.is_usual and line.merit >= SURE and line.text.isalnum()
     # Among lines that read well, one that reads badly is a picture.
     least = max(_HOPELESS if is_usual else _LEGIBLE, verdict.merit - (0.5 if is_usual else 0.3))
     return line.merit >= least and any(map(str.isalnum, line.text))

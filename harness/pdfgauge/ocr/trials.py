@@ -57,6 +57,17 @@ def best_reader(
         lambda verdict: verdict.merit >= _OWN_SCRIPT,
         jobs,
     )
+    upright = [each for each in readers if each.is_vertical and each.script == first.reader.script]
+    if first.reader.engine == RAPIDOCR and strips[0].runs_down and upright:
+        # It reads vertical lines without their punctuation, and does not tell that they are.
+        best = _best(
+            lambda reader: _trial(reader, longest, [first.is_upside_down]),
+            upright,
+            _is_unbeatable,
+            jobs,
+        )
+        if best.merit > 0.8 * _OWN_SCRIPT:
+            return best
     kin = _kin(first.reader, readers)
     if len(kin) < 2 or first.merit < _OWN_SCRIPT / 2:
         return first

@@ -27,7 +27,7 @@ from pdfgauge.runs.station import Station
 from pdfgauge.runs.store import Run, read_scores
 from pdfgauge.runs.writing import RunWriter
 from pdfgauge.scoring.settings import Settings
-from pdfgauge.text.display import count, some_of
+from pdfgauge.text.display import some_of
 
 _MOST_NAMES_SHOWN = 20
 
@@ -118,8 +118,6 @@ def run(
         # Read while the folder is still ours, and after the memory of the work is free.
         del selected, opened, execution, writer
         scores = read_scores(staging, record)
-    if record.cached:
-        log.warning(f"{record.cached:,} of {count(len(scores), 'output')} came from the cache")
     return Run(folder, record, scores)
 
 

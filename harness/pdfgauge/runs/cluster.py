@@ -3,12 +3,14 @@
 import logging
 import threading
 import uuid
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from distributed import Client, Future, KilledWorker
+from distributed.comm import resolve_address
 
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.pins import Pin, digest_of
@@ -20,7 +22,7 @@ from pdfgauge.runs.station import Order, Station, StoppedError
 from pdfgauge.text.display import cause_of
 from pdfgauge.web.page import without_secrets
 
-_CONNECT_SECONDS = 30
+_CONNECT_SECONDS = 20
 # So that a worker's next task is there when it has finished one.
 _TASKS_A_THREAD = 2
 _MOST_TRIES = 5
@@ -41,7 +43,10 @@ def connected(
     name = without_secrets(address)
     # We name what differs and what is lost ourselves.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph|Mismatched versions")
     try:
+        # The client would take a minute to give up on an address that makes no sense.
+        resolve_address(address)
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # Its transports have errors of many kinds.
         raise InputError(f"--scheduler {name}: cannot connect: {cause_of(error)}") from None

@@ -126,6 +126,6 @@ def _hold_lease(run: str, guest: _Guest) -> None:
 
 
 def _check(wanted: dict[str, str], found: dict[str, str]) -> None:
-    for name in sorted(wanted.keys() | found.keys()):
+    for name in wanted | found:
         if (there := found.get(name, "missing")) != (here := wanted.get(name, "missing")):
             raise InputError(f"{name} is {there} there, and {here} here")

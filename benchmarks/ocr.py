@@ -1,4 +1,4 @@
-"""`pdfgauge extract` on the scans of core, beside Tesseract's own command: ocr.py [PDF LANGUAGE]…"""
+"""Our command on the scans of core, beside Tesseract's: ocr.py [PDF LANGUAGE]…"""
 
 import sys
 import time

@@ -1,4 +1,4 @@
-"""A whole run of the usual text backends beside a bare loop that only extracts: running.py [CORPUS]"""
+"""A run of the usual text backends beside a loop that only extracts: running.py [CORPUS]"""
 
 import logging
 import sys
@@ -39,7 +39,5 @@ with tempfile.TemporaryDirectory() as scratch:
     )
 print("| Results | Bare loop, s | Cold run, s | Of the loop | Second run, s | Against the first |")
 print("|---|---|---|---|---|---|")
-size = f"{len(documents):,} × {len(backends)}"
-print(
-    f"| {size} | {serial:.0f} | {cold:.0f} | {cold / serial:.2f} | {again:.1f} | {cold / again:.1f}x |"
-)
+size, first = f"{len(documents):,} × {len(backends)}", f"{cold:.0f} | {cold / serial:.2f}"
+print(f"| {size} | {serial:.0f} | {first} | {again:.1f} | {cold / again:.1f}x |")

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from distributed import Client, Future, KilledWorker
-from distributed.comm import resolve_address
+from distributed.comm.addressing import resolve_address
 
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.pins import Pin, digest_of

@@ -107,6 +107,14 @@ def test_a_photograph_adds_nothing():
     assert (document.text, document.warnings) == (pdfgauge.extract(RIVER).text, [])
 
 
+def test_an_engine_that_fails_costs_only_the_picture(tmp_path, pdfgauge_command):
+    (tmp_path / "a.pdf").write_bytes(with_picture(RIVER, printed(NOTE), (60, 40, 528, 191)))
+    (tmp_path / "eng.traineddata").write_text("not a model")
+    done = pdfgauge_command("extract", "a.pdf", env=os.environ | {"TESSDATA_PREFIX": str(tmp_path)})
+    assert (done.returncode, done.out) == (5, pdfgauge.extract(RIVER).text)
+    assert "page 1: it needs OCR, but that failed (tesseract" in done.err
+
+
 def test_without_an_engine_the_unread_pages_are_named():
     command = [sys.executable, "-c", NO_ENGINE, "extract", fixture("en-tenants-minutes/*mixed")]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PATH": ""})

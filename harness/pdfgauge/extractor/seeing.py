@@ -19,6 +19,7 @@ from pdfgauge.ocr.engines import HOW_TO_INSTALL
 from pdfgauge.ocr.reading import PageReader, Reading
 from pdfgauge.ocr.strips import Strip
 from pdfgauge.programs.pages import TooLargeError
+from pdfgauge.text.display import cause_of
 
 # A picture among text is more often a photograph or a chart than a scan, so it needs more proof.
 _SURE_IN_A_PICTURE = 0.7
@@ -49,6 +50,8 @@ class Eye:
                 found += self._whole(page, drawing, paper, paint(paper, True), route)
         except TooLargeError as error:
             page.unread = str(error)
+        except Exception as error:  # An engine's failure must not cost the text layer.
+            page.unread = f"that failed ({cause_of(error)})"
         page.blocks = lay_out(drawing, paper)
         for block, parts in with_evidence(page.blocks, found, self._file, page.number):
             page.review += doubts(block, parts)

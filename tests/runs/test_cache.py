@@ -22,7 +22,7 @@ from pdfgauge.runs.cache import Cache
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("PDFGAUGE_CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache/outputs"
+    return tmp_path / "cache/cached-outputs"
 
 
 @pytest.fixture
@@ -98,8 +98,10 @@ def test_a_checkout_on_pythonpath_is_not_taken_for_the_release(tmp_path, monkeyp
     (tmp_path / "pypdf").mkdir()
     (tmp_path / "pypdf/__init__.py").touch()
     (chosen,), _ = choose(["pypdf"])
+    release = pin_of(chosen)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert not pin_of(chosen).is_exact
+    assert pin_of(chosen).versions != release.versions
 
 
 def test_options_and_data_files_are_in_the_pin(tmp_path):

@@ -80,11 +80,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_a_local_run(
     assert eventually(lambda: not any(map(is_running, (each.pid for each in children))))
 
 
-def test_a_worker_with_another_version_is_refused_by_name(cluster, own_corpus, tmp_path):
+def test_a_worker_with_other_code_is_refused_by_name(cluster, own_corpus, tmp_path, monkeypatch):
     address, add = cluster
     (older := tmp_path / "site/pypdf-1.0.dist-info").mkdir(parents=True)
     (older / "METADATA").write_text("Metadata-Version: 2.1\nName: pypdf\nVersion: 1.0\n")
     add("stale", os.environ | {"PYTHONPATH": str(older.parent)})
     with pytest.raises(pdfgauge.InputError, match=r"refused the worker stale: pypdf is 1\.0 there"):
         pdfgauge.run(own_corpus("a"), "pypdf", scheduler=address, output=tmp_path / "run")
+    monkeypatch.chdir(tmp_path)
+    for folder, text in ((tmp_path, "new"), (tmp_path / "stale", "old")):
+        (folder / "pipeline.py").write_text(f"def read(path): return {text!r}")
+    with pytest.raises(pdfgauge.InputError, match="stale: the code of py:pipeline:read is"):
+        pdfgauge.run("mine", "py:pipeline:read", scheduler=address, output="run")
     assert not (tmp_path / "run").exists()

@@ -91,6 +91,16 @@ def test_a_stopped_run_leaves_no_process_and_passes_no_gate(
     assert list(pdfgauge.run(folder, "pdfminer", output=output).scores.backend) == ["pdfminer"]
 
 
+def test_a_failure_of_the_moment_is_tried_again(corpus, tmp_path):
+    calls, cured = tmp_path / "calls", tmp_path / "cured"
+    backend = f"cmd:sh -c 'test -e {cured} || {{ echo >> {calls}; sleep 0.1; false; }}'"
+    with started(corpus, "-b", backend, "-o", tmp_path / "run") as run:
+        assert eventually(lambda: calls.exists() and calls.stat().st_size > 5)
+        run.kill()
+    cured.touch()
+    assert set(pdfgauge.run(corpus, backend, output=tmp_path / "run").scores.status) == {"ok"}
+
+
 def test_a_script_that_was_edited_meanwhile_starts_afresh(corpus, tmp_path):
     script, calls = tmp_path / "tool.sh", tmp_path / "calls"
     script.write_text(f"echo >> {calls}; sleep 0.1; echo old")
@@ -119,7 +129,7 @@ def test_when_files_cannot_grow_it_says_so_and_goes_on_later(corpus, counted, tm
 
 
 def test_a_backend_that_meets_a_full_disk_is_not_scored(own_corpus, tmp_path):
-    with pytest.raises(OSError, match="No space left"):
+    with pytest.raises(pdfgauge.InputError, match=r"No space left.*free some space"):
         pdfgauge.run(own_corpus("a"), "cmd:cp {pdf} /dev/full", output=tmp_path / "run")
 
 

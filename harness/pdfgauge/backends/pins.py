@@ -13,9 +13,11 @@ import stat
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import machinery, metadata
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -26,12 +28,14 @@ from pdfgauge.backends.backend import Library, Own, Program
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.environments import Environment
 from pdfgauge.backends.registry import plug_in_with
+from pdfgauge.files import sha256_of
 from pdfgauge.programs.system import version_of
 
 _PACKAGE = Path(__file__).parents[1]
 _UNDER_EVERY_ADAPTER = ("backends/serve.py", "backends/own.py", "programs/*.py")
 _UNDER_OURS = ("extractor/*.py", "ocr/*.py", "web/*.py", "text/*.py", "*.py")
-_SCRIPTS = (".py", ".sh", ".js", ".jar", ".rb", ".pl")
+# Other files that a command names may be those that it writes.
+_CODE_OR_SETTINGS = re.compile(r"\.(?:py|sh|js|jar|rb|pl|toml|ya?ml|ini|cfg|conf|json)$")
 # PDFium, MuPDF and Poppler take these for fonts that a PDF does not embed.
 _FONTS = (
     "/usr/share/fonts",
@@ -83,7 +87,7 @@ class Pinner:
         packages += [(Environment(), plug_in)] if plug_in else []
         parts = [self._distribution(*each) for each in packages]
         if isinstance(source, Own):
-            parts.append(Pin(digest_of(_stamps(_users_files(chosen))), False, {}))
+            parts.append(_users_own(chosen))
         else:
             parts += map(_program, source.programs if isinstance(source, Library) else [source])
         # We cannot know which data a stranger's program reads, or what a loose adapter imports.
@@ -120,10 +124,13 @@ def _distribution(environment: Environment, name: str) -> Pin:
     if origin.get("dir_info", {}).get("editable"):
         elsewhere.append(Path(url2pathname(urlsplit(origin["url"]).path)))
     commit = origin.get("vcs_info", {}).get("commit_id")
+    versions = {f"the commit of {name}": commit} if commit else {}
+    if changed := edited + _stamps(elsewhere):
+        versions[f"the changed code of {name}"] = _contents(changed)
     return Pin(
-        digest_of(sorted(code), edited, _optional(environment, found), _stamps(elsewhere)),
+        digest_of(sorted(code), changed, _optional(environment, found)),
         "dir_info" not in origin and not elsewhere,
-        {f"the commit of {name}": commit} if commit else {},
+        versions,
     )
 
 
@@ -144,8 +151,6 @@ def _optional(environment: Environment, found: metadata.Distribution) -> list[tu
 def _program(program: Program) -> Pin:
     if not (path := shutil.which(program.name)):
         return Pin("", True, {program.name: "not installed"})
-    with Path(path).open("rb") as file:
-        is_script = file.read(2) == b"#!"
     linked = b""
     if shutil.which("ldd"):
         linked = subprocess.run(["ldd", path], capture_output=True).stdout
@@ -156,22 +161,45 @@ def _program(program: Program) -> Pin:
         program.name: version_of(program.name, program.version_flag),
         f"the data files of {program.name}": digest_of(sizes)[:12],
     }
+    if is_script := _is_script(Path(path)):
+        versions[f"the script {program.name}"] = _contents(_stamps([path]))
+    stamps = _stamps([Path(path).resolve(), *libraries])
+    return Pin(digest_of(stamps, data), not is_script, versions)
+
+
+def _users_own(chosen: Chosen) -> Pin:
+    options, programs, files = chosen.backend.options, [], []
+    modules = [str(options["module"])] if "module" in options else []
+    if "command" in options:
+        words = shlex.split(str(options["command"]))
+        programs = [Path(shutil.which(words[0]) or words[0])]
+        named = [*programs, *(Path(word.rpartition("=")[2]) for word in words[1:])]
+        files = [each for each in named if _CODE_OR_SETTINGS.search(each.name) or _is_script(each)]
+        modules = [module for flag, module in pairwise(words) if flag == "-m"]
+    for module in modules:
+        search = [str(Path.cwd()), *sys.path]
+        if spec := machinery.PathFinder.find_spec(module.partition(".")[0], search):
+            files += map(Path, spec.submodule_search_locations or [str(spec.origin)])
+    code = _stamps(files)
+    beside = _stamps([*programs, *sorted(Path.cwd().glob("*.py"))])
     return Pin(
-        digest_of(_stamps([Path(path).resolve(), *libraries]), data), not is_script, versions
+        digest_of(code, beside), False, {f"the code of {chosen.backend.name}": _contents(code)}
     )
 
 
-def _users_files(chosen: Chosen) -> Iterator[Path]:
-    options = chosen.backend.options
-    if "command" in options:
-        program, *words = shlex.split(str(options["command"]))
-        yield Path(shutil.which(program) or program)
-        yield from (Path(word) for word in words if Path(word).suffix in _SCRIPTS)
-    elif "module" in options:
-        top = str(options["module"]).partition(".")[0]
-        if spec := machinery.PathFinder.find_spec(top, [str(Path.cwd()), *sys.path]):
-            yield from map(Path, spec.submodule_search_locations or [str(spec.origin)])
-    yield from sorted(Path.cwd().glob("*.py"))
+def _is_script(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(2) == b"#!"
+    return False
+
+
+def _contents(stamps: list[tuple[str, int, float]]) -> str:
+    """Of the code among these files. Unlike their times, it is the same on another machine."""
+    paths = (Path(path) for path, _, _ in stamps)
+    code = (each for each in paths if _CODE_OR_SETTINGS.search(each.name) or _is_script(each))
+    return digest_of(sorted(map(sha256_of, code)))[:12]
 
 
 def _stamps(paths: Iterable[Path | str]) -> list[tuple[str, int, float]]:

@@ -54,6 +54,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._watch: Watch | None = None
         self._scratch = ""
+        self._is_stopped = False
         self._warm_for: set[FileType] = set()
 
     def __enter__(self) -> Self:
@@ -81,7 +82,7 @@ class Worker:
             start_new_session=True,
             env=variables,
         )
-        self._watch = Watch(self._process.pid, self.kill)
+        self._watch = Watch(self._process.pid, self._kill)
         setup = {
             "file": inspect.getfile(backend.extract),
             "function": backend.extract.__name__,
@@ -107,7 +108,17 @@ class Worker:
             "file_type": file_type,
             "characters": limits.characters,
         }
-        start_up = replace(limits, seconds=_START_UP.seconds)
+        was_used = self._process is not None
+        reply = self._attempt(header, pdf, limits)
+        # Neither what earlier documents left in the process counts against this one, nor a kill
+        # by a system that is short of memory.
+        has_died = not self._process and reply.status != "timeout" and not self._is_stopped
+        if has_died and (was_used or reply.message == _death(-signal.SIGKILL)):
+            return self._attempt(header, pdf, limits)
+        return reply
+
+    def _attempt(self, header: dict[str, Any], pdf: bytes, limits: Limits) -> Extraction:
+        start_up, file_type = replace(limits, seconds=_START_UP.seconds), header["file_type"]
         if self._process and file_type not in self._warm_for:
             self._warm_for.add(file_type)
             if sample := self._sample(file_type):
@@ -117,14 +128,15 @@ class Worker:
             self.close()
             return start
         reply = self._exchange(header, pdf, limits)
-        if start:
-            return replace(reply, start_up_seconds=start.start_up_seconds)
-        # What earlier documents left in the process must not count against this one.
-        is_worn_out = not self._process and reply.status != "timeout"
-        return self.extract(pdf, language, limits, options, file_type) if is_worn_out else reply
+        return replace(reply, start_up_seconds=start.start_up_seconds) if start else reply
 
-    def kill(self) -> None:
-        """End the process and all that it started. Any thread may call this."""
+    def stop(self) -> None:
+        """Give up on the document at hand. Any thread may call this."""
+        self._is_stopped = True
+        self._kill()
+
+    def _kill(self) -> None:
+        """End the process and all that it started."""
         if process := self._process:
             process.terminate()
             with suppress(subprocess.TimeoutExpired):
@@ -133,7 +145,7 @@ class Worker:
                 os.killpg(process.pid, signal.SIGKILL)
 
     def close(self) -> None:
-        self.kill()
+        self._kill()
         process, self._process = self._process, None
         if process and self._watch:
             self._watch.end()
@@ -176,10 +188,10 @@ class Worker:
         if breach:
             message = f"over the limit of {limits.memory_mb:g} MB"
             return Extraction("memory", message=message, seconds=seconds)
-        return extraction or Extraction("error", message=_death(process), seconds=seconds)
+        return extraction or Extraction(
+            "error", message=_death(process.returncode), seconds=seconds
+        )
 
 
-def _death(process: subprocess.Popen[bytes]) -> str:
-    if process.returncode < 0:
-        return f"crashed: {signal.strsignal(-process.returncode)}"
-    return f"exited with status {process.returncode}"
+def _death(code: int) -> str:
+    return f"crashed: {signal.strsignal(-code)}" if code < 0 else f"exited with status {code}"

@@ -17,7 +17,7 @@ _FILE = "outputs-1.sqlite"
 
 
 def outputs_folder() -> Path:
-    return Path(os.environ.get("PDFGAUGE_CACHE_DIR") or cache_folder()) / "outputs"
+    return Path(os.environ.get("PDFGAUGE_CACHE_DIR") or cache_folder()) / "cached-outputs"
 
 
 def most_megabytes() -> float:
@@ -69,4 +69,6 @@ class Cache:
     def _give_up(self, error: Exception) -> None:
         self._is_broken = True
         cause = error.strerror if isinstance(error, OSError) else error
-        log.warning(f"{self._path}: the cache is not used ({cause}); try `pdfgauge cache --clear`")
+        is_damaged = type(error) in (sqlite3.DatabaseError, zlib.error)
+        remedy = "; `pdfgauge cache --clear` makes a new one" * is_damaged
+        log.warning(f"{self._path}: the cache is not used ({cause}){remedy}")

@@ -9,7 +9,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security
 from distributed.comm.addressing import resolve_address
 
 from pdfgauge.backends.choosing import Chosen
@@ -42,11 +42,16 @@ def connected(
 ) -> Iterator[Cluster]:
     name = without_secrets(address)
     # We name what differs and what is lost ourselves.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph|Mismatched versions")
     try:
         # The client would take a minute to give up on an address that makes no sense.
-        resolve_address(address)
+        if (
+            resolve_address(address).startswith("tls:")
+            and not Security().get_connection_args("client")["ssl_context"]
+        ):
+            raise ValueError("set DASK_DISTRIBUTED__COMM__TLS__CA_FILE and a client's certificate")
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # Its transports have errors of many kinds.
         raise InputError(f"--scheduler {name}: cannot connect: {cause_of(error)}") from None
@@ -69,7 +74,7 @@ def connected(
         finally:
             is_over.set()
             with suppress(Exception):  # Workers that we cannot reach let the lease run out.
-                client.run(remote.release, plan.run, on_error="ignore")
+                client.run(remote.end, plan.run, on_error="ignore")
 
 
 def _admit(client: Client, plan: remote.Plan) -> list[dict[str, Pin]]:
@@ -118,9 +123,9 @@ class _DaskStation:
                 return self._result(self._client.submit(remote.extract, parcel, pure=False))
             except (KilledWorker, remote.LeaseEndedError):
                 continue  # Dask gives up on a task that was with several lost workers.
-            except (CancelledError, ConnectionError, RuntimeError) as error:
+            except (CancelledError, ConnectionError, RuntimeError):
                 raise InputError(
-                    f"--scheduler {self._address}: lost ({cause_of(error)}); "
+                    f"--scheduler {self._address}: the connection was lost; "
                     "run the same command to go on"
                 ) from None
         raise InputError(f"workers were lost {_MOST_TRIES} times over with {chosen.label}")

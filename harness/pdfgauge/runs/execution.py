@@ -117,10 +117,10 @@ class Execution:
             if Limits(**known["limits"]) == limits or all(_fits(a, limits) for a in attempts):
                 return attempts, is_cached
         attempts = task.carry_out(station)
-        # A failure may be the moment's, so only this run keeps it.
-        lasts = lasts and all(each.status == "ok" for each in attempts)
-        value = {"limits": vars(limits), "attempts": list(map(vars, attempts))}
-        self.journal.put(key, value, lasts=lasts)
+        # A failure may be the moment's. Only a time-out costs too much to try again in one run.
+        if (statuses := {each.status for each in attempts}) <= {"ok", "timeout"}:
+            value = {"limits": vars(limits), "attempts": list(map(vars, attempts))}
+            self.journal.put(key, value, lasts=lasts and statuses == {"ok"})
         return attempts, False
 
     def _scored(

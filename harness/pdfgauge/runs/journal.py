@@ -1,5 +1,6 @@
 """What a run has done so far, so that the same command can go on from there."""
 
+import errno
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -56,7 +57,8 @@ def journal_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Journ
     try:
         with closing(Shelf(path, is_shared=False)) as shelf, ExitStack() as stack:
             if not is_new:
-                log.warning(f"Going on with the unfinished run in {folder}")
+                afresh = f"if you have changed a tool of your own since, delete {path.parent}"
+                log.warning(f"Going on with the unfinished run in {folder}; {afresh}")
             yield (
                 journal := Journal(
                     shelf, stack.enter_context(closing(Cache())) if use_cache else None
@@ -65,8 +67,13 @@ def journal_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Journ
     except sqlite3.Error as error:
         remedy = "free some space" if "disk" in str(error) else "delete that file"
         raise InputError(f"{path}: {error}; {remedy}, and run the same command to go on") from None
-    except Exception:
+    except Exception as error:
         if is_new and not (journal and journal.has_begun):
             shutil.rmtree(path.parent)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError(
+                f"{error.filename or folder}: {error.strerror}; free some space, and run the same "
+                "command to go on"
+            ) from None
         raise
     shutil.rmtree(path.parent)

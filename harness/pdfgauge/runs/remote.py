@@ -24,8 +24,10 @@ class LeaseEndedError(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plan:
+    """It holds the arguments of commands, which Dask must not write into its logs."""
+
     run: str
     own_versions: dict[str, str]
     # By label: how the user named it, and the versions that it has on the coordinator.
@@ -67,6 +69,8 @@ class _Guest:
 
 
 _guests: dict[str, _Guest] = {}
+# Tasks of these runs may still be waiting in the worker's queue.
+_ended: set[str] = set()
 _admitting, _lock = threading.Lock(), threading.Lock()
 
 
@@ -96,7 +100,12 @@ def renew(run: str) -> None:
         guest.heard = time.monotonic()
 
 
-def release(run: str) -> None:
+def end(run: str) -> None:
+    _ended.add(run)
+    _release(run)
+
+
+def _release(run: str) -> None:
     with _lock:
         if guest := _guests.pop(run, None):
             for station in guest.busy:
@@ -107,6 +116,8 @@ def release(run: str) -> None:
 
 def _guest(plan: Plan, worker: Worker) -> _Guest:
     """A worker that joins during a run is checked like the others."""
+    if plan.run in _ended:
+        raise LeaseEndedError
     with _admitting:
         if not (guest := _guests.get(plan.run)):
             try:
@@ -122,7 +133,7 @@ def _hold_lease(run: str, guest: _Guest) -> None:
     while _guests.get(run) is guest:
         time.sleep(1)
         if time.monotonic() - guest.heard > LEASE_SECONDS:
-            release(run)
+            _release(run)
 
 
 def _check(wanted: dict[str, str], found: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from pdfgauge.backends.backend import FileType, Options
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.limits import Limits
 from pdfgauge.backends.worker import Extraction, Worker
+
+_LEAST_ROOM = 1_000_000
 
 
 class StoppedError(Exception):
@@ -72,17 +75,14 @@ class LocalStation:
                 document, order.language, order.limits, order.options, order.file_type
             )
             self._check_not_stopped()
-            # That is no fault of the backend's, and must not become its score.
-            for code in (errno.ENOSPC, errno.EDQUOT):
-                if os.strerror(code) in attempt.message:
-                    raise OSError(code, os.strerror(code), tempfile.gettempdir())
+            _check_room(attempt, len(document))
             attempts.append(attempt)
         return attempts
 
     def stop(self) -> None:
         self._is_stopped = True
         for _, worker in list(self._workers.values()):
-            worker.kill()
+            worker.stop()
 
     def close(self) -> None:
         for _, worker in list(self._workers.values()):
@@ -100,3 +100,13 @@ class LocalStation:
     def _check_not_stopped(self) -> None:
         if self._is_stopped:
             raise StoppedError
+
+
+def _check_room(attempt: Extraction, size: int) -> None:
+    """A full disk is no fault of the backend's, and must not become its score."""
+    scratch = tempfile.gettempdir()
+    is_named = any(os.strerror(code) in attempt.message for code in (errno.ENOSPC, errno.EDQUOT))
+    # Some programs write nothing, and say nothing.
+    is_empty = attempt.status != "unsupported" and not attempt.text.strip()
+    if is_named or (is_empty and shutil.disk_usage(scratch).free < _LEAST_ROOM + size):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), scratch)

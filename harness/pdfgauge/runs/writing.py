@@ -92,7 +92,8 @@ def _keep(source: Path, target: Path, room: int) -> int:
         target.hardlink_to(source.resolve())
     except OSError:
         if (size := source.stat().st_size) <= room:
-            shutil.copyfile(source, target)
+            with source.open("rb") as original, target.open("wb") as copy:
+                shutil.copyfileobj(original, copy)
             return size
         with suppress(PermissionError):  # Some file systems have no links at all.
             target.symlink_to(source.resolve())

@@ -5,6 +5,7 @@ from scans import fixture, image_of, lines_of, printed, saved, truth_of
 
 import pdfgauge
 from pdfgauge.programs.raster import page_images
+from pdfgauge.text.scripts import script_of
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,7 @@ from pdfgauge.programs.raster import page_images
     [
         ("ar-date-palms/chromium_three-columns*", "rtl", "tesseract", 0.05),
         ("ja-pottery-article/*vertical-ruby*", "ttb", "tesseract+rapidocr", 0.04),
+        ("fa-metro-article/typst*", "rtl", "tesseract", 0.06),
         ("zh-Hans-tea-report/typst*", "ltr", "rapidocr", 0.02),
         ("ko-tidal-flats/*title-across*", "ltr", "tesseract", 0.05),
         ("de-artikel-schifffahrt/*justified*", "ltr", "tesseract", 0.02),
@@ -24,6 +26,11 @@ def test_script_direction_and_order_are_found_from_a_skewed_page(pattern, direct
     assert pdfgauge.score(truth_of(pdf), document.text).cer < most
     longest = max(lines_of(document), key=lambda line: len(line.text))
     assert (longest.direction, longest.engine) == (direction, engine)
+
+
+def test_vowelled_hebrew_is_not_taken_for_another_script():
+    document = pdfgauge.extract(fixture("he-garden-story/lualatex*"), ocr="always")
+    assert script_of(document.text) == "hebrew"
 
 
 def test_an_engine_is_not_used_for_a_script_that_it_lacks():

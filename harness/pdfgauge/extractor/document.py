@@ -11,6 +11,7 @@ Direction = Literal["ltr", "rtl", "ttb"]
 Role = Literal["paragraph", "heading", "table", "footnote", "ruby", "running-head", "page-number"]
 
 FURNITURE = ("running-head", "page-number")
+_UNSURE = 0.5
 
 
 @dataclass(slots=True)
@@ -101,7 +102,9 @@ class Page:
             yield f"it needs OCR, but {self.unread}"
         elif self.status == "no-text-layer":
             yield "no text layer; it needs OCR"
-        if self.review:
+        if (confidence := self.confidence) is not None and confidence < _UNSURE:
+            yield "OCR is unsure of most of its text"
+        elif self.review:
             yield "OCR may have misread numbers or words; the JSON lists them under `review`"
         if self.unmapped_glyphs:
             yield f"{count(self.unmapped_glyphs, 'glyph')} with no character, written as U+FFFD"

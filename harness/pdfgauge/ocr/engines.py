@@ -63,13 +63,12 @@ def can_read(language: str | None) -> bool:
     return bool(readers(language))
 
 
-def lacking_script(page: "Image.Image", readers: Sequence[Reader]) -> str | None:
-    """The page's script, as Tesseract tells it by the shapes, if none of the readers has it."""
+def script_by_shapes(page: "Image.Image") -> str | None:
+    """Tesseract's guess, which needs no model of that script."""
     if "osd" not in tesseract.installed_models() or not (found := tesseract.script_of(page)):
         return None
-    script, confidence = found
-    is_lacking = script in _SCRIPTS and script not in {each.script for each in readers}
-    return script if is_lacking and confidence >= 0.5 else None
+    script, lead = found
+    return script if script in _SCRIPTS and lead >= 0.5 else None
 
 
 def check_choice(language: str | None, engine: str | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import ndimage
 
 from pdfgauge.ocr.shapes import Boxes, Mask, Shapes, smeared
 
@@ -13,6 +14,7 @@ _SMALLEST_BODY = 0.5
 _SPECK = 0.1
 _LETTER_GAP = 0.45
 _WORD_GAP = 1.1
+_SHORTEST_COLUMN = 4.5
 _WIDEST_SPACE = 1.5
 _LARGE = 3.5
 _WIDEST_STRETCH = 5
@@ -37,7 +39,9 @@ def runs_downwards(shapes: Shapes, size: float) -> Mask:
         np.bincount(stretches, each) / np.maximum(np.bincount(stretches), 1)
         for each in (-votes if is_usual else votes, np.log(lengths * step / own[labels[ink] - 1]))
     )
-    is_other = (leaning > 0.7) & (joining > 0.7)
+    # An Arabic letter under its vowel marks is a stack too, but a short one.
+    longest = ndimage.maximum(lengths * step, stretches, np.arange(len(leaning)))
+    is_other = (leaning > 0.7) & (joining > 0.7) & (is_usual | (longest > _SHORTEST_COLUMN * size))
     found = np.full(len(shapes.boxes), is_usual)
     found[labels[ink] - 1] = is_other[stretches] != is_usual
     return found

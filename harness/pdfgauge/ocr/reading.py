@@ -7,7 +7,7 @@ import regex
 from PIL import Image
 
 from pdfgauge.ocr import engines
-from pdfgauge.ocr.engines import Reader, lacking_script
+from pdfgauge.ocr.engines import Reader, script_by_shapes
 from pdfgauge.ocr.lines import PixelBox
 from pdfgauge.ocr.opinions import opinions
 from pdfgauge.ocr.rules import lift_rules
@@ -27,7 +27,7 @@ _MOST_SCRIPTS_A_PAGE = 3
 _FEWEST_LINES_A_JOB = 4
 _CJK = regex.compile(f"[{CJK_CLASS}]")
 # Tesseract's Arabic model lacks the Arabic comma.
-_LATIN_COMMA_IN_ARABIC = regex.compile(r"(?<=\p{Arabic}\p{M}*)(?<!\d),$")
+_MISREAD_ARABIC_COMMA = regex.compile(r"(?<=\p{Arabic}\p{M}*|\p{Arabic}\))(?<!\d)[,»]$")
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class PageReader:
     ) -> None:
         self.readers = engines.readers(language, engine)
         self._advisers = engines.readers(None, engine)
-        self._jobs, self._may_be_any_script = jobs, not language
+        self._jobs, self._is_told = jobs, bool(language)
         self._verdicts: dict[bool, Verdict] = {}
         if likely and not language and (guessed := engines.readers(likely, engine)):
             self._verdicts[False] = Verdict(guessed[0], False, 0)
@@ -107,12 +107,8 @@ class PageReader:
         for down in sorted(ways, key=lambda way: -sum(each.length for each in ways[way])):
             if not (strips := [each for each in ways[down] if each.is_wordlike]):
                 continue
-            verdict = self._verdict(strips, down) if self.readers else None
             is_main = not reading.lines and not reading.unread and any(s.is_line for s in strips)
-            if verdict and verdict.merit < SURE and is_main and self._may_be_any_script:
-                # A stranger to the script can be as sure of its junk as a native of a poor scan.
-                reading.lacking_script = lacking_script(Image.fromarray(sheet.grey), self.readers)
-            if not verdict or verdict.merit < _HOPELESS or reading.lacking_script:
+            if not (verdict := self._verdict(strips, down, reading, is_main=is_main)):
                 reading.unread += strips
                 continue
             strips = cut(down, has_ruby=True) if verdict.reader.script == "Han" else ways[down]
@@ -127,11 +123,29 @@ class PageReader:
         ]
         return reading
 
-    def _verdict(self, strips: list[Strip], down: bool) -> Verdict:
+    def _verdict(
+        self, strips: list[Strip], down: bool, reading: Reading, *, is_main: bool
+    ) -> Verdict | None:
+        if not self.readers:
+            return None
         verdict = best_reader(strips, self.readers, self._verdicts.get(down), self._jobs)
         if verdict.merit >= SURE:
             self._verdicts[down] = verdict
-        return verdict
+            return verdict
+        if self._is_told:
+            return replace(verdict, is_confirmed=is_main)
+        # A stranger to the script can be as sure of its junk as a native is of a hard page.
+        if is_main and (script := script_by_shapes(Image.fromarray(reading.sheet.grey))):
+            if not (natives := [each for each in self.readers if each.script == script]):
+                reading.lacking_script = script
+                return None
+            if script == verdict.reader.script:
+                return replace(verdict, is_confirmed=True)
+            native = best_reader(strips, natives, None, self._jobs)
+            # It takes many a script for Latin, which a Latin reader would find easy.
+            if native.merit > (SURE if script == "Latin" else verdict.merit / 3):
+                return replace(native, is_confirmed=True)
+        return verdict if verdict.merit >= _HOPELESS else None
 
     def _in_any_script(self, strips: list[Strip], verdict: Verdict) -> list[ReadLine]:
         lines = self._read(strips, verdict)
@@ -176,15 +190,18 @@ class PageReader:
 
 
 def _is_text(line: ReadLine, verdict: Verdict) -> bool:
-    """A doubtful number stays, and is listed for review."""
-    is_usual = verdict.merit >= _LEGIBLE and line.strip.is_usual
-    may_be_a_number = line.strip.thickness < 1.35 * line.strip.usual and not line.strip.is_line
+    strip = line.strip
+    is_usual = strip.is_usual and (verdict.is_confirmed or verdict.merit >= _LEGIBLE)
+    may_be_a_number = strip.thickness < 1.35 * strip.usual and not strip.is_line
     if is_usual and may_be_a_number and any(map(str.isdigit, line.text)):
-        return True
+        return True  # If it is doubtful, it is listed for review.
     if len(line.text) <= _STRAY_CHARACTERS and not _CJK.search(line.text):
-        return line.strip.is_usual and line.merit >= SURE and line.text.isalnum()
+        return strip.is_usual and line.merit >= SURE and line.text.isalnum()
     # Among lines that read well, one that reads badly is a picture.
-    least = max(_HOPELESS if is_usual else _LEGIBLE, verdict.merit - (0.5 if is_usual else 0.3))
+    if is_usual:
+        least = max(min(_HOPELESS, verdict.merit / 2), verdict.merit - 0.5)
+    else:
+        least = max(_LEGIBLE, verdict.merit - 0.3)
     return line.merit >= least and any(map(str.isalnum, line.text))
 
 
@@ -193,7 +210,8 @@ def _spelled(words: list[Word]) -> list[Word]:
     spelled: list[Word] = []
     for word in filter(lambda each: each.text, words):
         is_unspaced = spelled and _CJK.search(spelled[-1].text[-1] + word.text[0])
-        text = _LATIN_COMMA_IN_ARABIC.sub("،", word.text)
+        is_quoted = word.text.endswith("»") and any("«" in each.text for each in words)
+        text = word.text if is_quoted else _MISREAD_ARABIC_COMMA.sub("،", word.text)
         spelled.append(
             word._replace(text=text, follows_space=word.follows_space and not is_unspaced)
         )

@@ -40,7 +40,7 @@ class Strip:
 
     @property
     def is_usual(self) -> bool:
-        return 0.45 < self.thickness / self.usual < 1.6
+        return 0.35 < self.thickness / self.usual < 1.6
 
     @property
     def is_bullet(self) -> bool:

@@ -22,6 +22,7 @@ _LINES = 3
 # In thicknesses.
 _SHORT_LINE = 12
 _ARABIC_ARTICLE = re.compile(r"\b[وب]?ال")
+_PERSIAN_LETTER = re.compile("[پچژگ]")
 _SCRIPTS = {"latin": "Latin", "japanese": "Han", "chinese": "Han"}
 
 _Item = TypeVar("_Item")
@@ -33,6 +34,8 @@ class Verdict:
     reader: Reader
     is_upside_down: bool
     merit: float
+    # The script is known by other means, so a low merit is that of a hard page.
+    is_confirmed: bool = False
 
 
 def merit_of(reader: Reader, words: Sequence[Word], image: Image.Image) -> float:
@@ -147,7 +150,14 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
             own = Reader(RAPIDOCR, "ja" if written == "Han" else "en", str(written))
         elif written == "Latin" != reader.script and len(ways) > 1:
             merit /= 2  # Several models know Latin letters beside their own.
-        elif reader.language != "ar" and 8 * len(_ARABIC_ARTICLE.findall(text)) > text.count(" "):
-            merit *= 0.8  # The Persian model is sure of Arabic, and spells it its own way.
+        elif reader.script == "Arabic" and reader.language != "ar":
+            merit *= _likeness_to_persian(text)
         verdicts.append(Verdict(own, way, merit / sum(image.width for image in images)))
     return max(verdicts, key=lambda each: each.merit)
+
+
+def _likeness_to_persian(text: str) -> float:
+    """The Arabic and the Persian model are each sure of the other's text, and misspell it."""
+    if 8 * len(_ARABIC_ARTICLE.findall(text)) > text.count(" "):
+        return 0.8
+    return 1.1 if len(_PERSIAN_LETTER.findall(text)) >= 3 else 1

@@ -128,6 +128,14 @@ def test_an_edit_to_our_extractor_is_seen(own_corpus, tmp_path):
     assert "1 of 2 outputs came from the cache" in messages()
 
 
+def test_a_backend_that_changes_during_a_run_stops_it(own_corpus, tmp_path):
+    shutil.copytree(Path(pdfgauge.__file__).parent, tmp_path / "copy/pdfgauge")
+    editor = "cmd:sh -c 'echo >> pdfgauge/extractor/bidi.py'"
+    command = [sys.executable, "-m", "pdfgauge", "run", own_corpus("a"), "--jobs=1", "-b", editor]
+    done = subprocess.run([*command, "-b", "pdfgauge"], cwd=tmp_path / "copy", capture_output=True)
+    assert (done.returncode, b"pdfgauge was changed during the run" in done.stderr) == (2, True)
+
+
 def test_it_is_bounded_and_the_oldest_go_first(cache, monkeypatch):
     monkeypatch.setenv("PDFGAUGE_CACHE_MB", "1")
     bounded = Cache()

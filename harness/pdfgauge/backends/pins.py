@@ -117,8 +117,11 @@ def _distribution(environment: Environment, name: str) -> Pin:
     installed = max(
         os.stat(f"{top}/{row[0]}").st_mtime for row in rows if row[0].endswith("/RECORD")
     )
+    sizes = {f"{top}/{name}": size for name, _, size in code}
     edited = [
-        each for each in _stamps(f"{top}/{row[0]}" for row in code) if each[2] > installed + 1
+        (path, size, time)
+        for path, size, time in _stamps(sizes)
+        if time > installed + 1 or sizes.get(path) not in (str(size), "")
     ]
     elsewhere = [] if environment.folder else list(_shadowing(top, code))
     if origin.get("dir_info", {}).get("editable"):

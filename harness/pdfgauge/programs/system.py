@@ -5,11 +5,13 @@ import re
 import selectors
 import shutil
 import subprocess
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
-_POLL_SECONDS = 0.05
+# A child that a program leaves behind may hold its pipes open for ever.
+_LINGER_SECONDS = 1
 _LONGEST_COMPLAINT = 10_000
 # The longest text that we take, with four bytes to each character, is far below it.
 _MOST_OUTPUT = 100_000_000
@@ -79,15 +81,11 @@ def _converse(process: subprocess.Popen[bytes], stdin: bytes) -> tuple[bytes, by
         pipes.register(process.stdin, selectors.EVENT_WRITE)
         pipes.register(process.stdout, selectors.EVENT_READ, output)
         pipes.register(process.stderr, selectors.EVENT_READ, complaint)
-        while pipes.get_map():
-            has_ended = process.poll() is not None
-            ready = pipes.select(_POLL_SECONDS)
-            if (
-                has_ended
-                and all(key.data is not output for key, _ in ready)
-                and not (ready and process.returncode)
-            ):
-                break
+        last_alive = time.monotonic()
+        while pipes.get_map() and time.monotonic() - last_alive < _LINGER_SECONDS:
+            ready = pipes.select(_LINGER_SECONDS / 10)
+            if process.poll() is None or any(key.data is output for key, _ in ready):
+                last_alive = time.monotonic()
             for key, _ in ready:
                 if key.data is not None:
                     key.data.extend(piece := os.read(key.fd, 1 << 16))

@@ -85,7 +85,7 @@ def run(
             selected = [_with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
             selected = list(map(writer.take, select(selected, wanted)))
             journal.has_begun = True
-            execution = Execution(conditions, opened, pins, journal, writer)
+            execution = Execution(conditions, opened, pins, journal, writer, is_local=not scheduler)
             execution.carry_out(chosen, selected, stations, on_progress)
             selected = _unchanged(selected, execution.changed, writer)
             record = RunRecord(

@@ -10,7 +10,7 @@ from itertools import product
 
 from pdfgauge.backends.choosing import Chosen
 from pdfgauge.backends.limits import Limits, usual_seconds
-from pdfgauge.backends.pins import Pin, digest_of, source_digest
+from pdfgauge.backends.pins import Pin, Pinner, digest_of, source_digest
 from pdfgauge.backends.worker import Extraction
 from pdfgauge.corpus.documents import Document
 from pdfgauge.corpus.truth import Truth
@@ -61,6 +61,7 @@ class Execution:
     pins: Mapping[str, Pin]
     journal: Journal
     writer: RunWriter
+    is_local: bool
     # Documents that were edited or removed during the run.
     changed: set[str] = field(default_factory=set)
 
@@ -117,6 +118,12 @@ class Execution:
             if Limits(**known["limits"]) == limits or all(_fits(a, limits) for a in attempts):
                 return attempts, is_cached
         attempts = task.carry_out(station)
+        # A new worker loads whatever is installed by now.
+        is_new_worker = self.is_local and attempts[0].start_up_seconds
+        if is_new_worker and pin.is_exact and Pinner().pin(chosen).digest != pin.digest:
+            raise InputError(
+                f"{chosen.label} was changed during the run; run the same command again"
+            )
         # A failure may be the moment's. Only a time-out costs too much to try again in one run.
         if (statuses := {each.status for each in attempts}) <= {"ok", "timeout"}:
             value = {"limits": vars(limits), "attempts": list(map(vars, attempts))}

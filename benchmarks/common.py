@@ -1,5 +1,6 @@
 """What several benchmarks need."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import pypdfium2
+
+# Extractors in workers write their complaints to nowhere too.
+logging.disable()
 
 # The process's own peak: the system's figure for a child starts from its parent's size.
 _WITH_PEAK = (

@@ -1,6 +1,5 @@
 """A run of the usual text backends beside a loop that only extracts: running.py [CORPUS]"""
 
-import logging
 import sys
 import tempfile
 import time
@@ -21,8 +20,6 @@ backends = [
     for each in known_backends().values()
     if each.runs_by_default and not each.is_ocr and "pdf" in each.takes
 ]
-# The workers' extractors write their complaints to nowhere too.
-logging.disable()
 
 started = time.perf_counter()
 for backend in backends:

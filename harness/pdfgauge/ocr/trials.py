@@ -152,6 +152,8 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
             merit /= 2  # Several models know Latin letters beside their own.
         elif reader.script == "Arabic" and reader.language != "ar":
             merit *= _likeness_to_persian(text)
+        elif reader.engine != RAPIDOCR and reader.language == "en" and "é" in text:
+            merit *= 0.97  # That is its only accent. It drops the others, and is as sure as ever.
         verdicts.append(Verdict(own, way, merit / sum(image.width for image in images)))
     return max(verdicts, key=lambda each: each.merit)
 

@@ -16,12 +16,12 @@ bench: $(BENCH_READY)
 	@$(BIN)/pdfgauge run -o results/runs/latest $(ARGS)
 	@$(BIN)/pdfgauge report results/runs/latest -o results/runs/report
 
-publish: $(BENCH_READY)
+publish: $(READY)
 	@sh scripts/install-programs bench extra
 	$(BIN)/pdfgauge run -b all --no-cache -o results/runs/published >/dev/null
 	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
 
-# About twenty minutes on two idle cores; ONLY="running ocr" picks some.
+# About half an hour on two idle cores; ONLY="running ocr" picks some.
 perf: $(READY)
 	@sh scripts/install-programs bench render
 	@for name in $(or $(ONLY),$(BENCHMARKS)); do \

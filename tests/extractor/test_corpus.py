@@ -102,6 +102,6 @@ def test_all_that_extract_imports_asks_only_for_a_notice(tmp_path):
     for name in names:
         facts = metadata.metadata(name)
         classifiers = [each for each in facts.get_all("Classifier", []) if "License ::" in each]
-        stated = facts["License-Expression"] or " AND ".join(classifiers) or facts["License"]
+        stated = facts.get("License-Expression") or " AND ".join(classifiers) or facts["License"]
         for part in re.split(" AND | OR ", stated):
             assert re.search(r"\b(MIT|BSD|Apache|ISC|PSF|CNRI)\b", part), (name, stated)

@@ -21,6 +21,7 @@ from pdfgauge.text.characters import CJK_CLASS
 # Under this merit a reader does not know the script, or there is no text.
 _LEGIBLE = 0.5
 _HOPELESS = 0.3
+_CERTAIN = 0.93
 # Any blot passes for so few.
 _STRAY_CHARACTERS = 2
 _MOST_SCRIPTS_A_PAGE = 3
@@ -192,11 +193,12 @@ class PageReader:
 def _is_text(line: ReadLine, verdict: Verdict) -> bool:
     strip = line.strip
     is_usual = strip.is_usual and (verdict.is_confirmed or verdict.merit >= _LEGIBLE)
-    may_be_a_number = strip.thickness < 1.35 * strip.usual and not strip.is_line
-    if is_usual and may_be_a_number and any(map(str.isdigit, line.text)):
+    is_small = strip.thickness < 1.35 * strip.usual and not strip.is_line
+    if is_usual and is_small and any(map(str.isdigit, line.text)):
         return True  # If it is doubtful, it is listed for review.
     if len(line.text) <= _STRAY_CHARACTERS and not _CJK.search(line.text):
-        return strip.is_usual and line.merit >= SURE and line.text.isalnum()
+        least = SURE if is_small and strip.is_usual else _CERTAIN
+        return line.merit >= least and line.text.isalnum()
     # Among lines that read well, one that reads badly is a picture.
     if is_usual:
         least = max(min(_HOPELESS, verdict.merit / 2), verdict.merit - 0.5)

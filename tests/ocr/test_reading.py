@@ -33,6 +33,12 @@ def test_vowelled_hebrew_is_not_taken_for_another_script():
     assert script_of(document.text) == "hebrew"
 
 
+def test_square_hebrew_letters_are_not_taken_for_thai():
+    lines = ["משרד הנמל פתוח ב-18 במאי (Marina) בשעה 08:30", "הסכום 4,820 ש״ח כולל מע״מ ו-19% הנחה"]
+    image = printed(lines).reduce(3).rotate(3, 3, fillcolor=255)
+    assert script_of(pdfgauge.extract(saved(image, dpi=67)).text) == "hebrew"
+
+
 def test_an_engine_is_not_used_for_a_script_that_it_lacks():
     arabic = saved(image_of(fixture("ar-water-notice/typst*"), 150))
     document = pdfgauge.extract(arabic, engine="rapidocr")

@@ -21,6 +21,7 @@ from pdfgauge.text.characters import CJK_CLASS
 # Under this merit a reader does not know the script, or there is no text.
 _LEGIBLE = 0.5
 _HOPELESS = 0.3
+_BEYOND_A_STRANGER = 0.68
 _CERTAIN = 0.93
 # Any blot passes for so few.
 _STRAY_CHARACTERS = 2
@@ -136,15 +137,16 @@ class PageReader:
         if self._is_told:
             return replace(verdict, is_confirmed=is_main)
         # A stranger to the script can be as sure of its junk as a native is of a hard page.
-        if is_main and (script := script_by_shapes(Image.fromarray(reading.sheet.grey))):
+        is_in_doubt = is_main and verdict.merit < _BEYOND_A_STRANGER
+        if is_in_doubt and (script := script_by_shapes(Image.fromarray(reading.sheet.grey))):
             if not (natives := [each for each in self.readers if each.script == script]):
                 reading.lacking_script = script
                 return None
             if script == verdict.reader.script:
                 return replace(verdict, is_confirmed=True)
             native = best_reader(strips, natives, None, self._jobs)
-            # It takes many a script for Latin, which a Latin reader would find easy.
-            if native.merit > (SURE if script == "Latin" else verdict.merit / 3):
+            # It takes many a script for one of these, which their readers would find easy.
+            if native.merit > (SURE if script in ("Latin", "Thai") else verdict.merit / 3):
                 return replace(native, is_confirmed=True)
         return verdict if verdict.merit >= _HOPELESS else None
 

@@ -154,7 +154,11 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
             merit *= _likeness_to_persian(text)
         elif reader.engine != RAPIDOCR and reader.language == "en" and "é" in text:
             merit *= 0.97  # That is its only accent. It drops the others, and is as sure as ever.
-        verdicts.append(Verdict(own, way, merit / sum(image.width for image in images)))
+        merit /= sum(image.width for image in images)
+        # In doubt, a page is seldom upside down, and the Thai model is sure of anything square.
+        is_unlikely = way or reader.script == "Thai"
+        merit *= 0.6 if is_unlikely and merit < _OWN_SCRIPT else 1
+        verdicts.append(Verdict(own, way, merit))
     return max(verdicts, key=lambda each: each.merit)
 
 

@@ -1,9 +1,13 @@
 """Fetching and rendering, from a server of the test's own."""
 
 import asyncio
+import gzip
 import json
+import socket
+import socketserver
 import threading
 import time
+import tracemalloc
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -28,6 +32,8 @@ class Handler(BaseHTTPRequestHandler):
         content_type, body = server.pages.get(path, ("text/html", b"<p>"))
         self.send_response(200 if path in server.pages or path == "/dripping" else 404)
         self.send_header("Content-Type", content_type)
+        if path == "/packed":
+            self.send_header("Content-Encoding", "gzip, gzip")
         self.end_headers()
         with suppress(OSError):
             self.wfile.write(body)
@@ -82,6 +88,46 @@ def test_a_bad_response_is_named(server):
     for path, cause in {"/gone": "status 404", "/a.pdf": "not a web page", "/large": "MB"}.items():
         with pytest.raises(InputError, match=f"{path}: .*{cause}"):
             read_web(server.url + path)
+
+
+def test_a_reply_is_unpacked_no_further_than_the_limit(server):
+    server.pages["/packed"] = ("text/html", gzip.compress(gzip.compress(b"<p>Small")))
+    assert read_web(f"{server.url}/packed").text == "Small\n"
+    server.pages["/packed"] = ("text/html", gzip.compress(gzip.compress(b" " * 200_000_000, 1)))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="over the limit of 20 MB"):
+            read_web(f"{server.url}/packed")
+        assert tracemalloc.get_traced_memory()[1] < 40_000_000
+    finally:
+        tracemalloc.stop()
+
+
+class SocksProxy(socketserver.BaseRequestHandler):
+    """It accepts any SOCKS 5 request, and answers in the site's place."""
+
+    def handle(self):
+        page = b"HTTP/1.0 200 OK\r\n\r\n<p>By proxy"
+        for reply in (b"\5\0", b"\5\0\0\1" + bytes(6), page):
+            self.request.recv(4096)
+            self.request.sendall(reply)
+
+
+def test_a_socks_proxy_is_used_and_a_bad_one_is_named(server, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY", "http_proxy", "HTTP_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with socketserver.TCPServer(("127.0.0.1", 0), SocksProxy) as proxy:
+        threading.Thread(target=proxy.handle_request, daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert read_web(server.url).text == "By proxy\n"
+    with socket.create_server(("127.0.0.1", 0)) as rude:
+        threading.Thread(target=lambda: rude.accept()[0].close(), daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{rude.getsockname()[1]}")
+        with pytest.raises(InputError, match="could not be fetched"):
+            read_web(server.url)
+    monkeypatch.setenv("all_proxy", f"socks4://127.0.0.1:{server.server_port}")
+    with pytest.raises(InputError, match="the proxy in the environment is not"):
+        read_web(server.url)
 
 
 def test_a_file_fetches_nothing(server):

@@ -36,12 +36,20 @@ def read_html(source: Path | bytes, name: str) -> str:
 
 
 async def fetch_html(url: str, name: str) -> str:
-    import httpx  # Slow to import, and a file does not need it.
+    # It decompresses in bounded pieces. It is slow to import, and a file does not need it.
+    import httpx2
+    from socksio import SOCKSError
 
+    try:
+        client = httpx2.AsyncClient(follow_redirects=True, timeout=None)
+    except (ValueError, httpx2.InvalidURL):
+        raise InputError(
+            f"{name}: the proxy in the environment is not an http, https or socks5 URL"
+        ) from None
     body = bytearray()
     try:
         async with (
-            httpx.AsyncClient(follow_redirects=True, timeout=None) as client,
+            client,
             client.stream("GET", url, headers={"User-Agent": "pdfgauge"}) as response,
         ):
             content_type = response.headers.get("Content-Type", "")
@@ -49,7 +57,7 @@ async def fetch_html(url: str, name: str) -> str:
             async for piece in response.aiter_bytes():
                 body += piece
                 check_size(len(body), name)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
         cause = without_secrets(str(error)) or type(error).__name__
         raise InputError(f"{name}: could not be fetched: {cause}") from None
     return _decode(bytes(body), name, content_type)

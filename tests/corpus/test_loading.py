@@ -21,6 +21,17 @@ def test_a_folder_as_people_keep_it(own_corpus):
     assert corpus.documents[-1].tags == {"script": "latin", "folder": "sub"}
 
 
+def test_a_linked_folder_is_read_once_and_a_broken_link_is_named(own_corpus, tmp_path, caplog):
+    own_corpus("real/a")
+    folder = own_corpus("moved/b")
+    (folder / "moved").rename(tmp_path / "elsewhere")
+    for name, target in {"linked": "../elsewhere", "again": "real", "real/loop": ".."}.items():
+        (folder / name).symlink_to(target)
+    (folder / "unmounted").symlink_to("nowhere")
+    assert [each.name for each in load_corpus(folder).documents] == ["real/a", "linked/b"]
+    assert "the link leads nowhere" in caplog.text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_how_a_truth_was_saved_does_not_change_the_corpus(own_corpus, encoding):
     folder = own_corpus("a")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pdfgauge.backends.limits import TOO_LONG
 from pdfgauge.backends.worker import Extraction
-from pdfgauge.corpus.finding import document_name
+from pdfgauge.corpus.finding import document_name, visible_files
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, read_text
 from pdfgauge.text.sizes import MOST_CHARACTERS
@@ -17,7 +17,7 @@ class StoredOutputs:
     def __init__(self, folder: Path) -> None:
         check_folder(folder)
         self._folder = folder
-        files = sorted(path for path in folder.rglob("*") if path.is_file())
+        files = [path for paths in visible_files(folder) for path in paths if path.is_file()]
         plain, markdown = (
             {document_name(p.relative_to(folder)): p for p in files if p.suffix.lower() == suffix}
             for suffix in (".txt", ".md")

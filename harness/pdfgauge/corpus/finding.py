@@ -2,11 +2,13 @@
 
 import os
 import unicodedata
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
 from pdfgauge.corpus.truth_files import TRUTH_MARK
 from pdfgauge.errors import InputError
+from pdfgauge.progress import log
 from pdfgauge.web.page import SUFFIXES as WEB_SUFFIXES
 
 
@@ -21,19 +23,19 @@ def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
     if not top.is_dir():
         yield document_name(Path(top.name)), top
         return
-    for path in (path for paths in _visible_files(top) for path in paths):
+    for path in (path for paths in visible_files(top) for path in paths):
         if path.suffix.lower() == ".pdf":
             yield document_name(path.relative_to(top)), path
 
 
 def pdfs_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
-    for paths in _visible_files(top):
+    for paths in visible_files(top):
         yield from _with_truths(_by_stem(paths, ".pdf"), _by_stem(paths, ".txt"))
 
 
 def documents_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
     """Every PDF, and each web page with a truth of its own: other HTML is rarely a document."""
-    for paths in _visible_files(top):
+    for paths in visible_files(top):
         pdfs, texts = _by_stem(paths, ".pdf"), _by_stem(paths, ".txt")
         yield from _with_truths(pdfs, texts)
         named = {each.casefold().removesuffix(TRUTH_MARK) for each in texts}
@@ -54,11 +56,22 @@ def _with_truths(
         yield document, plain or marked
 
 
-def _visible_files(top: Path) -> Iterator[list[Path]]:
-    """Folder by folder."""
-    for parent, folders, names in os.walk(top, onerror=_refuse_unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+def visible_files(top: Path) -> Iterator[list[Path]]:
+    """Yield the files of each folder. Linked folders come last, and no folder comes twice."""
+    roots, visited = deque([top]), set()
+    while roots:
+        for parent, folders, names in os.walk(roots.popleft(), onerror=_refuse_unreadable):
+            if (real := os.path.realpath(parent)) in visited:
+                folders.clear()
+                continue
+            visited.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            roots += (path for name in folders if (path := Path(parent, name)).is_symlink())
+            files = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+            for path in files:
+                if not path.suffix and not path.exists():
+                    log.warning(f"Left out, since the link leads nowhere: {path}")
+            yield files
 
 
 def _by_stem(paths: list[Path], *suffixes: str) -> dict[str, Path]:

@@ -42,9 +42,8 @@ _MODELS = {
     "vi": ["vie"],
     "zh": ["chi_sim", "chi_sim_vert"],
     "zh-hant": ["chi_tra", "chi_tra_vert"],
-    "zh-hk": ["chi_tra", "chi_tra_vert"],
-    "zh-tw": ["chi_tra", "chi_tra_vert"],
 }
+_TRADITIONAL_CHINESE = {"hant", "hk", "mo", "tw"}
 LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
 # Its modes. The second takes the whole image for a line, and so misses none but reads less well.
@@ -56,7 +55,11 @@ _WORD_LEVEL = "5"
 def models_for(language: str) -> list[str]:
     """The installed models for a BCP 47 tag, or for Tesseract's own names such as `ara+fra`."""
     tag = language.lower()
-    wanted = _MODELS.get(tag) or _MODELS.get(tag.partition("-")[0]) or tag.split("+")
+    primary, *subtags = re.split("[-_]", tag)
+    # A script outranks a region: zh-Hans-HK is Simplified.
+    if primary == "zh" and "hans" not in subtags and _TRADITIONAL_CHINESE.intersection(subtags):
+        primary = "zh-hant"
+    wanted = _MODELS.get(primary) or tag.split("+")
     installed = [model for model in wanted if model in installed_models()]
     return installed if wanted[0] in installed else []
 
@@ -116,14 +119,19 @@ def script_of(page: "Image.Image") -> tuple[str, float] | None:
 
 def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:
     """A one-page PDF that holds only invisible text, to lay over the image."""
-    return _recognize(image, models, dpi, "-c", "textonly_pdf=1", "pdf")
+    return _recognize(image, models, dpi, "-c", "textonly_pdf=1", *_writing("pdf"))
+
+
+def _writing(*formats: str) -> list[str]:
+    """Return the options for these outputs. Their bare names would need config files."""
+    return [word for name in formats for word in ("-c", f"tessedit_create_{name}=1")]
 
 
 def _text_and_words(
     image: bytes, models: list[str], dpi: int, *settings: str
 ) -> tuple[str, list[list[str]]]:
     with tempfile.TemporaryDirectory() as folder:
-        _recognize(image, models, dpi, *settings, "txt", "tsv", output=f"{folder}/out")
+        _recognize(image, models, dpi, *settings, *_writing("txt", "tsv"), output=f"{folder}/out")
         text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
     rows = (line.split("\t") for line in table.split("\n"))
     return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 import pikepdf
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, TiffImagePlugin
 from scans import printed, saved
 
 import pdfgauge
@@ -19,22 +19,35 @@ def sideways_photograph():
     return saved(PAGE.rotate(90, expand=True), "JPEG", exif=exif)
 
 
-def black_on_nothing():
-    return saved(Image.merge("LA", [Image.new("L", PAGE.size), ImageOps.invert(PAGE)]))
+def on_nothing(ink):
+    return saved(Image.merge("LA", [Image.new("L", PAGE.size, ink), ImageOps.invert(PAGE)]))
+
+
+def with_thumbnails():
+    thumbnail = PAGE.resize((350, 70))
+    with TiffImagePlugin.AppendingTiffWriter(file := BytesIO()) as frames:
+        for image, kind in ((thumbnail, 1), (PAGE, 0), (thumbnail, 1)):
+            image.save(frames, "TIFF", dpi=(200, 200), tiffinfo={254: kind})
+            frames.newFrame()
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
     "make",
     [
         sideways_photograph,
-        black_on_nothing,
+        lambda: on_nothing(0),
+        lambda: on_nothing(255),
+        with_thumbnails,
+        lambda: saved(PAGE.rotate(90, expand=True), "TIFF", tiffinfo={0x0112: 6}),
         lambda: saved(PAGE.convert("CMYK"), "JPEG"),
         lambda: saved(Image.fromarray(np.asarray(PAGE).astype(np.uint16) * 200 + 9000), "TIFF"),
         lambda: saved(printed([LINE], PAGE.size, ink=255, paper=30)),
     ],
 )
-def test_an_image_as_people_save_it(make):
-    document = pdfgauge.extract(make(), lang="en")
+def test_an_image_as_people_save_it(make, tmp_path):
+    (path := tmp_path / "scan").write_bytes(make())
+    document = pdfgauge.extract(path, lang="en")
     assert document.text == f"{LINE}\n"
     assert (document.pages[0].width, document.pages[0].height) == pytest.approx((252, 50.4), 0.01)
 

@@ -7,7 +7,9 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
-from PIL import Image, ImageMath, ImageOps
+from PIL import Image, ImageMath, ImageOps, ImageStat
+from PIL.ExifTags import Base
+from PIL.TiffImagePlugin import TiffImageFile
 
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.document import Page
@@ -18,7 +20,8 @@ from pdfgauge.text.display import cause_of
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 _SIDEWAYS = (5, 6, 7, 8)
-_ORIENTATION = 0x0112
+# Bits of NewSubfileType, and a value of the older SubfileType.
+_REDUCED_OR_MASK, _REDUCED = 0b101, 2
 # Files without a resolution often give 0 or 1.
 _LEAST_DPI = 20
 
@@ -26,41 +29,47 @@ _LEAST_DPI = 20
 @contextmanager
 def opened_image(source: Path | bytes, name: object) -> Iterator[Image.Image]:
     """Only its header is read."""
-    try:
-        with _quietly():
-            image = Image.open(
-                BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS
-            )
-        check_pixels(*image.size)
-    except (Image.DecompressionBombError, TooLargeError):
-        raise InputError(
-            f"{name}: over the limit of {MOST_PIXELS:,} pixels; scan it at a lower resolution"
-        ) from None
-    except Exception:
-        raise InputError(f"{name}: the image is damaged or cut off") from None
-    with image:
-        yield image
+    # Given a name, Pillow maps an uncompressed TIFF into memory, and garbles one that is turned.
+    with BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        try:
+            with _quietly():
+                image = Image.open(file, formats=_FORMATS)
+            check_pixels(*image.size)
+        except (Image.DecompressionBombError, TooLargeError):
+            raise InputError(
+                f"{name}: over the limit of {MOST_PIXELS:,} pixels; scan it at a lower resolution"
+            ) from None
+        except Exception:
+            raise InputError(f"{name}: the image is damaged or cut off") from None
+        with image:
+            yield image
 
 
 def image_pages(image: Image.Image, name: object, router: Router) -> Iterator[Page]:
+    number = 0
     # The other frames of a PNG or a JPEG are an animation or a preview.
-    for number in count(1) if image.format == "TIFF" else [1]:
+    for frame in count() if image.format == "TIFF" else [0]:
         try:
             with _quietly():
-                image.seek(number - 1)
+                image.seek(frame)
+                if _is_thumbnail_or_mask(image):
+                    continue
                 check_pixels(*image.size)
                 scan, dpi = _upright_grey(image)
         except EOFError:
+            if not number:
+                raise InputError(f"{name}: holds only thumbnails or masks, and no page") from None
             return
         except Exception as error:  # A damaged file can trip a decoder anywhere.
-            if number == 1:
+            if (number := number + 1) == 1:
                 raise InputError(
                     f"{name}: the image is damaged or cut off ({cause_of(error)})"
                 ) from None
             yield Page(number, 0, 0, status="damaged", damage=cause_of(error))
-            if image.tell() < number - 1:
+            if image.tell() < frame:
                 return
             continue
+        number += 1
         width, height = (round(side * POINTS_PER_INCH / dpi, 2) for side in scan.size)
         page, paper = Page(number, width, height), (0, 0, width, height)
         drawing = Drawing(pictures=[Picture(paper, *scan.size)])
@@ -68,18 +77,36 @@ def image_pages(image: Image.Image, name: object, router: Router) -> Iterator[Pa
         yield page
 
 
+def _is_thumbnail_or_mask(image: Image.Image) -> bool:
+    """Tell by TIFF's tags. A file's only frame is its page, whatever they say."""
+    if not isinstance(image, TiffImageFile) or not image.is_animated:
+        return False
+    is_marked = image.tag_v2.get(Base.NewSubfileType, 0) & _REDUCED_OR_MASK
+    return bool(is_marked) or image.tag_v2.get(Base.SubfileType) == _REDUCED
+
+
+def _on_contrasting_ground(image: Image.Image) -> Image.Image:
+    """Fill the transparent parts with white, or with black where they lie round light letters."""
+    grey, alpha = image.convert("RGBA").convert("LA").split()
+    opaque = ImageStat.Stat(grey, alpha.point(lambda value: 255 * (value > 127)))
+    is_light = 0 < 2 * opaque.count[0] < image.width * image.height and opaque.median[0] > 170
+    return Image.composite(
+        grey, Image.new("L", image.size, "black" if is_light else "white"), alpha
+    )
+
+
 def _upright_grey(image: Image.Image) -> tuple[Image.Image, float]:
     across, down = map(float, image.info.get("dpi", (0, 0)))
     if not (across >= _LEAST_DPI and down >= _LEAST_DPI):
         across = down = POINTS_PER_INCH
-    if image.getexif().get(_ORIENTATION) in _SIDEWAYS:
+    if image.getexif().get(Base.Orientation) in _SIDEWAYS:
         across, down = down, across
     frame = ImageOps.exif_transpose(image)
     if frame.mode.startswith("I"):
         deep = frame.convert("I")
         frame = ImageMath.lambda_eval(lambda given: given["deep"] / 257, deep=deep)
     elif frame.has_transparency_data:
-        frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
+        frame = _on_contrasting_ground(frame)
     grey, dpi = frame.convert("L"), max(across, down)
     # A fax has pixels twice as tall as they are wide.
     if 1.01 < dpi / min(across, down) < 3:

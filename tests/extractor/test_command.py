@@ -136,3 +136,21 @@ def test_a_figure_that_changes_from_page_to_page_is_no_running_head():
             )
 
     assert changed(add_feet).text.split("\f")[1] == "37 in total\n\nThe body\n"
+
+
+@pytest.mark.parametrize("revision", [3, 4, 6])
+@pytest.mark.parametrize("password", ["10€", "пароль", "كلمة123"])
+def test_a_password_in_any_script(tmp_path, revision, password):
+    source = next((BUILT_IN / "core").glob("en-river-article/typst*.pdf"))
+    is_encodable = revision == 6 or password == "10€"
+    # Other tools store the UTF-8 of what PDFDocEncoding lacks.
+    stored = password if is_encodable else password.encode().decode("pdfdoc")
+    with pikepdf.open(source) as pdf:
+        options = {"R": revision, "aes": revision > 3, "metadata": revision > 3}
+        pdf.save(tmp_path / "a.pdf", encryption=pikepdf.Encryption("x", stored, **options))
+    assert (
+        pdfgauge.extract(tmp_path / "a.pdf", password=password).text
+        == pdfgauge.extract(source).text
+    )
+    with pytest.raises(pdfgauge.InputError, match="the password is wrong"):
+        pdfgauge.extract(tmp_path / "a.pdf", password="合言葉")

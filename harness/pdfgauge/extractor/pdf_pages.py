@@ -30,7 +30,7 @@ _ANY_PAPER = (-1e5, -1e5, 1e5, 1e5)
 def opened_pdf(
     source: Path | bytes, name: object, passwords: Sequence[str]
 ) -> Iterator[tuple[playa.Document, Painter]]:
-    for password in ["", *passwords]:
+    for password in ["", *filter(str.isascii, passwords)]:
         try:
             if isinstance(source, bytes):
                 pdf = playa.parse(source, password=password)
@@ -46,8 +46,28 @@ def opened_pdf(
                 raise InputError(f"{name}: damaged or cut off (it has no pages)")
             yield pdf, painter
         return
+    if copy := _unlocked(source, [each for each in passwords if not each.isascii()]):
+        with opened_pdf(copy, name, []) as opened:
+            yield opened
+        return
     cause = "the password is wrong" if passwords else "it needs a password; give it with --password"
     raise InputError(f"{name}: {cause}")
+
+
+def _unlocked(source: Path | bytes, passwords: Sequence[str]) -> bytes | None:
+    """Return a copy without the lock. playa refuses many passwords beyond ASCII."""
+    if not passwords:
+        return None
+    from pdfgauge.programs import pdfium
+
+    content = source if isinstance(source, bytes) else source.read_bytes()
+    with (
+        suppress(pdfium.UnreadableError),
+        pdfium.LOCK,
+        pdfium.open_pdf(content, passwords)[0] as document,
+    ):
+        return pdfium.unlocked_copy(document, [])
+    return None
 
 
 def pdf_pages(pdf: playa.Document, painter: Painter, router: Router) -> Iterator[Page]:

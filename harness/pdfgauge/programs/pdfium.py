@@ -1,5 +1,7 @@
 """Opening a PDF with PDFium, and telling what its pages are made of."""
 
+import threading
+import unicodedata
 from collections.abc import Iterator, Sequence
 from ctypes import c_float
 from io import BytesIO
@@ -12,6 +14,8 @@ from pdfgauge.programs.pages import SCAN_COVERAGE, is_stamped_scan, why_not_pdf
 
 PageKind = Literal["text", "hidden text", "no text", "blank"]
 
+# PDFium crashes if two threads use it, even on different documents.
+LOCK = threading.Lock()
 # Fewer are a border or a background, not letters drawn as outlines.
 _STROKES_OF_A_WORD = 50
 
@@ -26,7 +30,7 @@ def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDo
     """The document, and whether it took one of the passwords."""
     if cause := why_not_pdf(pdf):
         raise UnreadableError(cause)
-    for password in [None, *passwords]:
+    for password in [None, *(form for given in passwords for form in _spellings(given))]:
         try:
             return pypdfium2.PdfDocument(pdf, password), password is not None
         except pypdfium2.PdfiumError as error:
@@ -38,15 +42,29 @@ def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDo
     raise UnreadableError("it needs a password", is_locked=True)
 
 
+def _spellings(password: str) -> list[str]:
+    """Return the forms in which a password may have locked a PDF.
+
+    PDFium tries each as UTF-8 and as Latin-1. The standard asks for NFKC with AES-256, and for
+    PDFDocEncoding before it.
+    """
+    if password.isascii():
+        return [password]
+    from playa.utils import PDFDocEncoding
+
+    # A command line that is not UTF-8 gives lone surrogates, which stand for its bytes.
+    typed = "".join(chr(ord(c) - 0xDC00) if "\udc80" <= c <= "\udcff" else c for c in password)
+    normalized = unicodedata.normalize("NFKC", typed)
+    codes = {letter: chr(code) for code, letter in enumerate(PDFDocEncoding)}
+    return list(dict.fromkeys([typed, normalized, normalized.translate(str.maketrans(codes))]))
+
+
 def unlocked_copy(document: pypdfium2.PdfDocument, pages: list[int]) -> bytes:
-    """Of these pages, or of all if there are none."""
-    file = BytesIO()
-    if pages:
-        with pypdfium2.PdfDocument.new() as excerpt:
-            excerpt.import_pages(document, pages)
-            excerpt.save(file)
-    else:
-        document.save(file, flags=raw.FPDF_REMOVE_SECURITY)
+    """Return a PDF of these pages, or of all if none is named. The others leave `document`."""
+    # A new document of imported pages would lose the form, the layers' settings and the tags.
+    for index in sorted(set(range(len(document))) - set(pages), reverse=True) if pages else ():
+        document.del_page(index)
+    document.save(file := BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
     return file.getvalue()
 
 

@@ -1,29 +1,36 @@
-"""Pages as images, through PDFium."""
+"""Pages as images, through PDFium, with their form fields and annotations."""
 
-import threading
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import pypdfium2
 from PIL import Image
+from pypdfium2 import raw
 
 from pdfgauge.programs.pages import POINTS_PER_INCH
-from pdfgauge.programs.pdfium import hide_text
+from pdfgauge.programs.pdfium import LOCK, hide_text
+
+# It asks for another build on each XFA form, whose ordinary fields it draws all the same.
+logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 # A poster has large letters, and would take gigabytes at the usual resolution.
 _MOST_PIXELS_A_SIDE = 7000
-# PDFium crashes if two threads use it, even on different documents.
-_ONE_AT_A_TIME = threading.Lock()
 
 
-def open_for_painting(source: Path | bytes, password: str) -> pypdfium2.PdfDocument:
-    with _ONE_AT_A_TIME:
-        return pypdfium2.PdfDocument(source, password or None)
+def open_for_painting(source: Path | bytes, password: str = "") -> pypdfium2.PdfDocument:
+    with LOCK:
+        document = pypdfium2.PdfDocument(source, password or None)
+        document.init_forms()
+        if document.formenv:
+            # pypdfium2 tints the fields, as a viewer does to invite typing.
+            raw.FPDF_RemoveFormFieldHighlight(document.formenv)
+        return document
 
 
 def close_painted(document: pypdfium2.PdfDocument) -> None:
-    with _ONE_AT_A_TIME:
+    with LOCK:
         document.close()
 
 
@@ -37,28 +44,27 @@ def part_image(
 ) -> Image.Image:
     """In grey, less the margins at the left, top, right and bottom, which are in points."""
     left, top, right, bottom = margins
-    with _ONE_AT_A_TIME, closing(document[index]) as page:
+    with LOCK, closing(document[index]) as page:
         if not with_text:
             hide_text(page)
         longest = max(page.get_width() - left - right, page.get_height() - top - bottom)
         # It rounds sizes up, and one pixel too many would resample a whole scan.
         scale = min(dpi / POINTS_PER_INCH, _MOST_PIXELS_A_SIDE / longest) * (1 - 5e-5)
         crop = (left, bottom, right, top)
-        with closing(page.render(scale, crop=crop, grayscale=True, draw_annots=False)) as bitmap:
+        with closing(page.render(scale, crop=crop, grayscale=True)) as bitmap:
             image: Image.Image = bitmap.to_pil().copy()
     return image
 
 
 def page_images(pdf: bytes, dpi: int) -> Iterator[Image.Image]:
-    with pypdfium2.PdfDocument(pdf) as document:
-        for page in document:
-            yield page.render(scale=dpi / POINTS_PER_INCH, grayscale=True).to_pil()
-            page.close()
+    with open_for_painting(pdf) as document:
+        for index in range(len(document)):
+            yield part_image(document, index, (0, 0, 0, 0), dpi, with_text=True)
 
 
 def previews(pdf: bytes, pixels: int) -> Iterator[Image.Image]:
     """Pages in colour, `pixels` long on their longer side."""
-    with pypdfium2.PdfDocument(pdf) as document:
+    with open_for_painting(pdf) as document:
         for page in document:
             yield page.render(scale=pixels / max(page.get_size())).to_pil()
             page.close()

@@ -4,6 +4,8 @@ REGRESSION = 1
 NOT_COMPARABLE = 3
 OUR_FAULT = 4
 PARTIAL_RESULT = 5
+# What a shell reports of a program that SIGPIPE has ended.
+CLOSED_PIPE = 141
 
 
 class PdfgaugeError(Exception):

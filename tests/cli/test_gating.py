@@ -147,3 +147,43 @@ def test_the_action_passes_actionlint_and_its_script_gates(pdfgauge_command, own
     assert exit_code("pypdf\nx=cmd:pdftotext - -\n") == 0
     assert exit_code("pypdf\nx=cmd:echo") == 1
     assert exit_code("pypdf") == 3
+
+
+@pytest.mark.usefixtures("regressed")
+@pytest.mark.parametrize(
+    ("pattern", "edit", "code", "message"),
+    [
+        (r'"cer": [\d.]+', '"cer": NaN', 2, "finite number"),
+        (r'"cer": [\d.]+', '"cer": [0, Infinity]', 2, "baseline.json: "),
+        (r'"cer": [\d.]+, ', "", 3, "is missing from the run or the baseline"),
+    ],
+)
+def test_no_metric_of_a_baseline_is_switched_off_unseen(
+    pdfgauge_command, tmp_path, pattern, edit, code, message
+):
+    pdfgauge_command(*GATE, "--accept")
+    baseline = tmp_path / "baseline.json"
+    baseline.write_text(re.sub(pattern, edit, baseline.read_text()))
+    done = pdfgauge_command(*GATE)
+    assert (done.returncode, message in done.out + done.err) == (code, True)
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_is_not_taken_for_a_regression(
+    pdfgauge_command, own_corpus, tmp_path, unbuffered
+):
+    pdfgauge_command("run", own_corpus("a"), "-b", "pypdfium2", "-o", "run")
+    pdfgauge_command(*GATE, "--accept")
+    reader, writer = os.pipe()
+    os.close(reader)
+    for command in ([*GATE, "--junit", "junit.xml"], ["extract", "mine/a.pdf"], ["--help"]):
+        done = subprocess.run(
+            [sys.executable, "-m", "pdfgauge", *command],
+            stdout=writer,
+            stderr=subprocess.PIPE,
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        )
+        assert (done.returncode, done.stderr) == (141, b"")
+    os.close(writer)
+    assert (tmp_path / "junit.xml").exists()

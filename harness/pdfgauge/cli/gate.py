@@ -57,7 +57,6 @@ def gate(
 
     outcome = judge(stored, Baseline.read(baseline), policy)
     describe = Describer(stored, include_content=include_content)
-    print(for_terminal(outcome, describe))
     if junit:
         write_whole(junit, as_junit(outcome, describe))
     if summary:
@@ -65,4 +64,6 @@ def gate(
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(step_summary).open("ab") as file:
             file.write(as_markdown(outcome, describe, _MOST_SUMMARY_BYTES - file.tell()).encode())
+    # Last, so that a closed pipe costs none of the files.
+    print(for_terminal(outcome, describe))
     raise Exit(outcome.exit_code)

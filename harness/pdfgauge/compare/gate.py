@@ -106,6 +106,11 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
                     verdicts.append(
                         Verdict(name, backend, *_compare(before, after, policy), before, after)
                     )
+                    obstacles += (
+                        f"{metric} of {backend} on {name} is missing from the run or the baseline"
+                        for metric in policy.tolerances
+                        if before and (metric in before.metrics) != (metric in after.metrics)
+                    )
                 elif before:
                     obstacles.append(f"{backend} no longer supports {name}")
     if not any(each.before for each in verdicts):

@@ -10,7 +10,7 @@ from pdfgauge.files import read_text
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -86,7 +86,7 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name[:100]}.{os.getpid()}{PARTIAL}")
+    partial = path.with_name(f".{path.name[:50]}.{os.getpid()}{PARTIAL}")
     try:
         with partial.open("wb") as file:
             if path.exists():

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from misbehaving import MARKDOWN, OBEDIENT
@@ -105,3 +106,16 @@ def test_a_document_that_changes_during_the_run_is_left_out(own_corpus, tmp_path
     run = pdfgauge.run(folder, ["pypdf", editor], jobs=1, output=tmp_path / "run")
     assert set(load_run(run.folder).scores.document) == {"a"}
     assert "edited or removed during the run: b" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["n" * 249, "報" * 83, os.fsdecode("報告".encode("sjis") * 60)],
+    ids=["ascii", "utf-8", "legacy"],
+)
+def test_the_longest_names_are_run_and_replaced(own_corpus, tmp_path, name):
+    for _ in range(2):
+        run = pdfgauge.run(own_corpus(name), "pypdfium2", output=tmp_path / "run")
+    (document,) = run.record.documents
+    assert run.rescore(document.name, "pypdfium2").cer == run.scores.cer[0] < 0.02
+    assert run.pdf(document)

@@ -6,6 +6,7 @@ import resource
 import runpy
 import sys
 import time
+import traceback
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from pdfgauge.backends import wire
 from pdfgauge.backends.backend import Extract, Recognized, Request, UnsupportedError
 from pdfgauge.backends.limits import TOO_LONG
 from pdfgauge.backends.supervision import fork_supervised
+from pdfgauge.text.sizes import MOST_CHARACTERS
 
 
 class _TooLongError(Exception):
@@ -28,7 +30,8 @@ def main() -> None:
     try:
         extract = _load(setup, sample)
     except Exception as error:
-        wire.send(replies, {"status": "error", "message": f"could not start: {_describe(error)}"})
+        message = f"could not start: {_describe(error)}"
+        wire.send(replies, {"status": "error", "message": message, "traceback": _traceback(error)})
         return
     wire.send(replies, {"status": "ok"})
     while True:
@@ -65,7 +68,7 @@ def _load(setup: dict[str, Any], sample: bytes) -> Extract:
 def _attempt(
     extract: Extract, request: Request, most_characters: float
 ) -> tuple[dict[str, str | float | None], bytes]:
-    text, status, message, confidence = "", "ok", "", None
+    text, status, message, trace, confidence = "", "ok", "", "", None
     started, cpu_before = time.perf_counter(), _cpu_seconds()
     try:
         pages = _within(most_characters, extract(request))
@@ -78,8 +81,9 @@ def _attempt(
     except MemoryError:
         status, message = "memory", "out of memory"
     except Exception as error:
-        status, message = "error", _describe(error)
+        status, message, trace = "error", _describe(error), _traceback(error)
     header: dict[str, str | float | None] = {
+        "traceback": trace,
         "confidence": confidence,
         "seconds": time.perf_counter() - started,
         "cpu_seconds": _cpu_seconds() - cpu_before,
@@ -129,3 +133,7 @@ def _peak_bytes() -> int:
 def _describe(error: Exception) -> str:
     printable = str(error).encode("utf-8", "backslashreplace").decode()
     return " ".join(f"{type(error).__name__}: {printable}".split())[:300]
+
+
+def _traceback(error: Exception) -> str:
+    return "".join(traceback.format_exception(error))[:MOST_CHARACTERS]

@@ -45,6 +45,8 @@ class Extraction:
     # On the first extraction of each process.
     start_up_seconds: float | None = None
     confidence: float | None = None
+    # With the whole message, of which `message` is the start.
+    traceback: str = ""
 
 
 class Worker:

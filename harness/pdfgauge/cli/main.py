@@ -17,6 +17,7 @@ from pdfgauge.cli import (
     clean,
     draft,
     extract,
+    failures,
     gate,
     generate,
     report,
@@ -25,7 +26,7 @@ from pdfgauge.cli import (
     table,
 )
 from pdfgauge.cli.project import defaults_for
-from pdfgauge.errors import OUR_FAULT, InputError, PdfgaugeError
+from pdfgauge.errors import CLOSED_PIPE, OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.programs.system import ProgramError
 from pdfgauge.progress import log
 
@@ -39,6 +40,7 @@ app = typer.Typer(
 _COMMANDS = (
     run.run,
     table.table,
+    failures.failures,
     report.report,
     gate.gate,
     bisect.bisect,
@@ -71,7 +73,25 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     log.addHandler(_Messages())
     try:
+        try:
+            _run_command()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python would try to flush both streams again as it exits.
+        os._exit(CLOSED_PIPE)
+
+
+def _run_command() -> None:
+    try:
         app(prog_name="pdfgauge")
+    except SystemExit as stop:
+        # Typer answers a closed pipe with 1, which here means a regression.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        raise
+    except BrokenPipeError:
+        raise
     except PdfgaugeError as error:
         _fail(str(error), error.exit_code)
     except ProgramError as error:

@@ -1,5 +1,6 @@
 """A truth on disk: NAME.txt, and its structure and tags in NAME.truth.json."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -24,10 +25,11 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     """The truth in the text file at `path`, and the document's tags."""
     text = read_written_text(path, encoding)
     check_length(text, path)
-    structure_path = path.with_suffix(STRUCTURE_SUFFIX)
-    if not structure_path.is_file() and path.stem.lower().endswith(TRUTH_MARK):
-        structure_path = path.with_suffix("").with_suffix(STRUCTURE_SUFFIX)
-    if not structure_path.is_file():
+    candidates = [path.with_suffix(STRUCTURE_SUFFIX)]
+    if path.stem.lower().endswith(TRUTH_MARK):
+        candidates.append(path.with_suffix("").with_suffix(STRUCTURE_SUFFIX))
+    # Unlike `Path.is_file`, this answers for a name that is too long to exist.
+    if not (structure_path := next(filter(os.path.isfile, candidates), None)):
         return Truth(text), {}
     structure = _Structure.read(structure_path)
     return Truth(text, structure.optional), structure.tags

@@ -12,7 +12,7 @@ from pathlib import Path
 
 # A child that a program leaves behind may hold its pipes open for ever.
 _LINGER_SECONDS = 1
-_LONGEST_COMPLAINT = 10_000
+_LONGEST_COMPLAINT = 100_000
 # The longest text that we take, with four bytes to each character, is far below it.
 _MOST_OUTPUT = 100_000_000
 
@@ -64,9 +64,11 @@ def call(
     if process.returncode:
         words = (complaint.strip() or output.strip()).decode(errors="replace")
         last_lines = " ".join(words.splitlines()[-3:])
-        raise ProgramError(
+        error = ProgramError(
             f"{Path(program).name} ended with status {process.returncode}: {last_lines}"
         )
+        error.add_note(words[-_LONGEST_COMPLAINT:])
+        raise error
     return output
 
 

@@ -8,6 +8,7 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
+from pdfgauge.report.sharing import may_be_shown, shareable_failure
 from pdfgauge.report.wording import doubts, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
@@ -126,13 +127,23 @@ def _costs(run: Run) -> Iterator[str]:
 
 
 def _problems(run: Run) -> Iterator[str]:
+    """Yield the failures. This ends up in CI logs, so it quotes none of the user's documents."""
     failed = run.scores[run.scores["status"] != "ok"]
-    alike = list(failed.groupby(["backend", "status", "message"])["document"])
+    shown = may_be_shown(run.record, include_content=False)
+    messages = [
+        shareable_failure(message, document in shown)
+        for message, document in zip(failed["message"], failed["document"], strict=True)
+    ]
+    alike = list(
+        failed.assign(message=messages).groupby(["backend", "status", "message"])["document"]
+    )
     for (backend, status, message), documents in alike[:_MOST_FAILURES_SHOWN]:
         more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
         yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")
     if len(alike) > _MOST_FAILURES_SHOWN:
         yield "The other failures are in scores.csv."
+    if (failed["status"] != "unsupported").any():
+        yield "`pdfgauge failures RUN` prints their whole messages and tracebacks."
     unstable = Counter(each.backend for each in run.record.unstable)
     for label, number in sorted(unstable.items()):
         yield f"{label}: repetitions differed on {count(number, 'document')}; run.json lists them."

@@ -1,11 +1,13 @@
-"""A run's folder: run.json, scores.csv, outputs/BACKEND/, truths/ and documents/."""
+"""A run's folder: run.json, scores.csv, outputs/, failures/, truths/ and documents/."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX
 from pdfgauge.errors import InputError
+from pdfgauge.files import encode
 from pdfgauge.runs.records import RunRecord
 from pdfgauge.scoring.cause import CAUSES
 from pdfgauge.scoring.scorer import METRICS
@@ -13,6 +15,7 @@ from pdfgauge.scoring.scorer import METRICS
 RECORD = "run.json"
 SCORES = "scores.csv"
 
+CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths")
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 COSTS = ("seconds", "cpu_seconds", "peak_mb")
 # Earlier runs lack it. It comes last, so that no other column has moved.
@@ -26,6 +29,7 @@ COLUMNS = [
     *TEXT_COLUMNS[3:],
     CONFIDENCE,
 ]
+_MAX_NAME_BYTES = 255
 ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"
 
 _NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
@@ -37,16 +41,40 @@ def as_cell(text: str) -> str:
 
 
 def output_path(folder: Path, document: str, backend: str) -> Path:
-    # CI services refuse to upload a name with a colon.
-    return folder / f"outputs/{backend.replace(':', '=')}/{document}.txt"
+    return folder / "outputs" / _result_name(document, backend)
+
+
+def failure_path(folder: Path, document: str, backend: str) -> Path:
+    return folder / "failures" / _result_name(document, backend)
 
 
 def document_path(folder: Path, document: str, file_type: str) -> Path:
-    return folder / f"documents/{document}.{file_type}"
+    return folder / f"documents/{_fitting(document, f'.{file_type}')}.{file_type}"
 
 
 def truth_path(folder: Path, document: str) -> Path:
-    return folder / f"truths/{document}.txt"
+    return folder / f"truths/{_fitting(document, STRUCTURE_SUFFIX)}.txt"
+
+
+def _result_name(document: str, backend: str) -> str:
+    # CI services refuse to upload a name with a colon.
+    return f"{backend.replace(':', '=')}/{_fitting(document, '.txt')}.txt"
+
+
+def _fitting(document: str, suffix: str) -> str:
+    """Return the name, with a hash for the end of any part that a file system would refuse."""
+    *folders, stem = document.split("/")
+    return "/".join([*(_shortened(name, 0) for name in folders), _shortened(stem, len(suffix))])
+
+
+def _shortened(name: str, spare_bytes: int) -> str:
+    if len(encoded := encode(name)) + spare_bytes <= _MAX_NAME_BYTES:
+        return name
+    return f"{encoded[:200].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:16]}"
+
+
+def is_run(folder: Path) -> bool:
+    return (folder / RECORD).is_file() and (folder / SCORES).is_file()
 
 
 def run_files(folder: Path) -> Iterator[Path]:
@@ -60,4 +88,6 @@ def run_files(folder: Path) -> Iterator[Path]:
         truth = truth_path(folder, document.name)
         yield from (truth, truth.with_suffix(STRUCTURE_SUFFIX))
         yield document_path(folder, document.name, document.file_type)
-        yield from (output_path(folder, document.name, each.label) for each in record.backends)
+        for backend in record.backends:
+            yield output_path(folder, document.name, backend.label)
+            yield failure_path(folder, document.name, backend.label)

@@ -167,3 +167,4 @@ class Result(Record):
     message: str
     confidence: float | None = None
     unstable: Unstable | None = None
+    traceback: str = ""

@@ -29,6 +29,7 @@ def result_of(
         peak_mb=attempts[-1].peak_mb,
         start_up_seconds=attempts[0].start_up_seconds,
         message=typical.message,
+        traceback=typical.traceback,
         confidence=typical.confidence,
         unstable=_unstable(document, backend, list(scores.values())) if len(scores) > 1 else None,
     )

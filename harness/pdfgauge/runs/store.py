@@ -1,5 +1,6 @@
 """A stored run."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,11 @@ class Run:
         """What the backend wrote, untouched."""
         path = layout.output_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass")
+
+    def traceback(self, document: str, backend: str) -> str:
+        """Return a failure's traceback with its whole message, or "" if it has none."""
+        path = layout.failure_path(self.folder, document, backend)
+        return path.read_bytes().decode("utf-8", "surrogatepass") if path.is_file() else ""
 
     def truth(self, document: str) -> Truth:
         return read_truth(layout.truth_path(self.folder, document))[0]
@@ -82,6 +88,8 @@ def read_scores(folder: Path, record: RunRecord) -> pd.DataFrame:
         ).reindex(columns=COLUMNS)
     except ValueError as error:
         raise InputError(f"{folder / SCORES}: {str(error).strip()}") from None
+    if scores[numbers].abs().eq(math.inf).any(axis=None):
+        raise InputError(f"{folder / SCORES}: holds an infinite number")
     for column in TEXT_COLUMNS:
         scores[column] = scores[column].str.replace(layout.ADDED_APOSTROPHE, "", regex=True)
     if (

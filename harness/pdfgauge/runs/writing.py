@@ -9,15 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from reflink_copy import reflink
+
 from pdfgauge.corpus.documents import Document
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
 from pdfgauge.files import encode
 from pdfgauge.runs import layout
 from pdfgauge.runs.records import Result, RunRecord, Unstable
-
-# Beyond this, documents on another file system are linked to by their paths.
-_MOST_BYTES_COPIED = 1_000_000_000
 
 
 class RunWriter:
@@ -42,10 +41,10 @@ class RunWriter:
         return read_truth(layout.truth_path(self._folder, document.name))[0]
 
     def add(self, result: Result, output: str, *, is_cached: bool) -> None:
-        path = layout.output_path(self._folder, result.document, result.backend)
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(encode(output))
+        names = self._folder, result.document, result.backend
+        _write(layout.output_path(*names), output)
+        if result.traceback:
+            _write(layout.failure_path(*names), result.traceback)
         csv.DictWriter(line := io.StringIO(), layout.COLUMNS).writerow(_row(result))
         row = encode(line.getvalue())
         with self._lock:
@@ -60,18 +59,21 @@ class RunWriter:
 
     def drop(self, name: str) -> None:
         truth = layout.truth_path(self._folder, name)
-        outputs = [layout.output_path(self._folder, name, each) for each in self._backends]
+        outputs = [
+            path_of(self._folder, name, backend)
+            for backend in self._backends
+            for path_of in (layout.output_path, layout.failure_path)
+        ]
         for path in (truth, truth.with_suffix(STRUCTURE_SUFFIX), *outputs):
             path.unlink(missing_ok=True)
         del self._places[name]
         self.unstable = [each for each in self.unstable if each.document != name]
 
     def finish(self, record: RunRecord, documents: Sequence[Document]) -> None:
-        copied = 0
         for document in documents:
             target = layout.document_path(self._folder, document.name, document.file_type)
             with suppress(FileNotFoundError):
-                copied += _keep(document.pdf, target, _MOST_BYTES_COPIED - copied)
+                _copy(document.pdf, target)
         with (self._folder / layout.SCORES).open("wb") as file:
             file.write(encode(",".join(layout.COLUMNS) + "\r\n"))
             for place in (place for name in sorted(self._places) for place in self._places[name]):
@@ -85,19 +87,19 @@ class RunWriter:
             self._rows.close()
 
 
-def _keep(source: Path, target: Path, room: int) -> int:
-    """Return the bytes copied. An archive should not take its space twice."""
+def _write(path: Path, text: str) -> None:
+    if not path.parent.is_dir():
+        path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(text))
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Clone or copy the file. A link would let a write into the run reach the original."""
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        target.hardlink_to(source.resolve())
+        reflink(source.resolve(), target)
     except OSError:
-        if (size := source.stat().st_size) <= room:
-            with source.open("rb") as original, target.open("wb") as copy:
-                shutil.copyfileobj(original, copy)
-            return size
-        with suppress(PermissionError):  # Some file systems have no links at all.
-            target.symlink_to(source.resolve())
-    return 0
+        shutil.copy(source, target)
 
 
 def _row(result: Result) -> dict[str, str | float | None]:

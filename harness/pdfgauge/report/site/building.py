@@ -10,7 +10,7 @@ from pdfgauge.files import sha256_of
 from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress
-from pdfgauge.report.sharing import may_be_shown
+from pdfgauge.report.sharing import may_be_shown, refuse_private_folder
 from pdfgauge.report.site.changes import compare_runs
 from pdfgauge.report.site.document_pages import write_documents
 from pdfgauge.report.site.pages import INDEX, MARKDOWN, write_exports, write_front, write_groups
@@ -38,6 +38,7 @@ def write_report(
 ) -> Path:
     """Return the path of the front page."""
     jobs = job_count(jobs)
+    refuse_private_folder(folder, run)
     with replacing(folder, _report_files, beside_others=True) as staging:
         refuse_overwriting(folder, [INDEX, MARKDOWN], _report_files)
         site = Site(

@@ -14,7 +14,7 @@ def tesseract_seconds(pdf, language):
     """At 300 dpi, told the language, on one thread."""
     started = time.perf_counter()
     for image in raster.page_images(pdf.read_bytes(), 300):
-        tesseract.read_text(tesseract.as_file(image), tesseract.models_for(language), 300)
+        tesseract.read_page(image, tesseract.models_for(language), 300)
     return time.perf_counter() - started
 
 

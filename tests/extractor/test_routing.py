@@ -1,4 +1,5 @@
 import os
+import random
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import pikepdf
 import pytest
+from drawn import drawn, grid
 from PIL import Image
 from samples import core
 from scans import fixture, lines_of, printed, saved, sources_of, truth_of, with_picture
@@ -72,12 +74,29 @@ def test_always_ignores_the_text_layer():
     assert pdfgauge.score(truth_of(RIVER), document.text).cer < 0.01
 
 
-def test_no_sound_fixture_so_much_as_loads_the_ocr():
+def sound_pages():
+    """Yield tables whose cells look like junk if run together, and pages with photographs."""
+    choose, numbers = random.Random(0).choice, np.random.default_rng(1)
+    for cell in (
+        lambda: choose(["Yes", "No"]),
+        lambda: choose(["Ely", "Bath", "Hull", "York"]),
+        lambda: "".join(choose("BCDFGHKLMN") for _ in range(4)) + f"-{choose(range(100, 999))}S",
+    ):
+        yield drawn(grid([[cell() for _ in range(6)] for _ in range(20)]))
+    for shades, size in (((90, 160), (4, 12)), ((40, 110), (140, 430))):
+        blobs = Image.fromarray(numbers.integers(*shades, size, np.uint8))
+        yield with_picture(RIVER, blobs.resize((1300, 420)), (60, 40, 528, 191))
+
+
+def test_no_sound_fixture_so_much_as_loads_the_ocr(tmp_path):
     script = (
         "import sys, pdfgauge; [pdfgauge.extract(each) for each in sys.argv[1:]]; "
         "print([name for name in sys.modules if name.startswith(('pdfgauge.ocr', 'scipy'))])"
     )
     sound = [each.pdf for each in core() if each.tags["kind"] == "text"]
+    for number, pdf in enumerate(sound_pages()):
+        (path := tmp_path / f"{number}.pdf").write_bytes(pdf)
+        sound.append(path)
     assert subprocess.check_output([sys.executable, "-c", script, *sound]).strip() == b"[]"
 
 
@@ -113,6 +132,37 @@ def test_an_engine_that_fails_costs_only_the_picture(tmp_path, pdfgauge_command)
     done = pdfgauge_command("extract", "a.pdf", env=os.environ | {"TESSDATA_PREFIX": str(tmp_path)})
     assert (done.returncode, done.out) == (5, pdfgauge.extract(RIVER).text)
     assert "page 1: it needs OCR, but that failed (tesseract" in done.err
+
+
+def test_a_page_that_takes_too_long_is_named_and_its_text_layer_kept(tmp_path, pdfgauge_command):
+    (tmp_path / "a.pdf").write_bytes(with_picture(RIVER, printed(NOTE), (60, 40, 528, 191)))
+    for engine in ("tesseract", "rapidocr"):
+        done = pdfgauge_command("extract", "a.pdf", "--page-timeout", 0.05, "--engine", engine)
+        assert (done.returncode, done.out) == (5, pdfgauge.extract(RIVER).text)
+        assert "page 1: it needs OCR, but that had not finished after 0.05 s" in done.err
+
+
+def test_the_search_for_a_second_script_ends(tmp_path):
+    choose = random.Random(1).choice
+    codes = [
+        "".join(choose("BCDFGHKLMNPRSTVWXZ") for _ in range(4))
+        + "-"
+        + "".join(choose("0158") for _ in range(3))
+        + choose("BIOS")
+        for _ in range(120)
+    ]
+    (tmp_path / "a.pdf").write_bytes(drawn(grid(zip(*[iter(codes)] * 6, strict=True))))
+    command = [
+        sys.executable,
+        "-m",
+        "pdfgauge",
+        "extract",
+        "a.pdf",
+        "--ocr=always",
+        "--page-timeout=inf",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+    assert len(set(done.stdout.split()) & set(codes)) > 30
 
 
 def test_without_an_engine_the_unread_pages_are_named():

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from pdfgauge.cli import options
 from pdfgauge.errors import PARTIAL_RESULT, InputError
+from pdfgauge.programs.pages import DEFAULT_PAGE_SECONDS
 from pdfgauge.progress import log
 
 if TYPE_CHECKING:
@@ -51,6 +52,9 @@ def extract(
         str | None, Option(metavar="SELECTOR", help="With --render, wait for this element.")
     ] = None,
     timeout: Annotated[float, Option(metavar="S", help="Seconds for a web page to load.")] = 30,
+    page_timeout: Annotated[
+        float, Option(metavar="S", help="Seconds for the OCR of one page.")
+    ] = DEFAULT_PAGE_SECONDS,
 ) -> None:
     """Extract text in reading order, with our own extractor."""
     from pdfgauge.extractor.extracting import is_on_the_web, locate, opened
@@ -58,7 +62,10 @@ def extract(
     from pdfgauge.files import encode, writing_whole
     from pdfgauge.jobs import job_count
 
-    source, settings = locate(file), OcrSettings(ocr.lower(), lang, engine, job_count(jobs))
+    source, settings = (
+        locate(file),
+        OcrSettings(ocr.lower(), lang, engine, job_count(jobs), page_timeout),
+    )
     if objects and not json:
         raise InputError("--objects needs a file for the JSON; name one with -J")
     _check_outputs(Path(file), [each for each in (text, json) if each and each != _STANDARD_OUTPUT])

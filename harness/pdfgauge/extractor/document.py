@@ -78,6 +78,8 @@ class Page:
     # Why OCR could not read all that needed it.
     unread: str = ""
     review: list[Doubt] = field(default_factory=list)
+    # An engine failed or ran out of time, so another attempt may read more.
+    ocr_failed: bool = False
 
     def text(self, *, running_heads: bool = True) -> str:
         left_out = ("ruby",) if running_heads else ("ruby", *FURNITURE)

@@ -14,7 +14,7 @@ from pdfgauge.extractor.furniture import with_furniture_marked
 from pdfgauge.extractor.pdf_pages import opened_pdf, pdf_pages
 from pdfgauge.extractor.routing import OcrSettings, Router
 from pdfgauge.jobs import job_count
-from pdfgauge.programs.pages import HEAD_BYTES, why_not_pdf
+from pdfgauge.programs.pages import DEFAULT_PAGE_SECONDS, HEAD_BYTES, why_not_pdf
 from pdfgauge.web.page import WebPage, is_url, is_web_page
 
 # A string is a URL.
@@ -43,6 +43,7 @@ def extract(
     render: bool = False,
     wait_for: str | None = None,
     timeout: float = 30,
+    page_timeout: float = DEFAULT_PAGE_SECONDS,
 ) -> Document | WebPage:
     """Read a PDF, an image or a web page, given as a path, as bytes or as a URL.
 
@@ -54,7 +55,7 @@ def extract(
 
         return read_web(located, render=render, wait_for=wait_for, timeout=timeout)
     assert not isinstance(located, str)
-    settings = OcrSettings(ocr, lang, engine, job_count(jobs))
+    settings = OcrSettings(ocr, lang, engine, job_count(jobs), page_timeout)
     with opened(located, [password] if password else [], settings) as paged:
         return Document(list(paged.pages), running_heads)
 

@@ -22,7 +22,13 @@ class Painter:
         self._document: Any = None
 
     def paint(
-        self, index: int, drawing: Drawing, paper: Box, area: Box, with_text: bool
+        self,
+        index: int,
+        drawing: Drawing,
+        paper: Box,
+        area: Box,
+        with_text: bool,
+        dpi: float | None = None,
     ) -> "Image.Image":
         from pdfgauge.programs import raster
 
@@ -30,7 +36,7 @@ class Painter:
             check_pixels(picture.width, picture.height)
         self._document = self._document or raster.open_for_painting(self._source, self._password)
         margins = [abs(edge - outer) for edge, outer in zip(area, paper, strict=True)]
-        dpi = _DPI if with_text or drawing.curves else _resolution(drawing, area)
+        dpi = dpi or (_DPI if with_text or drawing.curves else _resolution(drawing, area))
         return raster.part_image(self._document, index, margins, dpi, with_text=with_text)
 
     def close(self) -> None:

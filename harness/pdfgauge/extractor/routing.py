@@ -1,8 +1,7 @@
 """Which parts of a page need OCR. This is cheap, and a sound page gets no further."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.document import Box, Page
@@ -10,7 +9,7 @@ from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import around, box_of, merged, overlap
 from pdfgauge.extractor.layout import lay_out
 from pdfgauge.extractor.symptoms import suspect_fonts
-from pdfgauge.programs.pages import is_stamped_scan
+from pdfgauge.programs.pages import DEFAULT_PAGE_SECONDS, POINTS_PER_INCH, is_stamped_scan
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -18,8 +17,13 @@ if TYPE_CHECKING:
     from pdfgauge.extractor.seeing import Eye
 
 Mode = Literal["auto", "verify", "always", "never"]
-# Gives the image of an area, with the page's text or without it.
-Paint = Callable[[Box, bool], "Image.Image"]
+
+
+class Paint(Protocol):
+    """It gives the image of an area, with the page's text or without it."""
+
+    def __call__(self, area: Box, with_text: bool, dpi: float | None = None) -> "Image.Image": ...
+
 
 _CURVES_OF_A_FEW_WORDS = 10
 # In points. A smaller picture is an icon or a logo.
@@ -34,8 +38,11 @@ class OcrSettings:
     language: str | None = None
     engine: str | None = None
     jobs: int = 1
+    page_timeout: float = DEFAULT_PAGE_SECONDS
 
     def __post_init__(self) -> None:
+        if not self.page_timeout > 0:
+            raise InputError("--page-timeout must be a number of seconds above 0")
         if self.mode not in get_args(Mode):
             raise InputError(f"--ocr {self.mode}: choose from {', '.join(get_args(Mode))}")
         if self.mode != "never" and (self.language or self.engine):
@@ -65,7 +72,7 @@ class Router:
         """Give the page its blocks and its status."""
         if page.status == "ok":
             page.status = _status(drawing, page)
-        if not (route := self._route(page, drawing, paper)):
+        if not (route := self._route(page, drawing, paper, paint)):
             page.blocks = lay_out(drawing, paper)
             return
         if not self._eye:
@@ -74,7 +81,7 @@ class Router:
             self._eye = Eye(self._settings, self._file)
         self._eye.read(page, drawing, paper, paint, route)
 
-    def _route(self, page: Page, drawing: Drawing, paper: Box) -> Route | None:
+    def _route(self, page: Page, drawing: Drawing, paper: Box, paint: Paint) -> Route | None:
         mode = self._settings.mode
         if mode == "never" or page.status == "blank":
             return None
@@ -87,9 +94,20 @@ class Router:
             doubtful -= self._eye.sound_fonts
         if page.status == "no-text-layer":
             return Route([paper], bool(unusable or doubtful), unusable, doubtful)
-        pictures = _pictures_without_text(drawing, paper)
+        pictures = [
+            area for area in _pictures_without_text(drawing, paper) if _may_hold_text(area, paint)
+        ]
         is_whole = bool(unusable or doubtful)
         return Route(pictures, is_whole, unusable, doubtful) if pictures or is_whole else None
+
+
+def _may_hold_text(area: Box, paint: Paint) -> bool:
+    from pdfgauge.extractor.pictures import may_hold_text
+
+    try:
+        return may_hold_text(paint(area, False, POINTS_PER_INCH))
+    except Exception:
+        return True  # OCR meets the same trouble, and names it.
 
 
 def _status(drawing: Drawing, page: Page) -> Literal["ok", "blank", "no-text-layer"]:

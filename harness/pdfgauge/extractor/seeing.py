@@ -4,7 +4,6 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 
-import numpy as np
 from PIL import Image
 
 from pdfgauge.extractor.document import Box, Doubt, Page
@@ -12,6 +11,7 @@ from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.layer import Layer
 from pdfgauge.extractor.layout import lay_out
+from pdfgauge.extractor.pictures import has_ground
 from pdfgauge.extractor.recognized import Placement, Recognized, draw, with_evidence
 from pdfgauge.extractor.review import doubts
 from pdfgauge.extractor.routing import OcrSettings, Paint, Route
@@ -24,7 +24,6 @@ from pdfgauge.text.display import cause_of
 # A picture among text is more often a photograph or a chart than a scan, so it needs more proof.
 _SURE_IN_A_PICTURE = 0.7
 _FEWEST_UNREAD_IN_A_PICTURE = 3
-_PAPER_SHARE = 0.45
 # Of a line's characters. Fewer are the signs of a formula in sound text.
 _BAD_SHARE = 0.25
 _PICTURES_KEPT = 3
@@ -35,7 +34,7 @@ _Seen = tuple[Reading | None, list[Recognized]]
 class Eye:
     def __init__(self, settings: OcrSettings, file: str | None) -> None:
         self._reader = PageReader(settings.language, settings.engine, settings.jobs)
-        self._mode, self._file = settings.mode, file
+        self._mode, self._seconds, self._file = settings.mode, settings.page_timeout, file
         # Those that looked odd on an earlier page, and were found right.
         self.sound_fonts: set[str] = set()
         self._recent: dict[tuple[bytes, Box], _Seen] = {}
@@ -43,6 +42,7 @@ class Eye:
     def read(self, page: Page, drawing: Drawing, paper: Box, paint: Paint, route: Route) -> None:
         is_scan = page.status == "no-text-layer"
         found: list[Recognized] = []
+        self._reader.deadline.start(self._seconds)
         try:
             for area in route.pictures:
                 found += self._picture(page, drawing, area, paint(area, False), is_scan)
@@ -50,8 +50,10 @@ class Eye:
                 found += self._whole(page, drawing, paper, paint(paper, True), route)
         except TooLargeError as error:
             page.unread = str(error)
+        except TimeoutError as error:
+            page.unread, page.ocr_failed = f"that had {error}; see --page-timeout", True
         except Exception as error:  # An engine's failure must not cost the text layer.
-            page.unread = f"that failed ({cause_of(error)})"
+            page.unread, page.ocr_failed = f"that failed ({cause_of(error)})", True
         page.blocks = lay_out(drawing, paper)
         for block, parts in with_evidence(page.blocks, found, self._file, page.number):
             page.review += doubts(block, parts)
@@ -61,7 +63,7 @@ class Eye:
     def _picture(
         self, page: Page, drawing: Drawing, area: Box, image: Image.Image, is_scan: bool
     ) -> list[Recognized]:
-        is_on_paper = _is_on_paper(image)
+        is_on_paper = has_ground(image.reduce(2))
         if not is_scan and not is_on_paper:
             return []
         # A page that is a photograph may be one of a document.
@@ -179,9 +181,3 @@ def _share(glyphs: list[Glyph], fonts: set[str]) -> float:
     return sum(len(g.text) for g in glyphs if g.font in fonts) / (
         sum(len(g.text) for g in glyphs) or 1
     )
-
-
-def _is_on_paper(image: Image.Image) -> bool:
-    """Whether much of it has one shade, unlike a photograph."""
-    counts = np.convolve(image.reduce(2).histogram(), np.ones(41))
-    return bool(counts.max() > _PAPER_SHARE * image.width * image.height / 4)

@@ -6,12 +6,14 @@ from collections import defaultdict
 import regex
 
 from pdfgauge.extractor.drawing import Drawing
+from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.text.examining import mixed_words
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # Where glyph numbers and the bytes of other scripts land: accented Latin letters, mostly.
 _JUST_PAST_ASCII = re.compile("[\xa1-\u02ff]")
-_ASCII_LETTER = re.compile("[A-Za-z]")
+# Shorter runs of letters may be codes and abbreviations, which need no vowels.
+_LONG_WORD = re.compile("[A-Za-z\xc0-\u024f\u1e00-\u1eff]{6,}")
 _VOWEL = re.compile("[aeiouyAEIOUY\xc0-\u024f\u1e00-\u1eff]")
 _CAPITAL_INSIDE = re.compile("[a-z][A-Z]")
 _SIGN = regex.compile(r"[\p{P}\p{S}]")
@@ -19,14 +21,17 @@ _SIGN = regex.compile(r"[\p{P}\p{S}]")
 _FEWEST_LOST = 20
 _LOST_SHARE = 0.25
 _FEWEST_TO_JUDGE = 60
+# In ems.
+_WORD_GAP = 0.2
 
 
 def suspect_fonts(drawing: Drawing) -> tuple[set[str], set[str]]:
     """Those whose text is unusable, and those whose text does not look like any language."""
     pieces = defaultdict(list)
     for glyphs in drawing.glyphs.values():
-        for glyph in glyphs:
-            pieces[glyph.font].append(glyph.text)
+        for before, glyph in zip([None, *glyphs], glyphs, strict=False):
+            # Cells and lines seldom have a space drawn between them.
+            pieces[glyph.font].append(glyph.text if _adjoins(before, glyph) else f" {glyph.text}")
     texts = {font: "".join(each) for font, each in pieces.items()}
     lost = {font: len(_NO_CHARACTER.findall(text)) for font, text in texts.items()}
     unusable = {
@@ -34,11 +39,20 @@ def suspect_fonts(drawing: Drawing) -> tuple[set[str], set[str]]:
         for font, text in texts.items()
         if lost[font] > _LOST_SHARE * (len(text) - text.count(" "))
     }
-    enough = min(_FEWEST_LOST, max(sum(map(len, texts.values())) / 2, 3))
+    enough = min(
+        _FEWEST_LOST, max(sum(len(text) - text.count(" ") for text in texts.values()) / 2, 3)
+    )
     if sum(lost[font] for font in unusable) < enough:
         unusable = set()
     doubtful = {font for font, text in texts.items() if _is_odd(text)} - unusable
     return unusable, doubtful
+
+
+def _adjoins(before: Glyph | None, glyph: Glyph) -> bool:
+    if before is None or before.font != glyph.font:
+        return False
+    gap = max(glyph.left - before.right, before.left - glyph.right)
+    return gap < _WORD_GAP * glyph.size and abs(glyph.middle - before.middle) < glyph.size / 2
 
 
 def _is_odd(text: str) -> bool:
@@ -46,11 +60,11 @@ def _is_odd(text: str) -> bool:
     sample = text[:400]
     if (size := len(sample) - sample.count(" ")) < _FEWEST_TO_JUDGE:
         return False
-    letters = len(_ASCII_LETTER.findall(sample))
+    words = "".join(_LONG_WORD.findall(text[:2000]))
     signs = _SIGN.findall(sample)
     return (
         len(_JUST_PAST_ASCII.findall(sample)) > 0.4 * size
-        or (letters >= _FEWEST_TO_JUDGE and len(_VOWEL.findall(sample)) < 0.2 * letters)
+        or (len(words) >= _FEWEST_TO_JUDGE and len(_VOWEL.findall(words)) < 0.2 * len(words))
         or len(_CAPITAL_INSIDE.findall(sample)) > 0.15 * size
         or (len(signs) > 0.4 * size and len(set(signs)) >= 12)
         or sum(map(len, mixed_words(sample))) > 0.2 * size

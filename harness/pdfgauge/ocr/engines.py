@@ -1,11 +1,12 @@
 """The installed engines, as readers of one language each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pdfgauge.errors import InputError
 from pdfgauge.programs import rapidocr, tesseract
+from pdfgauge.programs.deadline import Deadline
 from pdfgauge.programs.system import install_line
 from pdfgauge.programs.words import Word, mean_confidence
 
@@ -39,11 +40,12 @@ class Reader:
     models: tuple[str, ...] = ()
     # It reads upright characters that follow each other downwards.
     is_vertical: bool = False
+    deadline: Deadline = field(default_factory=Deadline, compare=False)
 
     def read(self, lines: Sequence["Image.Image"], *, insist: bool = True) -> list[list[Word]]:
         if self.engine == RAPIDOCR:
-            return rapidocr.read_lines(lines)
-        return tesseract.read_lines(lines, list(self.models), insist=insist)
+            return rapidocr.read_lines(lines, self.deadline)
+        return tesseract.read_lines(lines, list(self.models), self.deadline, insist=insist)
 
     def trust(self, words: Sequence[Word]) -> float:
         """On one scale. RapidOCR gives junk up to 0.85, and Tesseract's Thai model 0.7."""
@@ -63,9 +65,11 @@ def can_read(language: str | None) -> bool:
     return bool(readers(language))
 
 
-def script_by_shapes(page: "Image.Image") -> str | None:
+def script_by_shapes(page: "Image.Image", deadline: Deadline) -> str | None:
     """Tesseract's guess, which needs no model of that script."""
-    if "osd" not in tesseract.installed_models() or not (found := tesseract.script_of(page)):
+    if "osd" not in tesseract.installed_models() or not (
+        found := tesseract.script_of(page, deadline)
+    ):
         return None
     script, lead = found
     return script if script in _SCRIPTS and lead >= 0.5 else None
@@ -83,7 +87,9 @@ def check_choice(language: str | None, engine: str | None) -> None:
         raise InputError(f"--lang {language}: {cause}; choose from {known}")
 
 
-def readers(language: str | None = None, engine: str | None = None) -> list[Reader]:
+def readers(
+    language: str | None = None, engine: str | None = None, deadline: Deadline | None = None
+) -> list[Reader]:
     """All, or those of one language or engine."""
     known = {tag: script for script, tags in _SCRIPTS.items() for tag in tags.split()}
     found = []
@@ -101,4 +107,8 @@ def readers(language: str | None = None, engine: str | None = None) -> list[Read
             for tag in tags
             if (primary := tag.lower().partition("-")[0]) in rapidocr.LANGUAGES
         ]
-    return [each for each in found if engine in (None, each.engine)]
+    return [
+        replace(each, deadline=deadline or each.deadline)
+        for each in found
+        if engine in (None, each.engine)
+    ]

@@ -15,6 +15,7 @@ from pdfgauge.ocr.sheet import Sheet, sheet_of
 from pdfgauge.ocr.strips import Cutter, Strip
 from pdfgauge.ocr.trials import SURE, Verdict, best_reader, in_turn, merit_of
 from pdfgauge.ocr.type_sizes import type_sizes
+from pdfgauge.programs.deadline import Deadline
 from pdfgauge.programs.words import Word, mean_confidence, text_of
 from pdfgauge.text.characters import CJK_CLASS
 
@@ -72,18 +73,13 @@ class PageReader:
     """One for each document: what suited a page is tried first on the next."""
 
     def __init__(
-        self,
-        language: str | None = None,
-        engine: str | None = None,
-        jobs: int = 1,
-        likely: str | None = None,
+        self, language: str | None = None, engine: str | None = None, jobs: int = 1
     ) -> None:
-        self.readers = engines.readers(language, engine)
-        self._advisers = engines.readers(None, engine)
+        self.deadline = Deadline()
+        self.readers = engines.readers(language, engine, self.deadline)
+        self._advisers = engines.readers(None, engine, self.deadline)
         self._jobs, self._is_told = jobs, bool(language)
         self._verdicts: dict[bool, Verdict] = {}
-        if likely and not language and (guessed := engines.readers(likely, engine)):
-            self._verdicts[False] = Verdict(guessed[0], False, 0)
 
     def read(
         self,
@@ -125,6 +121,17 @@ class PageReader:
         ]
         return reading
 
+    def language_of(self, scan: Image.Image) -> str | None:
+        """Return the language of most of a page, from a trial on a few of its lines."""
+        if not (sheet := sheet_of(scan)):
+            return None
+        cutter = Cutter(sheet, lift_rules(sheet))
+        ways = ([s for s in cutter.strips(down=down) if s.is_wordlike] for down in (False, True))
+        if not (strips := max(ways, key=lambda way: sum(strip.length for strip in way))):
+            return None
+        verdict = self._verdict(strips, strips[0].runs_down, Reading(sheet, []), is_main=True)
+        return verdict.reader.language if verdict else None
+
     def _verdict(
         self, strips: list[Strip], down: bool, reading: Reading, *, is_main: bool
     ) -> Verdict | None:
@@ -138,7 +145,9 @@ class PageReader:
             return replace(verdict, is_confirmed=is_main)
         # A stranger to the script can be as sure of its junk as a native is of a hard page.
         is_in_doubt = is_main and verdict.merit < _BEYOND_A_STRANGER
-        if is_in_doubt and (script := script_by_shapes(Image.fromarray(reading.sheet.grey))):
+        if is_in_doubt and (
+            script := script_by_shapes(Image.fromarray(reading.sheet.grey), self.deadline)
+        ):
             if not (natives := [each for each in self.readers if each.script == script]):
                 reading.lacking_script = script
                 return None
@@ -152,15 +161,19 @@ class PageReader:
 
     def _in_any_script(self, strips: list[Strip], verdict: Verdict) -> list[ReadLine]:
         lines = self._read(strips, verdict)
-        tried = {verdict.reader.script}
-        while len(tried) < _MOST_SCRIPTS_A_PAGE:
+        used = [verdict.reader]
+        for _ in range(_MOST_SCRIPTS_A_PAGE - 1):
             poor = [each.strip for each in lines if each.merit < 0.8 * SURE]
+            tried = {reader.script for reader in used}
             others = [each for each in self.readers if each.script not in tried]
             if not others or not (sample := [each for each in poor if each.is_line]):
                 break
             if (other := best_reader(sample, others, None, self._jobs)).merit < SURE:
                 break
-            tried.add(other.reader.script)
+            # RapidOCR has one model for several scripts, and may find the same one again.
+            if other.reader in used:
+                break
+            used.append(other.reader)
             again = {each.strip: each for each in self._read(poor, other)}
             lines = [
                 max(each, again.get(each.strip, each), key=lambda line: line.merit)

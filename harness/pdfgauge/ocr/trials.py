@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
@@ -147,7 +147,7 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
         text = " ".join(map(text_of, lines))
         own, written = reader, _SCRIPTS.get(script_of(text))
         if reader.engine == RAPIDOCR and written not in (None, reader.script):
-            own = Reader(RAPIDOCR, "ja" if written == "Han" else "en", str(written))
+            own = replace(reader, language="ja" if written == "Han" else "en", script=str(written))
         elif written == "Latin" != reader.script and len(ways) > 1:
             merit /= 2  # Several models know Latin letters beside their own.
         elif reader.script == "Arabic" and reader.language != "ar":

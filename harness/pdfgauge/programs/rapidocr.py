@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from pdfgauge.programs.deadline import Deadline
 from pdfgauge.programs.words import Word
 
 if TYPE_CHECKING:
@@ -19,14 +20,15 @@ def is_installed() -> bool:
     return all(map(find_spec, ("rapidocr", "onnxruntime")))
 
 
-def read_lines(lines: Sequence["Image.Image"]) -> list[list[Word]]:
+def read_lines(lines: Sequence["Image.Image"], deadline: Deadline) -> list[list[Word]]:
     import numpy as np
 
-    found = _engine().recognize_txt([np.asarray(line.convert("RGB")) for line in lines])
-    return [
-        _words(text, details, line.width)
-        for line, text, details in zip(lines, found.txts, found.word_results, strict=True)
-    ]
+    words = []
+    for line in lines:
+        deadline.check()
+        found = _engine().recognize_txt([np.asarray(line.convert("RGB"))])
+        words.append(_words(found.txts[0], found.word_results[0], line.width))
+    return words
 
 
 def _words(text: str, details: Any, width: int) -> list[Word]:
@@ -58,8 +60,6 @@ def _engine() -> Any:
         params={
             "Global.log_level": "error",
             "Global.return_word_box": True,
-            # A batch is padded to its longest line.
-            "Rec.rec_batch_num": 1,
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         }
     )

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from pdfgauge.programs.deadline import Deadline
+
 # A child that a program leaves behind may hold its pipes open for ever.
 _LINGER_SECONDS = 1
 _LONGEST_COMPLAINT = 100_000
@@ -45,6 +47,7 @@ def call(
     stdin: bytes = b"",
     environment: Mapping[str, str] | None = None,
     folder: Path | None = None,
+    deadline: Deadline | None = None,
 ) -> bytes:
     """Run a program to its end and return its standard output. Its children are not waited for."""
     with subprocess.Popen(
@@ -57,7 +60,7 @@ def call(
         cwd=folder,
     ) as process:
         try:
-            output, complaint = _converse(process, stdin)
+            output, complaint = _converse(process, stdin, deadline or Deadline())
         except BaseException:
             process.kill()
             raise
@@ -72,7 +75,9 @@ def call(
     return output
 
 
-def _converse(process: subprocess.Popen[bytes], stdin: bytes) -> tuple[bytes, bytes]:
+def _converse(
+    process: subprocess.Popen[bytes], stdin: bytes, deadline: Deadline
+) -> tuple[bytes, bytes]:
     """Unlike `communicate`, it bounds what it keeps, and ends when the process does."""
     assert process.stdin
     assert process.stdout
@@ -85,6 +90,7 @@ def _converse(process: subprocess.Popen[bytes], stdin: bytes) -> tuple[bytes, by
         pipes.register(process.stderr, selectors.EVENT_READ, complaint)
         last_alive = time.monotonic()
         while pipes.get_map() and time.monotonic() - last_alive < _LINGER_SECONDS:
+            deadline.check()
             ready = pipes.select(_LINGER_SECONDS / 10)
             if process.poll() is None or any(key.data is output for key, _ in ready):
                 last_alive = time.monotonic()

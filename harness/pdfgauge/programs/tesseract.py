@@ -9,8 +9,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pdfgauge.programs.deadline import Deadline
 from pdfgauge.programs.system import ProgramError, call
-from pdfgauge.programs.words import Word, mean_confidence
+from pdfgauge.programs.words import Word
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -48,6 +49,8 @@ LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
 # Its modes. The second takes the whole image for a line, and so misses none but reads less well.
 _ONE_LINE, _RAW_LINE = 7, 13
+# A whole page, with orientation detection. Without the model for that, it reads the page as it is.
+ANY_WAY_UP = 1
 _ANY_DPI = 300
 _WORD_LEVEL = "5"
 
@@ -69,24 +72,28 @@ def as_file(image: "Image.Image") -> bytes:
     return uncompressed.getvalue()
 
 
-def read_text(image: bytes, models: list[str], dpi: int) -> tuple[str, float]:
-    """A page as Tesseract lays it out, and the mean confidence of its characters."""
-    text, rows = _text_and_words(image, models, dpi)
-    return text, mean_confidence([_word(row, follows_space=True) for row in rows])
+def read_page(
+    page: "Image.Image", models: list[str], dpi: int, mode: int = ANY_WAY_UP
+) -> tuple[str, list[Word]]:
+    """Return a page's text as Tesseract turns it and lays it out, and its words."""
+    text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(mode))
+    return text.removesuffix("\f"), [_word(row, follows_space=True) for row in rows]
 
 
 def read_lines(
-    lines: Sequence["Image.Image"], models: list[str], *, insist: bool
+    lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, insist: bool
 ) -> list[list[Word]]:
     """Each image's words, in the order of reading. A vertical line lies on its left side."""
-    words = _read_lines(lines, models, _ONE_LINE)
+    words = _read_lines(lines, models, _ONE_LINE, deadline)
     if insist and (missed := [line for line, found in zip(lines, words, strict=True) if not found]):
-        again = iter(_read_lines(missed, models, _RAW_LINE))
+        again = iter(_read_lines(missed, models, _RAW_LINE, deadline))
         return [found or next(again) for found in words]
     return words
 
 
-def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) -> list[list[Word]]:
+def _read_lines(
+    lines: Sequence["Image.Image"], models: list[str], mode: int, deadline: Deadline
+) -> list[list[Word]]:
     """As the pages of one TIFF, so that the models are loaded once."""
     lines[0].save(pages := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
     # Only its plain text tells which words of Korean or Japanese have a space between them.
@@ -95,7 +102,7 @@ def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) ->
     settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
     # Otherwise it reads each doubtful line again as white on black.
     settings += ["-c", "tessedit_do_invert=0"]
-    plain, rows = _text_and_words(pages.getvalue(), models, _ANY_DPI, *settings)
+    plain, rows = _text_and_words(pages.getvalue(), models, _ANY_DPI, *settings, deadline=deadline)
     words: list[list[Word]] = [[] for _ in lines]
     done = 0
     for row in rows:
@@ -105,11 +112,18 @@ def _read_lines(lines: Sequence["Image.Image"], models: list[str], mode: int) ->
     return words
 
 
-def script_of(page: "Image.Image") -> tuple[str, float] | None:
+def script_of(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
     """Its name for the script of a page, and its lead over the next likeliest."""
     try:
         found = _recognize(
-            as_file(page), ["osd"], _ANY_DPI, "--psm", "0", "-c", "min_characters_to_try=10"
+            as_file(page),
+            ["osd"],
+            _ANY_DPI,
+            "--psm",
+            "0",
+            "-c",
+            "min_characters_to_try=10",
+            deadline=deadline,
         )
     except ProgramError:
         return None  # Too few characters, or no such model.
@@ -128,10 +142,18 @@ def _writing(*formats: str) -> list[str]:
 
 
 def _text_and_words(
-    image: bytes, models: list[str], dpi: int, *settings: str
+    image: bytes, models: list[str], dpi: int, *settings: str, deadline: Deadline | None = None
 ) -> tuple[str, list[list[str]]]:
     with tempfile.TemporaryDirectory() as folder:
-        _recognize(image, models, dpi, *settings, *_writing("txt", "tsv"), output=f"{folder}/out")
+        _recognize(
+            image,
+            models,
+            dpi,
+            *settings,
+            *_writing("txt", "tsv"),
+            output=f"{folder}/out",
+            deadline=deadline,
+        )
         text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
     rows = (line.split("\t") for line in table.split("\n"))
     return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]
@@ -150,7 +172,12 @@ def _word(row: list[str], *, follows_space: bool) -> Word:
 
 
 def _recognize(
-    image: bytes, models: list[str], dpi: int, *settings: str, output: str = "stdout"
+    image: bytes,
+    models: list[str],
+    dpi: int,
+    *settings: str,
+    output: str = "stdout",
+    deadline: Deadline | None = None,
 ) -> bytes:
     return call(
         "tesseract",
@@ -158,6 +185,7 @@ def _recognize(
         stdin=image,
         # Its threads spin, and slow each other to a crawl beside other work.
         environment={"OMP_THREAD_LIMIT": "1"},
+        deadline=deadline,
     )
 
 

@@ -9,17 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from package_index import READER
 
 import pdfgauge
-
-_READER = """
-class PdfReader:
-    def __init__(self, stream):
-        self.pages = [self]
-
-    def extract_text(self):
-        return {text!r}
-"""
 
 
 @pytest.fixture
@@ -40,7 +32,7 @@ def checkout(tmp_path):
     subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
 
     def edit(text):
-        (folder / "pypdf.py").write_text(_READER.format(text=text))
+        (folder / "pypdf.py").write_text(READER.format(text=text))
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
         subprocess.run([*git, "add", "pypdf.py", "pyproject.toml"], cwd=folder, check=True)
         subprocess.run([*git, "commit", "-qm", text], cwd=folder, check=True)

@@ -1,27 +1,24 @@
 """Python environments for other versions of extractors, made by uv in the user's cache."""
 
 import hashlib
-import re
-import subprocess
+import shutil
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
-from packaging.version import Version
-from uv import find_uv_bin
 
 from pdfgauge.backends.backend import Library
+from pdfgauge.backends.indexes import configured_indexes, run_uv
 from pdfgauge.errors import InputError
 from pdfgauge.files import cache_folder
 from pdfgauge.progress import log
-
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s`]*")
 
 
 @dataclass(frozen=True)
@@ -66,8 +63,10 @@ def requirements_of(library: Library, pin: str = "") -> list[str]:
 
 def existing(library: Library, version: str = "") -> Environment | None:
     folder = _folder(library, requirements_of(library, version and f"=={version}"))
+    environment = Environment(folder)
     # The interpreter that it links to may have been removed.
-    return Environment(folder) if Environment(folder).python.exists() else None
+    is_sound = environment.python.exists() and _holds(environment, library, version)
+    return environment if is_sound else None
 
 
 def for_release(library: Library, version: str, label: str) -> Environment:
@@ -76,7 +75,12 @@ def for_release(library: Library, version: str, label: str) -> Environment:
         return environment
     requirements = requirements_of(library, version and f"=={version}")
     with _scratch() as scratch:
-        return _keep(_install(Path(scratch), requirements, label), _folder(library, requirements))
+        built, folder = _install(Path(scratch), requirements, label), _folder(library, requirements)
+        if not _holds(Environment(built), library, version):
+            raise _overridden(Environment(built), library, label)
+        if not existing(library, version):
+            shutil.rmtree(folder, ignore_errors=True)
+        return _keep(built, folder)
 
 
 def for_source(library: Library, location: str, label: str) -> Environment:
@@ -87,24 +91,26 @@ def for_source(library: Library, location: str, label: str) -> Environment:
         built = _install(Path(scratch), arguments, label)
         environment = Environment(built)
         installed = environment.find(library.distribution)
-        files = (installed.files if installed else None) or []
+        if not installed or not installed.read_text("direct_url.json"):
+            raise _overridden(environment, library, label)
+        files = installed.files or []
         contents = [f"{f} {f.hash.value}" for f in files if f.hash and _is_code(f.parts)]
         identity = [*contents, str(environment.versions(requirements_of(library)))]
         return _keep(built, _folder(library, identity))
 
 
-def releases_between(library: Library, oldest: Version, newest: Version) -> Iterator[Version]:
-    """Those that this Python can install, newest first. uv asks the user's own package index."""
-    while True:
-        wanted = f"{library.distribution}>{oldest},<{newest}"
-        options = ["--no-deps", "--no-header", "--no-annotate", "--python", sys.executable]
-        done = _uv("pip", "compile", *options, "-", stdin=wanted)
-        if done.returncode and "No solution found" in done.stderr:
-            return
-        if done.returncode:
-            raise InputError(f"cannot list the releases of {library.distribution}: {_cause(done)}")
-        newest = Version(done.stdout.partition("==")[2].split()[0])
-        yield newest
+def _holds(environment: Environment, library: Library, version: str) -> bool:
+    installed = environment.find(library.distribution)
+    wanted = SpecifierSet(version and f"=={version}", prereleases=True)
+    return installed is not None and installed.version in wanted
+
+
+def _overridden(environment: Environment, library: Library, label: str) -> InputError:
+    installed = environment.find(library.distribution)
+    return InputError(
+        f"cannot install {label}: uv gave {installed.version if installed else 'nothing'} instead, "
+        "as an override in its settings tells it to; set UV_NO_CONFIG=1, and unset UV_OVERRIDE"
+    )
 
 
 def _home() -> Path:
@@ -129,12 +135,12 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 def _install(scratch: Path, arguments: list[str], label: str) -> Path:
     log.warning(f"Installing {label} into an environment of its own")
     folder = scratch / "environment"
-    for step in (
-        ["venv", "--no-project", "--python", sys.executable, str(folder)],
-        ["pip", "install", "--compile-bytecode", "--python", str(folder), *arguments],
-    ):
-        if (done := _uv(*step)).returncode:
-            raise InputError(f"cannot install {label}: {_cause(done)}")
+    failure = f"cannot install {label}"
+    run_uv(
+        "venv", "--quiet", "--no-project", "--python", sys.executable, str(folder), failure=failure
+    )
+    options = ["--quiet", "--compile-bytecode", "--python", str(folder), "--requirements", "-"]
+    configured_indexes().uv("pip", "install", *options, *arguments, failure=failure)
     return folder
 
 
@@ -146,14 +152,3 @@ def _keep(built: Path, folder: Path) -> Environment:
         if not Environment(folder).python.exists():
             raise
     return Environment(folder)
-
-
-def _uv(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    command = [find_uv_bin(), "--quiet", "--color", "never", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, errors="replace")
-
-
-def _cause(done: subprocess.CompletedProcess[str]) -> str:
-    complaint = _CREDENTIALS.sub("", done.stderr.partition("hint:")[0])
-    words = " ".join(re.sub(r"error:|[×╰─▶├│]", "", complaint).split())
-    return words if len(words) <= 500 else f"{words[:250]} … {words[-250:]}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from pdfgauge.backends.choosing import library_of, parse_version
-from pdfgauge.backends.environments import releases_between
+from pdfgauge.backends.indexes import releases
 from pdfgauge.backends.registry import find_backend
 from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import Outcome, judge
@@ -14,6 +14,9 @@ from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError
 from pdfgauge.progress import log
 from pdfgauge.runs.store import Run
+from pdfgauge.text.display import some_of
+
+_MOST_NAMED = 10
 
 # From a backend, and the documents' names (none for all), to a run.
 Benchmark = Callable[[str, Sequence[str]], Run]
@@ -52,7 +55,7 @@ def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy)
     if not documents:
         raise InputError(f"{backend.name} {bad} is not worse than {good} on these documents")
 
-    suspects = sorted(releases_between(library, oldest, newest))
+    suspects = _between(library.distribution, oldest, newest)
     broken = []
     while suspects:
         version = suspects.pop(len(suspects) // 2)
@@ -69,3 +72,22 @@ def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy)
         suspects = [each for each in suspects if oldest < each < newest]
     untried = sorted(each for each in broken if oldest < each < newest)
     return Culprit(newest, oldest, untried, *first_bad)
+
+
+def _between(distribution: str, oldest: Version, newest: Version) -> list[Version]:
+    """Return the releases to try, with yanked and post releases, in order."""
+    listed = releases(distribution)
+    # An index that refuses us looks like one with nothing on it.
+    for version in {oldest, newest} - listed.keys():
+        raise InputError(
+            f"cannot list the releases of {distribution}: the package index does not give "
+            f"{version}; it may be out of reach, or refuse access"
+        )
+    inside = sorted(version for version in listed if oldest < version < newest)
+    if yanked := [str(version) for version in inside if listed[version]]:
+        log.warning(f"Yanked, and tried like any other: {', '.join(yanked)}")
+    if oldest.is_prerelease or newest.is_prerelease:
+        return inside
+    if early := [str(version) for version in inside if version.is_prerelease]:
+        log.warning(f"Left out, as pre-releases: {some_of(early, _MOST_NAMED)}")
+    return [version for version in inside if not version.is_prerelease]

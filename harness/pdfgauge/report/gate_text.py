@@ -28,10 +28,11 @@ def for_terminal(outcome: Outcome, describe: Describer) -> str:
 def for_bisection(culprit: Culprit, describe: Describer) -> str:
     name = culprit.run.record.backends[0].name
     lines = [*_regressions(culprit.outcome, describe)]
+    suspects = " or ".join(map(str, [*culprit.untried, culprit.version]))
     if culprit.untried:
         lines.append(f"Could not try, and may be to blame: {', '.join(map(str, culprit.untried))}")
     lines.append(f"Last good release: {name} {culprit.last_good}")
-    return "\n".join([*lines, f"First bad release: {name} {culprit.version}"])
+    return "\n".join([*lines, f"First bad release: {name} {suspects}"])
 
 
 def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:

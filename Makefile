@@ -18,7 +18,7 @@ bench: $(BENCH_READY)
 
 publish: $(READY)
 	@sh scripts/install-programs bench extra
-	$(BIN)/pdfgauge run -b all --no-cache -o results/runs/published >/dev/null
+	$(BIN)/pdfgauge run -b all --no-cache --jobs 1 -o results/runs/published >/dev/null
 	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
 
 # About half an hour on two idle cores; ONLY="running ocr" picks some.

@@ -1,11 +1,16 @@
 """The real extractors on the frozen corpus."""
 
+import os
+import re
 import shlex
 import subprocess
 import sys
+from io import BytesIO
 
 import pytest
+from drawn import drawn
 from samples import FOR_PDFS, TEXT_BACKENDS, USUAL
+from scans import printed, with_picture
 
 import pdfgauge
 from pdfgauge.backends.choosing import choose
@@ -53,7 +58,9 @@ def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_pat
 @pytest.mark.parametrize("name", [name for name, each in known_backends().items() if each.usage])
 def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     (chosen,), _ = choose([name])
-    folder, command = own_corpus("file"), shlex.split(chosen.backend.usage)
+    # It has two pages, and hyphens that a call by pages may treat differently.
+    folder = own_corpus("file", "en-tenants-minutes/lualatex_justified*")
+    command = shlex.split(chosen.backend.usage)
     (folder / "file.html").write_text("<html><body><h1>Notice</h1><p>The pool opens on Monday.</p>")
     file_type = chosen.backend.takes[0]
     if command[0] in ("import", "from"):
@@ -106,3 +113,38 @@ def test_a_damaged_file_is_a_recorded_failure(backend, own_corpus, tmp_path):
     (result,) = pdfgauge.run(folder, backend, output=tmp_path / "run").scores.itertuples()
     assert (result.status, result.cer, result.cause_missing) == ("error", 1, 1)
     assert result.message
+
+
+@pytest.mark.parametrize("backend", ["liteparse", "pymupdf4llm"])
+def test_a_parser_whose_ocr_is_off_says_so_and_has_a_variant_with_it(backend, own_corpus, tmp_path):
+    corpus = own_corpus("a", "de-protokoll/*100dpi")
+    run = pdfgauge.run(corpus, [backend, f"{backend}-ocr"], output=tmp_path / "run")
+    assert list(run.scores.cer < 0.3) == [False, True]
+    assert re.search("ocr[a-z_]*=False", run.backends[backend].options_text)
+
+
+def test_tesseract_reads_a_sideways_page(own_corpus, tmp_path):
+    run = pdfgauge.run(own_corpus("a", "*/typst_sideways*"), "tesseract", output=tmp_path / "run")
+    assert run.scores.cer[0] < 0.05
+
+
+@pytest.mark.parametrize("backend", ["tesseract", "pdfgauge-ocr"])
+def test_ocr_sees_filled_fields_and_typed_notes(backend, tmp_path):
+    scan = drawn("", [(40, 380, "Juniper Allotment Society")], [(40, 350, "Approved on Tuesday")])
+    (folder := tmp_path / "mine").mkdir()
+    paper = printed(["The permit is for one evening"])
+    (folder / "a.pdf").write_bytes(with_picture(BytesIO(scan), paper, (0, 100, 595, 300)))
+    (folder / "a.txt").write_text(
+        "Juniper Allotment Society Approved on Tuesday The permit is for one evening"
+    )
+    assert pdfgauge.run(folder, backend, output=tmp_path / "run").scores.cer[0] < 0.05
+
+
+def test_a_failure_of_our_ocr_is_an_error_and_is_not_cached(pdfgauge_command, own_corpus, tmp_path):
+    (tmp_path / "eng.traineddata").write_text("not a model")
+    variables = os.environ | {"TESSDATA_PREFIX": str(tmp_path)}
+    corpus = own_corpus("a", "de-protokoll/*100dpi")
+    for _ in range(2):
+        done = pdfgauge_command("run", corpus, "-b", "pdfgauge-ocr", "-o", "run", env=variables)
+        assert "pdfgauge-ocr: error on a" in done.out
+        assert "from the cache" not in done.err

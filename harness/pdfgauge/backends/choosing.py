@@ -25,6 +25,7 @@ from pdfgauge.backends.registry import (
 from pdfgauge.backends.stored import StoredOutputs
 from pdfgauge.backends.worker import Worker
 from pdfgauge.errors import InputError
+from pdfgauge.text.display import backend_title
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(?!=)(.+)", re.DOTALL)
 _NAMED = re.compile(r"\s*([^=@\s]*)\s*(==|@|)\s*(.*?)\s*", re.DOTALL)
@@ -54,6 +55,10 @@ class Chosen:
     def helper(cls, backend: Backend) -> "Chosen":
         """One that needs no environment and no version."""
         return cls(backend, backend.name, backend.name, backend.name)
+
+    @property
+    def title(self) -> str:
+        return backend_title(self.label, is_ours=self.backend.is_ours)
 
     def worker(self) -> Worker:
         return Worker(self.backend, self.environment.python)

@@ -32,7 +32,12 @@ from pdfgauge.files import sha256_of
 from pdfgauge.programs.system import version_of
 
 _PACKAGE = Path(__file__).parents[1]
-_UNDER_EVERY_ADAPTER = ("backends/serve.py", "backends/own.py", "programs/*.py")
+_UNDER_EVERY_ADAPTER = (
+    "backends/serve.py",
+    "backends/own.py",
+    "backends/ocr_models.py",
+    "programs/*.py",
+)
 _UNDER_OURS = ("extractor/*.py", "ocr/*.py", "web/*.py", "text/*.py", "*.py")
 # Other files that a command names may be those that it writes.
 _CODE_OR_SETTINGS = re.compile(r"\.(?:py|sh|js|jar|rb|pl|toml|ya?ml|ini|cfg|conf|json)$")

@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
+def backend_title(label: str, *, is_ours: bool) -> str:
+    """Return a backend's name as it is shown, which says so each time if we made it."""
+    return f"{label} (ours)" if is_ours else label
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -4,7 +4,7 @@ from pdfgauge.backends.backend import Backend, Library, Request
 def extract(request: Request) -> list[str]:
     from bs4 import BeautifulSoup
 
-    return [BeautifulSoup(request.pdf, "html.parser").get_text("\n")]
+    return [BeautifulSoup(request.pdf, "html.parser").get_text(str(request.options["separator"]))]
 
 
 _USAGE = (
@@ -12,6 +12,12 @@ _USAGE = (
 )
 BACKENDS = [
     Backend(
-        "beautifulsoup", extract, Library("beautifulsoup4"), "MIT", usage=_USAGE, takes=("html",)
+        "beautifulsoup",
+        extract,
+        Library("beautifulsoup4"),
+        "MIT",
+        options={"separator": "\n"},
+        usage=_USAGE,
+        takes=("html",),
     )
 ]

@@ -4,17 +4,16 @@ from pdfgauge.backends.backend import Backend, Library, Request
 
 
 def extract(request: Request) -> list[str]:
-    from docling_parse.pdf_parser import DoclingPdfParser
+    from docling_parse import PdfEditor
 
-    document = DoclingPdfParser(loglevel="fatal").load(path_or_stream=BytesIO(request.pdf))
-    try:
-        # It has no call for plain text: these are its lines, in its order.
-        pages = (page.textline_cells for _, page in document.iterate_pages())
-        return ["\n".join(line.text for line in lines) for lines in pages]
-    finally:
-        document.unload()
+    with PdfEditor(source=BytesIO(request.pdf)) as pdf:
+        return [pdf.extract_text(page_no=index + 1) for index in range(pdf.page_count())]
 
 
+_USAGE = (
+    'import docling_parse; pdf = docling_parse.PdfEditor(source="file.pdf"); '
+    'text = "\\n".join(pdf.extract_text(page_no=n + 1) for n in range(pdf.page_count()))'
+)
 BACKENDS = [
     Backend(
         "docling-parse",
@@ -23,5 +22,6 @@ BACKENDS = [
         "MIT",
         "native wheel",
         runs_by_default=False,
+        usage=_USAGE,
     )
 ]

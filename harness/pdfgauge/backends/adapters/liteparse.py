@@ -1,25 +1,62 @@
+from dataclasses import replace
+
 from pdfgauge.backends.backend import Backend, Library, Request
+from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
+from pdfgauge.programs import tesseract
 
 
 def extract(request: Request) -> list[str]:
+    return _pages(request)
+
+
+def extract_with_ocr(request: Request) -> list[str]:
+    # Without the system's models it would download its own.
+    folder = str(tesseract.data_files()[0]) if has_models() else ""
+    return _pages(request, ocr_language="+".join(models_of(request)), tessdata_path=folder)
+
+
+def _pages(request: Request, **ocr: str) -> list[str]:
     from liteparse import LiteParse
 
-    # Its OCR downloads models, and by default it stops after 1,000 pages.
-    parser = LiteParse(ocr_enabled=False, max_pages=1_000_000, quiet=True)
-    return [page.text for page in parser.parse(request.pdf).pages]
+    pages = LiteParse(quiet=True, **request.options, **ocr).parse(request.pdf).pages
+    return [page.markdown if "output_format" in request.options else page.text for page in pages]
 
 
+# By default it stops after 1,000 pages.
+_ALL_PAGES = {"max_pages": 1_000_000}
 _USAGE = (
-    'from liteparse import LiteParse; text = LiteParse(ocr_enabled=False).parse("file.pdf").text'
+    "from liteparse import LiteParse; "
+    'pages = LiteParse({}, max_pages=1_000_000).parse("file.pdf").pages; '
+    'text = "\\n".join(p.{} for p in pages)'
+)
+_PLAIN = Backend(
+    "liteparse",
+    extract,
+    Library("liteparse", is_isolated=True),
+    "Apache-2.0",
+    "native wheel",
+    options={"ocr_enabled": False} | _ALL_PAGES,
+    runs_by_default=False,
+    usage=_USAGE.format("ocr_enabled=False", "text"),
+)
+_MARKDOWN = replace(
+    _PLAIN,
+    name="liteparse-markdown",
+    options={"output_format": "markdown", **_PLAIN.options},
+    writes_markdown=True,
+    usage=_USAGE.format('output_format="markdown", ocr_enabled=False', "markdown"),
 )
 BACKENDS = [
-    Backend(
-        "liteparse",
-        extract,
-        Library("liteparse", is_isolated=True),
-        "Apache-2.0",
-        "native wheel",
-        runs_by_default=False,
-        usage=_USAGE,
-    )
+    _PLAIN,
+    _MARKDOWN,
+    replace(
+        _MARKDOWN,
+        name="liteparse-ocr",
+        extract=extract_with_ocr,
+        source=Library("liteparse", is_isolated=True, programs=(TESSERACT,)),
+        options={"output_format": "markdown", "ocr_backend": "tesseract", **_ALL_PAGES},
+        languages=tesseract.LANGUAGES,
+        usage="",
+        is_equipped=has_models,
+    ),
 ]

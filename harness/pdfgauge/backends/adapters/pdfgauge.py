@@ -1,14 +1,15 @@
+import math
 from dataclasses import replace
 from importlib.util import find_spec
 
 from pdfgauge.backends.backend import (
     Backend,
     Library,
-    Program,
     Recognized,
     Request,
     UnsupportedError,
 )
+from pdfgauge.backends.ocr_models import TESSERACT
 from pdfgauge.programs import tesseract
 
 _FOR_WEB_PAGES = ("selectolax", "w3lib")
@@ -17,7 +18,7 @@ _FOR_WEB_PAGES = ("selectolax", "w3lib")
 def extract(request: Request) -> list[str | Recognized]:
     if request.file_type == "html":
         return [_web_text(request, render=False)]
-    return _pages(request, ocr="never")
+    return _pages(request)
 
 
 def extract_with_ocr(request: Request) -> list[str | Recognized]:
@@ -26,21 +27,27 @@ def extract_with_ocr(request: Request) -> list[str | Recognized]:
     # The language decides only this. The extractor finds it from the page.
     if not can_read(request.language):
         raise UnsupportedError(f"no installed OCR engine reads {request.language or 'anything'}")
-    return _pages(request, ocr=str(request.options["ocr"]))
+    return _pages(request)
 
 
 def extract_rendered(request: Request) -> list[str]:
     return [_web_text(request, render=True)]
 
 
-def _pages(request: Request, *, ocr: str) -> list[str | Recognized]:
+def _pages(request: Request) -> list[str | Recognized]:
     from pdfgauge.extractor import extracting
     from pdfgauge.web.page import WebPage
 
     # One job, as other backends get: the other cores have workers of their own.
-    document = extracting.extract(request.pdf, ocr=ocr, jobs=1)
+    ocr, jobs = str(request.options.get("ocr", "auto")), int(request.options.get("jobs", 1))
+    # The run has a time limit of its own, which is the same for all.
+    document = extracting.extract(request.pdf, ocr=ocr, jobs=jobs, page_timeout=math.inf)
     if isinstance(document, WebPage):
         return [document.text]
+    # As any other backend's failure, it must be an error, and stay out of the cache.
+    for page in document.pages:
+        if page.ocr_failed:
+            raise RuntimeError(f"page {page.number} needs OCR, but {page.unread}")
     return [
         page.text() if page.confidence is None else Recognized(page.text(), page.confidence)
         for page in document.pages
@@ -66,6 +73,7 @@ _PLAIN = Backend(
     extract,
     Library("pdfgauge", companions=_FOR_WEB_PAGES),
     "MIT",
+    options={"ocr": "never"},
     usage="pdfgauge extract file.pdf --ocr never",
     takes=("pdf", "html"),
     is_ours=True,
@@ -79,10 +87,10 @@ BACKENDS = [
         source=Library(
             "pdfgauge",
             companions=("onnxruntime", "rapidocr"),
-            programs=(Program("tesseract", data=tesseract.data_files),),
+            programs=(TESSERACT,),
         ),
         runtime="Python and OCR engines",
-        options={"ocr": "auto"},
+        options={"jobs": 1},
         languages=tesseract.LANGUAGES,
         usage="pdfgauge extract file.pdf",
         takes=("pdf",),
@@ -94,6 +102,7 @@ BACKENDS = [
         extract=extract_rendered,
         source=Library("pdfgauge", companions=(*_FOR_WEB_PAGES, "playwright")),
         runtime="Chromium",
+        options={"render": True},
         runs_by_default=False,
         usage="pdfgauge extract file.html --render",
         takes=("html",),

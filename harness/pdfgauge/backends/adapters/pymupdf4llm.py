@@ -1,26 +1,49 @@
+from dataclasses import replace
+
 from pdfgauge.backends.backend import Backend, Library, Request
+from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
+from pdfgauge.programs import tesseract
 
 
 def extract(request: Request) -> list[str]:
+    return _pages(request)
+
+
+def extract_with_ocr(request: Request) -> list[str]:
+    return _pages(request, ocr_language="+".join(models_of(request)))
+
+
+def _pages(request: Request, **ocr: str) -> list[str]:
     import pymupdf
     import pymupdf4llm
 
     with pymupdf.open(stream=request.pdf, filetype="pdf") as document:
-        # Otherwise its score would depend on which OCR programs the machine happens to have.
-        pages = pymupdf4llm.to_markdown(document, page_chunks=True, use_ocr=False)
+        pages = pymupdf4llm.to_markdown(document, page_chunks=True, **request.options, **ocr)
     return [page["text"] for page in pages]
 
 
 _USAGE = 'import pymupdf4llm; text = pymupdf4llm.to_markdown("file.pdf", use_ocr=False)'
+_WITHOUT_OCR = Backend(
+    "pymupdf4llm",
+    extract,
+    Library("pymupdf4llm", is_isolated=True),
+    "AGPL-3.0",
+    "ONNX Runtime",
+    options={"use_ocr": False},
+    writes_markdown=True,
+    runs_by_default=False,
+    usage=_USAGE,
+)
 BACKENDS = [
-    Backend(
-        "pymupdf4llm",
-        extract,
-        Library("pymupdf4llm", is_isolated=True),
-        "AGPL-3.0",
-        "ONNX Runtime",
-        writes_markdown=True,
-        runs_by_default=False,
-        usage=_USAGE,
-    )
+    _WITHOUT_OCR,
+    replace(
+        _WITHOUT_OCR,
+        name="pymupdf4llm-ocr",
+        extract=extract_with_ocr,
+        source=Library("pymupdf4llm", is_isolated=True, programs=(TESSERACT,)),
+        options={},
+        languages=tesseract.LANGUAGES,
+        usage="",
+        is_equipped=has_models,
+    ),
 ]

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from io import BytesIO
+from typing import Any
 
 from pdfgauge.backends.backend import Backend, Library, Request
 
@@ -8,9 +9,8 @@ def extract(request: Request) -> list[str]:
     from pypdf import PdfReader
 
     pages = PdfReader(BytesIO(request.pdf)).pages
-    if request.options.get("layout"):
-        return [page.extract_text(extraction_mode="layout") for page in pages]
-    return [page.extract_text() for page in pages]
+    options: dict[str, Any] = dict(request.options)
+    return [page.extract_text(**options) for page in pages]
 
 
 _USAGE = (
@@ -24,7 +24,7 @@ BACKENDS = [
     replace(
         _PLAIN,
         name="pypdf-layout",
-        options={"layout": True},
+        options={"extraction_mode": "layout"},
         runs_by_default=False,
         usage=_USAGE.replace("text()", 'text(extraction_mode="layout")'),
     ),

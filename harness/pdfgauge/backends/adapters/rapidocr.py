@@ -8,11 +8,10 @@ from pdfgauge.programs.rapidocr import LANGUAGES
 
 
 @cache
-def _engine() -> Any:
+def _engine(threads: int) -> Any:
     from rapidocr import RapidOCR
 
-    # One thread, as Tesseract gets: the other cores have workers of their own.
-    return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
+    return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": threads})
 
 
 def extract(request: Request) -> Iterator[Recognized]:
@@ -21,7 +20,7 @@ def extract(request: Request) -> Iterator[Recognized]:
     if (request.language or "").lower().partition("-")[0] not in LANGUAGES:
         raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")
     for image in page_images(request.pdf, int(request.options["dpi"])):
-        found = _engine()(image.convert("RGB"))
+        found = _engine(int(request.options["threads"]))(image.convert("RGB"))
         lines = found.txts or ()
         sizes = [len(line) for line in lines]
         confidence = fmean(found.scores, sizes) if any(sizes) else 0
@@ -35,7 +34,8 @@ BACKENDS = [
         Library("rapidocr", companions=("onnxruntime", "pypdfium2"), is_isolated=True),
         "Apache-2.0",
         "ONNX Runtime",
-        options={"dpi": 200},
+        # One thread, as Tesseract gets: the other cores have workers of their own.
+        options={"dpi": 200, "threads": 1},
         languages=LANGUAGES,
         runs_by_default=False,
     )

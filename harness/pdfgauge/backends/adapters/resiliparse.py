@@ -6,7 +6,7 @@ def extract(request: Request) -> list[str]:
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
     html = bytes_to_str(request.pdf, detect_encoding(request.pdf, from_html_meta=True))
-    return [extract_plain_text(html, main_content=True, alt_texts=False)]
+    return [extract_plain_text(html, **request.options)]
 
 
 BACKENDS = [
@@ -16,6 +16,7 @@ BACKENDS = [
         Library("resiliparse", is_isolated=True),
         "Apache-2.0",
         "native wheel",
+        options={"main_content": True, "alt_texts": False},
         runs_by_default=False,
         takes=("html",),
     )

@@ -1,40 +1,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pdfgauge.backends.backend import Backend, Program, Recognized, Request, UnsupportedError
+from pdfgauge.backends.backend import Backend, Recognized, Request
+from pdfgauge.backends.ocr_models import TESSERACT, models_of
 from pdfgauge.programs import tesseract
+from pdfgauge.programs.words import mean_confidence
 
 
 def extract(request: Request) -> Iterator[Recognized]:
     from pdfgauge.programs.raster import page_images
 
-    if request.language is None:
-        raise UnsupportedError("the language is unknown; name it with --lang")
-    if not (models := tesseract.models_for(request.language)):
-        raise UnsupportedError(f"Tesseract has no model for {request.language} installed")
-    if request.options["add_english"] and "eng" not in models:
-        models += tesseract.models_for("en")
-    dpi = int(request.options["dpi"])
+    models, dpi = models_of(request), int(request.options["dpi"])
     for image in page_images(request.pdf, dpi):
-        text, confidence = tesseract.read_text(tesseract.as_file(image), models, dpi)
-        yield Recognized(text.removesuffix("\f"), confidence)
+        text, words = tesseract.read_page(image, models, dpi, int(request.options["psm"]))
+        yield Recognized(text, mean_confidence(words))
 
 
+_OPTIONS = {"dpi": 300, "psm": tesseract.ANY_WAY_UP}
 _WITH_ENGLISH = Backend(
     "tesseract",
     extract,
-    Program("tesseract", companions=("pillow", "pypdfium2"), data=tesseract.data_files),
+    replace(TESSERACT, companions=("pillow", "pypdfium2")),
     "Apache-2.0",
     "program",
-    options={"dpi": 300, "add_english": True},
+    options=_OPTIONS | {"add_english": True},
     languages=tesseract.LANGUAGES,
 )
 BACKENDS = [
     _WITH_ENGLISH,
-    replace(
-        _WITH_ENGLISH,
-        name="tesseract-no-english",
-        options={"dpi": 300, "add_english": False},
-        runs_by_default=False,
-    ),
+    replace(_WITH_ENGLISH, name="tesseract-no-english", options=_OPTIONS, runs_by_default=False),
 ]

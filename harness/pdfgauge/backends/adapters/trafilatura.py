@@ -5,7 +5,9 @@ def extract(request: Request) -> list[str]:
     import trafilatura
 
     # Its plain text has pipes in tables too, which would count as errors there.
-    return [trafilatura.extract(request.pdf, output_format="markdown") or ""]
+    return [
+        trafilatura.extract(request.pdf, output_format=str(request.options["output_format"])) or ""
+    ]
 
 
 _USAGE = (
@@ -18,6 +20,7 @@ BACKENDS = [
         extract,
         Library("trafilatura"),
         "Apache-2.0",
+        options={"output_format": "markdown"},
         writes_markdown=True,
         usage=_USAGE,
         takes=("html",),

@@ -164,7 +164,7 @@ def test_drafts_overwrite_nothing_and_count_only_once_renamed(own_corpus, pdfgau
     done = pdfgauge_command(
         "draft", "mine", "-b", "pypdf", "--password", "no", "--password", "open"
     )
-    assert "scan.txt.draft: from pdfgauge-ocr" in done.out
+    assert "scan.txt.draft: from tesseract" in done.out
     assert {path: path.read_bytes() for path in before} == before
     new = {path.name for path in folder.iterdir() if path not in before}
     assert new == {"locked.txt.draft", "scan.txt.draft"}

@@ -41,18 +41,22 @@ class Checker:
         language: str | None = None,
         pages: int = 3,
         jobs: int | None = None,
+        markdown: Sequence[str] = (),
     ) -> "Checker":
         if pages < 1:
             raise InputError("--pages must be at least 1")
         if language and has_witness() and not tesseract.models_for(language):
             raise InputError(f"--lang {language}: Tesseract has no such model installed")
-        chosen, _ = choose(backends)
+        chosen, _ = choose(backends, markdown)
         text_backends = [each for each in chosen if not each.backend.is_ocr]
         if not text_backends:
             raise InputError("OCR cannot be judged against OCR; name a backend that reads text")
+        # Nothing here compares OCR engines, so ours is advised only if it is named or alone.
         ocr = [each for each in chosen if each.backend.is_ocr]
+        if not backends or "all" in backends:
+            ocr.sort(key=lambda each: each.name != "tesseract")
         if not ocr and has_witness():
-            ocr, _ = choose(["pdfgauge-ocr"])
+            ocr, _ = choose(["tesseract"])
         if not has_witness():
             log.warning("Tesseract is not installed, so backends are judged by symptoms alone.")
         return cls(
@@ -100,7 +104,11 @@ class Checker:
             for candidate in verdict.backends:
                 losses[candidate.backend].append(candidate.loss - verdict.backends[0].loss)
         picks = [each.best for each in compared]
-        order = sorted(losses, key=lambda label: (sum(losses[label]), -picks.count(label)))
+        backends = [*self.text_backends, *filter(None, [self.ocr_backend])]
+        ours = [each.label for each in backends if each.backend.is_ours]
+        order = sorted(
+            losses, key=lambda label: (sum(losses[label]), label in ours, -picks.count(label))
+        )
         good_on = {label: sum(loss < NEAR for loss in losses[label]) for label in order}
         best = (picks[0] if len(picks) == 1 else order[0]) if compared else None
         confidence: Confidence = "none"
@@ -109,7 +117,9 @@ class Checker:
             share = min(trusted, good_on[best]) / len(compared)
             confidence = "high" if share >= _MOST_FILES else "medium" if share >= 0.5 else "low"
         usage = self._usage(best, "file.pdf") if best else None
-        return SetVerdict(best, confidence, usage, len(compared), good_on, has_witness(), files)
+        return SetVerdict(
+            best, confidence, usage, len(compared), good_on, has_witness(), files, ours
+        )
 
     def chosen(self, label: str) -> Chosen:
         backends = [*self.text_backends, *filter(None, [self.ocr_backend])]
@@ -135,7 +145,7 @@ class Checker:
             models = "+".join(tesseract.models_for(language or "")) or "LANGUAGE"
             usage = (
                 "pdftoppm -r 300 -png file.pdf page && "
-                f'for page in page-*.png; do tesseract "$page" - -l {models}; done'
+                f'for page in page-*.png; do tesseract "$page" - -l {models} --psm 1; done'
             )
         path = f"./{path}" if path.startswith("-") else path
         is_python = '"file.pdf"' in usage
@@ -148,7 +158,10 @@ def _verifying(ocr: Chosen) -> Chosen:
     if not ocr.backend.is_ours:
         return ocr
     usage = f"{ocr.backend.usage} --ocr verify"
-    return replace(ocr, backend=replace(ocr.backend, options={"ocr": "verify"}, usage=usage))
+    return replace(
+        ocr,
+        backend=replace(ocr.backend, options={**ocr.backend.options, "ocr": "verify"}, usage=usage),
+    )
 
 
 def find_pdfs(named: Sequence[Path]) -> dict[str, Path]:

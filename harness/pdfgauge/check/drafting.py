@@ -46,17 +46,19 @@ def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Ite
         tasks[chosen.label].append(Task(chosen, opened.name, opened.read, Order(limits, language)))
         is_partial = verdict.ocr_pages and not chosen.backend.is_ocr
         notes[opened.name] = f"; type in {page_list(verdict.ocr_pages)}" if is_partial else ""
+        if verdict.is_order_in_doubt:
+            notes[opened.name] += "; other backends give another order, so check that"
 
     def write(task: Task, attempts: list[Extraction]) -> None:
         pdf, output = paths[task.document], attempts[0]
         draft = pdf.with_suffix(DRAFT_SUFFIX)
-        line = f"{pdf}: no draft. {task.chosen.label} failed: {output.message}"
+        line = f"{pdf}: no draft. {task.chosen.title} failed: {output.message}"
         if output.status == "ok":
             text = output.text
             text = plain_text(text, "") if task.chosen.backend.writes_markdown else text
             try:
                 write_new(draft, clean(text.replace("\f", "\n\n").replace("\0", "\ufffd")))
-                line = f"{draft}: from {task.chosen.label}{notes[task.document]}"
+                line = f"{draft}: from {task.chosen.title}{notes[task.document]}"
             except OSError as error:
                 line = f"{draft}: not written: {error.strerror}"
         lines[task.document] = line

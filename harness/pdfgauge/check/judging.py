@@ -7,15 +7,24 @@ from dataclasses import replace
 import regex
 
 from pdfgauge.backends.choosing import Chosen
+from pdfgauge.check.differences import OVERRULING_SHARE, Difference, difference, runs_on_better
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.faults import OCR, WRONG_TEXT_LAYER, agrees, faults
-from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVerdict, Remark
+from pdfgauge.check.verdicts import (
+    NEAR,
+    ORDER_DIFFERS,
+    Candidate,
+    Confidence,
+    Dispute,
+    FileVerdict,
+    Remark,
+)
 from pdfgauge.scoring.markdown import plain_text
-from pdfgauge.scoring.scorer import cer, score
+from pdfgauge.scoring.scorer import cer
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
 from pdfgauge.text.cleaning import clean
-from pdfgauge.text.display import page_list
+from pdfgauge.text.display import page_list, some_of
 from pdfgauge.text.examining import examine, reversal_against
 from pdfgauge.text.findings import CLEAN, KINDS, Finding, findings_of
 from pdfgauge.text.folding import fold_compatible
@@ -23,6 +32,7 @@ from pdfgauge.text.scripts import language_of
 
 _FEWEST_CHARACTERS = 100
 _MOST_DISPUTES = 20
+_MOST_NAMED = 4
 # OCR sees a space in the gap that typesetters leave between an ideograph and a digit.
 _CJK = rf"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}--\p{{Thai}}]"
 _GAP = regex.compile(rf"(?V1)(?<={_CJK}) (?! )|(?<! ) (?={_CJK})|(?<=\d) (?=\p{{Hangul}})")
@@ -80,24 +90,38 @@ def _compare(
         }
 
     texts = texts_of(heard or places)
-    slow = {label for label, each in read.items() if each.backend.runtime == "Python"}
-    candidates = _ranked(texts, witness, slow)
+    candidates = _ranked(texts, witness, read)
     failures = [
         (label, output) for label, output in evidence.outputs.items() if output.status != "ok"
     ]
     remarks = [Remark(each.status, f"It failed: {each.message}", label) for label, each in failures]
-    failed = [Candidate(label, output.status, None, 1) for label, output in failures]
+    ours = {each.label for each in backends if each.backend.is_ours}
+    failed = [Candidate(label, output.status, None, 1, label in ours) for label, output in failures]
     if not any(text.strip() for text in texts.values()):
         remarks += [Remark("no-text", "No text came out", label) for label in texts]
         return replace(verdict, findings=verdict.findings + remarks, backends=candidates + failed)
 
+    closest = candidates[0]
+    candidates = _overruling_order(candidates, texts) if witness else candidates
     best = candidates[0]
     whole = texts_of(places)
+    differences = {label: difference(texts[best.backend], text) for label, text in texts.items()}
     for each in candidates:
-        findings = _findings(each, best, texts, whole[each.backend], witness)
+        differs = differences[each.backend]
+        if differs.other_order is not None:
+            what = "It has the same text as" if differs.is_only_order else "It has text of"
+            message = f"{what} {best.title} in another order; either may be right"
+            remarks.append(Remark(ORDER_DIFFERS, message, each.backend, differs.other_order))
+        findings = _findings(each, best, texts, whole[each.backend], witness, differs)
         remarks += [Remark(f.kind, f.message, each.backend, f.example, f.remedy) for f in findings]
         remarks += _empty_pages(evidence, each.backend)
-    confidence, basis = _how_sure(best, texts[best.backend], witness)
+    by_title = {each.title: differences[each.backend] for each in candidates}
+    confidence, basis = _how_sure(best, texts[best.backend], witness, by_title)
+    if best.backend != closest.backend:
+        confidence = "low"
+        basis = (
+            "it differs from OCR of the page in order, and OCR seems to be wrong; look at the page"
+        )
     good = {
         each.backend: whole[each.backend] for each in candidates if each.loss - best.loss < NEAR
     }
@@ -110,10 +134,11 @@ def _compare(
         findings=verdict.findings + remarks,
         backends=candidates + failed,
         disputed_values=_disputes(good),
+        is_order_in_doubt=any(each.is_only_order for each in differences.values()),
     )
 
 
-def _ranked(texts: dict[str, str], witness: str, slow: set[str]) -> list[Candidate]:
+def _ranked(texts: dict[str, str], witness: str, chosen: dict[str, Chosen]) -> list[Candidate]:
     longest = max((len("".join(text.split())) for text in texts.values()), default=0)
     keyed = []
     for label, text in texts.items():
@@ -124,7 +149,8 @@ def _ranked(texts: dict[str, str], witness: str, slow: set[str]) -> list[Candida
         loss = estimate if estimate is not None else spoiled
         if estimate is None and 2 * len("".join(text.split())) < longest and not spoiled:
             loss = 0.25  # Less than half of what another backend found.
-        keyed.append((Candidate(label, "ok", estimate, min(loss, 1)), spoiled, curable))
+        candidate = Candidate(label, "ok", estimate, min(loss, 1), chosen[label].backend.is_ours)
+        keyed.append((candidate, spoiled, curable))
     least = min((candidate.loss for candidate, *_ in keyed), default=0)
     close = [each.backend for each, *_ in keyed if each.loss - least < NEAR / 4]
 
@@ -132,16 +158,18 @@ def _ranked(texts: dict[str, str], witness: str, slow: set[str]) -> list[Candida
         candidate, spoiled, curable = entry
         if candidate.backend not in close:
             return candidate.loss, spoiled, curable
-        # Among equals: the fewest symptoms, with no witness the most usual text, then the faster.
+        # Among equals: the fewest symptoms, with no witness the most usual text, another's
+        # extractor before ours, then the faster.
         oddness = (
             0 if witness else sum(cer(texts[each], texts[candidate.backend]) for each in close)
         )
-        is_slow = candidate.backend in slow
+        is_slow = chosen[candidate.backend].backend.runtime == "Python"
         return (
             least,
             round(spoiled, 3),
             round(oddness, 2),
             curable,
+            candidate.is_ours,
             round(candidate.loss, 3),
             is_slow,
         )
@@ -149,14 +177,40 @@ def _ranked(texts: dict[str, str], witness: str, slow: set[str]) -> list[Candida
     return [candidate for candidate, *_ in sorted(keyed, key=rank)]
 
 
+def _overruling_order(candidates: list[Candidate], texts: dict[str, str]) -> list[Candidate]:
+    """Put first the outputs that have the leader's text in an order that is likelier."""
+    leader, text = candidates[0], texts[candidates[0].backend]
+    differences = {each.backend: difference(text, texts[each.backend]) for each in candidates}
+    rivals = [each for each in candidates if differences[each.backend].is_only_order]
+    better = [
+        each for each in rivals if runs_on_better(texts[each.backend], text, OVERRULING_SHARE)
+    ]
+    disputing = [each for each in rivals if differences[each.backend].other_order is not None]
+    # Ours guesses at columns much as OCR does, so that they agree does not outweigh most others.
+    if not better and leader.is_ours and 2 * len(disputing) > len(candidates):
+        better = disputing
+    if not better:
+        return candidates
+    # The OCR shares the leader's order, so this much of their estimates is its error.
+    gap = better[0].loss - leader.loss
+    rest = [each for each in candidates if each not in better]
+    return [replace(each, loss=each.loss - gap) for each in better] + [
+        replace(each, loss=min(each.loss + gap, 1)) for each in rest
+    ]
+
+
 def _findings(
-    candidate: Candidate, best: Candidate, texts: dict[str, str], whole: str, witness: str
+    candidate: Candidate,
+    best: Candidate,
+    texts: dict[str, str],
+    whole: str,
+    witness: str,
+    differs: Difference,
 ) -> list[Finding]:
     """The witness's errors must not be laid on a backend, so the best output explains the rest."""
     text, examples = texts[candidate.backend], {}
     if witness and candidate.loss - best.loss >= NEAR and best.loss < _FAIR_ESTIMATE:
-        against_best = score(clean(texts[best.backend]), text).findings
-        examples = {each.kind: each.example for each in against_best if each.kind in _GRAVE}
+        examples = {kind: example for kind, example in differs.examples.items() if kind in _GRAVE}
     examples |= dict(reversal_against(witness, text))
     if witness and candidate.loss - best.loss >= NEAR / 2:
         # OCR loses table cells and vowelled words, which the best output may have right.
@@ -175,11 +229,20 @@ def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
         yield Remark("empty-pages", f"Nothing came out of {page_list(empty)}", backend, pages=empty)
 
 
-def _how_sure(best: Candidate, text: str, witness: str) -> tuple[Confidence, str]:
+def _how_sure(
+    best: Candidate, text: str, witness: str, differences: dict[str, Difference]
+) -> tuple[Confidence, str]:
     if len("".join(text.split())) < _FEWEST_CHARACTERS:
         return "too little text", f"under {_FEWEST_CHARACTERS} characters are too few to judge by"
     if not witness:
         return "low", "no OCR of the page, so only symptoms count and a wrong order goes unseen"
+    reordered = {title: each for title, each in differences.items() if each.is_only_order}
+    if reordered and best.loss < _FAIR_ESTIMATE:
+        differs = f"it differs from {some_of(list(reordered), _MOST_NAMED)} only in order"
+        if disputing := sum(each.other_order is not None for each in reordered.values()):
+            confidence: Confidence = "low" if 2 * disputing > len(differences) else "medium"
+            return confidence, f"{differs}, which OCR may have wrong too; look at the page"
+        return "medium", f"{differs}, and both OCR and the text itself speak for its own"
     if best.loss < _GOOD_ESTIMATE:
         return "high", "it agrees closely with OCR of the page"
     if best.loss < _FAIR_ESTIMATE:

@@ -1,7 +1,7 @@
 """A check's verdicts as plain text."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pdfgauge.check.verdicts import NEAR, FileVerdict, Remark, SetVerdict
 from pdfgauge.text.display import count, page_list, printable, some_of
@@ -14,9 +14,9 @@ _MOST_FINDINGS = 3
 def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
     files = verdict.files
     if in_detail or len(files) <= _MOST_FILES_IN_DETAIL:
-        lines = [line for each in files for line in [*_detail(each), ""]]
+        lines = [line for each in files for line in [*_detail(each, verdict.title), ""]]
     else:
-        lines = [*map(_one_line, files), ""]
+        lines = [*(_one_line(each, verdict.title) for each in files), ""]
     if len(files) > 1:
         lines += _summary(verdict)
     if any(each.estimated_cer is not None for file in files for each in file.backends):
@@ -24,7 +24,7 @@ def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
     return "\n".join(map(printable, lines)).rstrip()
 
 
-def _detail(verdict: FileVerdict) -> Iterator[str]:
+def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
     facts = [count(verdict.pages, "page")] if verdict.pages else []
     facts += [f"sampled {page_list(verdict.sampled_pages)}"] if verdict.sampled_pages else []
     facts += [f"language {verdict.language}"] if verdict.language else []
@@ -35,31 +35,34 @@ def _detail(verdict: FileVerdict) -> Iterator[str]:
         yield f"  Use OCR for {page_list(verdict.ocr_pages)}."
     if verdict.best:
         rest = " for the rest" if verdict.ocr_pages and verdict.backends else ""
-        yield f"  Use {verdict.best}{rest}. Confidence: {verdict.confidence}; {verdict.basis}."
+        confidence = f"Confidence: {verdict.confidence}; {verdict.basis}."
+        yield f"  Use {title(verdict.best)}{rest}. {confidence}"
         yield from [f"    {verdict.usage}"] if verdict.usage else []
     elif verdict.backends and not _of(verdict, None):
         yield "  None of these backends reads it. Try others, or OCR."
-    width = max((len(each.backend) for each in verdict.backends), default=0)
+    width = max((len(each.title) for each in verdict.backends), default=0)
     for each in verdict.backends:
         estimate = "" if each.estimated_cer is None else f"CER ~{each.estimated_cer:.2f}"
         findings = _of(verdict, each.backend)[:_MOST_FINDINGS]
         first, *others = map(_sentence, findings) if findings else ["Nothing found."]
-        yield f"  {each.backend:{width}}  {estimate:9}  {first}"
+        yield f"  {each.title:{width}}  {estimate:9}  {first}"
         yield from (f"  {'':{width}}  {'':9}  {sentence}" for sentence in others)
     if verdict.disputed_values:
         yield "  Look at these on the page; only some of the good backends give them:"
         for dispute in verdict.disputed_values[:_MOST_NAMED]:
-            yield f"    {dispute.value}  ({', '.join(dispute.backends)})"
+            yield f"    {dispute.value}  ({', '.join(map(title, dispute.backends))})"
 
 
-def _one_line(verdict: FileVerdict) -> str:
+def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
     parts = [fault.message for fault in _of(verdict, None)]
     if verdict.best:
         estimate = verdict.backends[0].estimated_cer if verdict.backends else None
         figure = "" if estimate is None else f", CER ~{estimate:.2f}"
         sure = verdict.confidence + " confidence" * (verdict.confidence != "too little text")
-        parts.append(f"use {verdict.best} ({sure}{figure})")
+        parts.append(f"use {title(verdict.best)} ({sure}{figure})")
         parts += [", ".join(each.kind for each in _of(verdict, verdict.best))]
+        if verdict.is_order_in_doubt:
+            parts.append("the backends differ in order")
     elif verdict.ocr_pages:
         parts.append("use OCR")
     if len(verdict.sampled_pages) < (verdict.pages or 0) and verdict.backends:
@@ -77,16 +80,16 @@ def _summary(verdict: SetVerdict) -> Iterator[str]:
     read = [each for each in files if each.best]
     if verdict.best:
         yield (
-            f"Use {verdict.best} for the {count(verdict.compared, 'file')} with a text layer. "
-            f"Confidence: {verdict.confidence}."
+            f"Use {verdict.title(verdict.best)} for the {count(verdict.compared, 'file')} "
+            f"with a text layer. Confidence: {verdict.confidence}."
         )
         yield from [f"  {verdict.usage}"] if verdict.usage else []
         yield f"Files on which a backend is within {NEAR} of the best, and its usual findings:"
-        width = max(map(len, verdict.good_on))
+        width = max(len(verdict.title(backend)) for backend in verdict.good_on)
         for backend, good in verdict.good_on.items():
             kinds = Counter(each.kind for file in read for each in _of(file, backend)[:1])
             common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
-            yield f"  {backend:{width}}  {good:>4}  {common}".rstrip()
+            yield f"  {verdict.title(backend):{width}}  {good:>4}  {common}".rstrip()
 
 
 def _of(verdict: FileVerdict, backend: str | None) -> list[Remark]:

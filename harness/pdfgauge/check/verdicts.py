@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pdfgauge.text.display import backend_title
+
 Confidence = Literal["high", "medium", "low", "too little text", "none"]
 
 # Estimates that are nearer than this to the best are as good as it.
 NEAR = 0.02
+ORDER_DIFFERS = "order-differs"
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Candidate:
     estimated_cer: float | None
     # By which backends are ranked: the estimate, or else the share that symptoms spoil.
     loss: float
+    is_ours: bool
+
+    @property
+    def title(self) -> str:
+        return backend_title(self.backend, is_ours=self.is_ours)
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class FileVerdict:
     # The best first.
     backends: list[Candidate] = field(default_factory=list)
     disputed_values: list[Dispute] = field(default_factory=list)
+    # Some backend has the best one's text in another order.
+    is_order_in_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,3 +79,8 @@ class SetVerdict:
     good_on: dict[str, int]
     has_witness: bool
     files: list[FileVerdict]
+    # The backends that the makers of pdfgauge made.
+    ours: list[str]
+
+    def title(self, backend: str) -> str:
+        return backend_title(backend, is_ours=backend in self.ours)

@@ -3,9 +3,14 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from statistics import mode
+from typing import TYPE_CHECKING
 
 from pdfgauge.backends.backend import Backend, Program, Request
+from pdfgauge.programs import tesseract
+from pdfgauge.programs.words import mean_confidence
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 # Clean print in the right language reads at 0.85 to 0.95, and in a wrong one at 0.3 to 0.6.
 SURE_PAGE = 0.72
@@ -24,29 +29,31 @@ class Testimony:
 
 
 def testify(request: Request) -> Iterator[str]:
-    from pdfgauge.extractor.document import Page
-    from pdfgauge.extractor.drawing import Drawing
-    from pdfgauge.extractor.layout import lay_out
-    from pdfgauge.extractor.recognized import Placement, Recognized, draw
-    from pdfgauge.ocr.engines import TESSERACT
-    from pdfgauge.ocr.reading import PageReader
-    from pdfgauge.programs import pdfium, raster
-    from pdfgauge.programs.words import mean_confidence
+    """Read the page with Tesseract alone. Our own layout code would favour our backend."""
+    from pdfgauge.programs import raster
 
-    options, index = request.options, int(request.options["page"])
-    with pdfium.open_pdf(request.pdf)[0] as document:
-        width, height = document.get_page_size(index)
-        image = raster.part_image(document, index, (0, 0, 0, 0), _DPI, with_text=True)
-    reader = PageReader(str(options["language"]) or None, TESSERACT, likely=str(options["guess"]))
-    if (reading := reader.read(image)) and reading.lines:
-        paper, drawing = (0, 0, width, height), Drawing()
-        placement = Placement(paper, reading.sheet, image.width)
-        draw(drawing, reading, [Recognized(line, placement) for line in reading.lines])
-        text = Page(1, width, height, lay_out(drawing, paper)).text()
-        words = [word for line in reading.lines for word in line.words]
-        sure = " ".join(word.text for word in words if word.confidence >= _SURE_WORD)
-        language = mode(line.reader.language for line in reading.lines)
-        yield json.dumps(asdict(Testimony(language, mean_confidence(words), text, sure)))
+    options = request.options
+    with raster.open_for_painting(request.pdf) as document:
+        image = raster.part_image(
+            document, int(options["page"]), (0, 0, 0, 0), _DPI, with_text=True
+        )
+    likely = str(options["language"] or options["guess"])
+    heard = [_read(image, likely)] if tesseract.models_for(likely) else []
+    if not options["language"] and not (heard and heard[0].confidence >= SURE_PAGE):
+        from pdfgauge.ocr.engines import TESSERACT
+        from pdfgauge.ocr.reading import PageReader
+
+        found = PageReader(engine=TESSERACT).language_of(image)
+        if found and tesseract.models_for(found) != tesseract.models_for(likely):
+            heard.append(_read(image, found))
+    if heard:
+        yield json.dumps(asdict(max(heard, key=lambda testimony: testimony.confidence)))
+
+
+def _read(image: "Image.Image", language: str) -> Testimony:
+    text, words = tesseract.read_page(image, tesseract.models_for(language), _DPI)
+    sure = " ".join(word.text for word in words if word.confidence >= _SURE_WORD)
+    return Testimony(language, mean_confidence(words), text.strip(), sure)
 
 
 WITNESS = Backend("witness", testify, Program("tesseract"), "")

@@ -12,6 +12,7 @@ from pdfgauge.cli.progress_bar import progress_bar
 def check(
     paths: Annotated[list[Path], Argument(metavar="FILE_OR_FOLDER...", help="PDFs to judge.")],
     backends: options.Backends = None,
+    markdown: options.Markdown = None,
     lang: options.PageLang = None,
     passwords: options.Passwords = None,
     pages: options.SampledPages = 3,
@@ -26,7 +27,9 @@ def check(
     from pdfgauge.check.telling import as_text
 
     pdfs = find_pdfs(paths)
-    checker = Checker.ready(backends or [], options.passwords(passwords), lang, pages, jobs)
+    checker = Checker.ready(
+        backends or [], options.passwords(passwords), lang, pages, jobs, markdown or []
+    )
     with progress_bar() as on_progress:
         verdict = checker.check(pdfs, on_progress)
     print(json.dumps(asdict(verdict), indent=1) if as_json else as_text(verdict, in_detail=details))

@@ -11,6 +11,7 @@ from pdfgauge.progress import log
 def draft(
     folder: Annotated[Path, Argument(help="A folder of PDFs.")],
     backends: options.Backends = None,
+    markdown: options.Markdown = None,
     lang: options.PageLang = None,
     passwords: options.Passwords = None,
     pages: options.SampledPages = 3,
@@ -21,7 +22,9 @@ def draft(
     from pdfgauge.check.drafting import write_drafts
     from pdfgauge.text.display import printable
 
-    checker = Checker.ready(backends or [], options.passwords(passwords), lang, pages, jobs)
+    checker = Checker.ready(
+        backends or [], options.passwords(passwords), lang, pages, jobs, markdown or []
+    )
     with progress_bar() as on_progress:
         lines = list(write_drafts(folder, checker, on_progress))
     print("\n".join(map(printable, lines)))

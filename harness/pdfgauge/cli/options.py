@@ -55,6 +55,9 @@ Backends = Annotated[
         "installed.",
     ),
 ]
+Markdown = Annotated[
+    list[str] | None, Option(metavar="LABEL", help="Read this backend's output as Markdown.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Profile = Annotated[
     str, Option(metavar="P", help="default, or simple: the widely used recipe, for comparing.")

@@ -25,9 +25,7 @@ def run(
     memory: options.Memory = DEFAULT_MEMORY_MB,
     lang: options.Lang = None,
     passwords: options.Passwords = None,
-    markdown: Annotated[
-        list[str] | None, Option(metavar="LABEL", help="Read this backend's output as Markdown.")
-    ] = None,
+    markdown: options.Markdown = None,
     encoding: options.Encoding = "utf-8",
     profile: options.Profile = "default",
     unit: options.Unit = "codepoint",

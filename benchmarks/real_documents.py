@@ -1,0 +1,93 @@
+"""Accuracy on other people's documents: real_documents.py FOLDER [SET]…
+
+FOLDER holds pages/, scans/ and web/, each a corpus, and may hold other valid reading orders in
+pages-second-order/. Every third document in the order of names is one that nothing was tuned to.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+import pdfgauge
+from pdfgauge.check.checking import Checker, find_pdfs
+from pdfgauge.check.verdicts import NEAR
+from pdfgauge.corpus.truth_files import read_truth
+
+LIBRARIES = [
+    "pdfminer",
+    "pdfplumber",
+    "pdftotext",
+    "pdftotext-layout",
+    "pymupdf",
+    "pypdf",
+    "pypdfium2",
+]
+SETS = {
+    "pages": [
+        "pdfgauge",
+        *LIBRARIES,
+        "liteparse-markdown",
+        "pdf-inspector",
+        "pdf-oxide",
+        "pdftext",
+        "pymupdf4llm",
+    ],
+    "scans": [
+        "pdfgauge-ocr",
+        "tesseract",
+        "tesseract-no-english",
+        "liteparse-ocr",
+        "pymupdf4llm-ocr",
+    ],
+    "web": ["pdfgauge", "resiliparse", "trafilatura"],
+}
+
+
+def measure(corpus: Path, backends: list[str]) -> pd.DataFrame:
+    """Return the capped CER as documents × backends, by the better of two valid orders."""
+    with tempfile.TemporaryDirectory() as scratch:
+        run = pdfgauge.run(corpus, backends, output=scratch)
+        cer = run.scores.pivot(index="document", columns="backend", values="cer")
+        for path in corpus.with_name(f"{corpus.name}-second-order").glob("*.txt"):
+            for label, backend in run.backends.items():
+                output, markdown = run.output(path.stem, label), backend.writes_markdown
+                other = pdfgauge.cer(read_truth(path)[0], output, markdown=markdown)
+                cer.loc[path.stem, label] = min(cer.loc[path.stem, label], other)
+    return cer.clip(upper=1)
+
+
+def print_means(name: str, cer: pd.DataFrame) -> None:
+    third = cer.iloc[2::3]
+    print(f"\n| {name} | All {len(cer)} | The untuned {len(third)} |\n|---|--:|--:|")
+    for backend, mean in cer.mean().sort_values().items():
+        print(f"| {backend} | {mean:.3f} | {third[backend].mean():.3f} |", flush=True)
+
+
+def print_picks(corpus: Path, cer: pd.DataFrame) -> None:
+    """Print how often `check`, with the truths hidden, picks a backend that is nearly the best."""
+    pdfs = find_pdfs([corpus])
+    verdicts = dict(zip(pdfs, Checker.ready(LIBRARIES).check(pdfs).files, strict=True))
+    excess = cer[LIBRARIES].sub(cer[LIBRARIES].min(axis="columns"), axis="index")
+    picks = pd.DataFrame(
+        (verdicts[name].confidence, row.get(verdicts[name].best, 1) <= NEAR)
+        for name, row in excess.iterrows()
+    ).set_axis(["confidence", "is_good"], axis="columns")
+    parts = {
+        "All": picks,
+        "The untuned": picks.iloc[2::3],
+        **dict(list(picks.groupby("confidence"))),
+    }
+    print(f"\n| `check` | Picks within {NEAR} of the best |\n|---|--:|")
+    for name, part in parts.items():
+        print(f"| {name} | {part['is_good'].sum()} of {len(part)} |")
+
+
+if __name__ == "__main__":
+    folder, *names = sys.argv[1:]
+    for name in names or SETS:
+        cer = measure(Path(folder, name), SETS[name])
+        print_means(name, cer)
+        if name == "pages":
+            print_picks(Path(folder, name), cer)

@@ -10,21 +10,32 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.report.site.building import write_report
 from pdfgauge.report.site.markdown import table_text
-from pdfgauge.report.site.tables import leaderboard
+from pdfgauge.report.site.tables import leaderboards
 from pdfgauge.runs.store import Run, load_run
 
-_COLUMNS = ["Backend", "CER", "95% range", "Strict CER", "Value recall", "ms a page", "Licence"]
+_COLUMNS = [
+    "Backend",
+    "CER",
+    "95% range",
+    "Strict CER",
+    "Value recall",
+    "ms a page",
+    "Licence",
+    "Options",
+]
 _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")
 
 
 def headline(run: Run) -> str:
     peaks = {each.backend: each.peak_mb for each in costs(run)}
-    board = leaderboard(run, next(ranked_groups(run)), peaks)
-    kept = [index for index, column in enumerate(board.columns) if column.text in _COLUMNS]
-    columns, *rows = ([cells[index] for index in kept] for cells in [board.columns, *board.rows])
-    table = table_text(replace(board, columns=columns, rows=rows))
-    caption = f"{board.caption}, measured on {run.record.started:%Y-%m-%d}."
-    return "\n" + "\n\n".join([caption, table, *board.notes]) + "\n\n"
+    paragraphs = []
+    for board in leaderboards(run, next(ranked_groups(run)), peaks):
+        kept = [index for index, column in enumerate(board.columns) if column.text in _COLUMNS]
+        columns, *rows = ([cells[i] for i in kept] for cells in [board.columns, *board.rows])
+        date = "" if paragraphs else f", measured on {run.record.started:%Y-%m-%d} with one job"
+        table = table_text(replace(board, columns=columns, rows=rows))
+        paragraphs += [f"{board.caption}{date}.", table, *board.notes]
+    return "\n" + "\n\n".join(paragraphs) + "\n\n"
 
 
 def publish(run: Run, site: Path, project: Path) -> None:

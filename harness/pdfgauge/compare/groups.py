@@ -1,12 +1,13 @@
 """Documents grouped by a tag."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from pdfgauge.compare.ranking import Ranking, capped_cer, rank
+from pdfgauge.compare.ranking import Ranking, capped_cer, rank_run, tuned_backends
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
@@ -53,7 +54,7 @@ def ranked_groups(run: Run) -> Iterator[Group]:
         parts += [(tag, *part) for tag in tags for part in group_by(documents, tag).items()]
         for tag, value, members in parts:
             if (names := tuple(each.name for each in members)) not in rankings:
-                rankings[names] = rank(run.scores, members)
+                rankings[names] = rank_run(run, members)
             yield Group(kind, tag, value, members, rankings[names])
 
 
@@ -64,3 +65,16 @@ def mean_cer_by_group(
     return pd.DataFrame(
         {name: capped_cer(scores, members).mean(skipna=False) for name, members in groups.items()}
     )
+
+
+def best_of_groups(
+    run: Run, means: pd.DataFrame, groups: Iterable[Sequence[DocumentRecord]]
+) -> pd.DataFrame:
+    """Return where a mean, as it is shown, is the best among its group's ranked backends."""
+    ranked = means.round(3)
+    for column, documents in enumerate(groups):
+        apart = tuned_backends(run, documents)
+        for row, backend in enumerate(ranked.index):
+            if backend in apart:
+                ranked.iat[row, column] = math.nan
+    return ranked.eq(ranked.min().where(ranked.min() < ranked.max()))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,6 +11,7 @@ from pdfgauge.compare.bootstrap import FEWEST_SOURCES, interval, resampled_means
 from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.store import Run
 from pdfgauge.scoring.cause import Cause
 
 # Means that differ by less are the same sum taken in another order.
@@ -22,7 +23,8 @@ class Standing:
     """Error rates are means of min(rate, 1). A win is a document on which it alone is best."""
 
     backend: str
-    rank: int
+    # None for a backend that is shown apart, which also has no wins, ties or losses.
+    rank: int | None
     cer: float
     interval: tuple[float, float] | None
     is_behind_leader: bool
@@ -51,6 +53,8 @@ class Ranking:
     sources: int
     # Backends that do not support all of the documents.
     unranked: list[str]
+    # Our own backends, where they were tuned to the documents. They never win or are advised.
+    apart: list[Standing]
 
     @property
     def has_intervals(self) -> bool:
@@ -59,7 +63,7 @@ class Ranking:
     @property
     def order(self) -> list[str]:
         """Every backend, the best first."""
-        return [each.backend for each in self.standings] + self.unranked
+        return [each.backend for each in self.standings + self.apart] + self.unranked
 
     @property
     def contenders(self) -> list[str]:
@@ -78,19 +82,32 @@ def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.
     return rows.pivot(index="document", columns="backend", values="cer").clip(upper=1)
 
 
-def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
+def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
+    """Return our own backends if any of the documents is built in, and else none."""
+    is_built_in = any(document.is_ours for document in documents)
+    return {each.label for each in run.record.backends if each.is_ours and is_built_in}
+
+
+def rank_run(run: Run, documents: Sequence[DocumentRecord]) -> Ranking:
+    return rank(run.scores, documents, tuned_backends(run, documents))
+
+
+def rank(
+    scores: pd.DataFrame, documents: Sequence[DocumentRecord], apart: Collection[str] = ()
+) -> Ranking:
     everyone = capped_cer(scores, documents)
     cer = everyone.dropna(axis="columns")
     unranked = [name for name in everyone.columns if name not in cer.columns]
     sources = pd.Series({each.name: _source(each) for each in documents})
     source_count = sources.nunique()
     if cer.empty:
-        return Ranking([], len(documents), source_count, unranked)
+        return Ranking([], len(documents), source_count, unranked, [])
 
     means = cer.mean().round(_DECIMALS).sort_values(kind="stable")
-    ranks = means.rank(method="min")
+    ranked = [backend for backend in means.index if backend not in apart]
+    ranks = means[ranked].rank(method="min")
     draws = resampled_means(cer, sources) if source_count >= FEWEST_SOURCES else None
-    is_best = cer.eq(cer.min(axis="columns"), axis="index")
+    is_best = cer[ranked].eq(cer[ranked].min(axis="columns"), axis="index")
     is_shared = is_best.sum(axis="columns") > 1
     wins, ties = is_best[~is_shared].sum(), is_best[is_shared].sum()
     results = scores[scores["document"].isin(cer.index)]
@@ -104,11 +121,13 @@ def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
         if draws is not None:
             drawn = draws[backend].to_numpy()
             bounds = interval(drawn, source_count)
-            gap, _ = interval(drawn - draws[means.index[0]].to_numpy(), source_count)
-            is_behind = round(gap, _DECIMALS) > 0
+            if ranked:
+                gap, _ = interval(drawn - draws[ranked[0]].to_numpy(), source_count)
+                is_behind = round(gap, _DECIMALS) > 0
+        is_ranked = backend in ranked
         return Standing(
             backend=backend,
-            rank=int(ranks[backend]),
+            rank=int(ranks[backend]) if is_ranked else None,
             cer=float(means[backend]),
             interval=bounds,
             is_behind_leader=is_behind,
@@ -117,15 +136,16 @@ def rank(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> Ranking:
             value_recall=own.get("value_recall"),
             row_recall=own.get("row_recall"),
             token_ratio=own.get("token_ratio"),
-            wins=int(wins[backend]),
-            ties=int(ties[backend]),
-            losses=int(len(cer) - wins[backend] - ties[backend]),
+            wins=int(wins.get(backend, 0)),
+            ties=int(ties.get(backend, 0)),
+            losses=int(len(cer) - wins[backend] - ties[backend]) if is_ranked else 0,
             failures=failures[backend],
             seconds_per_page=speeds.get(backend),
             causes={cause: own[column] for cause, column in CAUSE_COLUMNS.items()},
         )
 
-    return Ranking(list(map(standing, means.index)), len(documents), source_count, unranked)
+    shown_apart = [standing(backend) for backend in means.index if backend in apart]
+    return Ranking(list(map(standing, ranked)), len(documents), source_count, unranked, shown_apart)
 
 
 def _source(document: DocumentRecord) -> str:

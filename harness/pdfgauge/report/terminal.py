@@ -5,11 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.costs import costs
-from pdfgauge.compare.groups import by_kind, group_by, mean_cer_by_group
-from pdfgauge.compare.ranking import Ranking, Standing, rank
+from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
+from pdfgauge.compare.ranking import Ranking, Standing, rank_run
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
 from pdfgauge.report.sharing import may_be_shown, shareable_failure
-from pdfgauge.report.wording import doubts, figure, interval, kind_title, milliseconds, verdict
+from pdfgauge.report.wording import (
+    APART,
+    doubts,
+    figure,
+    interval,
+    kind_title,
+    milliseconds,
+    verdict,
+)
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, printable
@@ -22,7 +30,8 @@ _LEGEND = (
     "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
     "strict: CER without clean-up. search, values: share of words and of numbers found. "
     "W/T/L: documents on which a backend is best alone, tied for best, or beaten. "
-    "cause: the largest share of the strict error. *: best in its column."
+    "cause: the largest share of the strict error. *: best in its column. "
+    "A backend's options that are not its defaults follow its version."
 )
 
 
@@ -48,7 +57,7 @@ def comparison(run: Run, by: Sequence[str] = ()) -> str:
 def _section(
     run: Run, title: str, documents: list[DocumentRecord], by: Sequence[str]
 ) -> Iterator[str]:
-    ranking = rank(run.scores, documents)
+    ranking = rank_run(run, documents)
     yield from _ranking(run, f"== {title}", ranking)
     for tag in by or _DEFAULT_TAGS:
         groups = group_by(documents, tag)
@@ -56,27 +65,26 @@ def _section(
             yield from _groups(run, tag, groups, ranking.order)
         for value, members in groups.items() if by else ():
             yield ""
-            yield from _ranking(run, printable(f"-- {tag} = {value}"), rank(run.scores, members))
+            yield from _ranking(run, printable(f"-- {tag} = {value}"), rank_run(run, members))
 
 
 def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
     documents, sources = count(ranking.documents, "document"), count(ranking.sources, "text")
     yield from _wrap(f"{title}: {documents}, {sources}")
-    if ranking.standings:
-        cells = [_cells(run, each) for each in ranking.standings]
+    if cells := [_cells(run, each) for each in ranking.standings + ranking.apart]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
-        yield ""
-        yield from align(
-            rows, {shown.index(name) for name in ("backend", "cause") if name in shown}
-        )
+        lines = align(rows, {shown.index(name) for name in ("backend", "cause") if name in shown})
+        if ranking.apart:
+            lines.insert(-len(ranking.apart), f"{APART}:")
+        yield from ["", *lines]
     for sentence in verdict(run, ranking):
         yield from _wrap(sentence)
 
 
 def _cells(run: Run, standing: Standing) -> dict[str, str]:
     return {
-        "#": str(standing.rank),
+        "#": str(standing.rank or "-"),
         "backend": run.title(standing.backend),
         "CER": figure(standing.cer),
         "95% range": interval(standing),
@@ -84,7 +92,7 @@ def _cells(run: Run, standing: Standing) -> dict[str, str]:
         "search": figure(standing.search_recall, 2),
         "values": figure(standing.value_recall, 2),
         "tokens": figure(standing.token_ratio, 2),
-        "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}",
+        "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if standing.rank else "-",
         "fail": str(standing.failures),
         "ms/pg": milliseconds(standing.seconds_per_page),
         "cause": standing.main_cause or "-",
@@ -95,20 +103,23 @@ def _groups(
     run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str]
 ) -> list[str]:
     means = mean_cer_by_group(run.scores, groups).loc[order].round(3)
-    best = means.min().where(means.min() < means.max())
+    is_best = best_of_groups(run, means, groups.values())
     rows = [
         [printable(f"CER by {tag}"), *(printable(name)[:_LONGEST_GROUP_NAME] for name in groups)],
         ["documents", *(f"{len(members)} " for members in groups.values())],
     ]
     for backend, row in means.iterrows():
-        marked = (figure(row[name]) + ("*" if row[name] == best[name] else " ") for name in groups)
+        marked = (
+            figure(row[name]) + ("*" if is_best[name][str(backend)] else " ") for name in groups
+        )
         rows.append([run.title(str(backend)), *marked])
     return align_in_parts(rows, headers=2)
 
 
 def _with_version(backend: BackendRecord) -> str:
     is_plain = backend.label.endswith(backend.version) or backend.version == "unknown"
-    return backend.label if is_plain else f"{backend.label}\xa0{backend.version}"
+    name = backend.label if is_plain else f"{backend.label}\xa0{backend.version}"
+    return f"{name} ({backend.options_text})" if backend.options else name
 
 
 def _costs(run: Run) -> Iterator[str]:

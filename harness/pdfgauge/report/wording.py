@@ -8,6 +8,7 @@ from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import some_of
 
+APART = "Ours, not ranked, since it was tuned to the built-in documents"
 _MOST_DOUBTS = 10
 _KINDS = {
     "text": "PDFs with a text layer",

@@ -14,6 +14,7 @@ from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
 from pdfgauge.corpus.records import Record
 from pdfgauge.programs.system import cores
 from pdfgauge.scoring.cause import Cause
+from pdfgauge.text.display import backend_title
 
 
 class Machine(Record):
@@ -59,8 +60,15 @@ class BackendRecord(Record):
 
     @property
     def title(self) -> str:
-        """A benchmark that ranks its makers' own extractor says so each time."""
-        return f"{self.label} (ours)" if self.is_ours else self.label
+        return backend_title(self.label, is_ours=self.is_ours)
+
+    @property
+    def options_text(self) -> str:
+        """The options that differ from the extractor's defaults, or "defaults"."""
+        return (
+            ", ".join(f"{key}={value!r}" for key, value in self.options.items()).replace("'", "")
+            or "defaults"
+        )
 
     @classmethod
     def of(cls, chosen: Chosen, start_up_seconds: float | None) -> Self:

@@ -24,7 +24,7 @@ _ABOUT_ANSWERS = (
 _ABOUT_LEADERBOARD = (
     "Strict CER is the error with no clean-up. Search and value recall are the shares of words, "
     "and of numbers, dates and addresses, that come out findable: 1 is perfect. Memory is a "
-    "backend's peak over the whole run."
+    "backend's peak over the whole run. Options are those that are not the extractor's defaults."
 )
 _ABOUT_FACTORS = (
     "These compare documents of one text that differ in a single factor. Each figure is the CER "
@@ -53,7 +53,8 @@ _WEB_LIMITS = (
 )
 _OURS = (
     "A backend marked (ours) is made by the makers of this benchmark, who had the built-in corpus "
-    "at hand while they wrote it. Like every other, it gets only the document's bytes."
+    "at hand while they wrote it. So on built-in documents it is shown apart, and is never the "
+    "winner or the advice. Like every other, it gets only the document's bytes."
 )
 
 
@@ -64,13 +65,13 @@ def sections(
     headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
     answers = [tables.answers(run, members) for members in headline.values()]
     yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
-    boards = [tables.leaderboard(run, each, peaks) for each in kinds]
+    boards = [board for kind in kinds for board in tables.leaderboards(run, kind, peaks)]
     yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
 
     maps = [_heat_map(run, members) for members in headline.values()]
     about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
     yield Section("groups", "Where each backend fails", [about, *maps])
-    if kinds[0].ranking.standings:
+    if kinds[0].ranking.standings or kinds[0].ranking.apart:
         causes = tables.causes_table(run, kinds[0])
         yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
     if (speed := tables.speed_table(run, kinds[0])).rows:

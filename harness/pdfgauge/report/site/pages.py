@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pdfgauge.report.site import exports, front, tables
 from pdfgauge.report.site.addresses import filter_address, group_address
-from pdfgauge.report.site.blocks import Chart
+from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
@@ -49,10 +49,10 @@ def write_front(site: Site) -> None:
 
 def _write_filters(site: Site) -> dict[str, dict[str, str]]:
     """Each tag's leaderboards are scripts, since a page opened from a file can fetch nothing."""
-    boards = defaultdict(list)
+    boards: dict[tuple[str, str], list[Table]] = defaultdict(list)
     for group in site.groups:
         if group.tag:
-            boards[group.tag, group.value].append(tables.leaderboard(site.run, group, site.peaks))
+            boards[group.tag, group.value] += tables.leaderboards(site.run, group, site.peaks)
     filters: dict[str, dict[str, str]] = defaultdict(dict)
     for (tag, value), blocks in sorted(boards.items()):
         filters[tag][value] = address = filter_address(tag, value)
@@ -62,7 +62,8 @@ def _write_filters(site: Site) -> dict[str, dict[str, str]]:
 
 
 def write_exports(site: Site) -> None:
-    run, standings = site.run, site.groups[0].ranking.standings
+    run, ranking = site.run, site.groups[0].ranking
+    standings = ranking.standings or ranking.apart[:1]
     site.write("exports/scores.csv", exports.scores_csv(run, site.shown))
     site.write("exports/summary.json", exports.summary_json(run, site.groups))
     leader = f"{run.title(standings[0].backend)} {figure(standings[0].cer)}" if standings else "-"
@@ -81,7 +82,7 @@ def write_groups(site: Site) -> None:
         hardest = members.sort_values(ascending=False, kind="stable").index
         starts = range(0, len(hardest), _DOCUMENTS_A_PAGE)
         pages = [group_address(group, page=number + 1) for number in range(len(starts))]
-        board = tables.leaderboard(run, group, site.peaks)
+        boards = tables.leaderboards(run, group, site.peaks)
         for address, start in zip(pages, starts, strict=True):
             part = cer.loc[hardest[start : start + _DOCUMENTS_A_PAGE], group.ranking.order]
             site.render(
@@ -89,7 +90,7 @@ def write_groups(site: Site) -> None:
                 address,
                 title=tables.group_title(group),
                 documents=tables.documents_table(run, part, statuses),
-                board=replace(board, link=""),
+                boards=[replace(board, link="") for board in boards],
                 pages=pages,
                 address=address,
             )

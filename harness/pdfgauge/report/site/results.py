@@ -51,6 +51,7 @@ class ResultView:
     title: str
     anchor: str
     version: str
+    options: str
     cer: str
     failure: str
     findings: list[tuple[str, str | None]]
@@ -90,6 +91,7 @@ def result_view(
         title=backend.title,
         anchor=slug(backend.label),
         version="" if backend.version == "unknown" else backend.version,
+        options=backend.options_text if backend.options else "",
         cer=number(row["cer"]).text,
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],

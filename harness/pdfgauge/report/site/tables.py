@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from pdfgauge.compare.advice import UNREADABLE, Advice, advise
+from pdfgauge.compare.advice import Advice, advise
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES
-from pdfgauge.compare.groups import Group
+from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import Cell, Table, headings
-from pdfgauge.report.wording import figure, interval, kind_title, milliseconds, verdict
+from pdfgauge.report.wording import APART, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.cause import CAUSES
 from pdfgauge.text.display import count, some_of
@@ -44,7 +44,7 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
                 number(group.ranking.documents, 0),
                 backend_cell(run, best[0].backend) if best else Cell("none of these"),
                 number(best[0].cer if best else None),
-                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best) + _rival(run, group)),
+                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best)),
                 backend_cell(run, permissive.backend) if permissive else Cell("none of these"),
                 number(permissive.cer if permissive else None),
             ]
@@ -52,11 +52,19 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
     if not any(advise(run, each.ranking).best for each in groups):
         del rows[1:]
     columns = headings("Documents", "Count", "Use", "CER", "How sure", "Best permissive", "Its CER")
-    return Table(kind_title(groups[0].kind), columns, rows, is_sortable=False)
+    named = {cell.text for row in rows for cell in row if cell.is_name}
+    notes = [
+        f"{backend.title} ran with {backend.options_text}."
+        for backend in run.record.backends
+        if backend.options and backend.title in named
+    ]
+    return Table(kind_title(groups[0].kind), columns, rows, notes, is_sortable=False)
 
 
 def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     ranking = group.ranking
+    if not ranking.standings and ranking.apart:
+        return "Only our own backends support all of them, and they are not ranked here."
     if not ranking.standings:
         return "No backend supports all of them."
     if not advice.best:
@@ -70,22 +78,14 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
 
 
-def _rival(run: Run, group: Group) -> str:
-    """Where our own extractor leads, a reader may want the best that is not ours."""
-    standings = group.ranking.standings
-    others = [each for each in standings if not run.backends[each.backend].is_ours]
-    if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE:
-        return ""
-    return f" Best that is not ours: {others[0].backend}, {figure(others[0].cer)}."
-
-
 def _need_for_cleaning(best: list[Standing]) -> str:
     if best and best[0].cer_strict - best[0].cer > _WORTH_CLEANING:
         return f" Clean its output: uncleaned, its CER is {figure(best[0].cer_strict)}."
     return ""
 
 
-def leaderboard(run: Run, group: Group, peaks: Mapping[str, float | None]) -> Table:
+def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> list[Table]:
+    """Return the ranking, and a second table if our own backends are shown apart."""
     ranking = group.ranking
 
     def row(each: Standing) -> list[Cell]:
@@ -105,24 +105,27 @@ def leaderboard(run: Run, group: Group, peaks: Mapping[str, float | None]) -> Ta
             Cell(each.main_cause or "-"),
             Cell(backend.licence),
             Cell(backend.runtime),
+            Cell(backend.options_text),
         ]
 
     columns = headings(
         *("Backend", "Rank", "CER", "95% range", "Failures", "Strict CER", "Search recall"),
-        *("Value recall", "ms a page", "Peak MB", "Main cause", "Licence", "Runtime"),
+        *("Value recall", "ms a page", "Peak MB", "Main cause", "Licence", "Runtime", "Options"),
     )
     sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
     rows = list(map(row, ranking.standings))
     notes = list(verdict(run, ranking))
-    return Table(f"{group_title(group)}: {sizes}", columns, rows, notes, group_address(group))
+    boards = [Table(f"{group_title(group)}: {sizes}", columns, rows, notes, group_address(group))]
+    if ranking.apart:
+        boards.append(Table(APART, columns, list(map(row, ranking.apart))))
+    return boards
 
 
 def heat_table(
     run: Run, caption: str, values: pd.DataFrame, groups: Sequence[Group | None], *, mark_best: bool
 ) -> Table:
     """`values` is backends × columns. A column's cells lead to its group."""
-    rounded = values.round(3)
-    lowest = rounded.min().where(rounded.min() < rounded.max())
+    best = best_of_groups(run, values, (group.documents if group else [] for group in groups))
     rows = [
         [
             backend_cell(run, str(backend)),
@@ -130,9 +133,9 @@ def heat_table(
                 _heat_cell(
                     value,
                     group_address(group, str(backend)) if group else "",
-                    mark_best and figure(value) == figure(least),
+                    mark_best and is_best,
                 )
-                for value, group, least in zip(row, groups, lowest, strict=True)
+                for value, group, is_best in zip(row, groups, best.loc[backend], strict=True)
             ),
         ]
         for backend, row in zip(values.index, values.to_numpy().tolist(), strict=True)
@@ -164,7 +167,7 @@ def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> Cell
 def causes_table(run: Run, group: Group) -> Table:
     rows = [
         [backend_cell(run, each.backend), *(number(each.causes[cause]) for cause in CAUSES)]
-        for each in group.ranking.standings
+        for each in group.ranking.standings + group.ranking.apart
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
     return Table(caption, headings("Backend", *CAUSES), rows)
@@ -173,7 +176,7 @@ def causes_table(run: Run, group: Group) -> Table:
 def speed_table(run: Run, group: Group) -> Table:
     rows = [
         [backend_cell(run, each.backend), Cell(milliseconds(seconds), seconds), number(each.cer)]
-        for each in group.ranking.standings
+        for each in group.ranking.standings + group.ranking.apart
         if (seconds := each.seconds_per_page)
     ]
     caption = f"Accuracy against speed: {group_title(group)}"
@@ -185,7 +188,7 @@ def backends_table(run: Run) -> Table:
         [
             backend_cell(run, each.label),
             Cell(each.version),
-            Cell(", ".join(f"{key}={value}" for key, value in each.options.items()) or "defaults"),
+            Cell(each.options_text),
             Cell("OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"),
             Cell(each.licence),
             number(each.start_up_seconds, 2),

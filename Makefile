@@ -45,8 +45,12 @@ corpus: $(READY)
 	$(BIN)/pdfgauge generate core -o corpora/core
 
 lock: $(BIN)/uv
+	@rm -f requirements-lowest.txt
 	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
 		--no-header --no-annotate pyproject.toml -o requirements-dev.txt
+	$(BIN)/uv pip compile --quiet --python-version 3.11 --resolution lowest-direct --only-binary :all: \
+		$(addprefix --extra ,dask generators ocr pymupdf tokens web) \
+		--no-header --no-annotate pyproject.toml -o requirements-lowest.txt
 
 $(READY): pyproject.toml requirements-dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt -e .

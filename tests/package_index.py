@@ -26,7 +26,7 @@ def wheel(version, text):
         archive.writestr(
             f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any"
         )
-        archive.writestr(f"{info}/RECORD", "")
+        archive.writestr(f"{info}/RECORD", f"{info}/RECORD,,")
     return file.getvalue()
 
 

@@ -23,6 +23,12 @@ def on_nothing(ink):
     return saved(Image.merge("LA", [Image.new("L", PAGE.size, ink), ImageOps.invert(PAGE)]))
 
 
+def black_on_nothing_beside_a_white_box():
+    image = Image.open(BytesIO(on_nothing(0)))
+    image.paste((255, 255), (560, 10, 690, 130))
+    return saved(image)
+
+
 def with_thumbnails():
     thumbnail = PAGE.resize((350, 70))
     with TiffImagePlugin.AppendingTiffWriter(file := BytesIO()) as frames:
@@ -38,6 +44,7 @@ def with_thumbnails():
         sideways_photograph,
         lambda: on_nothing(0),
         lambda: on_nothing(255),
+        black_on_nothing_beside_a_white_box,
         with_thumbnails,
         lambda: saved(PAGE.rotate(90, expand=True), "TIFF", tiffinfo={0x0112: 6}),
         lambda: saved(PAGE.convert("CMYK"), "JPEG"),

@@ -186,3 +186,13 @@ def test_without_an_engine_the_unread_pages_are_named():
 def test_wrong_options_are_refused(options, message):
     with pytest.raises(pdfgauge.InputError, match=message):
         pdfgauge.extract(saved(printed(NOTE)), **options)
+
+
+def test_a_stamp_annotation_does_not_hide_the_scan_under_it():
+    with pikepdf.open(BytesIO(saved(printed(NOTE), "PDF", quality=90))) as pdf:
+        name, box = pikepdf.Name, [20, 80, 200, 150]
+        blot = pdf.make_stream(b"20 80 180 70 re f", Subtype=name.Form, BBox=box)
+        stamp = pikepdf.Dictionary(Subtype=name.Stamp, Rect=box, AP=pikepdf.Dictionary(N=blot))
+        pdf.pages[0].Annots = [pdf.make_indirect(stamp)]
+        pdf.save(file := BytesIO())
+    assert pdfgauge.extract(file.getvalue(), lang="en").text.split() == " ".join(NOTE).split()

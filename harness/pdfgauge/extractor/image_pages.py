@@ -7,7 +7,7 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
-from PIL import Image, ImageMath, ImageOps, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
 from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import TiffImageFile
 
@@ -88,8 +88,12 @@ def _is_thumbnail_or_mask(image: Image.Image) -> bool:
 def _on_contrasting_ground(image: Image.Image) -> Image.Image:
     """Fill the transparent parts with white, or with black where they lie round light letters."""
     grey, alpha = image.convert("RGBA").convert("LA").split()
-    opaque = ImageStat.Stat(grey, alpha.point(lambda value: 255 * (value > 127)))
-    is_light = 0 < 2 * opaque.count[0] < image.width * image.height and opaque.median[0] > 170
+    opaque = alpha.point(lambda value: 255 * (value > 127))
+    outlines = ImageChops.subtract(opaque, opaque.filter(ImageFilter.MinFilter(3)))
+    edge = ImageStat.Stat(grey, outlines)
+    # A card of paper has a light outline too, but it is most of the image.
+    is_mostly_clear = ImageStat.Stat(opaque).mean[0] < 128
+    is_light = is_mostly_clear and edge.count[0] and edge.median[0] > 170
     return Image.composite(
         grey, Image.new("L", image.size, "black" if is_light else "white"), alpha
     )

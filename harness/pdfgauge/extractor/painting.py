@@ -37,7 +37,9 @@ class Painter:
         self._document = self._document or raster.open_for_painting(self._source, self._password)
         margins = [abs(edge - outer) for edge, outer in zip(area, paper, strict=True)]
         dpi = dpi or (_DPI if with_text or drawing.curves else _resolution(drawing, area))
-        return raster.part_image(self._document, index, margins, dpi, with_text=with_text)
+        return raster.part_image(
+            self._document, index, margins, dpi, with_text=with_text, with_markup=False
+        )
 
     def close(self) -> None:
         if self._document:

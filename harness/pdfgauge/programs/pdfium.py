@@ -18,6 +18,7 @@ PageKind = Literal["text", "hidden text", "no text", "blank"]
 LOCK = threading.Lock()
 # Fewer are a border or a background, not letters drawn as outlines.
 _STROKES_OF_A_WORD = 50
+_ANNOTATIONS_OF_TEXT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 
 
 class UnreadableError(Exception):
@@ -84,6 +85,15 @@ def hide_text(page: pypdfium2.PdfPage) -> None:
     for kind, handle, _ in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             raw.FPDFPageObj_SetIsActive(handle, False)
+
+
+def hide_markup(page: pypdfium2.PdfPage) -> None:
+    """Hide stamps, icons and strokes over the text. Form fields and typed notes stay."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(annotation) not in _ANNOTATIONS_OF_TEXT:
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _kind(page: pypdfium2.PdfPage) -> PageKind:

@@ -10,7 +10,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from pdfgauge.programs.pages import POINTS_PER_INCH
-from pdfgauge.programs.pdfium import LOCK, hide_text
+from pdfgauge.programs.pdfium import LOCK, hide_markup, hide_text
 
 # It asks for another build on each XFA form, whose ordinary fields it draws all the same.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
@@ -41,12 +41,15 @@ def part_image(
     dpi: float,
     *,
     with_text: bool,
+    with_markup: bool = True,
 ) -> Image.Image:
     """In grey, less the margins at the left, top, right and bottom, which are in points."""
     left, top, right, bottom = margins
     with LOCK, closing(document[index]) as page:
         if not with_text:
             hide_text(page)
+        if not with_markup:
+            hide_markup(page)
         longest = max(page.get_width() - left - right, page.get_height() - top - bottom)
         # It rounds sizes up, and one pixel too many would resample a whole scan.
         scale = min(dpi / POINTS_PER_INCH, _MOST_PIXELS_A_SIDE / longest) * (1 - 5e-5)

@@ -30,9 +30,13 @@ class Handler(BaseHTTPRequestHandler):
             server.done.wait()
             return
         content_type, body = server.pages.get(path, ("text/html", b"<p>"))
-        self.send_response(200 if path in server.pages or path == "/dripping" else 404)
+        if path == "/moved":
+            self.send_response(302)
+            self.send_header("Location", "/packed")
+        else:
+            self.send_response(200 if path in server.pages or path == "/dripping" else 404)
         self.send_header("Content-Type", content_type)
-        if path == "/packed":
+        if path in ("/packed", "/moved"):
             self.send_header("Content-Encoding", "gzip, gzip")
         self.end_headers()
         with suppress(OSError):
@@ -94,10 +98,11 @@ def test_a_reply_is_unpacked_no_further_than_the_limit(server):
     server.pages["/packed"] = ("text/html", gzip.compress(gzip.compress(b"<p>Small")))
     assert read_web(f"{server.url}/packed").text == "Small\n"
     server.pages["/packed"] = ("text/html", gzip.compress(gzip.compress(b" " * 200_000_000, 1)))
+    server.pages["/moved"] = server.pages["/packed"]
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="over the limit of 20 MB"):
-            read_web(f"{server.url}/packed")
+            read_web(f"{server.url}/moved")
         assert tracemalloc.get_traced_memory()[1] < 40_000_000
     finally:
         tracemalloc.stop()

@@ -1,12 +1,16 @@
 """From a file, bytes or a URL to HTML as text."""
 
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
 from pdfgauge.errors import InputError
 from pdfgauge.web.page import without_secrets
+
+if TYPE_CHECKING:
+    import httpx2
 
 MOST_BYTES = 20_000_000
 
@@ -41,25 +45,32 @@ async def fetch_html(url: str, name: str) -> str:
     from socksio import SOCKSError
 
     try:
-        client = httpx2.AsyncClient(follow_redirects=True, timeout=None)
+        client = httpx2.AsyncClient(headers={"User-Agent": "pdfgauge"}, timeout=None)
     except (ValueError, httpx2.InvalidURL):
         raise InputError(
             f"{name}: the proxy in the environment is not an http, https or socks5 URL"
         ) from None
-    body = bytearray()
     try:
-        async with (
-            client,
-            client.stream("GET", url, headers={"User-Agent": "pdfgauge"}) as response,
-        ):
-            content_type = response.headers.get("Content-Type", "")
-            check_response(response.status_code, content_type, name)
-            async for piece in response.aiter_bytes():
-                body += piece
-                check_size(len(body), name)
+        async with client:
+            request = client.build_request("GET", url)
+            # The client would read the body of each redirect whole, however large.
+            for _ in range(client.max_redirects):
+                async with aclosing(await client.send(request, stream=True)) as response:
+                    if not response.next_request:
+                        return await _body_of(response, name)
+                    request = response.next_request
     except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
         cause = without_secrets(str(error)) or type(error).__name__
         raise InputError(f"{name}: could not be fetched: {cause}") from None
+    raise InputError(f"{name}: could not be fetched: too many redirects")
+
+
+async def _body_of(response: "httpx2.Response", name: str) -> str:
+    content_type, body = response.headers.get("Content-Type", ""), bytearray()
+    check_response(response.status_code, content_type, name)
+    async for piece in response.aiter_bytes():
+        body += piece
+        check_size(len(body), name)
     return _decode(bytes(body), name, content_type)
 
 

@@ -1,6 +1,7 @@
 """`check` favours neither our extractor nor the faults of its own reference."""
 
 import json
+import os
 
 import pytest
 from drawn import drawn, text_at
@@ -81,3 +82,13 @@ def test_markdown_gets_the_same_estimate_from_a_command_as_from_a_folder(
     backends = ["-b", "dir:out", "-b", "cmd:cat out/a.md", "--markdown", "cmd:cat"]
     first, second = verdict_on(pdfgauge_command, "mine", *backends)["backends"]
     assert first["estimated_cer"] == second["estimated_cer"] < 0.02
+
+
+def test_a_failure_of_tesseract_is_named(pdfgauge_command, own_corpus, tmp_path):
+    (own_corpus("a", "de-protokoll/*100dpi") / "a.txt").unlink()
+    (tmp_path / "eng.traineddata").write_text("not a model")
+    variables = os.environ | {"TESSDATA_PREFIX": str(tmp_path)}
+    for command in ("check", "draft"):
+        printed = pdfgauge_command(command, "mine", "-b", "pypdf", env=variables).out
+        assert "Tesseract failed on it" in printed
+        assert "high" not in printed

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pdfgauge.backends.choosing import Chosen, choose
 from pdfgauge.check.evidence import gather, has_witness
+from pdfgauge.check.faults import OCR_FAILED
 from pdfgauge.check.judging import judge
 from pdfgauge.check.verdicts import NEAR, Confidence, FileVerdict, SetVerdict
 from pdfgauge.corpus.finding import pdfs_in
@@ -128,7 +129,8 @@ class Checker:
     def _with_advice(self, verdict: FileVerdict) -> FileVerdict:
         if verdict.best:
             return replace(verdict, usage=self._usage(verdict.best, verdict.path))
-        if not verdict.ocr_pages or not self.ocr_backend:
+        has_failed = any(finding.kind == OCR_FAILED for finding in verdict.findings)
+        if not verdict.ocr_pages or not self.ocr_backend or has_failed:
             return verdict
         return replace(
             verdict,

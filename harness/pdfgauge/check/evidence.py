@@ -32,6 +32,8 @@ class Evidence:
     outputs: dict[str, Extraction] = field(default_factory=dict)
     # By place in `pages`.
     testimonies: dict[int, Testimony] = field(default_factory=dict)
+    # Why Tesseract could not read a page, if it could not.
+    ocr_failure: str = ""
 
     def read(self) -> bytes:
         return self.pdf or self.opened.read()
@@ -154,7 +156,9 @@ def _hear_witness(
         )
     heard = extract_each("Reading pages", tasks, jobs, on_progress)
     for (each, place), testimony in zip(places, heard, strict=True):
-        if testimony.text:
+        if testimony.status != "ok":
+            each.ocr_failure = testimony.message
+        elif testimony.text:
             each.testimonies[place] = Testimony(**json.loads(testimony.text))
 
 

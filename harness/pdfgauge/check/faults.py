@@ -15,6 +15,7 @@ from pdfgauge.text.findings import quote
 from pdfgauge.text.folding import fold_compatible
 
 OCR = "use OCR"
+OCR_FAILED = "ocr-failed"
 WRONG_TEXT_LAYER = "text-layer-wrong"
 
 _LETTER = regex.compile(r"\p{L}")
@@ -33,6 +34,8 @@ def faults(evidence: Evidence) -> Iterator[Remark]:
     if survey.damage:
         yield Remark("damaged", f"It cannot be opened: {survey.damage}", remedy="get another copy")
         return
+    if evidence.ocr_failure:
+        yield Remark(OCR_FAILED, f"Tesseract failed on it: {evidence.ocr_failure}")
     if survey.needs_password:
         yield Remark("password", "It needs its password, in your own code too")
     if not survey.with_text and not survey.without_text:

@@ -194,9 +194,9 @@ def _overruling_order(candidates: list[Candidate], texts: dict[str, str]) -> lis
     # The OCR shares the leader's order, so this much of their estimates is its error.
     gap = better[0].loss - leader.loss
     rest = [each for each in candidates if each not in better]
-    return [replace(each, loss=each.loss - gap) for each in better] + [
-        replace(each, loss=min(each.loss + gap, 1)) for each in rest
-    ]
+    losses = [(each, each.loss - gap) for each in better]
+    losses += [(each, min(each.loss + gap, 1)) for each in rest]
+    return [replace(each, estimated_cer=None, loss=loss) for each, loss in losses]
 
 
 def _findings(

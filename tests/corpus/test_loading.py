@@ -25,11 +25,17 @@ def test_a_linked_folder_is_read_once_and_a_broken_link_is_named(own_corpus, tmp
     own_corpus("real/a")
     folder = own_corpus("moved/b")
     (folder / "moved").rename(tmp_path / "elsewhere")
-    for name, target in {"linked": "../elsewhere", "again": "real", "real/loop": ".."}.items():
+    for name, target in {
+        "linked": "../elsewhere",
+        "again": "real",
+        "real/loop": "..",
+        "up": "..",
+    }.items():
         (folder / name).symlink_to(target)
-    (folder / "unmounted").symlink_to("nowhere")
+    (folder / "data.v2").symlink_to("nowhere")
     assert [each.name for each in load_corpus(folder).documents] == ["real/a", "linked/b"]
-    assert "the link leads nowhere" in caplog.text
+    for name in ("again", "real/loop", "up", "data.v2"):
+        assert f": {folder / name}\n" in caplog.text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

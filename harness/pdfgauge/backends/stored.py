@@ -17,7 +17,8 @@ class StoredOutputs:
     def __init__(self, folder: Path) -> None:
         check_folder(folder)
         self._folder = folder
-        files = [path for paths in visible_files(folder) for path in paths if path.is_file()]
+        folders = visible_files(folder, with_aliases=True)
+        files = [path for paths in folders for path in paths if path.is_file()]
         plain, markdown = (
             {document_name(p.relative_to(folder)): p for p in files if p.suffix.lower() == suffix}
             for suffix in (".txt", ".md")

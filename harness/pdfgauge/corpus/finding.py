@@ -56,20 +56,31 @@ def _with_truths(
         yield document, plain or marked
 
 
-def visible_files(top: Path) -> Iterator[list[Path]]:
-    """Yield the files of each folder. Linked folders come last, and no folder comes twice."""
-    roots, visited = deque([top]), set()
+def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Path]]:
+    """Yield the files of each folder, those of linked folders last.
+
+    A folder that is also reached by another name comes again only `with_aliases`.
+    """
+    # Each with the real folders that lead to it, into which it must not lead back.
+    roots, visited = deque([(top, [top.resolve()])]), set()
     while roots:
-        for parent, folders, names in os.walk(roots.popleft(), onerror=_refuse_unreadable):
-            if (real := os.path.realpath(parent)) in visited:
+        root, way = roots.popleft()
+        for parent, folders, names in os.walk(root, onerror=_refuse_unreadable):
+            if (real := Path(parent).resolve()) in visited and not with_aliases:
+                log.warning(f"Left out, since it is another name for a folder: {parent}")
                 folders.clear()
                 continue
             visited.add(real)
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            roots += (path for name in folders if (path := Path(parent, name)).is_symlink())
+            for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+                if any(step.is_relative_to(link.resolve()) for step in [*way, real]):
+                    log.warning(f"Left out, since the link leads back up: {link}")
+                else:
+                    roots.append((link, [*way, real]))
             files = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
             for path in files:
-                if not path.suffix and not path.exists():
+                # A document or a truth that is missing is named where it is read.
+                if path.suffix.lower() not in (".pdf", ".txt") and not path.exists():
                     log.warning(f"Left out, since the link leads nowhere: {path}")
             yield files
 

@@ -1,7 +1,8 @@
 """Accuracy on other people's documents: real_documents.py FOLDER [SET]…
 
-FOLDER holds pages/, scans/ and web/, each a corpus, and may hold other valid reading orders in
-pages-second-order/. Every third document in the order of names is one that nothing was tuned to.
+FOLDER holds pages/, scans/ and web/, each a corpus; whole/, with PDFs that have no truth; and other
+valid reading orders in pages-second-order/. Every third document in the order of names is one that
+nothing was tuned to.
 """
 
 import sys
@@ -9,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from common import timed_command
 
 import pdfgauge
 from pdfgauge.check.checking import Checker, find_pdfs
@@ -84,9 +86,33 @@ def print_picks(corpus: Path, cer: pd.DataFrame) -> None:
         print(f"| {name} | {part['is_good'].sum()} of {len(part)} |")
 
 
+def print_ocr_overhead(folder: Path) -> None:
+    """Print the command's time with and without OCR, and whether OCR gave more text."""
+    print("\n| File | `--ocr never`, s | Default, s | Ratio | Text |\n|---|--:|--:|--:|---|")
+    for pdf in sorted(folder.glob("*.pdf")):
+        with tempfile.TemporaryDirectory() as scratch:
+            outputs = {mode: Path(scratch, mode) for mode in ("never", "auto")}
+            seconds: dict[str, list[float]] = {mode: [] for mode in outputs}
+            for _ in range(5):
+                for mode, output in outputs.items():
+                    seconds[mode].append(
+                        timed_command("extract", pdf, "--ocr", mode, "-T", output)[0]
+                    )
+                if seconds["auto"][0] > 3 * seconds["never"][0]:
+                    break
+            text = "same" if len({path.read_bytes() for path in outputs.values()}) == 1 else "more"
+        never, auto = map(min, seconds.values())
+        print(
+            f"| {pdf.name} | {never:.2f} | {auto:.2f} | {auto / never:.2f} | {text} |", flush=True
+        )
+
+
 if __name__ == "__main__":
     folder, *names = sys.argv[1:]
-    for name in names or SETS:
+    for name in names or [*SETS, "whole"]:
+        if name == "whole":
+            print_ocr_overhead(Path(folder, name))
+            continue
         cer = measure(Path(folder, name), SETS[name])
         print_means(name, cer)
         if name == "pages":

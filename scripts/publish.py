@@ -39,6 +39,8 @@ def headline(run: Run) -> str:
 
 
 def publish(run: Run, site: Path, project: Path) -> None:
+    if run.record.jobs != 1 or run.record.cached:
+        sys.exit(f"{run.folder}: times are published only from a run with --jobs 1 --no-cache")
     write_report(run, site)
     results = project / "results"
     shutil.rmtree(results / "charts", ignore_errors=True)

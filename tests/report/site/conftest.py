@@ -12,7 +12,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     only = {"script": ["arabic", "japanese"]}
     backends = ["pdftotext", "pypdf", "pypdfium2"]
-    run = pdfgauge.run(backends=backends, only=only, output=folder / "run")
+    run = pdfgauge.run(backends=backends, only=only, jobs=1, no_cache=True, output=folder / "run")
     return run, write_report(run, folder / "report").parent
 
 

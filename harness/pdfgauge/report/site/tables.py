@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from pdfgauge.compare.advice import Advice, advise
+from pdfgauge.compare.advice import UNREADABLE, Advice, advise
 from pdfgauge.compare.bootstrap import FEWEST_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
@@ -44,7 +44,7 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
                 number(group.ranking.documents, 0),
                 backend_cell(run, best[0].backend) if best else Cell("none of these"),
                 number(best[0].cer if best else None),
-                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best)),
+                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best) + _rival(run, group)),
                 backend_cell(run, permissive.backend) if permissive else Cell("none of these"),
                 number(permissive.cer if permissive else None),
             ]
@@ -76,6 +76,15 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     if not ranking.has_intervals:
         return f"{tie}Not proven: under {FEWEST_SOURCES} texts."
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
+
+
+def _rival(run: Run, group: Group) -> str:
+    """Where our own extractor leads, a reader may want the best that is not ours."""
+    standings = group.ranking.standings
+    others = [each for each in standings if not run.backends[each.backend].is_ours]
+    if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE:
+        return ""
+    return f" Best that is not ours: {others[0].backend}, {figure(others[0].cer)}."
 
 
 def _need_for_cleaning(best: list[Standing]) -> str:

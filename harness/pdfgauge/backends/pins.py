@@ -38,7 +38,7 @@ _UNDER_EVERY_ADAPTER = (
     "backends/ocr_models.py",
     "programs/*.py",
 )
-_UNDER_OURS = ("extractor/*.py", "ocr/*.py", "web/*.py", "text/*.py", "*.py")
+_UNDER_OURS = ("extractor", "ocr", "web", "text", "errors.py", "files.py", "jobs.py")
 # Other files that a command names may be those that it writes.
 _CODE_OR_SETTINGS = re.compile(r"\.(?:py|sh|js|jar|rb|pl|toml|ya?ml|ini|cfg|conf|json)$")
 # PDFium, MuPDF and Poppler take these for fonts that a PDF does not embed.
@@ -66,10 +66,14 @@ def digest_of(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def source_digest(patterns: Iterable[str]) -> str:
-    """Of files in our own package."""
-    paths = sorted({path for pattern in patterns for path in _PACKAGE.glob(pattern)})
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
+def source_digest(names: Iterable[str]) -> str:
+    """Hash these files of our package, and all the Python under these folders."""
+    paths = {
+        path
+        for top in map(_PACKAGE.joinpath, names)
+        for path in (top.rglob("*.py") if top.is_dir() else [top])
+    }
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(paths))).hexdigest()
 
 
 class Pinner:

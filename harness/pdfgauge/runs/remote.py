@@ -46,7 +46,7 @@ class Parcel:
 
 
 def own_versions() -> dict[str, str]:
-    source = source_digest([*scorer.SOURCES, "backends/*.py", "runs/*.py"])
+    source = source_digest([*scorer.SOURCES, "backends", "runs"])
     return {"the source of pdfgauge": source[:12]} | scorer.library_versions()
 
 

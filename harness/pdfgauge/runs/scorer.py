@@ -11,7 +11,7 @@ from pdfgauge.corpus.truth import OptionalPart, Truth
 from pdfgauge.scoring.cause import Cause
 
 # Our files and the libraries that can move a score.
-SOURCES = ("scoring/*.py", "text/*.py", "corpus/truth.py", "runs/scorer.py")
+SOURCES = ("scoring", "text", "corpus/truth.py", "runs/scorer.py")
 _LIBRARIES = ("markdown-it-py", "rapidfuzz", "regex")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from common import timed_command
 
 from pdfgauge.corpus.documents import BUILT_IN, load_corpus
-from pdfgauge.programs import raster, tesseract
+from pdfgauge.external import raster, tesseract
 
 
 def tesseract_seconds(pdf, language):

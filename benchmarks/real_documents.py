@@ -13,7 +13,7 @@ import pandas as pd
 from common import timed_command
 
 import pdfgauge
-from pdfgauge.check.checking import Checker, find_pdfs
+from pdfgauge.check.checker import Checker, find_pdfs
 from pdfgauge.check.verdicts import NEAR
 from pdfgauge.corpus.truth_files import read_truth
 

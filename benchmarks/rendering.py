@@ -4,8 +4,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from pdfgauge.programs.system import cores
-from pdfgauge.runs.generating import generate
+from pdfgauge.external.programs import cores
+from pdfgauge.runs.generation import generate
 from pdfgauge_generators.producers.registry import PRODUCERS
 
 SETS = {name: f'producers = "{name}"' for name in PRODUCERS} | {"scans": 'scans = "200dpi"'}

@@ -5,10 +5,10 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from pdfgauge.backends.choosing import choose
-from pdfgauge.backends.limits import Limits
+from pdfgauge.backends.specs import choose
 from pdfgauge.corpus.documents import load_corpus
-from pdfgauge.runs.generating import generate
+from pdfgauge.runs.generation import generate
+from pdfgauge.workers.limits import Limits
 
 PEERS = ["trafilatura", "beautifulsoup", "resiliparse"]
 

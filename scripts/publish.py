@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import ranked_groups
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.site.markdown import table_text
 from pdfgauge.report.site.tables import leaderboards
 from pdfgauge.runs.store import Run, load_run

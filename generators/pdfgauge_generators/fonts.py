@@ -11,7 +11,7 @@ import regex
 import uharfbuzz as hb
 from fontTools.ttLib import TTFont, TTLibError
 
-from pdfgauge.programs.system import call, install_line
+from pdfgauge.external.programs import call, install_line
 from pdfgauge.text.scripts import script_of
 from pdfgauge_generators.errors import FixtureError
 

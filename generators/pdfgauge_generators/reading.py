@@ -16,7 +16,7 @@ from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_written_text
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN, UNSPACED_CLASS
-from pdfgauge.text.cleaning import repair_characters
+from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.scripts import language_of
 from pdfgauge_generators.source import BULLET, Grid, Merge, Prose, Source, Span
 

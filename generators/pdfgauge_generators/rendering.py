@@ -14,8 +14,8 @@ from pikepdf import Pdf
 
 from pdfgauge.corpus.manifest import generated_files, write_manifest
 from pdfgauge.corpus.truth_files import write_truth
+from pdfgauge.external.programs import version_of
 from pdfgauge.folders import replacing
-from pdfgauge.programs.system import version_of
 from pdfgauge.progress import OnProgress
 from pdfgauge_generators.errors import FixtureError
 from pdfgauge_generators.finishing import LOCKS, locked, reproducible, turned

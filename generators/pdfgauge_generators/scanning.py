@@ -8,9 +8,9 @@ import numpy as np
 from pikepdf import Dictionary, Name, Page, Pdf, Stream
 from PIL import Image, ImageFilter
 
-from pdfgauge.programs import tesseract
-from pdfgauge.programs.pages import POINTS_PER_INCH
-from pdfgauge.programs.raster import page_images
+from pdfgauge.external import tesseract
+from pdfgauge.external.page_checks import POINTS_PER_INCH
+from pdfgauge.external.raster import page_images
 from pdfgauge_generators.errors import FixtureError
 
 _WHITE = 255

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pdfgauge.errors import InputError
-    from pdfgauge.extractor.extracting import extract
+    from pdfgauge.extractor.pipeline import extract
     from pdfgauge.runs.benchmark import run
     from pdfgauge.scoring.scorer import cer, score
-    from pdfgauge.text.cleaning import clean
+    from pdfgauge.text.cleanup import clean
 
 __all__ = ["InputError", "cer", "clean", "extract", "run", "score"]
 
@@ -16,8 +16,8 @@ __all__ = ["InputError", "cer", "clean", "extract", "run", "score"]
 _MODULES = {
     "InputError": "pdfgauge.errors",
     "cer": "pdfgauge.scoring.scorer",
-    "clean": "pdfgauge.text.cleaning",
-    "extract": "pdfgauge.extractor.extracting",
+    "clean": "pdfgauge.text.cleanup",
+    "extract": "pdfgauge.extractor.pipeline",
     "run": "pdfgauge.runs.benchmark",
     "score": "pdfgauge.scoring.scorer",
 }

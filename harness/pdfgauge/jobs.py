@@ -1,7 +1,7 @@
 """How much work goes on at once."""
 
 from pdfgauge.errors import InputError
-from pdfgauge.programs.system import cores
+from pdfgauge.external.programs import cores
 
 
 def job_count(jobs: int | None) -> int:

@@ -13,9 +13,9 @@ from samples import FOR_PDFS, TEXT_BACKENDS, USUAL
 from scans import printed, with_picture
 
 import pdfgauge
-from pdfgauge.backends.choosing import choose
-from pdfgauge.backends.limits import Limits
 from pdfgauge.backends.registry import known_backends
+from pdfgauge.backends.specs import choose
+from pdfgauge.workers.limits import Limits
 
 CHROMIUM = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
 LIBREOFFICE = "ar-annual-report/libreoffice_one-column_amiri"

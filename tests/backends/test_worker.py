@@ -5,8 +5,8 @@ from misbehaving import OBEDIENT
 from processes import all_end
 
 from pdfgauge.backends.backend import Own
-from pdfgauge.backends.limits import Limits
-from pdfgauge.backends.worker import Worker
+from pdfgauge.workers.limits import Limits
+from pdfgauge.workers.worker import Worker
 
 
 @pytest.fixture

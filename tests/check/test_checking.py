@@ -10,7 +10,7 @@ import pytest
 from samples import OTHERS
 
 import pdfgauge
-from pdfgauge.check.checking import Checker, find_pdfs
+from pdfgauge.check.checker import Checker, find_pdfs
 from pdfgauge.corpus.documents import BUILT_IN
 
 CORE = BUILT_IN / "core"

@@ -112,7 +112,7 @@ def test_light_commands_import_nothing_heavy(pdfgauge_command, tmp_path, argumen
 
 
 def test_workers_need_only_the_standard_library():
-    script = "import sys; a = {*sys.modules}; import pdfgauge.backends.serve; "
+    script = "import sys; a = {*sys.modules}; import pdfgauge.workers.server; "
     script += "print(*{*sys.modules} - a)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"pdfgauge"}

@@ -10,7 +10,7 @@ from samples import core
 
 import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
-from pdfgauge.text.examining import examine
+from pdfgauge.text.symptoms import examine
 
 WITH_TEXT = [each for each in core() if each.tags["kind"] == "text"]
 
@@ -78,7 +78,7 @@ def test_heads_numbers_notes_and_ruby_are_marked():
 
 @pytest.mark.parametrize("pattern", ["*/*_rotated_*", "*/*_sideways_*", "*/pikepdf_vertical*jp*"])
 def test_a_line_box_lies_on_ink(pattern):
-    from pdfgauge.programs.raster import page_images
+    from pdfgauge.external.raster import page_images
 
     image = next(page_images(next((BUILT_IN / "core").glob(f"{pattern}.pdf")).read_bytes(), 72))
     page = extracted(pattern).pages[0]

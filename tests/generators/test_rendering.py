@@ -7,7 +7,7 @@ import pytest
 import pdfgauge
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.corpus.manifest import MANIFEST
-from pdfgauge.runs.generating import generate
+from pdfgauge.runs.generation import generate
 from pdfgauge_generators.direct.encodings import ENCODINGS
 from pdfgauge_generators.fonts import find_family
 from pdfgauge_generators.producers.registry import PRODUCERS

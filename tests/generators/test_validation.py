@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from fontTools.ttLib import TTFont
 
-from pdfgauge.programs.chromium import print_to_pdf
-from pdfgauge.runs.generating import generate
+from pdfgauge.external.chromium import print_to_pdf
+from pdfgauge.runs.generation import generate
 from pdfgauge_generators.errors import FixtureError
 from pdfgauge_generators.fonts import find_family
 from pdfgauge_generators.planning import plan_suite

@@ -4,7 +4,7 @@ from PIL import Image, ImageOps
 from scans import fixture, image_of, lines_of, printed, saved, truth_of
 
 import pdfgauge
-from pdfgauge.programs.raster import page_images
+from pdfgauge.external.raster import page_images
 from pdfgauge.text.scripts import script_of
 
 

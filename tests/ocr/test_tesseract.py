@@ -3,7 +3,7 @@ import os
 import pytest
 from scans import printed, saved
 
-from pdfgauge.programs import tesseract
+from pdfgauge.external import tesseract
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import pdfgauge
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.terminal import comparison
 
 BACKENDS = ["pdfgauge", "pdfplumber", "pymupdf-sort"]

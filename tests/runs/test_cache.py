@@ -13,9 +13,9 @@ import pytest
 
 import pdfgauge
 from pdfgauge.backends.backend import Program
-from pdfgauge.backends.choosing import choose
 from pdfgauge.backends.environments import Environment
-from pdfgauge.backends.pins import Pinner
+from pdfgauge.backends.fingerprints import Pinner
+from pdfgauge.backends.specs import choose
 from pdfgauge.runs.cache import Cache
 
 

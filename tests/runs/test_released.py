@@ -7,7 +7,7 @@ import pdfgauge
 from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import judge
 from pdfgauge.compare.policy import Policy
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 from pdfgauge.runs.store import load_run
 
 RELEASED = Path(__file__).with_name("released")

@@ -7,8 +7,8 @@ from bs4 import BeautifulSoup
 
 import pdfgauge
 from pdfgauge.corpus.documents import load_corpus
-from pdfgauge.report.site.building import write_report
-from pdfgauge.runs.generating import generate
+from pdfgauge.report.site.builder import write_report
+from pdfgauge.runs.generation import generate
 
 PAGE = "<html><body><p>The pool opens on Monday.</p><script>alert(1)</script></body></html>"
 

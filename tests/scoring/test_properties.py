@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from samples import all_texts, rewrap, texts_by_script
 
 import pdfgauge
-from pdfgauge.scoring.fitting import fit
-from pdfgauge.scoring.layout import MARKER, READINGS, mark_breaks
+from pdfgauge.scoring.alignment import fit
+from pdfgauge.scoring.line_breaks import MARKER, READINGS, mark_breaks
 
 # Characters that some rule treats specially, to be met far more often than by chance.
 _AWKWARD = (

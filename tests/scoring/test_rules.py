@@ -1,7 +1,7 @@
 import pytest
 
 import pdfgauge
-from pdfgauge.text.sizes import MOST_CHARACTERS
+from pdfgauge.text.limits import MOST_CHARACTERS
 
 
 @pytest.mark.parametrize(

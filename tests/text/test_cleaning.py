@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from samples import all_texts
 
 from pdfgauge import clean
-from pdfgauge.text.cleaning import clean_pieces
+from pdfgauge.text.cleanup import clean_pieces
 from pdfgauge.text.scripts import language_of, script_of
 
 

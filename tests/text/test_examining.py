@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import all_texts, rewrap, texts_by_script
 
 from pdfgauge.text import direction
-from pdfgauge.text.examining import examine, reversal_against
+from pdfgauge.text.symptoms import examine, reversal_against
 
 
 def kinds(text):

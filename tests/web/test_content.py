@@ -8,10 +8,10 @@ import time
 import pytest
 
 from pdfgauge.errors import InputError
-from pdfgauge.web.markup import read_markup
-from pdfgauge.web.page import is_url, is_web_page
-from pdfgauge.web.reading import read_web
-from pdfgauge.web.sources import MOST_BYTES
+from pdfgauge.extractor.web.markup import read_markup
+from pdfgauge.extractor.web.page import is_url, is_web_page
+from pdfgauge.extractor.web.reader import read_web
+from pdfgauge.extractor.web.sources import MOST_BYTES
 
 STORY = "The ferry leaves the north quay at seven, and returns before the tide turns. " * 4 + "End."
 MENU = "".join(f'<li><a href="/{each}">{each}</a></li>' for each in ("Home", "News", "Sport"))
@@ -206,7 +206,7 @@ def test_bad_input_is_named(tmp_path):
 def test_a_missing_extra_is_named():
     code = (
         "import sys; sys.modules['selectolax'] = None; "
-        "from pdfgauge.web.reading import read_web; read_web(b'<p>a')"
+        "from pdfgauge.extractor.web.reader import read_web; read_web(b'<p>a')"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "InputError: the page: web pages need the `web` extra" in done.stderr

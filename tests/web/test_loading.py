@@ -18,8 +18,8 @@ from processes import eventually
 import pdfgauge
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.errors import InputError
-from pdfgauge.runs.generating import generate
-from pdfgauge.web.reading import read_web
+from pdfgauge.extractor.web.reader import read_web
+from pdfgauge.runs.generation import generate
 
 
 class Handler(BaseHTTPRequestHandler):

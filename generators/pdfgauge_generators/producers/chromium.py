@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from pdfgauge.programs.chromium import print_to_pdf
-from pdfgauge.programs.system import version_of
+from pdfgauge.external.chromium import print_to_pdf
+from pdfgauge.external.programs import version_of
 from pdfgauge_generators.fixture import Fixture, Producer
 from pdfgauge_generators.page import (
     BLOCK_GAP,

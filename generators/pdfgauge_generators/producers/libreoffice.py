@@ -11,7 +11,7 @@ from docx.oxml.parser import parse_xml
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
 
-from pdfgauge.programs.system import ProgramError, call, version_of
+from pdfgauge.external.programs import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.fixture import Fixture, Producer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pdfgauge.programs.system import ProgramError, call, version_of
+from pdfgauge.external.programs import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.breaking import unbreakable_pieces

@@ -1,7 +1,7 @@
 """Tesseract's models, for the adapters that use them. Workers import this."""
 
 from pdfgauge.backends.backend import Program, Request, UnsupportedError
-from pdfgauge.programs import tesseract
+from pdfgauge.external import tesseract
 
 TESSERACT = Program("tesseract", data=tesseract.data_files)
 

@@ -11,7 +11,7 @@ from pdfgauge.backends import adapters
 from pdfgauge.backends.backend import Backend, Library, Program
 from pdfgauge.backends.environments import Environment, existing
 from pdfgauge.errors import InputError
-from pdfgauge.programs.system import install_line, version_of
+from pdfgauge.external.programs import install_line, version_of
 from pdfgauge.progress import log
 
 ENTRY_POINT_GROUP = "pdfgauge.backends"

@@ -33,7 +33,7 @@ class Survey:
 
 
 def survey_or_copy(request: Request) -> Iterator[str]:
-    from pdfgauge.programs import pdfium
+    from pdfgauge.external import pdfium
 
     passwords = json.loads(str(request.options["passwords"]))
     try:

@@ -6,7 +6,7 @@ import regex
 
 from pdfgauge.check.verdicts import NEAR
 from pdfgauge.scoring.scorer import score
-from pdfgauge.text.cleaning import clean
+from pdfgauge.text.cleanup import clean
 
 _ORDER_FINDINGS = ("columns-interleaved", "out-of-order")
 _NOT_DAMAGE = ("order", "invisible", "forms")

@@ -9,16 +9,16 @@ from functools import cache
 from statistics import median_low, mode
 
 from pdfgauge.backends.backend import Options
-from pdfgauge.backends.choosing import Chosen
-from pdfgauge.backends.limits import Limits, usual_seconds
-from pdfgauge.backends.worker import Extraction
-from pdfgauge.check.witness import WITNESS, Testimony
+from pdfgauge.backends.specs import Chosen
+from pdfgauge.check.ocr_reference import WITNESS, Testimony
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.opening import Opened
-from pdfgauge.runs.pool import extract_each
-from pdfgauge.runs.station import Order, Task
-from pdfgauge.text.cleaning import clean
+from pdfgauge.runs.executors.local import Order, Task
+from pdfgauge.runs.executors.pool import extract_each
+from pdfgauge.runs.preflight import Opened
+from pdfgauge.text.cleanup import clean
 from pdfgauge.text.scripts import language_of
+from pdfgauge.workers.limits import Limits, usual_seconds
+from pdfgauge.workers.worker import Extraction
 
 _WITNESS_LIMITS = Limits(180)
 

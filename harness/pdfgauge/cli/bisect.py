@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
+from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 
 def bisect(

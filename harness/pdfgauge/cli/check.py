@@ -23,8 +23,8 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """With no truth: find what is wrong with PDFs' text, and which backend to use."""
-    from pdfgauge.check.checking import Checker, find_pdfs
-    from pdfgauge.check.telling import as_text
+    from pdfgauge.check.checker import Checker, find_pdfs
+    from pdfgauge.check.formatting import as_text
 
     pdfs = find_pdfs(paths)
     checker = Checker.ready(

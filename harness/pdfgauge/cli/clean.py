@@ -35,9 +35,9 @@ def clean(
 
 def _clean(pieces: Iterable[str], *, nfkc: bool) -> None:
     from pdfgauge.files import encode
-    from pdfgauge.text.cleaning import clean_pieces, repairs
-    from pdfgauge.text.examining import examine
+    from pdfgauge.text.cleanup import clean_pieces, repairs
     from pdfgauge.text.findings import findings_of
+    from pdfgauge.text.symptoms import examine
 
     made: Counter[str] = Counter()
     sample, sampled, seen, has_changed = [], 0, 0, False

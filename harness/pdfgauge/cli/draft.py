@@ -18,8 +18,8 @@ def draft(
     jobs: options.Jobs = None,
 ) -> None:
     """Write the best output beside each PDF as NAME.txt.draft, for you to correct."""
-    from pdfgauge.check.checking import Checker
-    from pdfgauge.check.drafting import write_drafts
+    from pdfgauge.check.checker import Checker
+    from pdfgauge.check.drafts import write_drafts
     from pdfgauge.text.display import printable
 
     checker = Checker.ready(

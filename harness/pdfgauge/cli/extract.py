@@ -8,11 +8,11 @@ from typer import Argument, Exit, Option
 
 from pdfgauge.cli import options
 from pdfgauge.errors import PARTIAL_RESULT, InputError
-from pdfgauge.programs.pages import DEFAULT_PAGE_SECONDS
+from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS
 from pdfgauge.progress import log
 
 if TYPE_CHECKING:
-    from pdfgauge.extractor.extracting import Paged
+    from pdfgauge.extractor.pipeline import Paged
 
 _STANDARD_OUTPUT = Path("-")
 
@@ -57,7 +57,7 @@ def extract(
     ] = DEFAULT_PAGE_SECONDS,
 ) -> None:
     """Extract text in reading order, with our own extractor."""
-    from pdfgauge.extractor.extracting import is_on_the_web, locate, opened
+    from pdfgauge.extractor.pipeline import is_on_the_web, locate, opened
     from pdfgauge.extractor.routing import OcrSettings
     from pdfgauge.files import encode, writing_whole
     from pdfgauge.jobs import job_count
@@ -78,7 +78,7 @@ def extract(
 
         text_path = text or (None if json else _STANDARD_OUTPUT)
         if is_on_the_web(source, render=render or bool(wait_for)):
-            from pdfgauge.web.reading import read_web
+            from pdfgauge.extractor.web.reader import read_web
 
             page = read_web(source, render=render, wait_for=wait_for, timeout=timeout)
             for path, content in ((text_path, page.text), (json, page.as_json())):

@@ -25,10 +25,10 @@ def generate(
     jobs: options.Jobs = None,
 ) -> None:
     """Render texts into a corpus of PDFs or web pages with exact truth."""
-    from pdfgauge.runs import generating
+    from pdfgauge.runs import generation
 
     with progress_bar() as on_progress:
-        count = generating.generate(
+        count = generation.generate(
             suite,
             output,
             seed=seed,

@@ -26,9 +26,9 @@ from pdfgauge.cli import (
     score,
     table,
 )
-from pdfgauge.cli.project import defaults_for
+from pdfgauge.cli.project_settings import defaults_for
 from pdfgauge.errors import CLOSED_PIPE, OUR_FAULT, InputError, PdfgaugeError
-from pdfgauge.programs.system import ProgramError
+from pdfgauge.external.programs import ProgramError
 from pdfgauge.progress import log
 
 app = typer.Typer(

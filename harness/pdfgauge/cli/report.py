@@ -21,7 +21,7 @@ def report(
 
     stored, earlier = load_run(run), load_run(against) if against else None
 
-    from pdfgauge.report.site.building import write_report
+    from pdfgauge.report.site.builder import write_report
 
     with progress_bar() as on_progress:
         index = write_report(

@@ -3,10 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
-from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
 from pdfgauge.progress import log
+from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 
 def run(

@@ -8,14 +8,14 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from pdfgauge.backends.worker import Status
 from pdfgauge.corpus.records import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import write_whole
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.cause import Cause
+from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.workers.worker import Status
 
 # One character of the longest text that we score still shows.
 DECIMALS = 7

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from pdfgauge.backends.choosing import library_of, parse_version
 from pdfgauge.backends.indexes import releases
 from pdfgauge.backends.registry import find_backend
+from pdfgauge.backends.specs import library_of, parse_version
 from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import Outcome, judge
 from pdfgauge.compare.policy import Policy

@@ -8,7 +8,7 @@ from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
 from pdfgauge.compare.policy import Policy, is_recall
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.cause import CAUSES, Cause
+from pdfgauge.scoring.causes import CAUSES, Cause
 
 
 class State(StrEnum):

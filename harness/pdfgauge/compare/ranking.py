@@ -12,7 +12,7 @@ from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.cause import Cause
+from pdfgauge.scoring.causes import Cause
 
 # Means that differ by less are the same sum taken in another order.
 _DECIMALS = 12

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
-from pdfgauge.corpus.finding import document_name, documents_and_truths
+from pdfgauge.corpus.discovery import document_name, documents_and_truths
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfgauge.errors import InputError
-from pdfgauge.text.sizes import MOST_CHARACTERS
+from pdfgauge.text.limits import MOST_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
 

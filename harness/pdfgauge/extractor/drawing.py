@@ -13,9 +13,9 @@ from playa.font import Font
 from playa.pdftypes import KWD, ContentStream, resolve1
 from playa.utils import decode_text, mult_matrix
 
-from pdfgauge.extractor.document import Box
 from pdfgauge.extractor.fonts import Typeface, plain
 from pdfgauge.extractor.geometry import Glyph
+from pdfgauge.model.document import Box
 from pdfgauge.text.characters import SOFT_HYPHEN
 
 # All but colours and line styles.

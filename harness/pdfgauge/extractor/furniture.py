@@ -4,8 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from pdfgauge.extractor.document import Block, Page
 from pdfgauge.extractor.layout import MARGIN
+from pdfgauge.model.document import Block, Page
 
 # Left and right pages may have different heads.
 _REACH = 2

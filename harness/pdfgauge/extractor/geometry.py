@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from pdfgauge.extractor.document import Box
+from pdfgauge.model.document import Box
 
 # In degrees clockwise.
 DOWNWARDS = 90

@@ -12,10 +12,10 @@ from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import TiffImageFile
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.document import Page
+from pdfgauge.external.page_checks import MOST_PIXELS, POINTS_PER_INCH, TooLargeError, check_pixels
 from pdfgauge.extractor.drawing import Drawing, Picture
 from pdfgauge.extractor.routing import Router
-from pdfgauge.programs.pages import MOST_PIXELS, POINTS_PER_INCH, TooLargeError, check_pixels
+from pdfgauge.model.document import Page
 from pdfgauge.text.display import cause_of
 
 _FORMATS = ("PNG", "JPEG", "TIFF")

@@ -9,7 +9,7 @@ import playa
 from playa.pdftypes import ContentStream, ObjRef, PSLiteral
 from playa.utils import decode_text
 
-from pdfgauge.extractor.document import Page
+from pdfgauge.model.document import Page
 
 _START = '{"format": 1, "pages": ['
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfgauge.extractor.document import Box
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import Glyph, box_of
+from pdfgauge.extractor.ocr.line_crops import Strip
 from pdfgauge.extractor.recognized import Placement, Recognized
-from pdfgauge.ocr.strips import Strip
+from pdfgauge.model.document import Box
 
 _Pairs = Counter[frozenset[str]]
 

@@ -7,7 +7,6 @@ from statistics import median
 
 import regex
 
-from pdfgauge.extractor.document import Block, Box, Cell
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import DOWNWARDS, Glyph, bounds, on_page, turned
 from pdfgauge.extractor.ordering import Grid, Item, Unruled, bands, reading_order, rows_of
@@ -15,6 +14,7 @@ from pdfgauge.extractor.paragraphs import Frame, paragraph, paragraphs
 from pdfgauge.extractor.segments import Segment, find_segments
 from pdfgauge.extractor.tables import ruled_tables, unruled_table
 from pdfgauge.extractor.vertical import split_vertical
+from pdfgauge.model.document import Block, Box, Cell
 
 # Of the page's height, at its top and at its foot.
 MARGIN = 0.12

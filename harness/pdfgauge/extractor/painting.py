@@ -4,10 +4,10 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pdfgauge.extractor.document import Box
+from pdfgauge.external.page_checks import POINTS_PER_INCH, check_pixels
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import overlap
-from pdfgauge.programs.pages import POINTS_PER_INCH, check_pixels
+from pdfgauge.model.document import Box
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -30,7 +30,7 @@ class Painter:
         with_text: bool,
         dpi: float | None = None,
     ) -> "Image.Image":
-        from pdfgauge.programs import raster
+        from pdfgauge.external import raster
 
         for picture in drawing.pictures:
             check_pixels(picture.width, picture.height)
@@ -43,7 +43,7 @@ class Painter:
 
     def close(self) -> None:
         if self._document:
-            from pdfgauge.programs import raster
+            from pdfgauge.external import raster
 
             raster.close_painted(self._document)
 

@@ -8,12 +8,12 @@ from itertools import pairwise
 import regex
 
 from pdfgauge.extractor.bidi import kinds_of, logical_order
-from pdfgauge.extractor.document import Block, Direction, Line
 from pdfgauge.extractor.geometry import bounds, on_page
 from pdfgauge.extractor.ordering import Flow
 from pdfgauge.extractor.segments import Segment
+from pdfgauge.model.document import Block, Direction, Line
 from pdfgauge.text.characters import CJK_CLASS, HYPHENS, SOFT_HYPHEN
-from pdfgauge.text.cleaning import repair_characters
+from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 _CJK = regex.compile(f"[{CJK_CLASS}]")

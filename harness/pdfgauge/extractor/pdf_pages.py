@@ -12,11 +12,11 @@ from playa.pdftypes import rect_value
 from playa.utils import transform_bbox
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.document import Page
 from pdfgauge.extractor.drawing import Drawing, Reader
 from pdfgauge.extractor.fonts import UNMAPPED
 from pdfgauge.extractor.painting import Painter
 from pdfgauge.extractor.routing import Router
+from pdfgauge.model.document import Page
 from pdfgauge.text.display import cause_of
 
 # It warns of every oddity. What loses text we report ourselves.
@@ -58,7 +58,7 @@ def _unlocked(source: Path | bytes, passwords: Sequence[str]) -> bytes | None:
     """Return a copy without the lock. playa refuses many passwords beyond ASCII."""
     if not passwords:
         return None
-    from pdfgauge.programs import pdfium
+    from pdfgauge.external import pdfium
 
     content = source if isinstance(source, bytes) else source.read_bytes()
     with (

@@ -7,13 +7,13 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from pdfgauge.extractor.document import Block, Box, Line, OcrLine
+from pdfgauge.external.ocr_words import Word, mean_confidence
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import DOWNWARDS, Glyph, around, on_page, turned
-from pdfgauge.ocr.reading import Reading, ReadLine
-from pdfgauge.ocr.sheet import Sheet
-from pdfgauge.ocr.strips import Strip
-from pdfgauge.programs.words import Word, mean_confidence
+from pdfgauge.extractor.ocr.line_crops import Strip
+from pdfgauge.extractor.ocr.page_reader import Reading, ReadLine
+from pdfgauge.extractor.ocr.preprocessing import Sheet
+from pdfgauge.model.document import Block, Box, Line, OcrLine
 
 # These fill only half of their em.
 _OPENING, _CLOSING = regex.compile("[「『（(]"), regex.compile("[、。，」』）)]")

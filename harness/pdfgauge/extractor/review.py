@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import regex
 
-from pdfgauge.extractor.document import Block, Cell, Doubt
+from pdfgauge.external.ocr_words import Word
 from pdfgauge.extractor.recognized import Recognized
-from pdfgauge.programs.words import Word
+from pdfgauge.model.document import Block, Cell, Doubt
 
 _SURE = 0.9
 _NUMBER = regex.compile(r"\d+(?:[.,:/٫٬-]\d+)*")

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.document import Box, Page
+from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS, POINTS_PER_INCH, is_stamped_scan
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import around, box_of, merged, overlap
 from pdfgauge.extractor.layout import lay_out
 from pdfgauge.extractor.symptoms import suspect_fonts
-from pdfgauge.programs.pages import DEFAULT_PAGE_SECONDS, POINTS_PER_INCH, is_stamped_scan
+from pdfgauge.model.document import Box, Page
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -46,7 +46,7 @@ class OcrSettings:
         if self.mode not in get_args(Mode):
             raise InputError(f"--ocr {self.mode}: choose from {', '.join(get_args(Mode))}")
         if self.mode != "never" and (self.language or self.engine):
-            from pdfgauge.ocr.engines import check_choice
+            from pdfgauge.extractor.ocr.engines import check_choice
 
             check_choice(self.language, self.engine)
 

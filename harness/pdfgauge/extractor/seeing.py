@@ -6,19 +6,19 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from pdfgauge.extractor.document import Box, Doubt, Page
+from pdfgauge.external.page_checks import TooLargeError
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.layer import Layer
 from pdfgauge.extractor.layout import lay_out
+from pdfgauge.extractor.ocr.engines import HOW_TO_INSTALL
+from pdfgauge.extractor.ocr.line_crops import Strip
+from pdfgauge.extractor.ocr.page_reader import PageReader, Reading
 from pdfgauge.extractor.pictures import has_ground
 from pdfgauge.extractor.recognized import Placement, Recognized, draw, with_evidence
 from pdfgauge.extractor.review import doubts
 from pdfgauge.extractor.routing import OcrSettings, Paint, Route
-from pdfgauge.ocr.engines import HOW_TO_INSTALL
-from pdfgauge.ocr.reading import PageReader, Reading
-from pdfgauge.ocr.strips import Strip
-from pdfgauge.programs.pages import TooLargeError
+from pdfgauge.model.document import Box, Doubt, Page
 from pdfgauge.text.display import cause_of
 
 # A picture among text is more often a photograph or a chart than a scan, so it needs more proof.

@@ -8,9 +8,9 @@ from operator import attrgetter
 
 import regex
 
-from pdfgauge.extractor.document import Box
 from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.marks import with_marks
+from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CLASS, SUPERSCRIPTS
 
 # In ems.

@@ -7,7 +7,7 @@ import regex
 
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import Glyph
-from pdfgauge.text.examining import mixed_words
+from pdfgauge.text.symptoms import mixed_words
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
 # Where glyph numbers and the bytes of other scripts land: accented Latin letters, mostly.

@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise, product
 
-from pdfgauge.extractor.document import Box
 from pdfgauge.extractor.geometry import bounds, merged
 from pdfgauge.extractor.ordering import Grid, GridCell, Unruled, rows_of
 from pdfgauge.extractor.segments import Segment
+from pdfgauge.model.document import Box
 
 # A rule's place across, and its start and end.
 _Rule = tuple[float, float, float]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pdfgauge.compare.gate import Move, Outcome, State, Verdict
-from pdfgauge.report.sharing import may_be_shown, reproducing_command, shareable_failure
+from pdfgauge.report.privacy import may_be_shown, reproducing_command, shareable_failure
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 from pdfgauge.text.findings import KINDS

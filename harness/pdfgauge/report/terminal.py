@@ -8,7 +8,7 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank_run
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
-from pdfgauge.report.sharing import may_be_shown, shareable_failure
+from pdfgauge.report.privacy import may_be_shown, shareable_failure
 from pdfgauge.report.wording import (
     APART,
     doubts,

@@ -8,26 +8,26 @@ from importlib import metadata
 from pathlib import Path
 
 from pdfgauge.backends.backend import Backend, FileType
-from pdfgauge.backends.choosing import Chosen, choose
-from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
-from pdfgauge.backends.pins import Pin, Pinner, digest_of
+from pdfgauge.backends.fingerprints import Pin, Pinner, digest_of
+from pdfgauge.backends.specs import Chosen, choose
 from pdfgauge.corpus.documents import Document, corpus_hash
 from pdfgauge.errors import InputError
 from pdfgauge.folders import claimed, staged
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
+from pdfgauge.runs.checkpoint import journal_in, usual_folder
 from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
 from pdfgauge.runs.execution import Conditions, Execution
-from pdfgauge.runs.journal import journal_in, usual_folder
+from pdfgauge.runs.executors.local import Station
+from pdfgauge.runs.executors.pool import local_stations
 from pdfgauge.runs.layout import run_files
-from pdfgauge.runs.opening import Opened, open_documents
-from pdfgauge.runs.pool import local_stations
+from pdfgauge.runs.preflight import Opened, open_documents
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
-from pdfgauge.runs.station import Station
 from pdfgauge.runs.store import Run, read_scores
-from pdfgauge.runs.writing import RunWriter
+from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.display import some_of
+from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 _MOST_NAMES_SHOWN = 20
 
@@ -161,7 +161,7 @@ def _stations(
         yield local_stations(jobs), pins, jobs
         return
     try:
-        from pdfgauge.runs.cluster import connected
+        from pdfgauge.runs.executors.dask_client import connected
     except ModuleNotFoundError:
         raise InputError(
             "--scheduler needs the `dask` extra; in a clone of pdfgauge run: pip install '.[dask]'"

@@ -10,7 +10,7 @@ from typing import Any
 from pdfgauge.errors import InputError
 from pdfgauge.files import cache_folder
 from pdfgauge.progress import log
-from pdfgauge.runs.shelf import Shelf
+from pdfgauge.runs.key_value_store import Shelf
 
 _DEFAULT_MB = 4000
 _FILE = "outputs-1.sqlite"

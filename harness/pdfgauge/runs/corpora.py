@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pdfgauge.corpus.discovery import documents_and_truths
 from pdfgauge.corpus.documents import BUILT_IN, Corpus, Document, load_corpus
-from pdfgauge.corpus.finding import documents_and_truths
 from pdfgauge.errors import InputError
 from pdfgauge.progress import OnProgress, log
-from pdfgauge.runs.generating import rendered_on_demand
+from pdfgauge.runs.generation import rendered_on_demand
 
 _FROZEN = "core"
 _ON_DEMAND = ("full", "scans", "web")

@@ -8,26 +8,26 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
-from pdfgauge.backends.choosing import Chosen
-from pdfgauge.backends.limits import Limits, usual_seconds
-from pdfgauge.backends.pins import Pin, Pinner, digest_of, source_digest
-from pdfgauge.backends.worker import Extraction
+from pdfgauge.backends.fingerprints import Pin, Pinner, digest_of, source_digest
+from pdfgauge.backends.specs import Chosen
 from pdfgauge.corpus.documents import Document
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.errors import InputError, PdfgaugeError
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs import scorer
-from pdfgauge.runs.journal import Journal
-from pdfgauge.runs.opening import ChangedError, Opened
-from pdfgauge.runs.pool import spread
+from pdfgauge.runs import scoring_job
+from pdfgauge.runs.checkpoint import Journal
+from pdfgauge.runs.executors.local import Order, Station, Task
+from pdfgauge.runs.executors.pool import spread
+from pdfgauge.runs.preflight import ChangedError, Opened
 from pdfgauge.runs.results import result_of
-from pdfgauge.runs.station import Order, Station, Task
-from pdfgauge.runs.writing import RunWriter
+from pdfgauge.runs.writer import RunWriter
+from pdfgauge.scoring.metrics.token_ratio import load_tokenizer
 from pdfgauge.scoring.settings import Settings
-from pdfgauge.scoring.tokens import load_tokenizer
 from pdfgauge.text.scripts import language_of
+from pdfgauge.workers.limits import Limits, usual_seconds
+from pdfgauge.workers.worker import Extraction
 
-_SCORER = Chosen.helper(scorer.SCORER)
+_SCORER = Chosen.helper(scoring_job.SCORER)
 _NO_LIMITS = Order(Limits(math.inf, math.inf))
 
 
@@ -132,9 +132,9 @@ class Execution:
 
     def _scored(
         self, chosen: Chosen, document: Document, truth: Truth, output: str, station: Station
-    ) -> scorer.Scored:
+    ) -> scoring_job.Scored:
         given = self.conditions
-        question = scorer.question(
+        question = scoring_job.question(
             truth,
             output,
             profile=given.settings.profile,
@@ -152,11 +152,13 @@ class Execution:
                     f"{document.pdf}: {chosen.label} could not be scored: {reply.message}"
                 )
             self.journal.put(key, known := json.loads(reply.text), lasts=lasts)
-        return scorer.Scored(**known)
+        return scoring_job.Scored(**known)
 
     @cached_property
     def _scorer_digest(self) -> bytes:
-        return digest_of(source_digest(scorer.SOURCES), scorer.library_versions()).encode()
+        return digest_of(
+            source_digest(scoring_job.SOURCES), scoring_job.library_versions()
+        ).encode()
 
 
 def _fits(attempt: Extraction, limits: Limits) -> bool:

@@ -9,7 +9,7 @@ from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode
 from pdfgauge.runs.records import RunRecord
-from pdfgauge.scoring.cause import CAUSES
+from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.scorer import METRICS
 
 RECORD = "run.json"

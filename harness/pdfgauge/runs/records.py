@@ -7,14 +7,14 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from pdfgauge.backends.backend import FileType, Own
-from pdfgauge.backends.choosing import Chosen
-from pdfgauge.backends.limits import DEFAULT_MEMORY_MB
-from pdfgauge.backends.worker import Status
+from pdfgauge.backends.specs import Chosen
 from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
 from pdfgauge.corpus.records import Record
-from pdfgauge.programs.system import cores
-from pdfgauge.scoring.cause import Cause
+from pdfgauge.external.programs import cores
+from pdfgauge.scoring.causes import Cause
 from pdfgauge.text.display import backend_title
+from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
+from pdfgauge.workers.worker import Status
 
 
 class Machine(Record):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from statistics import median
 
-from pdfgauge.backends.worker import Extraction
 from pdfgauge.runs.records import Result, Unstable
-from pdfgauge.runs.scorer import Scored
+from pdfgauge.runs.scoring_job import Scored
+from pdfgauge.workers.worker import Extraction
 
 
 def result_of(

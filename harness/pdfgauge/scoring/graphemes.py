@@ -4,7 +4,7 @@ import sys
 
 import regex
 
-from pdfgauge.scoring.layout import MARKERS, OPTIONAL_SPACE
+from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE
 
 _CLUSTER = regex.compile(r"\X")
 # A break before a mark cannot stand, or it would split a cluster that the other text has whole.

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.scoring.layout import OPTIONAL_HYPHEN, LoneLines, mark_breaks
-from pdfgauge.scoring.optional import drop_optional
+from pdfgauge.scoring.line_breaks import OPTIONAL_HYPHEN, LoneLines, mark_breaks
+from pdfgauge.scoring.optional_parts import drop_optional
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
-from pdfgauge.text.cleaning import repair_characters
+from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import drop_ornaments, fold_compatible
-from pdfgauge.text.replacing import Replacer
+from pdfgauge.text.substitution import Replacer
 
 _drop_tatweel_and_bidi_marks = Replacer(dict.fromkeys(TATWEEL + BIDI_MARKS, ""))
 

@@ -6,18 +6,18 @@ from itertools import count
 from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.corpus.truth import Truth, check_length
-from pdfgauge.scoring.cause import Cause
-from pdfgauge.scoring.causes import diagnose
-from pdfgauge.scoring.findings import find
-from pdfgauge.scoring.fitting import Fit, fit
+from pdfgauge.scoring.alignment import Fit, fit
+from pdfgauge.scoring.causes import Cause
+from pdfgauge.scoring.diagnosis.attribution import diagnose
+from pdfgauge.scoring.diagnosis.findings import find
 from pdfgauge.scoring.graphemes import one_character_each
-from pdfgauge.scoring.layout import LoneLines, shortest_reading
+from pdfgauge.scoring.line_breaks import LoneLines, shortest_reading
+from pdfgauge.scoring.metrics.row_recall import row_recall, table_rows
+from pdfgauge.scoring.metrics.search_recall import search_recall
+from pdfgauge.scoring.metrics.token_ratio import token_ratio
+from pdfgauge.scoring.metrics.value_recall import value_recall
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT
-from pdfgauge.scoring.rows import row_recall, table_rows
-from pdfgauge.scoring.search import search_recall
 from pdfgauge.scoring.settings import Settings, Unit
-from pdfgauge.scoring.tokens import token_ratio
-from pdfgauge.scoring.values import value_recall
 from pdfgauge.text.findings import Finding
 
 METRICS = ("cer", "cer_strict", "wer", "search_recall", "value_recall", "row_recall", "token_ratio")
@@ -104,7 +104,7 @@ def _accept(truth: str | Truth, output: str, markdown: bool) -> tuple[Truth, str
     check_length(truth.text, "the truth")
     check_length(output, "the output")
     if markdown:
-        from pdfgauge.scoring.markdown import plain_text
+        from pdfgauge.formats.markdown import plain_text
 
         output = plain_text(output, truth.text)
     return truth, output

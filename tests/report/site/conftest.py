@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import pdfgauge
-from pdfgauge.programs.system import require
-from pdfgauge.report.site.building import write_report
+from pdfgauge.external.programs import require
+from pdfgauge.report.site.builder import write_report
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import pdfgauge
 from pdfgauge.report.site.addresses import document_address
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 
 ARABIC = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
 VERTICAL = "ja-ferry-essay/chromium_vertical_noto-serif-cjk-jp"

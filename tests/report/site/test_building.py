@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 import pdfgauge
 from pdfgauge.report.site.addresses import document_address
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 from pdfgauge.runs.store import load_run
 
 ROOT = Path(__file__).parents[3]

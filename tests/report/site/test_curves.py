@@ -8,7 +8,7 @@ import pytest
 import pdfgauge
 from pdfgauge.backends.backend import Backend, Own, Recognized, UnsupportedError
 from pdfgauge.compare.curves import curves_of
-from pdfgauge.report.site.building import write_report
+from pdfgauge.report.site.builder import write_report
 
 
 def read_letters(request):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from pdfgauge.scoring.cause import CAUSES
+from pdfgauge.scoring.causes import CAUSES
 
 KINDS = {"PDFs with a text layer": "text", "Scans": "scan"}
 PLAIN = {"layout": "one-column"}

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfgauge.corpus.truth import OptionalPart, Truth
-from pdfgauge.report.site.marking import marked, strange_characters
-from pdfgauge.scoring.locating import locate_errors
+from pdfgauge.report.site.error_marks import marked, strange_characters
+from pdfgauge.scoring.error_spans import locate_errors
 from pdfgauge.scoring.settings import Profile
 
 

@@ -1,6 +1,6 @@
 from pdfgauge.backends.backend import Backend, Program, Request
-from pdfgauge.backends.own import as_file
-from pdfgauge.programs.system import call
+from pdfgauge.backends.user_tools import as_file
+from pdfgauge.external.programs import call
 
 
 def extract(request: Request) -> list[str]:

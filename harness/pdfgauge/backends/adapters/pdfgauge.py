@@ -10,7 +10,7 @@ from pdfgauge.backends.backend import (
     UnsupportedError,
 )
 from pdfgauge.backends.ocr_models import TESSERACT
-from pdfgauge.programs import tesseract
+from pdfgauge.external import tesseract
 
 _FOR_WEB_PAGES = ("selectolax", "w3lib")
 
@@ -22,7 +22,7 @@ def extract(request: Request) -> list[str | Recognized]:
 
 
 def extract_with_ocr(request: Request) -> list[str | Recognized]:
-    from pdfgauge.ocr.engines import can_read
+    from pdfgauge.extractor.ocr.engines import can_read
 
     # The language decides only this. The extractor finds it from the page.
     if not can_read(request.language):
@@ -35,13 +35,13 @@ def extract_rendered(request: Request) -> list[str]:
 
 
 def _pages(request: Request) -> list[str | Recognized]:
-    from pdfgauge.extractor import extracting
-    from pdfgauge.web.page import WebPage
+    from pdfgauge.extractor import pipeline
+    from pdfgauge.extractor.web.page import WebPage
 
     # One job, as other backends get: the other cores have workers of their own.
     ocr, jobs = str(request.options.get("ocr", "auto")), int(request.options.get("jobs", 1))
     # The run has a time limit of its own, which is the same for all.
-    document = extracting.extract(request.pdf, ocr=ocr, jobs=jobs, page_timeout=math.inf)
+    document = pipeline.extract(request.pdf, ocr=ocr, jobs=jobs, page_timeout=math.inf)
     if isinstance(document, WebPage):
         return [document.text]
     # As any other backend's failure, it must be an error, and stay out of the cache.
@@ -55,13 +55,13 @@ def _pages(request: Request) -> list[str | Recognized]:
 
 
 def _has_engine() -> bool:
-    from pdfgauge.ocr.engines import installed
+    from pdfgauge.extractor.ocr.engines import installed
 
     return bool(installed())
 
 
 def _web_text(request: Request, *, render: bool) -> str:
-    from pdfgauge.web.reading import read_web
+    from pdfgauge.extractor.web.reader import read_web
 
     if not all(map(find_spec, _FOR_WEB_PAGES)):
         raise UnsupportedError("web pages need the `web` extra")

@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pdfgauge.backends.backend import Backend, Program, Request
-from pdfgauge.programs.system import call, require
+from pdfgauge.external.programs import call, require
 
 
 def extract(request: Request) -> list[str]:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from pdfgauge.backends.backend import Backend, Library, Request
 from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
-from pdfgauge.programs import tesseract
+from pdfgauge.external import tesseract
 
 
 def extract(request: Request) -> list[str]:

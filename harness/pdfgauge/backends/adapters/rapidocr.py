@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
-from pdfgauge.programs.rapidocr import LANGUAGES
+from pdfgauge.external.rapidocr import LANGUAGES
 
 
 @cache
@@ -15,7 +15,7 @@ def _engine(threads: int) -> Any:
 
 
 def extract(request: Request) -> Iterator[Recognized]:
-    from pdfgauge.programs.raster import page_images
+    from pdfgauge.external.raster import page_images
 
     if (request.language or "").lower().partition("-")[0] not in LANGUAGES:
         raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 from pdfgauge.backends.backend import Backend, Recognized, Request
 from pdfgauge.backends.ocr_models import TESSERACT, models_of
-from pdfgauge.programs import tesseract
-from pdfgauge.programs.words import mean_confidence
+from pdfgauge.external import tesseract
+from pdfgauge.external.ocr_words import mean_confidence
 
 
 def extract(request: Request) -> Iterator[Recognized]:
-    from pdfgauge.programs.raster import page_images
+    from pdfgauge.external.raster import page_images
 
     models, dpi = models_of(request), int(request.options["dpi"])
     for image in page_images(request.pdf, dpi):

@@ -6,19 +6,19 @@ from base64 import b64decode
 from collections import defaultdict
 from pathlib import Path
 
-from pdfgauge.backends.choosing import Chosen
-from pdfgauge.backends.limits import Limits
-from pdfgauge.backends.worker import Extraction
+from pdfgauge.backends.specs import Chosen
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
-from pdfgauge.report.site.pictures import PICTURES
 from pdfgauge.report.site.results import Row, result_view, results_table
 from pdfgauge.report.site.site import Site
-from pdfgauge.runs.pool import extract_all
+from pdfgauge.report.site.thumbnails import PICTURES
+from pdfgauge.runs.executors.local import Order, Task
+from pdfgauge.runs.executors.pool import extract_all
 from pdfgauge.runs.records import DocumentRecord
-from pdfgauge.runs.station import Order, Task
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
+from pdfgauge.workers.limits import Limits
+from pdfgauge.workers.worker import Extraction
 
 # Pictures come back as text.
 _PAINTING = Order(Limits(60, characters=math.inf))

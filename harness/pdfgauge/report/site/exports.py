@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
-from pdfgauge.report.sharing import shareable_failure
+from pdfgauge.report.privacy import shareable_failure
 from pdfgauge.runs.layout import as_cell
 from pdfgauge.runs.store import Run
 

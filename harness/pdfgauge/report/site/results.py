@@ -8,16 +8,16 @@ from typing import Any
 from markupsafe import Markup
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.report.sharing import reproducing_command, shareable_failure
+from pdfgauge.report.privacy import reproducing_command, shareable_failure
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.blocks import Cell, Table, headings
 from pdfgauge.report.site.changes import Changes
-from pdfgauge.report.site.marking import character_name, is_hidden, marked, strange_characters
+from pdfgauge.report.site.error_marks import character_name, is_hidden, marked, strange_characters
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import landmarks
-from pdfgauge.scoring.locating import locate_errors
+from pdfgauge.scoring.error_spans import locate_errors
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.findings import KINDS
 

@@ -13,7 +13,7 @@ from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import Cell, Table, headings
 from pdfgauge.report.wording import APART, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.cause import CAUSES
+from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.text.display import count, some_of
 
 _WORTH_CLEANING = 0.05

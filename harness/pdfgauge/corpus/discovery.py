@@ -1,0 +1,103 @@
+"""Finding documents and their truths in folders as they really are."""
+
+import os
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from pdfgauge.corpus.truth_files import TRUTH_MARK
+from pdfgauge.errors import InputError
+from pdfgauge.extractor.web.page import SUFFIXES as WEB_SUFFIXES
+from pdfgauge.progress import log
+
+
+def document_name(relative: Path) -> str:
+    # Names from old archives may not be UTF-8; macOS writes them decomposed.
+    name = os.fsencode(relative.with_suffix("").as_posix()).decode("utf-8", "backslashreplace")
+    return unicodedata.normalize("NFC", name)
+
+
+def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
+    """Each with its name as a document. A file that is named is taken whatever its suffix."""
+    if not top.is_dir():
+        yield document_name(Path(top.name)), top
+        return
+    for path in (path for paths in visible_files(top) for path in paths):
+        if path.suffix.lower() == ".pdf":
+            yield document_name(path.relative_to(top)), path
+
+
+def pdfs_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
+    for paths in visible_files(top):
+        yield from _with_truths(_by_stem(paths, ".pdf"), _by_stem(paths, ".txt"))
+
+
+def documents_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
+    """Every PDF, and each web page with a truth of its own: other HTML is rarely a document."""
+    for paths in visible_files(top):
+        pdfs, texts = _by_stem(paths, ".pdf"), _by_stem(paths, ".txt")
+        yield from _with_truths(pdfs, texts)
+        named = {each.casefold().removesuffix(TRUTH_MARK) for each in texts}
+        free = named - {each.casefold() for each in pdfs}
+        pages = [path for path in paths if _stem(path).casefold() in free]
+        yield from _with_truths(_by_stem(pages, *WEB_SUFFIXES), texts)
+
+
+def _with_truths(
+    documents: dict[str, Path], texts: dict[str, Path]
+) -> Iterator[tuple[Path, Path | None]]:
+    others = {stem.casefold(): path for stem, path in texts.items() if stem not in documents}
+    for stem, document in documents.items():
+        plain = texts.get(stem) or others.get(stem.casefold())
+        marked = others.get(stem.casefold() + TRUTH_MARK)
+        if plain and marked and plain.read_bytes() != marked.read_bytes():
+            raise InputError(f"{marked}: differs from {plain.name}; keep only the truth")
+        yield document, plain or marked
+
+
+def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Path]]:
+    """Yield the files of each folder, those of linked folders last.
+
+    A folder that is also reached by another name comes again only `with_aliases`.
+    """
+    # Each with the real folders that lead to it, into which it must not lead back.
+    roots, visited = deque([(top, [top.resolve()])]), set()
+    while roots:
+        root, way = roots.popleft()
+        for parent, folders, names in os.walk(root, onerror=_refuse_unreadable):
+            if (real := Path(parent).resolve()) in visited and not with_aliases:
+                log.warning(f"Left out, since it is another name for a folder: {parent}")
+                folders.clear()
+                continue
+            visited.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+                if any(step.is_relative_to(link.resolve()) for step in [*way, real]):
+                    log.warning(f"Left out, since the link leads back up: {link}")
+                else:
+                    roots.append((link, [*way, real]))
+            files = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+            for path in files:
+                # A document or a truth that is missing is named where it is read.
+                if path.suffix.lower() not in (".pdf", ".txt") and not path.exists():
+                    log.warning(f"Left out, since the link leads nowhere: {path}")
+            yield files
+
+
+def _by_stem(paths: list[Path], *suffixes: str) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in paths:
+        if path.suffix.lower() in suffixes:
+            first = found.setdefault(_stem(path), path)
+            if first != path:
+                raise InputError(f"{path}: has the same name as {first.name}; rename one")
+    return found
+
+
+def _stem(path: Path) -> str:
+    return unicodedata.normalize("NFC", path.stem)
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    raise InputError(f"{error.filename}: {error.strerror}")

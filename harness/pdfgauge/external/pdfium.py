@@ -1,0 +1,142 @@
+"""Opening a PDF with PDFium, and telling what its pages are made of."""
+
+import threading
+import unicodedata
+from collections.abc import Iterator, Sequence
+from ctypes import c_float
+from io import BytesIO
+from typing import Any, Literal
+
+import pypdfium2
+from pypdfium2 import raw
+
+from pdfgauge.external.page_checks import SCAN_COVERAGE, is_stamped_scan, why_not_pdf
+
+PageKind = Literal["text", "hidden text", "no text", "blank"]
+
+# PDFium crashes if two threads use it, even on different documents.
+LOCK = threading.Lock()
+# Fewer are a border or a background, not letters drawn as outlines.
+_STROKES_OF_A_WORD = 50
+_ANNOTATIONS_OF_TEXT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+
+
+class UnreadableError(Exception):
+    def __init__(self, cause: str, *, is_locked: bool = False) -> None:
+        super().__init__(cause)
+        self.is_locked = is_locked
+
+
+def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDocument, bool]:
+    """The document, and whether it took one of the passwords."""
+    if cause := why_not_pdf(pdf):
+        raise UnreadableError(cause)
+    for password in [None, *(form for given in passwords for form in _spellings(given))]:
+        try:
+            return pypdfium2.PdfDocument(pdf, password), password is not None
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise UnreadableError("locked by a certificate or by DRM") from None
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                is_cut = b"%%EOF" not in pdf[-2048:]
+                raise UnreadableError("cut off before its end" if is_cut else "damaged") from None
+    raise UnreadableError("it needs a password", is_locked=True)
+
+
+def _spellings(password: str) -> list[str]:
+    """Return the forms in which a password may have locked a PDF.
+
+    PDFium tries each as UTF-8 and as Latin-1. The standard asks for NFKC with AES-256, and for
+    PDFDocEncoding before it.
+    """
+    if password.isascii():
+        return [password]
+    from playa.utils import PDFDocEncoding
+
+    # A command line that is not UTF-8 gives lone surrogates, which stand for its bytes.
+    typed = "".join(chr(ord(c) - 0xDC00) if "\udc80" <= c <= "\udcff" else c for c in password)
+    normalized = unicodedata.normalize("NFKC", typed)
+    codes = {letter: chr(code) for code, letter in enumerate(PDFDocEncoding)}
+    return list(dict.fromkeys([typed, normalized, normalized.translate(str.maketrans(codes))]))
+
+
+def unlocked_copy(document: pypdfium2.PdfDocument, pages: list[int]) -> bytes:
+    """Return a PDF of these pages, or of all if none is named. The others leave `document`."""
+    # A new document of imported pages would lose the form, the layers' settings and the tags.
+    for index in sorted(set(range(len(document))) - set(pages), reverse=True) if pages else ():
+        document.del_page(index)
+    document.save(file := BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+    return file.getvalue()
+
+
+def page_kind(document: pypdfium2.PdfDocument, index: int) -> PageKind:
+    try:
+        page = document[index]
+    except pypdfium2.PdfiumError:
+        return "blank"
+    try:
+        return _kind(page)
+    finally:
+        page.close()
+
+
+def hide_text(page: pypdfium2.PdfPage) -> None:
+    """Until the page is closed."""
+    for kind, handle, _ in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            raw.FPDFPageObj_SetIsActive(handle, False)
+
+
+def hide_markup(page: pypdfium2.PdfPage) -> None:
+    """Hide stamps, icons and strokes over the text. Form fields and typed notes stay."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(annotation) not in _ANNOTATIONS_OF_TEXT:
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _kind(page: pypdfium2.PdfPage) -> PageKind:
+    paper = page.get_width() * page.get_height()
+    shown = hidden = strokes = 0
+    pictured = 0.0
+    for kind, handle, scale in _objects(
+        page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
+    ):
+        if kind == raw.FPDF_PAGEOBJ_PATH and not shown:
+            strokes += raw.FPDFPath_CountSegments(handle)
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+            pictured += (area := _area(handle) * scale)
+            if area > SCAN_COVERAGE * paper and not raw.FPDFPageObj_HasTransparency(handle):
+                shown, hidden = 0, hidden + shown
+        elif kind == raw.FPDF_PAGEOBJ_TEXT:
+            is_hidden = (
+                raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            )
+            shown, hidden = shown + (not is_hidden), hidden + is_hidden
+    if not shown + hidden:
+        return "no text" if pictured or strokes >= _STROKES_OF_A_WORD else "blank"
+    if pictured and hidden > shown:
+        return "hidden text"
+    is_scan = pictured and is_stamped_scan(pictured, paper, page.get_textpage().count_chars())
+    return "no text" if is_scan else "text"
+
+
+def _objects(
+    parent: Any, count: Any, get: Any, scale: float = 1
+) -> Iterator[tuple[int, Any, float]]:
+    """Each with the factor that makes its area the page's. pypdfium2's own list is much slower."""
+    for index in range(count(parent)):
+        handle = get(parent, index)
+        if (kind := raw.FPDFPageObj_GetType(handle)) != raw.FPDF_PAGEOBJ_FORM:
+            yield kind, handle, scale
+            continue
+        raw.FPDFPageObj_GetMatrix(handle, matrix := raw.FS_MATRIX())
+        inner = scale * abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        yield from _objects(handle, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner)
+
+
+def _area(handle: Any) -> float:
+    left, bottom, right, top = sides = [c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(handle, *sides)
+    return (right.value - left.value) * (top.value - bottom.value)

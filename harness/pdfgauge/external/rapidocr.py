@@ -1,0 +1,65 @@
+"""RapidOCR's reader of lines, with the model in its wheel."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from pdfgauge.external.deadline import Deadline
+from pdfgauge.external.ocr_words import Word
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+# Given another script, it returns junk without a word.
+LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, ("rapidocr", "onnxruntime")))
+
+
+def read_lines(lines: Sequence["Image.Image"], deadline: Deadline) -> list[list[Word]]:
+    import numpy as np
+
+    words = []
+    for line in lines:
+        deadline.check()
+        found = _engine().recognize_txt([np.asarray(line.convert("RGB"))])
+        words.append(_words(found.txts[0], found.word_results[0], line.width))
+    return words
+
+
+def _words(text: str, details: Any, width: int) -> list[Word]:
+    """It gives each character a confidence, and each but a space one of the line's columns."""
+    step = width / (details.line_txt_len or 1)
+    columns = (column for word in details.word_cols for column in word)
+    words, follows_space = [], False
+    for kind, run in groupby(zip(text, details.confs, strict=False), lambda each: _kind(each[0])):
+        if kind != "space":
+            characters, confidences = zip(*run, strict=True)
+            places = [next(columns) for _ in characters]
+            start, end = max(step * (places[0] - 1), 0), min(step * (places[-1] + 2), width)
+            # One doubtful digit makes a number doubtful.
+            mean = min(confidences) if kind == "number" else sum(confidences) / len(confidences)
+            words.append(Word("".join(characters), start, end, mean, follows_space))
+        follows_space = kind == "space"
+    return words
+
+
+def _kind(character: str) -> str:
+    return "space" if character.isspace() else "letters" if character.isalpha() else "number"
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "error",
+            "Global.return_word_box": True,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+        }
+    )

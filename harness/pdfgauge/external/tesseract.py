@@ -1,0 +1,207 @@
+"""Tesseract."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pdfgauge.external.deadline import Deadline
+from pdfgauge.external.ocr_words import Word
+from pdfgauge.external.programs import ProgramError, call
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+# By BCP 47 tag in lower case. Tesseract finds vertical blocks itself, if it has their model.
+_MODELS = {
+    "ar": ["ara"],
+    "bn": ["ben"],
+    "de": ["deu"],
+    "el": ["ell"],
+    "en": ["eng"],
+    "es": ["spa"],
+    "fa": ["fas"],
+    "fr": ["fra"],
+    "he": ["heb"],
+    "hi": ["hin"],
+    "it": ["ita"],
+    "ja": ["jpn", "jpn_vert"],
+    "ko": ["kor", "kor_vert"],
+    "nl": ["nld"],
+    "pl": ["pol"],
+    "pt": ["por"],
+    "ru": ["rus"],
+    "ta": ["tam"],
+    "th": ["tha"],
+    "tr": ["tur"],
+    "uk": ["ukr"],
+    "ur": ["urd"],
+    "vi": ["vie"],
+    "zh": ["chi_sim", "chi_sim_vert"],
+    "zh-hant": ["chi_tra", "chi_tra_vert"],
+}
+_TRADITIONAL_CHINESE = {"hant", "hk", "mo", "tw"}
+LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
+
+# Its modes. The second takes the whole image for a line, and so misses none but reads less well.
+_ONE_LINE, _RAW_LINE = 7, 13
+# A whole page, with orientation detection. Without the model for that, it reads the page as it is.
+ANY_WAY_UP = 1
+_ANY_DPI = 300
+_WORD_LEVEL = "5"
+
+
+def models_for(language: str) -> list[str]:
+    """The installed models for a BCP 47 tag, or for Tesseract's own names such as `ara+fra`."""
+    tag = language.lower()
+    primary, *subtags = re.split("[-_]", tag)
+    # A script outranks a region: zh-Hans-HK is Simplified.
+    if primary == "zh" and "hans" not in subtags and _TRADITIONAL_CHINESE.intersection(subtags):
+        primary = "zh-hant"
+    wanted = _MODELS.get(primary) or tag.split("+")
+    installed = [model for model in wanted if model in installed_models()]
+    return installed if wanted[0] in installed else []
+
+
+def as_file(image: "Image.Image") -> bytes:
+    image.save(uncompressed := BytesIO(), "PPM")
+    return uncompressed.getvalue()
+
+
+def read_page(
+    page: "Image.Image", models: list[str], dpi: int, mode: int = ANY_WAY_UP
+) -> tuple[str, list[Word]]:
+    """Return a page's text as Tesseract turns it and lays it out, and its words."""
+    text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(mode))
+    return text.removesuffix("\f"), [_word(row, follows_space=True) for row in rows]
+
+
+def read_lines(
+    lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, insist: bool
+) -> list[list[Word]]:
+    """Each image's words, in the order of reading. A vertical line lies on its left side."""
+    words = _read_lines(lines, models, _ONE_LINE, deadline)
+    if insist and (missed := [line for line, found in zip(lines, words, strict=True) if not found]):
+        again = iter(_read_lines(missed, models, _RAW_LINE, deadline))
+        return [found or next(again) for found in words]
+    return words
+
+
+def _read_lines(
+    lines: Sequence["Image.Image"], models: list[str], mode: int, deadline: Deadline
+) -> list[list[Word]]:
+    """As the pages of one TIFF, so that the models are loaded once."""
+    lines[0].save(pages := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
+    # Only its plain text tells which words of Korean or Japanese have a space between them.
+    # In right-to-left text that setting loses spaces.
+    is_unspaced = models[0].startswith(("chi", "jpn", "kor", "tha"))
+    settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
+    # Otherwise it reads each doubtful line again as white on black.
+    settings += ["-c", "tessedit_do_invert=0"]
+    plain, rows = _text_and_words(pages.getvalue(), models, _ANY_DPI, *settings, deadline=deadline)
+    words: list[list[Word]] = [[] for _ in lines]
+    done = 0
+    for row in rows:
+        start = max(plain.find(text := row[11].strip(), done), done)
+        words[int(row[1]) - 1].append(_word(row, follows_space=start > done or not is_unspaced))
+        done = start + len(text)
+    return words
+
+
+def script_of(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
+    """Its name for the script of a page, and its lead over the next likeliest."""
+    try:
+        found = _recognize(
+            as_file(page),
+            ["osd"],
+            _ANY_DPI,
+            "--psm",
+            "0",
+            "-c",
+            "min_characters_to_try=10",
+            deadline=deadline,
+        )
+    except ProgramError:
+        return None  # Too few characters, or no such model.
+    facts = dict(re.findall(r"(?m)^(.+): (.+)$", found.decode()))
+    return facts["Script"], float(facts["Script confidence"])
+
+
+def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:
+    """A one-page PDF that holds only invisible text, to lay over the image."""
+    return _recognize(image, models, dpi, "-c", "textonly_pdf=1", *_writing("pdf"))
+
+
+def _writing(*formats: str) -> list[str]:
+    """Return the options for these outputs. Their bare names would need config files."""
+    return [word for name in formats for word in ("-c", f"tessedit_create_{name}=1")]
+
+
+def _text_and_words(
+    image: bytes, models: list[str], dpi: int, *settings: str, deadline: Deadline | None = None
+) -> tuple[str, list[list[str]]]:
+    with tempfile.TemporaryDirectory() as folder:
+        _recognize(
+            image,
+            models,
+            dpi,
+            *settings,
+            *_writing("txt", "tsv"),
+            output=f"{folder}/out",
+            deadline=deadline,
+        )
+        text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
+    rows = (line.split("\t") for line in table.split("\n"))
+    return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]
+
+
+def _word(row: list[str], *, follows_space: bool) -> Word:
+    left, width = int(row[6]), int(row[8])
+    # It puts direction marks round words in the other direction.
+    return Word(
+        row[11].strip().strip("\u200e\u200f"),
+        left,
+        left + width,
+        float(row[10]) / 100,
+        follows_space,
+    )
+
+
+def _recognize(
+    image: bytes,
+    models: list[str],
+    dpi: int,
+    *settings: str,
+    output: str = "stdout",
+    deadline: Deadline | None = None,
+) -> bytes:
+    return call(
+        "tesseract",
+        ["stdin", output, "-l", "+".join(models), "--dpi", str(dpi), *settings],
+        stdin=image,
+        # Its threads spin, and slow each other to a crawl beside other work.
+        environment={"OMP_THREAD_LIMIT": "1"},
+        deadline=deadline,
+    )
+
+
+def installed_models() -> set[str]:
+    return set(_listing()[1:])
+
+
+def data_files() -> list[Path]:
+    return [Path(folder) for line in _listing()[:1] for folder in re.findall('"(.+)"', line)]
+
+
+@cache
+def _listing() -> list[str]:
+    """A line that names the folder of the models, then one for each."""
+    return (
+        call("tesseract", ["--list-langs"]).decode().splitlines()
+        if shutil.which("tesseract")
+        else []
+    )

@@ -1,0 +1,137 @@
+"""From a scan to a sheet: level, dark on white, without grain, and large enough to read."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+from pdfgauge.extractor.ocr.connected_components import Mask, Shapes
+
+Grey = NDArray[np.uint8]
+
+WHITE = 255
+# In pixels.
+_SMALLEST_LETTER, _LARGEST_LETTER = 15, 40
+_MOST_PIXELS = 40_000_000
+# In greys.
+_CALM = 4
+_FAINTEST_INK = 45
+_MOST_DEGREES = 15
+_POINTS_FOR_SKEW = 30_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The scan, enlarged by `scale`, then turned anticlockwise by `skew` about its middle."""
+
+    grey: Grey
+    ink: Mask
+    letter_size: float
+    scale: float
+    skew: float
+
+
+def sheet_of(scan: Image.Image) -> Sheet | None:
+    """None if it has no ink. `scan` is grey."""
+    grey = np.array(_without_grain(scan))
+    _turn_dark_panels_light(grey)
+    grey = _on_white(grey)
+    ink = _ink_of(grey)
+    if not (size := Shapes.of(ink).letter_size):
+        return None
+    scale = min(max(size, _SMALLEST_LETTER), _LARGEST_LETTER) / size
+    scale = min(scale, math.sqrt(_MOST_PIXELS / grey.size))
+    skew = _skew(ink)
+    image = Image.fromarray(grey)
+    if scale != 1:
+        wanted = (max(round(scale * image.width), 1), max(round(scale * image.height), 1))
+        image = image.resize(wanted, Image.Resampling.LANCZOS)
+    if skew:
+        image = image.rotate(skew, Image.Resampling.BICUBIC, expand=True, fillcolor=WHITE)
+    grey = np.array(image)
+    return Sheet(grey, _ink_of(grey), size * scale, scale, skew)
+
+
+def _without_grain(scan: Image.Image) -> Image.Image:
+    sample = np.asarray(scan)[::8].astype(np.int16)
+    # Most of a page is paper, where neighbours differ only by grain.
+    grain = (
+        float(np.percentile(np.abs(sample[:, 2:] - sample[:, :-2]), 70)) if scan.width > 2 else 0
+    )
+    if grain < _CALM:
+        return scan
+    return scan.filter(ImageFilter.GaussianBlur(min(0.35 + grain / 90, 1.2)))
+
+
+def _turn_dark_panels_light(grey: Grey) -> None:
+    """Such as a table's heading in white on blue, or a whole page in white on black."""
+    shapes = Shapes.of(grey < _threshold(grey))
+    short, long = np.sort([shapes.widths, shapes.heights], axis=0)
+    for index in np.flatnonzero((short > _SMALLEST_LETTER) & (long > 4 * _SMALLEST_LETTER)):
+        where, dark = shapes.window(index)
+        if dark.mean() < 0.5:
+            continue
+        panel = ndimage.binary_fill_holes(dark)
+        if panel.mean() < 0.8 or len(Shapes.of(letters := panel & ~dark).boxes) < 3:
+            continue
+        window = grey[where]
+        ground = np.median(window[dark])
+        # A shadow has holes too, but they are hardly lighter than it is.
+        if np.median(window[letters]) > ground + 1.5 * _FAINTEST_INK:
+            light = (window[panel] - ground) / max(float(window[panel].max() - ground), 1)
+            window[panel] = WHITE * (1 - light.clip(0, 1))
+
+
+def _on_white(grey: Grey) -> Grey:
+    """Without shadows and tints, and with the darkest ink black."""
+    image = Image.fromarray(grey)
+    coarse = np.asarray(image.reduce(max(max(grey.shape) // 400, 2)))
+    paper = ndimage.uniform_filter(ndimage.grey_closing(coarse, size=(9, 9)), 3)
+    even = np.asarray(Image.fromarray(paper).resize(image.size, Image.Resampling.BILINEAR))
+    share = grey / np.maximum(even, 2 * _FAINTEST_INK).astype(np.float32)
+    sample: NDArray[np.floating] = share[::3, ::3]
+    # Not the black round a page that was scanned with the lid open.
+    if (is_paper := even[::3, ::3] >= 2 * _FAINTEST_INK).any():
+        sample = sample[is_paper]
+    white = min(float(np.percentile(sample, 35)), 1)
+    inked = sample[sample < white - _FAINTEST_INK / WHITE]
+    black = float(np.percentile(inked, 5)) if inked.size else white - 1
+    return np.asarray(((share - black) * (WHITE / (white - black))).clip(0, WHITE), np.uint8)
+
+
+def _ink_of(grey: Grey) -> Mask:
+    return grey < _threshold(grey)
+
+
+def _threshold(grey: Grey) -> int:
+    """Otsu's: the grey that parts the others best."""
+    counts = np.array(Image.fromarray(grey).histogram(), float)
+    below, sums = counts.cumsum(), (counts * np.arange(WHITE + 1)).cumsum()
+    parting = (sums[-1] * below - sums * below[-1]) ** 2 / (below * (below[-1] - below) + 1)
+    return min(int(parting.argmax()) + 1, WHITE - _FAINTEST_INK)
+
+
+def _skew(ink: Mask) -> float:
+    """The angle at which the ink falls most sharply into rows, or into columns."""
+    rows, columns = np.nonzero(ink)
+    random = np.random.default_rng(0)
+    chosen = random.integers(len(rows), size=_POINTS_FOR_SKEW)
+    # Whole pixels would favour the angles of their own grid.
+    xs, ys = (each[chosen] + random.random(_POINTS_FOR_SKEW) for each in (columns, rows))
+    unit = max(max(ink.shape) / 800, 1)
+
+    def sharpness(degrees: float) -> float:
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        profiles = (
+            np.bincount(((places - places.min()) / unit).astype(int))
+            for places in (ys * cos - xs * sin, xs * cos + ys * sin)
+        )
+        return max(float(np.square(np.diff(each, prepend=0, append=0)).sum()) for each in profiles)
+
+    rough = max(np.arange(-_MOST_DEGREES, _MOST_DEGREES + 0.1, 0.5), key=sharpness)
+    best = float(max(rough + np.arange(-0.4, 0.41, 0.05), key=sharpness))
+    # Turning blurs, so it must gain something.
+    return round(best, 2) if sharpness(best) > 1.15 * sharpness(0) else 0

@@ -1,0 +1,35 @@
+"""The size of a line's type, from its ink and its letters."""
+
+from collections.abc import Sequence
+
+import regex
+
+from pdfgauge.extractor.ocr.line_crops import Strip, usual_of
+
+# An em, in the thickness of a full line's ink.
+_EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
+_WITHOUT_DESCENDERS = regex.compile(r"(?V1)[[\p{Latin}\d\p{P}\p{S} ]--[gjpqyçQ@()\[\]/]]+")
+_CAPITAL_EMS = 0.76
+_LARGER, _SMALLER = 1.2, 0.66
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]{2,}")
+
+
+def type_sizes(lines: Sequence[tuple[Strip, str, str]]) -> list[float]:
+    """In pixels, for each strip with its text and its script.
+
+    Lines of one size differ in thickness by the letters that they happen to have. So all get the
+    usual size, but for headings and ruby.
+    """
+    own = [
+        strip.thickness
+        * (1 / _CAPITAL_EMS if _WITHOUT_DESCENDERS.fullmatch(text) else _EMS.get(script, 1))
+        for strip, text, script in lines
+    ]
+    usual = usual_of([(size, strip.length) for size, (strip, _, _) in zip(own, lines, strict=True)])
+    return [
+        size
+        if size > usual * _LARGER / _EMS.get(script, 1) ** 0.5
+        or (size < usual * _SMALLER and _KANA.fullmatch(text))
+        else usual
+        for size, (_, text, script) in zip(own, lines, strict=True)
+    ]

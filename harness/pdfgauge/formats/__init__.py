@@ -1,0 +1,1 @@
+"""One file for each format, to or from the document model."""

@@ -1,0 +1,1 @@
+"""The document model that truths, outputs, generators and our extractor share."""

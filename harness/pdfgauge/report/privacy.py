@@ -1,0 +1,75 @@
+"""What is safe to share. Unless a user asks, their documents give only names and scores."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from pdfgauge.corpus.discovery import document_name
+from pdfgauge.errors import InputError
+from pdfgauge.runs import layout
+from pdfgauge.runs.records import BackendRecord, RunRecord
+from pdfgauge.runs.store import Run
+from pdfgauge.text.display import printable
+
+_ERROR_KIND = re.compile(r"crashed: .*|ProgramError: [^:]* ended with status -?\d+|[^:]*")
+_ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
+
+
+def may_be_shown(record: RunRecord, *, include_content: bool) -> set[str]:
+    """The documents whose text and pages may appear."""
+    return {each.name for each in record.documents if include_content or each.is_ours}
+
+
+def refuse_private_folder(folder: Path, run: Run) -> None:
+    """Refuse a folder for a site if publishing it would publish the user's documents too."""
+    top = folder.resolve()
+    for parent in top.parents:
+        if top.relative_to(parent).parts[0] in layout.CONTENT_FOLDERS and layout.is_run(parent):
+            raise InputError(f"{folder}: is among a run's own files; name a folder outside the run")
+    private = {document.name for document in run.record.documents if not document.is_ours}
+    if layout.is_run(top):
+        found = "a run, with its documents"
+    elif name := next(_private_files(top, private), None):
+        found = f"private files ({name})"
+    else:
+        return
+    raise InputError(
+        f"{folder}: holds {found}, which would be published with the site; name another folder"
+    )
+
+
+def _private_files(top: Path, private_documents: set[str]) -> Iterator[Path]:
+    """Yield the runs of users' documents in a folder, and the originals of these documents."""
+    stems = {name.rpartition("/")[2] for name in private_documents}
+    for parent, _, names in os.walk(top):
+        if layout.RECORD in names and _has_private_documents(Path(parent)):
+            yield Path(parent).relative_to(top)
+        for path in (Path(parent, name) for name in names if name.lower().endswith(".pdf")):
+            if document_name(Path(path.name)) in stems:
+                yield path.relative_to(top)
+
+
+def _has_private_documents(folder: Path) -> bool:
+    try:
+        record = RunRecord.read(folder / layout.RECORD)
+    except InputError:
+        return False
+    return not all(document.is_ours for document in record.documents)
+
+
+def shareable_failure(message: str, may_show: bool) -> str:
+    # A command's complaint may repeat its arguments, whatever the document.
+    if not may_show or message.startswith("ProgramError"):
+        kind = _ERROR_KIND.match(message)
+        message = kind[0] if kind else ""
+    return _ADDRESS_OR_PATH.sub("…", message)
+
+
+def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:
+    words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in record.corpora)]
+    words += ["-b", backend.spec, f"--document={document}", *record.options]
+    if backend.writes_markdown and backend.label.startswith(("cmd:", "py:")):
+        words += ["--markdown", backend.label]
+    return printable(shlex.join(words))

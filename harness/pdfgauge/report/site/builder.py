@@ -1,0 +1,64 @@
+"""Writing a run's report into a folder."""
+
+from pathlib import Path
+from typing import Literal
+
+from pdfgauge.compare.costs import costs
+from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.corpus.records import Record
+from pdfgauge.files import sha256_of
+from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
+from pdfgauge.jobs import job_count
+from pdfgauge.progress import OnProgress, ignore_progress
+from pdfgauge.report.privacy import may_be_shown, refuse_private_folder
+from pdfgauge.report.site.changes import compare_runs
+from pdfgauge.report.site.document_pages import write_documents
+from pdfgauge.report.site.pages import INDEX, MARKDOWN, write_exports, write_front, write_groups
+from pdfgauge.report.site.site import Site
+from pdfgauge.runs.store import Run
+
+_CONTENTS = ".pdfgauge-report.json"
+
+
+class _Contents(Record):
+    """What a report wrote, so that the next one replaces that and nothing else."""
+
+    format: Literal[1] = 1
+    files: dict[str, str]
+
+
+def write_report(
+    run: Run,
+    folder: Path,
+    *,
+    earlier: Run | None = None,
+    include_content: bool = False,
+    jobs: int | None = None,
+    on_progress: OnProgress = ignore_progress,
+) -> Path:
+    """Return the path of the front page."""
+    jobs = job_count(jobs)
+    refuse_private_folder(folder, run)
+    with replacing(folder, _report_files, beside_others=True) as staging:
+        refuse_overwriting(folder, [INDEX, MARKDOWN], _report_files)
+        site = Site(
+            staging,
+            run,
+            changes=compare_runs(run, earlier) if earlier else None,
+            shown=may_be_shown(run.record, include_content=include_content),
+            groups=list(ranked_groups(run)),
+            peaks={each.backend: each.peak_mb for each in costs(run)},
+        )
+        write_front(site)
+        write_exports(site)
+        write_groups(site)
+        write_documents(site, jobs, on_progress)
+        hashes = {name: sha256_of(staging / name) for name in names_in(staging)}
+        _Contents(files=hashes).write(staging / _CONTENTS)
+    return folder / INDEX
+
+
+def _report_files(folder: Path) -> set[Path]:
+    if not (listing := folder / _CONTENTS).is_file():
+        return set()
+    return {listing} | unedited(folder, _Contents.read(listing).files)

@@ -1,0 +1,79 @@
+"""What a run has done so far, so that the same command can go on from there."""
+
+import errno
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pdfgauge.errors import InputError
+from pdfgauge.folders import UNFINISHED, is_locked
+from pdfgauge.progress import log
+from pdfgauge.runs.cache import Cache
+from pdfgauge.runs.key_value_store import Shelf
+
+_RUNS = Path("pdfgauge-runs")
+
+
+class Journal:
+    """A value that `lasts` is also in the cache, where later runs find it."""
+
+    def __init__(self, shelf: Shelf, cache: Cache | None) -> None:
+        self._shelf, self._cache = shelf, cache
+        # Whether extraction has. Until then, a mistake in the command leaves the folder as it was.
+        self.has_begun = False
+
+    def get(self, key: str, *, lasts: bool) -> tuple[Any, bool]:
+        """The value or None, and whether it comes from the cache."""
+        if (value := self._shelf.get(key)) is not None or not (lasts and self._cache):
+            return value, False
+        return (value := self._cache.get(key)), value is not None
+
+    def put(self, key: str, value: object, *, lasts: bool) -> None:
+        self._shelf.put(key, value)
+        if lasts and self._cache:
+            self._cache.put(key, value)
+
+
+def usual_folder(command: str, started: datetime) -> Path:
+    """That of the same command's unfinished run, or else a new one."""
+    for mark in sorted(_RUNS.glob(f"*/{UNFINISHED}/{command}"), reverse=True):
+        if not is_locked(folder := mark.parents[1]):
+            return folder
+    return _RUNS / f"{started:%Y%m%d-%H%M%S-%f}"[:-3]
+
+
+@contextmanager
+def journal_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Journal]:
+    """Until the block has ended well, the folder counts as an unfinished run."""
+    path = folder / UNFINISHED / "journal.sqlite"
+    is_new = not path.parent.exists()
+    path.parent.mkdir(exist_ok=True)
+    (path.parent / command).touch()
+    journal = None
+    try:
+        with closing(Shelf(path, is_shared=False)) as shelf, ExitStack() as stack:
+            if not is_new:
+                afresh = f"if you have changed a tool of your own since, delete {path.parent}"
+                log.warning(f"Going on with the unfinished run in {folder}; {afresh}")
+            yield (
+                journal := Journal(
+                    shelf, stack.enter_context(closing(Cache())) if use_cache else None
+                )
+            )
+    except sqlite3.Error as error:
+        remedy = "free some space" if "disk" in str(error) else "delete that file"
+        raise InputError(f"{path}: {error}; {remedy}, and run the same command to go on") from None
+    except Exception as error:
+        if is_new and not (journal and journal.has_begun):
+            shutil.rmtree(path.parent)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError(
+                f"{error.filename or folder}: {error.strerror}; free some space, and run the same "
+                "command to go on"
+            ) from None
+        raise
+    shutil.rmtree(path.parent)

@@ -1,0 +1,1 @@
+"""Where a run's jobs are carried out: in local workers, or on a Dask cluster."""

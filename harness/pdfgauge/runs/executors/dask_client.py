@@ -1,0 +1,148 @@
+"""The coordinator's side of a run on Dask. Documents and results travel in the tasks."""
+
+import logging
+import threading
+import uuid
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from distributed import Client, Future, KilledWorker, Security
+from distributed.comm.addressing import resolve_address
+
+from pdfgauge.backends.fingerprints import Pin, digest_of
+from pdfgauge.backends.specs import Chosen
+from pdfgauge.errors import InputError
+from pdfgauge.extractor.web.page import without_secrets
+from pdfgauge.progress import log
+from pdfgauge.runs.executors import dask_worker
+from pdfgauge.runs.executors.local import Order, Station, StoppedError
+from pdfgauge.text.display import cause_of
+from pdfgauge.workers.worker import Extraction
+
+_CONNECT_SECONDS = 20
+# So that a worker's next task is there when it has finished one.
+_TASKS_A_THREAD = 2
+_MOST_TRIES = 5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    stations: list[Station]
+    threads: int
+    # Those of its workers, by label.
+    pins: dict[str, Pin]
+
+
+@contextmanager
+def connected(
+    address: str, backends: Sequence[Chosen], pins: Mapping[str, Pin]
+) -> Iterator[Cluster]:
+    name = without_secrets(address)
+    # We name what differs and what is lost ourselves.
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph|Mismatched versions")
+    try:
+        # The client would take a minute to give up on an address that makes no sense.
+        if (
+            resolve_address(address).startswith("tls:")
+            and not Security().get_connection_args("client")["ssl_context"]
+        ):
+            raise ValueError("set DASK_DISTRIBUTED__COMM__TLS__CA_FILE and a client's certificate")
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # Its transports have errors of many kinds.
+        raise InputError(f"--scheduler {name}: cannot connect: {cause_of(error)}") from None
+    wanted = {
+        each.label: (each.asked, pins[each.label].versions) for each in backends if not each.stored
+    }
+    plan, is_over = (
+        dask_worker.Plan(uuid.uuid4().hex, dask_worker.own_versions(), wanted),
+        threading.Event(),
+    )
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"--scheduler {name}: it has no workers") from None
+        threading.Thread(target=_renew_lease, args=(client, plan, is_over), daemon=True).start()
+        try:
+            theirs = _admit(client, plan)
+            threads = sum(client.nthreads().values())
+            stations = [_DaskStation(client, plan, name) for _ in range(_TASKS_A_THREAD * threads)]
+            merged = {label: _merged([each[label] for each in theirs]) for label in wanted}
+            yield Cluster(list(stations), threads, dict(pins) | merged)
+        finally:
+            is_over.set()
+            with suppress(Exception):  # Workers that we cannot reach let the lease run out.
+                client.run(dask_worker.end, plan.run, on_error="ignore")
+
+
+def _admit(client: Client, plan: dask_worker.Plan) -> list[dict[str, Pin]]:
+    """Each worker's pins, unless one of them would give other results than this machine."""
+    workers = client.scheduler_info(n_workers=-1)["workers"]
+    pins, refusals = [], []
+    for address, reply in client.run(dask_worker.admit, plan, on_error="return").items():
+        if isinstance(reply, InputError):
+            refusals.append(str(reply))
+        elif not isinstance(reply, Exception):
+            pins.append(reply)
+        # One that is lost just now gets no tasks either.
+        elif not isinstance(reply, OSError):
+            name = workers.get(address, {}).get("name", address)
+            refusals.append(f"refused the worker {name}: {cause_of(reply)}")
+    if refusals or not pins:
+        raise InputError("; ".join(sorted(refusals)) or "the cluster has lost its workers")
+    return pins
+
+
+def _merged(pins: list[Pin]) -> Pin:
+    digest = digest_of(sorted({each.digest for each in pins}))
+    return replace(pins[0], digest=digest, is_exact=all(each.is_exact for each in pins))
+
+
+def _renew_lease(client: Client, plan: dask_worker.Plan, is_over: threading.Event) -> None:
+    had_workers = True
+    while not is_over.wait(dask_worker.LEASE_SECONDS / 5):
+        with suppress(Exception):  # The tasks find out for themselves if the scheduler is gone.
+            has_workers = bool(client.nthreads())
+            if had_workers and not has_workers:
+                log.warning("The cluster has no workers left; waiting for one")
+            had_workers = has_workers
+            client.run(dask_worker.renew, plan.run, on_error="ignore")
+
+
+class _DaskStation:
+    def __init__(self, client: Client, plan: dask_worker.Plan, address: str) -> None:
+        self._client, self._plan, self._address = client, plan, address
+        self._is_stopped = False
+
+    def extract(self, chosen: Chosen, document: bytes, order: Order) -> list[Extraction]:
+        parcel = dask_worker.Parcel(
+            self._plan, chosen.label if chosen.asked else None, document, order
+        )
+        for _ in range(_MOST_TRIES):
+            try:
+                return self._result(self._client.submit(dask_worker.extract, parcel, pure=False))
+            except (KilledWorker, dask_worker.LeaseEndedError):
+                continue  # Dask gives up on a task that was with several lost workers.
+            except (CancelledError, ConnectionError, RuntimeError):
+                raise InputError(
+                    f"--scheduler {self._address}: the connection was lost; "
+                    "run the same command to go on"
+                ) from None
+        raise InputError(f"workers were lost {_MOST_TRIES} times over with {chosen.label}")
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def close(self) -> None:
+        self.stop()
+
+    def _result(self, future: Future[list[Extraction]]) -> list[Extraction]:
+        while not self._is_stopped:
+            with suppress(TimeoutError):
+                return future.result(timeout=1)
+        raise StoppedError

@@ -1,0 +1,222 @@
+"""Choosing the reading of each line break that fits the other text best.
+
+The shortest readings are aligned once. Other readings are then tried only inside the stretches
+that do not match, so the result is the distance of two real readings or more, never less.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate, pairwise, product
+from math import prod
+from typing import NamedTuple
+
+from rapidfuzz.distance import Editops, Levenshtein
+
+from pdfgauge.scoring.distance import distance, edits, landmarks
+from pdfgauge.scoring.line_breaks import (
+    KEPT_HYPHEN,
+    MARKER,
+    OPTIONAL_HYPHEN,
+    OPTIONAL_SPACE,
+    READINGS,
+    separators,
+    shortest_reading,
+    without_separators,
+)
+from pdfgauge.text.characters import HYPHENS
+
+_SEPARATOR = re.compile(f"[{HYPHENS} ]")
+
+# So many matching characters in a row end a stretch; fewer end one that has grown long.
+_ANCHOR = 7
+_LONG_STRETCH = 48
+_MARGIN = 3
+_FIRST_LOOK = 300
+_SHORT_SECTION = 400
+_LONG_SECTION = 2500
+_MOST_COMBINATIONS = 64
+# Markers times the two lengths. A stretch beyond it has nothing in common, and is left as it is.
+_MOST_WORK = 10**8
+
+
+class Fit(NamedTuple):
+    truth: str
+    output: str
+    distance: int
+
+
+class _Marked:
+    """A marked text, addressed by positions in its shortest reading."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.shortest = shortest_reading(text)
+        self.has_markers = text != self.shortest
+        pieces = text.replace(OPTIONAL_HYPHEN, OPTIONAL_SPACE).split(OPTIONAL_SPACE)
+        self._empty_markers = self._markers = list(accumulate(map(len, pieces[:-1])))
+        if KEPT_HYPHEN in text:
+            kept = re.finditer(KEPT_HYPHEN, "".join(pieces))
+            self._markers = sorted(self._markers + [hyphen.start() for hyphen in kept])
+        self._markers = [*self._markers, len(text) + 1]
+
+    def has_marker(self, start: int, end: int) -> bool:
+        return self._markers[bisect_left(self._markers, start)] <= end
+
+    def between(self, start: int, end: int) -> str:
+        """The text from `start` to `end`, with the markers at both ends."""
+        markers = self._empty_markers
+        return self.text[start + bisect_left(markers, start) : end + bisect_right(markers, end)]
+
+    def may_gain_against(self, other: "_Marked") -> bool:
+        """A longer reading helps only by matching a space or a hyphen of the other text."""
+        return self.has_markers and _SEPARATOR.search(other.shortest) is not None
+
+
+def fit(marked_truth: str, marked_output: str, at_most: int | None = None) -> Fit:
+    """A distance above `at_most` need not be exact."""
+    truth, output = _Marked(marked_truth), _Marked(marked_output)
+    if truth.shortest == output.shortest:
+        return Fit(truth.shortest, output.shortest, 0)
+    if not (truth.may_gain_against(output) or output.may_gain_against(truth)):
+        errors = distance(truth.shortest, output.shortest, at_most)
+        return Fit(truth.shortest, output.shortest, errors)
+    if (common := _common_reading(marked_truth, marked_output)) is not None:
+        return Fit(common, common, 0)
+    return _fit_stretches(truth, output, at_most)
+
+
+def _common_reading(truth: str, output: str) -> str | None:
+    """Find a reading that both texts have. An alignment can miss it in repetitive text."""
+    # Most outputs that have errors show one early.
+    heads = sorted(without_separators(text[:_FIRST_LOOK]) for text in (truth, output))
+    if not heads[1].startswith(heads[0]):
+        return None
+    if (letters := without_separators(truth)) != without_separators(output):
+        return None
+    ours, theirs = separators(truth), separators(output)
+    pieces, done = [], 0
+    for place in sorted(ours.keys() | theirs.keys()):
+        if (own := ours.get(place, "")) == " " == theirs.get(place):
+            separator = own
+        elif (best := fit_stretch(own, theirs.get(place, ""))).distance:
+            return None
+        else:
+            separator = best.truth
+        pieces += [letters[done:place], separator]
+        done = place
+    return "".join(pieces) + letters[done:]
+
+
+def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
+    truth_pieces: list[str] = []
+    output_pieces: list[str] = []
+    truth_done = output_done = total = 0
+    corners = _corners(truth.shortest, output.shortest)
+    for (top, left), (bottom, right) in pairwise(corners):
+        if len(corners) > 2 and not (
+            truth.has_marker(top, bottom) or output.has_marker(left, right)
+        ):
+            continue
+        alignment = edits(truth.shortest[top:bottom], output.shortest[left:right])
+        total += len(alignment)
+        for start, end, output_start, output_end in _stretches(alignment, top, left):
+            if not (truth.has_marker(start, end) or output.has_marker(output_start, output_end)):
+                continue
+            if truth_pieces and (start == truth_done or output_start == output_done):
+                continue  # The section before has read the markers at the seam.
+            plain = truth.shortest[start:end], output.shortest[output_start:output_end]
+            if not _SEPARATOR.search("".join(plain)):
+                continue
+            best = fit_stretch(truth.between(start, end), output.between(output_start, output_end))
+            total -= Levenshtein.distance(*plain) - best.distance
+            truth_pieces += [truth.shortest[truth_done:start], best.truth]
+            output_pieces += [output.shortest[output_done:output_start], best.output]
+            truth_done, output_done = end, output_end
+    first = "".join(truth_pieces) + truth.shortest[truth_done:]
+    second = "".join(output_pieces) + output.shortest[output_done:]
+    if len(corners) > 2:
+        # The sections only guide the choices; their sum may be above the distance.
+        total = distance(first, second, at_most)
+    return Fit(first, second, total)
+
+
+def _corners(truth: str, output: str) -> list[tuple[int, int]]:
+    """Where to cut long texts into sections, which are much quicker to align than the whole."""
+    corners = [(0, 0)]
+    if len(truth) > _LONG_SECTION:
+        for here, there in [*landmarks(truth, output), (len(truth), len(output))]:
+            top, left = corners[-1]
+            if here - top >= _SHORT_SECTION:
+                # Without landmarks, sections are shares of equal size.
+                parts = 1 + min(here - top, there - left) // _LONG_SECTION
+                corners += [
+                    (top + (here - top) * part // parts, left + (there - left) * part // parts)
+                    for part in range(1, parts + 1)
+                ]
+    return [*corners[: max(len(corners) - 1, 1)], (len(truth), len(output))]
+
+
+def _stretches(alignment: Editops, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
+    """Start and end, in the truth and in the output, of each stretch that holds edits.
+
+    At least one character lies between two of them, so no marker is in both.
+    """
+    start, output_start = top, left
+    for block in alignment.as_matching_blocks():
+        size, here = block.size, top + block.a
+        if size >= _ANCHOR:
+            there = left + block.b
+            yield start, here + _MARGIN, output_start, there + _MARGIN
+            start, output_start = here + size - _MARGIN, there + size - _MARGIN
+        elif not size or here - start > _LONG_STRETCH:
+            there = left + block.b
+            yield start, here, output_start, there
+            start, output_start = here + size, there + size
+
+
+def fit_stretch(truth: str, output: str) -> Fit:
+    """Fit two short marked texts, by trying their readings."""
+    if truth == output:
+        return Fit(shortest_reading(truth), shortest_reading(output), 0)
+    ours = _options(truth, output)
+    options = ours + _options(output, truth)
+
+    def attempt(chosen: tuple[str, ...]) -> Fit:
+        first, second = "".join(chosen[: len(ours)]), "".join(chosen[len(ours) :])
+        return Fit(first, second, Levenshtein.distance(first, second))
+
+    open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
+    if prod(len(options[index]) for index in open_choices) <= _MOST_COMBINATIONS:
+        return min(map(attempt, product(*options)), key=lambda result: result.distance)
+
+    chosen = tuple(readings[0] for readings in options)
+    best = attempt(chosen)
+    if len(open_choices) * len(truth) * len(output) > _MOST_WORK:
+        return best
+    for index in open_choices:
+        for reading in options[index][1:]:
+            changed = (*chosen[:index], reading, *chosen[index + 1 :])
+            if (result := attempt(changed)).distance < best.distance:
+                chosen, best = changed, result
+    return best
+
+
+def _options(marked: str, other: str) -> list[tuple[str, ...]]:
+    """The text as a row of pieces: plain text, then a marker's useful readings, and so on."""
+    if len(pieces := MARKER.split(marked)) == 1:
+        return [(marked,)]
+    useful = _useful_readings(frozenset(_SEPARATOR.findall(shortest_reading(other))))
+    return [useful.get(piece) or (piece,) for piece in pieces]
+
+
+@cache
+def _useful_readings(present: frozenset[str]) -> dict[str, tuple[str, ...]]:
+    """Each marker's shortest reading, and those that could match one of these separators."""
+    # Where no hyphen matches, any one will do before a space that does.
+    usable = present | {"-"}
+    return {
+        marker: (shortest, *(each for each in rest if set(each) <= usable and set(each) & present))
+        for marker, (shortest, *rest) in READINGS.items()
+    }

@@ -1,0 +1,98 @@
+"""Cutting an output into pieces that each match one place in the truth."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from rapidfuzz.distance import Prefix
+
+from pdfgauge.scoring.line_breaks import separators, without_separators
+
+# With so many different characters, as in CJK text, a short match is already telling.
+_LARGE_ALPHABET = 100
+_MOST_CANDIDATES = 8
+_STEP = 128
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of the marked output; `place` and `length` are its match in the truth's letters."""
+
+    text: str
+    place: int
+    length: int
+    is_repeat: bool
+
+
+@dataclass(frozen=True)
+class _Match:
+    start: int
+    place: int
+    length: int
+
+
+def cut_into_pieces(truth: str, output: str) -> list[Piece]:
+    """The pieces, in the output's order. What matches nothing stays with the piece before it."""
+    truth_letters, letters = without_separators(truth), without_separators(output)
+    shortest = 3 if len(set(truth_letters)) > _LARGE_ALPHABET or len(truth_letters) < 200 else 5
+    matches = _matches(truth_letters, letters, shortest)
+
+    covered = bytearray(len(truth_letters))
+    kept = []
+    for match in sorted(matches, key=lambda match: -match.length):
+        end = match.place + match.length
+        is_repeat = 2 * covered.count(1, match.place, end) > match.length
+        # Short repeats are just common words.
+        if not is_repeat or match.length >= 3 * shortest:
+            kept.append((match, is_repeat))
+            covered[match.place : end] = b"\1" * match.length
+    kept.sort(key=lambda entry: entry[0].start)
+    if not kept:
+        return []
+
+    between = separators(output)
+    places, widths = list(between), [0, *accumulate(map(len, between.values()))]
+    cuts = [match.start + widths[bisect_right(places, match.start)] for match, _ in kept[1:]]
+    return [
+        Piece(output[start:end], match.place, match.length, is_repeat)
+        for (match, is_repeat), (start, end) in zip(
+            kept, pairwise([0, *cuts, len(output)]), strict=True
+        )
+    ]
+
+
+def _matches(truth: str, output: str, shortest: int) -> list[_Match]:
+    places = defaultdict(list)
+    for place in range(len(truth) - shortest + 1):
+        places[truth[place : place + shortest]].append(place)
+
+    matches = []
+    start = expected = 0
+    while start <= len(output) - shortest:
+        candidates = places.get(output[start : start + shortest])
+        if not candidates:
+            start += 1
+            continue
+        # Those just ahead come first, and so win a tie.
+        ahead = bisect_left(candidates, expected)
+        nearby = candidates[ahead : ahead + _MOST_CANDIDATES]
+        nearby += candidates[max(ahead - _MOST_CANDIDATES, 0) : ahead]
+        lengths = [_common_length(truth, place, output, start) for place in nearby]
+        length = max(lengths)
+        place = nearby[lengths.index(length)]
+        matches.append(_Match(start, place, length))
+        start, expected = start + length, place + length
+    return matches
+
+
+def _common_length(truth: str, place: int, output: str, start: int) -> int:
+    length = 0
+    while True:
+        step = Prefix.similarity(
+            truth[place + length : place + length + _STEP],
+            output[start + length : start + length + _STEP],
+        )
+        length += step
+        if step < _STEP:
+            return length

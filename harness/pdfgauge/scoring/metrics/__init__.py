@@ -1,0 +1,1 @@
+"""One file for each metric, and the registry that lists them."""

@@ -1,0 +1,99 @@
+"""`row_recall`: table rows whose cells come out together, apart and in order."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from pdfgauge.scoring.alignment import fit_stretch
+from pdfgauge.scoring.line_breaks import (
+    KEPT_HYPHEN,
+    OPTIONAL_HYPHEN,
+    offers_choice,
+    separators,
+    without_separators,
+)
+from pdfgauge.text.characters import HYPHENS
+
+_MAY_BE_HYPHEN = HYPHENS + OPTIONAL_HYPHEN + KEPT_HYPHEN
+
+
+class Row(NamedTuple):
+    cells: tuple[str, ...]
+    # Whether the line break on that side may read as nothing.
+    is_open_before: bool
+    is_open_after: bool
+
+
+def table_rows(truth: str) -> list[Row]:
+    """The lines that have tabs between two cells or more."""
+    if "\t" not in truth:
+        return []
+    lines = [line for line in map(str.strip, truth.splitlines()) if line]
+    rows = []
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        cells = tuple(filter(None, map(str.strip, line.split("\t"))))
+        if len(cells) > 1:
+            edges = (
+                bool(before) and offers_choice(before, line),
+                bool(after) and offers_choice(line, after),
+            )
+            rows.append(Row(cells, *edges))
+    return rows
+
+
+def row_recall(rows: list[Row], mark: Callable[[str], str], output: str) -> float | None:
+    """The output is marked already."""
+    marked = {row: mark(" ".join(row.cells)) for row in rows}
+    if not (counts := Counter(row for row in rows if without_separators(marked[row]))):
+        return None
+    search = _RowSearch(output)
+    return (
+        sum(search.count(row, marked[row], most) for row, most in counts.items()) / counts.total()
+    )
+
+
+class _RowSearch:
+    def __init__(self, output: str) -> None:
+        self._letters = without_separators(output)
+        self._separators = separators(f" {output} ")
+        self._last_found = 0
+
+    def count(self, row: Row, marked: str, most: int) -> int:
+        letters, wanted = without_separators(marked), separators(marked)
+        found = 0
+        # Rows mostly come in order, so searching on from the last keeps a long text linear.
+        for start in chain(
+            self._places(letters, self._last_found, len(self._letters)),
+            self._places(letters, 0, self._last_found + len(letters) - 1),
+        ):
+            if self._ends_fit(row, start, len(letters), wanted) and not any(
+                fit_stretch(own, theirs).distance
+                for place in range(1, len(letters))
+                if (own := wanted.get(place, ""))
+                != (theirs := self._separators.get(start + place, ""))
+            ):
+                found, self._last_found = found + 1, start
+                if found == most:
+                    break
+        return found
+
+    def _places(self, letters: str, start: int, end: int) -> Iterator[int]:
+        while (start := self._letters.find(letters, start, end)) >= 0:
+            yield start
+            start += 1
+
+    def _ends_fit(self, row: Row, start: int, length: int, wanted: dict[int, str]) -> bool:
+        before, after = (self._separators.get(place, "") for place in (start, start + length))
+        return _end_fits(wanted.get(0, "")[::-1], before[::-1], row.is_open_before) and _end_fits(
+            wanted.get(length, ""), after, row.is_open_after
+        )
+
+
+def _end_fits(own: str, theirs: str, is_open: bool) -> bool:
+    """Each is what lies beyond the row's outermost letter, read outwards."""
+    if own.strip():
+        # A sign, a dash for an empty cell, or a word that the truth hyphenates.
+        is_hyphenation = is_open and own in HYPHENS
+        return is_hyphenation or any(each in _MAY_BE_HYPHEN for each in theirs)
+    return is_open or theirs[:1].isspace()

@@ -1,0 +1,54 @@
+"""`search_recall`: how many of the truth's terms a search of the output finds."""
+
+from collections.abc import Iterator
+
+import regex
+
+from pdfgauge.scoring.line_breaks import MARKER, OPTIONAL_HYPHEN, OPTIONAL_SPACE, shortest_reading
+from pdfgauge.text.characters import UNSPACED_CLASS
+
+# A word, or several that line breaks may join into one.
+_CHAIN = regex.compile(
+    rf"(?V1)[[\p{{L}}\p{{N}}]--[{UNSPACED_CLASS}]]"
+    rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d{OPTIONAL_SPACE}{OPTIONAL_HYPHEN}]--[{UNSPACED_CLASS}]]*"
+)
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED_CLASS}]+")
+_MOST_LINES_IN_A_WORD = 8
+
+
+def search_recall(truth: str, output: str) -> float | None:
+    """Both texts are marked. Each term counts once, and letter case does not count."""
+    # Not casefold, which would spell out the ligatures that a search trips over.
+    truth, output = truth.lower(), output.lower()
+    plain, broken = _chains(output)
+    index = plain | {word for pieces in broken for word, _ in _joinings(pieces)}
+
+    words, broken = _chains(truth)
+    found = words & index
+    for pieces in broken:
+        words.update(pieces)
+        found.update(*(parts for word, parts in _joinings(pieces) if word in index))
+
+    runs = _UNSPACED_RUN.findall(truth)
+    pairs = _pairs(runs) | {run for run in runs if len(run) == 1}
+    if pairs:
+        output_runs = _UNSPACED_RUN.findall(shortest_reading(output))
+        found |= pairs & (_pairs(output_runs) | set(output))
+    return len(found) / (len(words) + len(pairs)) if words or pairs else None
+
+
+def _chains(marked: str) -> tuple[set[str], list[list[str]]]:
+    """The words that hold no break, and the pieces of those that do."""
+    chains = set(_CHAIN.findall(marked))
+    broken = set(filter(MARKER.search, chains))
+    return chains - broken, [chain.split() for chain in broken]
+
+
+def _joinings(pieces: list[str]) -> Iterator[tuple[str, list[str]]]:
+    for start in range(len(pieces)):
+        for end in range(start + 1, min(start + _MOST_LINES_IN_A_WORD, len(pieces)) + 1):
+            yield "".join(pieces[start:end]), pieces[start:end]
+
+
+def _pairs(runs: list[str]) -> set[str]:
+    return {run[start : start + 2] for run in runs for start in range(len(run) - 1)}

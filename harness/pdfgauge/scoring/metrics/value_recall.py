@@ -1,0 +1,45 @@
+"""`value_recall`: numbers, dates, e-mail addresses and URLs that come out whole and separate."""
+
+from collections import Counter
+
+import regex
+
+from pdfgauge.scoring.alignment import Fit
+from pdfgauge.scoring.line_breaks import would_glue
+from pdfgauge.text.characters import UNSPACED_CLASS
+
+_WORD = "A-Za-z0-9_"
+_URL = rf"(?:https?://|www\.)[-{_WORD}.~:/?#@!$&*+,;=%]*[{_WORD}/]"
+_ADDRESS = rf"(?<![-{_WORD}.%+])[-{_WORD}.%+]++@[-{_WORD}]+(?:\.[-{_WORD}]+)+"
+# After a letter of a spaced script a hyphen joins, and after most things a point ends a sentence.
+_SIGN = rf"(?<![[\p{{L}}\p{{M}}\p{{N}}%]--[{UNSPACED_CLASS}]])[-−]"
+_POINT = r"(?<![^\s(\p{Sc}])\."
+_NUMBER = rf"(?:{_SIGN}|{_POINT})?" + r"\p{N}+(?:[-‐–.,:/٫٬]\p{N}+)*"
+_VALUE = regex.compile(f"(?V1){_URL}|{_ADDRESS}|{_NUMBER}")
+
+
+def values_in(text: str) -> list[str]:
+    return _VALUE.findall(text)
+
+
+def value_recall(shortest_truth: str, fitted: Fit) -> float | None:
+    """Every occurrence counts, so that one wrong digit always shows."""
+    if not (total := len(values_in(shortest_truth))):
+        return None
+    wanted_apart, wanted_attached = _count(fitted.truth)
+    apart, attached = _count(fitted.output)
+    # A value that the truth attaches to a word, as in A4, may come out attached or not.
+    lost = (wanted_apart - apart) + (wanted_attached - attached - (apart - wanted_apart))
+    return max(total - lost.total(), 0) / total
+
+
+def _count(text: str) -> tuple[Counter[str], Counter[str]]:
+    apart: Counter[str] = Counter()
+    attached: Counter[str] = Counter()
+    for match in _VALUE.finditer(text):
+        value, start, end = match[0], match.start(), match.end()
+        is_attached = would_glue(text[start - 1 : start], value[0]) or would_glue(
+            value[-1], text[end : end + 1]
+        )
+        (attached if is_attached else apart)[value] += 1
+    return apart, attached

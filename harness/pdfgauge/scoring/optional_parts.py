@@ -1,0 +1,127 @@
+"""Taking running heads, page numbers, bullets, note marks and ruby out of an output.
+
+Extractors put them anywhere, and the body may hold the same string. So only as many go as the
+output has beyond the body's own, and of those the ones whose surroundings the body lacks.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.scoring.line_breaks import would_glue
+from pdfgauge.text.characters import HYPHENS, INVISIBLES, PDFIUM_HYPHEN, SUPERSCRIPTS
+
+# These stand inside a line of the body, so they may touch its words.
+_INLINE_KINDS = {"ruby", "note-mark"}
+_CONTEXT_LENGTHS = (1, 2, 4, 8)
+_NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
+_SHORTEST_DAMAGED_PART = 6
+_LEAST_LIKENESS = 0.6
+
+
+def drop_optional(
+    parts: Iterable[OptionalPart], truth: str, output: str, normalize: Callable[[str], str]
+) -> str:
+    allowed: Counter[tuple[str, bool]] = Counter()
+    for part in parts:
+        if text := " ".join(normalize(part.text).split()):
+            allowed[text, part.kind in _INLINE_KINDS] += part.count
+    # Longest first: a page number may also be a digit of the running head.
+    for text, inline in sorted(allowed, key=lambda key: (-len(key[0]), key[1])):
+        output, dropped = _drop_exact(text, allowed[text, inline], truth, output, inline=inline)
+        allowed[text, inline] -= dropped
+    for (text, _), count in allowed.items():
+        if count and len(text) >= _SHORTEST_DAMAGED_PART:
+            output = _shrink_damaged(text, count, truth, output)
+    return output
+
+
+def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool) -> tuple[str, int]:
+    pattern = _pattern(text, inline=inline)
+    in_body, found = list(pattern.finditer(truth)), list(pattern.finditer(output))
+    surplus = min(count, len(found) - len(in_body))
+    if surplus <= 0:
+        return output, 0
+    known = {context for match in in_body for context in _contexts(match)}
+    found.sort(key=lambda match: (len(known & _contexts(match)), len(_touching(match))))
+    pieces, done = [], 0
+    for match in sorted(found[:surplus], key=lambda match: match.start()):
+        pieces += [output[done : match.start()], _stand_in(match, inline=inline)]
+        done = match.end()
+    return "".join(pieces) + output[done:], surplus
+
+
+def _pattern(text: str, *, inline: bool) -> re.Pattern[str]:
+    if any(character.isalpha() for character in text):
+        # A longer part may wrap, but a number that is split is two numbers.
+        return re.compile(r"\s*".join(map(re.escape, text.replace(" ", ""))))
+    if text in HYPHENS:
+        return re.compile(rf"(?<!\S){text}(?!\S)")
+    forms = {text, text.translate(SUPERSCRIPTS)} if inline else {text}
+    return re.compile("|".join(map(re.escape, sorted(forms))))
+
+
+def _stand_in(match: re.Match[str], *, inline: bool) -> str:
+    """What takes a part's place: the spaces that set it off become a break, free to vanish."""
+    outside = [outer for outer, _ in _edges(match)]
+    # A note mark may follow a word, but not split one or lengthen a number.
+    spoils = match[0].isdecimal() and (len(_touching(match)) > 1 or any(map(str.isdigit, outside)))
+    if inline and not spoils:
+        return "\n" if any(map(str.isspace, outside)) else ""
+    # A page number glued to a word spoils that word: one wrong character stays for it.
+    return _touching(match)[: len(match[0])] or "\n"
+
+
+def _edges(match: re.Match[str]) -> list[tuple[str, str]]:
+    """At each end of a part, the character outside it and the one inside."""
+    text, start, end = match.string, match.start(), match.end()
+    return [(text[start - 1 : start], text[start]), (text[end : end + 1], text[end - 1])]
+
+
+def _touching(match: re.Match[str]) -> str:
+    """The part's first and last character, where they run into a word of the body."""
+    return "".join(inner for outer, inner in _edges(match) if would_glue(outer, inner))
+
+
+def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
+    reach = 8 * _CONTEXT_LENGTHS[-1]
+    before = _NOT_CONTEXT.sub("", match.string[max(match.start() - reach, 0) : match.start()])
+    after = _NOT_CONTEXT.sub("", match.string[match.end() : match.end() + reach])
+    return {
+        context
+        for length in _CONTEXT_LENGTHS
+        for context in ((before[-length:], ""), ("", after[:length]))
+    }
+
+
+def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
+    """A running head with one letter misread costs that letter, not its whole length."""
+    lines = re.split(r"[\n\r\f]", output)
+    alike, in_body = _lines_like(text, lines), _lines_like(text, truth.splitlines())
+    surplus = min(count, len(alike) - len(in_body))
+    if surplus <= 0:
+        return output
+    # The body's own, such as a title, come before the heads of later pages.
+    body = _NOT_CONTEXT.sub("", truth)
+    damaged = [index for index in alike if _NOT_CONTEXT.sub("", lines[index]) not in body]
+    for index in damaged[-surplus:]:
+        line = " ".join(lines[index].split())
+        wrong = Levenshtein.editops(text, line)
+        lines[index] = "".join(line[min(edit.dest_pos, len(line) - 1)] for edit in wrong)
+    return "\n".join(lines)
+
+
+def _lines_like(text: str, lines: list[str]) -> list[int]:
+    matches = process.extract(
+        text,
+        lines,
+        scorer=Levenshtein.normalized_similarity,
+        processor=lambda line: " ".join(line.split()),
+        score_cutoff=_LEAST_LIKENESS,
+        limit=None,
+    )
+    return sorted(index for _, _, index in matches)

@@ -1,0 +1,1 @@
+"""A supervised process that calls functions. It knows nothing of extractors."""

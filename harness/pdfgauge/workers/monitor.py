@@ -1,0 +1,59 @@
+"""Holding a worker's process to its limits of time and memory."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+import psutil
+
+from pdfgauge.workers.limits import Limits
+
+Breach = Literal["timeout", "memory"]
+
+_POLL_SECONDS = 0.1
+
+
+class Watch:
+    """One thread for the life of a process, since most extractions end before its first look."""
+
+    def __init__(self, pid: int, kill: Callable[[], None]) -> None:
+        self.breach: Breach | None = None
+        self._pid, self._kill = pid, kill
+        self._held: tuple[float, Limits] | None = None
+        self._lock, self._is_over = threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def holding(self, limits: Limits) -> Iterator[None]:
+        self._held = time.monotonic(), limits
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._held = None
+
+    def end(self) -> None:
+        self._is_over.set()
+
+    def _watch(self) -> None:
+        while not self._is_over.wait(_POLL_SECONDS):
+            with self._lock:
+                if self._held and (breach := self._breach(*self._held)):
+                    self.breach = self.breach or breach
+                    self._kill()
+
+    def _breach(self, started: float, limits: Limits) -> Breach | None:
+        if (seconds := time.monotonic() - started) >= limits.seconds:
+            return "timeout"
+        is_large = seconds >= _POLL_SECONDS and self._resident_mb() > limits.memory_mb
+        return "memory" if is_large else None
+
+    def _resident_mb(self) -> float:
+        total = 0
+        with suppress(psutil.Error):
+            for process in psutil.Process(self._pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    total += process.memory_info().rss
+        return total / 1e6

@@ -26,7 +26,7 @@ from pdfgauge_generators.source import BULLET, Grid, Prose, Source, Span
 _HEADING_SCALES = {1: 1.5, 2: 1.15}
 _CELL_SCALE = 0.9
 _SMALL_SCALE = 0.8
-_MOST_STRETCH = 3.5
+_MAX_STRETCH = 3.5
 # Producers differ a little in how wide they set a word.
 _SLACK = 1.04
 # Renderers break Thai by dictionary.
@@ -157,7 +157,7 @@ class _Composer:
         if sum(least) > room:
             raise UnsuitableError("a table is wider than the layout's columns")
         if sum(full) <= room:
-            return tuple(width * min(room / sum(full), _MOST_STRETCH) for width in full)
+            return tuple(width * min(room / sum(full), _MAX_STRETCH) for width in full)
         given = (room - sum(least)) / (sum(full) - sum(least))
         return tuple(low + given * (high - low) for low, high in zip(least, full, strict=True))
 

@@ -20,7 +20,7 @@ _COMPANION = "Noto Serif"
 # For the symbols and foreign words that it lacks too.
 _LAST_RESORTS = ("DejaVu Sans", "Noto Sans CJK JP")
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 _CLUSTER = regex.compile(r"\X")
 _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -85,10 +85,10 @@ class FontStack:
                 families.append(find_family(name))
                 lacking -= found
         if missing := sorted(own | lacking):
-            shown = ", ".join(f"{each} (U+{ord(each[0]):04X})" for each in missing[:_MOST_SHOWN])
+            shown = ", ".join(f"{each} (U+{ord(each[0]):04X})" for each in missing[:_MAX_SHOWN])
             raise FixtureError(
                 f"the font {families[0].regular.family} has no glyph for {shown}"
-                f"{' and more' * (len(missing) > _MOST_SHOWN)}; "
+                f"{' and more' * (len(missing) > _MAX_SHOWN)}; "
                 "change the text or name another font"
             )
         return cls(tuple(families), script)

@@ -22,7 +22,7 @@ from pdfgauge_generators.source import BULLET, Grid, Merge, Prose, Source, Span
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 # About fifty pages.
-MOST_CHARACTERS = 150_000
+MAX_CHARACTERS = 150_000
 
 # With HTML off, tags in a text stay text.
 _PARSER = (
@@ -49,9 +49,9 @@ def read_built_in(name: str) -> Source:
 
 def read_source(path: Path, name: str, language: str | None, encoding: str = "utf-8") -> Source:
     text = read_written_text(path, encoding)
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"{path}: {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}; split it"
+            f"{path}: {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; split it"
         )
     # The truth is what a reader sees, so what is invisible or only a glyph's form must go.
     text = unicodedata.normalize("NFC", repair_characters(text).replace(SOFT_HYPHEN, ""))

@@ -72,13 +72,13 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_whole(path: Path, text: str) -> None:
-    with writing_whole(path) as file:
+def atomic_write(path: Path, text: str) -> None:
+    with atomic_writer(path) as file:
         file.write(encode(text))
 
 
 @contextmanager
-def writing_whole(path: Path) -> Iterator[IO[bytes]]:
+def atomic_writer(path: Path) -> Iterator[IO[bytes]]:
     """Write all of it or, if that fails, leave the file as it was."""
     if path.exists() and not path.is_file():
         with path.open("wb") as file:  # Such as /dev/stdout.

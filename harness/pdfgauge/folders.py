@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pdfgauge.errors import InputError
-from pdfgauge.files import PARTIAL, sha256_of, write_whole
+from pdfgauge.files import PARTIAL, atomic_write, sha256_of
 
 # A folder of whatever a job needs to go on after it was stopped.
 UNFINISHED = ".pdfgauge-unfinished"
@@ -134,7 +134,7 @@ def _swap(staging: Path, folder: Path, ours: set[str]) -> None:
     arriving = sorted(names_in(staging), key=lambda name: -name.count("/"))
     _refuse_overwriting(folder, arriving, ours)
     ours.discard(_SWAPPING)
-    write_whole(folder / _SWAPPING, json.dumps([*ours.difference(arriving), *arriving]))
+    atomic_write(folder / _SWAPPING, json.dumps([*ours.difference(arriving), *arriving]))
     parents = {name.rpartition("/")[0] for name in ours}
     # A list of files may have been edited to reach outside.
     inside = {way for way in parents if (folder / way).resolve().is_relative_to(folder.resolve())}

@@ -5,7 +5,7 @@ import pytest
 from pdfgauge.corpus.truth import OptionalPart
 from pdfgauge.errors import InputError
 from pdfgauge_generators.planning import plan_suite
-from pdfgauge_generators.reading import MOST_CHARACTERS
+from pdfgauge_generators.reading import MAX_CHARACTERS
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_the_truth_is_what_a_reader_of_the_markdown_sees(plan):
     ("content", "message"),
     [
         ("\n\n", "holds no text"),
-        ("a " * MOST_CHARACTERS, "over the limit"),
+        ("a " * MAX_CHARACTERS, "over the limit"),
         ("w" * 200, "a word is wider.*: www"),
         ("| << | a |\n|-|-|\n| b | c |", "do not make a rectangle"),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
 import pdfgauge
-from pdfgauge.text.limits import MOST_CHARACTERS
+from pdfgauge.text.limits import MAX_CHARACTERS
 
 
 @pytest.mark.parametrize(
@@ -120,4 +120,4 @@ def test_an_unknown_profile_names_the_known_ones():
 
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(pdfgauge.InputError, match="over the limit of 5,000,000"):
-        pdfgauge.cer("a", "a" * (MOST_CHARACTERS + 1))
+        pdfgauge.cer("a", "a" * (MAX_CHARACTERS + 1))

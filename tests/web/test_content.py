@@ -11,7 +11,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.extractor.web.markup import read_markup
 from pdfgauge.extractor.web.page import is_url, is_web_page
 from pdfgauge.extractor.web.reader import read_web
-from pdfgauge.extractor.web.sources import MOST_BYTES
+from pdfgauge.extractor.web.sources import MAX_BYTES
 
 STORY = "The ferry leaves the north quay at seven, and returns before the tide turns. " * 4 + "End."
 MENU = "".join(f'<li><a href="/{each}">{each}</a></li>' for each in ("Home", "News", "Sport"))
@@ -193,7 +193,7 @@ def test_what_counts_as_a_page():
 
 
 def test_bad_input_is_named(tmp_path):
-    (tmp_path / "large.html").write_bytes(b" " * (MOST_BYTES + 1))
+    (tmp_path / "large.html").write_bytes(b" " * (MAX_BYTES + 1))
     (tmp_path / "binary.html").write_bytes(b"\x89PNG\0\0")
     for name, cause in {"large": "limit of 20 MB", "binary": "NUL", "absent": "No such"}.items():
         with pytest.raises(InputError, match=f"{name}.html: .*{cause}"):

@@ -11,7 +11,7 @@ from pdfgauge_generators.fonts import Face
 
 _BOX = [-200, -300, 1200, 1000]
 _SYMBOLIC, _NONSYMBOLIC = 4, 32
-_MOST_ENTRIES = 100
+_MAX_ENTRIES = 100
 
 
 @dataclass(frozen=True)
@@ -163,8 +163,8 @@ def _to_unicode_cmap(mapping: Mapping[bytes, str]) -> bytes:
         "/CMapName /Adobe-Identity-UCS def\n/CMapType 2 def",
         "1 begincodespacerange\n<0000> <FFFF>\nendcodespacerange",
     ]
-    for start in range(0, len(entries), _MOST_ENTRIES):
-        some = entries[start : start + _MOST_ENTRIES]
+    for start in range(0, len(entries), _MAX_ENTRIES):
+        some = entries[start : start + _MAX_ENTRIES]
         lines += [f"{len(some)} beginbfchar", *some, "endbfchar"]
     lines.append("endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend\n")
     return "\n".join(lines).encode()

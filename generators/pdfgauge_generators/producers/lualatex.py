@@ -24,7 +24,7 @@ from pdfgauge_generators.page import (
 from pdfgauge_generators.producers.common import horizontal_only, hyphenated
 
 _SPECIAL = re.compile(r"[\\{}$&#^_%~]")
-_MOST_ROWS = 12
+_MAX_ROWS = 12
 _SCRIPT_TAGS = {"arabic": "arab", "hebrew": "hebr", "devanagari": "dev2"}
 _PREAMBLE = r"""
 \usepackage{color,luacolor,multicol,array}
@@ -195,7 +195,7 @@ def _objection(page: Page) -> str | None:
     if not page.right_to_left and RIGHT_TO_LEFT.search(page.text()):
         return "LuaLaTeX is set up for right-to-left words only in a right-to-left text"
     tables = (block for block in page.blocks if isinstance(block, Table))
-    if any(len(table.rows) > _MOST_ROWS for table in tables):
+    if any(len(table.rows) > _MAX_ROWS for table in tables):
         return "LuaLaTeX does not break a table across pages"
     return horizontal_only(page)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pdfgauge.corpus.discovery import document_name, visible_files
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, read_text
-from pdfgauge.text.limits import MOST_CHARACTERS
+from pdfgauge.text.limits import MAX_CHARACTERS
 from pdfgauge.workers.limits import TOO_LONG
 from pdfgauge.workers.worker import Extraction
 
@@ -39,6 +39,6 @@ class StoredOutputs:
         if document not in self._paths:
             return Extraction("error", message="the folder has no output for it")
         text = read_text(self._paths[document], option=_OPTION)
-        if len(text) > MOST_CHARACTERS:
+        if len(text) > MAX_CHARACTERS:
             return Extraction("error", message=TOO_LONG)
         return Extraction("ok", text)

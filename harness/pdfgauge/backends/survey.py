@@ -47,7 +47,7 @@ def survey_or_copy(request: Request) -> Iterator[str]:
             pages = json.loads(str(request.options["copy"]))
             yield b64encode(pdfium.unlocked_copy(document, pages)).decode()
             return
-        step = -(-len(document) // int(request.options["most_pages"]))
+        step = -(-len(document) // int(request.options["max_pages"]))
         kinds = {
             index: pdfium.page_kind(document, index) for index in range(0, len(document), step)
         }
@@ -63,5 +63,5 @@ def survey_or_copy(request: Request) -> Iterator[str]:
 
 
 SURVEY = Backend(
-    "survey", survey_or_copy, Library("pypdfium2"), "", options={"passwords": "[]", "most_pages": 1}
+    "survey", survey_or_copy, Library("pypdfium2"), "", options={"passwords": "[]", "max_pages": 1}
 )

@@ -30,9 +30,9 @@ from pdfgauge.text.folding import fold_compatible
 from pdfgauge.text.scripts import language_of
 from pdfgauge.text.symptoms import examine, reversal_against
 
-_FEWEST_CHARACTERS = 100
-_MOST_DISPUTES = 20
-_MOST_NAMED = 4
+_MIN_CHARACTERS = 100
+_MAX_DISPUTES = 20
+_MAX_NAMED = 4
 # OCR sees a space in the gap that typesetters leave between an ideograph and a digit.
 _CJK = rf"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}--\p{{Thai}}]"
 _GAP = regex.compile(rf"(?V1)(?<={_CJK}) (?! )|(?<! ) (?={_CJK})|(?<=\d) (?=\p{{Hangul}})")
@@ -232,13 +232,13 @@ def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
 def _how_sure(
     best: Candidate, text: str, witness: str, differences: dict[str, Difference]
 ) -> tuple[Confidence, str]:
-    if len("".join(text.split())) < _FEWEST_CHARACTERS:
-        return "too little text", f"under {_FEWEST_CHARACTERS} characters are too few to judge by"
+    if len("".join(text.split())) < _MIN_CHARACTERS:
+        return "too little text", f"under {_MIN_CHARACTERS} characters are too few to judge by"
     if not witness:
         return "low", "no OCR of the page, so only symptoms count and a wrong order goes unseen"
     reordered = {title: each for title, each in differences.items() if each.is_only_order}
     if reordered and best.loss < _FAIR_ESTIMATE:
-        differs = f"it differs from {some_of(list(reordered), _MOST_NAMED)} only in order"
+        differs = f"it differs from {some_of(list(reordered), _MAX_NAMED)} only in order"
         if disputing := sum(each.other_order is not None for each in reordered.values()):
             confidence: Confidence = "low" if 2 * disputing > len(differences) else "medium"
             return confidence, f"{differs}, which OCR may have wrong too; look at the page"
@@ -256,7 +256,7 @@ def _disputes(texts: dict[str, str]) -> list[Dispute]:
     disputed = sorted((each for each in holders if holders[each] < len(texts)), key=_longest_first)
     return [
         Dispute(value, [label for label in texts if value in values[label]])
-        for value in disputed[:_MOST_DISPUTES]
+        for value in disputed[:_MAX_DISPUTES]
     ]
 
 

@@ -21,7 +21,7 @@ from pdfgauge.runs.preflight import Opened, open_all
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
 _FILES_AT_ONCE_A_JOB = 25
 _PAGES_LOOKED_AT = 2000
-_MOST_FILES = 0.9
+_MAX_FILES = 0.9
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Checker:
         if best:
             trusted = sum(each.confidence in ("high", "medium") for each in compared)
             share = min(trusted, good_on[best]) / len(compared)
-            confidence = "high" if share >= _MOST_FILES else "medium" if share >= 0.5 else "low"
+            confidence = "high" if share >= _MAX_FILES else "medium" if share >= 0.5 else "low"
         usage = self._usage(best, "file.pdf") if best else None
         return SetVerdict(
             best, confidence, usage, len(compared), good_on, has_witness(), files, ours

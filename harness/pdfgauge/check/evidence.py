@@ -71,12 +71,12 @@ def has_witness() -> bool:
 def gather(
     files: Sequence[Opened],
     backends: Sequence[Chosen],
-    most_pages: int,
+    max_pages: int,
     language: str | None,
     jobs: int,
     on_progress: OnProgress,
 ) -> list[Evidence]:
-    evidence = [Evidence(each, _sample(each, most_pages)) for each in files]
+    evidence = [Evidence(each, _sample(each, max_pages)) for each in files]
     # A damaged file has no known pages, and goes to the backends whole.
     readable = [each for each in evidence if each.pages or each.opened.survey.damage]
     _cut_out_pages([each for each in readable if each.pages], jobs, on_progress)

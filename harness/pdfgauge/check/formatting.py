@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from pdfgauge.check.verdicts import NEAR, FileVerdict, Remark, SetVerdict
 from pdfgauge.text.display import count, page_list, printable, some_of
 
-_MOST_FILES_IN_DETAIL = 5
-_MOST_NAMED = 8
-_MOST_FINDINGS = 3
+_MAX_FILES_IN_DETAIL = 5
+_MAX_NAMED = 8
+_MAX_FINDINGS = 3
 
 
 def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
     files = verdict.files
-    if in_detail or len(files) <= _MOST_FILES_IN_DETAIL:
+    if in_detail or len(files) <= _MAX_FILES_IN_DETAIL:
         lines = [line for each in files for line in [*_detail(each, verdict.title), ""]]
     else:
         lines = [*(_one_line(each, verdict.title) for each in files), ""]
@@ -43,13 +43,13 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
     width = max((len(each.title) for each in verdict.backends), default=0)
     for each in verdict.backends:
         estimate = "" if each.estimated_cer is None else f"CER ~{each.estimated_cer:.2f}"
-        findings = _of(verdict, each.backend)[:_MOST_FINDINGS]
+        findings = _of(verdict, each.backend)[:_MAX_FINDINGS]
         first, *others = map(_sentence, findings) if findings else ["Nothing found."]
         yield f"  {each.title:{width}}  {estimate:9}  {first}"
         yield from (f"  {'':{width}}  {'':9}  {sentence}" for sentence in others)
     if verdict.disputed_values:
         yield "  Look at these on the page; only some of the good backends give them:"
-        for dispute in verdict.disputed_values[:_MOST_NAMED]:
+        for dispute in verdict.disputed_values[:_MAX_NAMED]:
             yield f"    {dispute.value}  ({', '.join(map(title, dispute.backends))})"
 
 

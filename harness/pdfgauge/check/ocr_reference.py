@@ -33,7 +33,7 @@ def testify(request: Request) -> Iterator[str]:
     from pdfgauge.external import raster
 
     options = request.options
-    with raster.open_for_painting(request.pdf) as document:
+    with raster.open_for_rasterizing(request.pdf) as document:
         image = raster.part_image(
             document, int(options["page"]), (0, 0, 0, 0), _DPI, with_text=True
         )

@@ -21,7 +21,7 @@ WRONG_TEXT_LAYER = "text-layer-wrong"
 _LETTER = regex.compile(r"\p{L}")
 # A sound text layer has over 0.95 of the letters that OCR is sure of; a permuted one about half.
 _AGREEMENT = 0.75
-_FEWEST_SURE_LETTERS = 40
+_MIN_SURE_LETTERS = 40
 _JUNK_SHARE = 0.4
 
 
@@ -86,7 +86,7 @@ def _text_layer(evidence: Evidence) -> Iterator[Remark]:
 def _lacking(testimony: Testimony, texts: list[str]) -> bool:
     seen = _letters(testimony.sure_text)
     shares = [(seen & _letters(text)).total() / seen.total() for text in texts] if seen else []
-    return seen.total() >= _FEWEST_SURE_LETTERS and max(shares, default=1) < _AGREEMENT
+    return seen.total() >= _MIN_SURE_LETTERS and max(shares, default=1) < _AGREEMENT
 
 
 def _is_part_of(testimony: Testimony, texts: list[str]) -> bool:

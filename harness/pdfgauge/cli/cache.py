@@ -10,14 +10,14 @@ def cache(
 ) -> None:
     """Show what the cache holds, or clear it."""
     from pdfgauge.files import cache_folder
-    from pdfgauge.runs.cache import Cache, most_megabytes, outputs_folder
+    from pdfgauge.runs.cache import Cache, max_megabytes, outputs_folder
 
     with closing(Cache()) as outputs:
         if clear:
             outputs.clear()
         entries = outputs.count()
     folder = outputs_folder()
-    size = f"{_megabytes(folder):,.1f} of at most {most_megabytes():,g} MB"
+    size = f"{_megabytes(folder):,.1f} of at most {max_megabytes():,g} MB"
     print(f"Outputs and scores: {entries:,} entries, {size}, in {folder}")
     for name, title in (("environments", "Installed backends"), ("corpora", "Rendered corpora")):
         if (folder := cache_folder() / name).is_dir():

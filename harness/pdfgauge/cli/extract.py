@@ -59,7 +59,7 @@ def extract(
     """Extract text in reading order, with our own extractor."""
     from pdfgauge.extractor.pipeline import is_on_the_web, locate, opened
     from pdfgauge.extractor.routing import OcrSettings
-    from pdfgauge.files import encode, writing_whole
+    from pdfgauge.files import atomic_writer, encode
     from pdfgauge.jobs import job_count
 
     source, settings = (
@@ -74,7 +74,7 @@ def extract(
         def output(path: Path | None) -> IO[bytes] | None:
             if path == _STANDARD_OUTPUT:
                 return sys.stdout.buffer
-            return stack.enter_context(writing_whole(path)) if path else None
+            return stack.enter_context(atomic_writer(path)) if path else None
 
         text_path = text or (None if json else _STANDARD_OUTPUT)
         if is_on_the_web(source, render=render or bool(wait_for)):

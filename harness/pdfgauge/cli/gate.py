@@ -8,7 +8,7 @@ from pdfgauge.cli import options
 from pdfgauge.errors import InputError
 
 # GitHub drops a step's summary that is larger.
-_MOST_SUMMARY_BYTES = 1024 * 1024
+_MAX_SUMMARY_BYTES = 1024 * 1024
 
 
 def gate(
@@ -31,7 +31,7 @@ def gate(
     from pdfgauge.compare.baseline import Baseline
     from pdfgauge.compare.gate import judge
     from pdfgauge.compare.policy import Policy
-    from pdfgauge.files import check_replaceable, write_whole
+    from pdfgauge.files import atomic_write, check_replaceable
     from pdfgauge.report.gate_text import MARKDOWN_START, as_markdown, for_terminal
     from pdfgauge.report.junit import JUNIT_START, as_junit
     from pdfgauge.report.regressions import Describer
@@ -58,12 +58,12 @@ def gate(
     outcome = judge(stored, Baseline.read(baseline), policy)
     describe = Describer(stored, include_content=include_content)
     if junit:
-        write_whole(junit, as_junit(outcome, describe))
+        atomic_write(junit, as_junit(outcome, describe))
     if summary:
-        write_whole(summary, as_markdown(outcome, describe))
+        atomic_write(summary, as_markdown(outcome, describe))
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(step_summary).open("ab") as file:
-            file.write(as_markdown(outcome, describe, _MOST_SUMMARY_BYTES - file.tell()).encode())
+            file.write(as_markdown(outcome, describe, _MAX_SUMMARY_BYTES - file.tell()).encode())
     # Last, so that a closed pipe costs none of the files.
     print(for_terminal(outcome, describe))
     raise Exit(outcome.exit_code)

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pdfgauge.corpus.records import Record
 from pdfgauge.errors import InputError, NotComparableError
-from pdfgauge.files import write_whole
+from pdfgauge.files import atomic_write
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
@@ -93,7 +93,7 @@ class Baseline(Record):
                 Baseline.read(path)
             except InputError:
                 raise InputError(f"{path}: is not a baseline, so it is not overwritten") from None
-        write_whole(path, _dump(self.model_dump(mode="json", exclude_defaults=True), 0) + "\n")
+        atomic_write(path, _dump(self.model_dump(mode="json", exclude_defaults=True), 0) + "\n")
 
 
 def _entries(run: Run) -> dict[tuple[str, str], Entry]:

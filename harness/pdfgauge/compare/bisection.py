@@ -16,7 +16,7 @@ from pdfgauge.progress import log
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import some_of
 
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 # From a backend, and the documents' names (none for all), to a run.
 Benchmark = Callable[[str, Sequence[str]], Run]
@@ -89,5 +89,5 @@ def _between(distribution: str, oldest: Version, newest: Version) -> list[Versio
     if oldest.is_prerelease or newest.is_prerelease:
         return inside
     if early := [str(version) for version in inside if version.is_prerelease]:
-        log.warning(f"Left out, as pre-releases: {some_of(early, _MOST_NAMED)}")
+        log.warning(f"Left out, as pre-releases: {some_of(early, _MAX_NAMED)}")
     return [version for version in inside if not version.is_prerelease]

@@ -11,10 +11,10 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-FEWEST_SOURCES = 8
+MIN_SOURCES = 8
 
 _DRAWS = 4000
-_MOST_AT_ONCE = 1_000_000
+_MAX_AT_ONCE = 1_000_000
 _SEED = 0
 _CONFIDENCE = 0.95
 
@@ -25,7 +25,7 @@ def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataF
     sums, sizes = by_source.sum().to_numpy(), by_source.size().to_numpy()
     generator = np.random.default_rng(_SEED)
     count, means = len(sizes), []
-    step = max(_MOST_AT_ONCE // count, 1)
+    step = max(_MAX_AT_ONCE // count, 1)
     for done in range(0, _DRAWS, step):
         draws = min(step, _DRAWS - done)
         drawn = generator.integers(count, size=(draws, count)) + count * np.arange(draws)[:, None]

@@ -12,7 +12,7 @@ from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
 _HELD_STILL = ("corpus", "text", "producer", "font", "layout")
-_FEWEST_STEPS = 3
+_MIN_STEPS = 3
 
 # One page at each step.
 Series = dict[int, DocumentRecord]
@@ -73,7 +73,7 @@ def _whole_series(run: Run, fault: Fault) -> list[Series]:
         if "text" in tags and (step := fault.step_of(tags.get("scan", ""))) is not None:
             found[tuple(map(tags.get, _HELD_STILL))][step] = document
     steps = max((each.keys() for each in found.values()), key=len, default=())
-    return [each for each in found.values() if len(each) >= _FEWEST_STEPS and each.keys() == steps]
+    return [each for each in found.values() if len(each) >= _MIN_STEPS and each.keys() == steps]
 
 
 def _curves(run: Run, fault: Fault, series: list[Series], backends: list[str]) -> Curves:

@@ -14,7 +14,7 @@ from pdfgauge.runs.store import Run
 UNTAGGED = "(none)"
 
 # A tag with more values names documents; it does not group them.
-_MOST_VALUES = 100
+_MAX_VALUES = 100
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def ranked_groups(run: Run) -> Iterator[Group]:
     everything = run.record.documents
     tags = sorted({tag for each in everything for tag in each.tags} - {"kind"})
     tags = [
-        tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MOST_VALUES or tag == "script"
+        tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MAX_VALUES or tag == "script"
     ]
     rankings: dict[tuple[str, ...], Ranking] = {}
     for kind, documents in by_kind(everything).items():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pdfgauge.compare.bootstrap import FEWEST_SOURCES, interval, resampled_means
+from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
 from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
@@ -58,7 +58,7 @@ class Ranking:
 
     @property
     def has_intervals(self) -> bool:
-        return self.sources >= FEWEST_SOURCES
+        return self.sources >= MIN_SOURCES
 
     @property
     def order(self) -> list[str]:
@@ -106,7 +106,7 @@ def rank(
     means = cer.mean().round(_DECIMALS).sort_values(kind="stable")
     ranked = [backend for backend in means.index if backend not in apart]
     ranks = means[ranked].rank(method="min")
-    draws = resampled_means(cer, sources) if source_count >= FEWEST_SOURCES else None
+    draws = resampled_means(cer, sources) if source_count >= MIN_SOURCES else None
     is_best = cer[ranked].eq(cer[ranked].min(axis="columns"), axis="index")
     is_shared = is_best.sum(axis="columns") > 1
     wins, ties = is_best[~is_shared].sum(), is_best[is_shared].sum()

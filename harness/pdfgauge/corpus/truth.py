@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfgauge.errors import InputError
-from pdfgauge.text.limits import MOST_CHARACTERS
+from pdfgauge.text.limits import MAX_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
 
@@ -34,8 +34,8 @@ class Truth:
 
 
 def check_length(text: str, source: object) -> None:
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"{source}: {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}; "
+            f"{source}: {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; "
             "split the document"
         )

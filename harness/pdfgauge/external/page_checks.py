@@ -3,7 +3,7 @@
 POINTS_PER_INCH = 72
 HEAD_BYTES = 1024
 # A0 at 300 dpi has 139 million.
-MOST_PIXELS = 150_000_000
+MAX_PIXELS = 150_000_000
 # For the OCR of one page.
 DEFAULT_PAGE_SECONDS = 120
 SCAN_COVERAGE = 0.6
@@ -16,9 +16,9 @@ class TooLargeError(Exception):
 
 
 def check_pixels(width: int, height: int) -> None:
-    if width * height > MOST_PIXELS:
+    if width * height > MAX_PIXELS:
         raise TooLargeError(
-            f"an image of {width:,} × {height:,} pixels is over the limit of {MOST_PIXELS:,}"
+            f"an image of {width:,} × {height:,} pixels is over the limit of {MAX_PIXELS:,}"
         )
 
 

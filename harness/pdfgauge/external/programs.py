@@ -16,7 +16,7 @@ from pdfgauge.external.deadline import Deadline
 _LINGER_SECONDS = 1
 _LONGEST_COMPLAINT = 100_000
 # The longest text that we take, with four bytes to each character, is far below it.
-_MOST_OUTPUT = 100_000_000
+_MAX_OUTPUT = 100_000_000
 
 
 class ProgramError(Exception):
@@ -108,8 +108,8 @@ def _converse(
                     pipes.unregister(key.fileobj)
                     key.fileobj.close()  # type: ignore[union-attr]
             del complaint[:-_LONGEST_COMPLAINT]
-            if len(output) > _MOST_OUTPUT:
-                raise ProgramError(f"its output is over the limit of {_MOST_OUTPUT:,} bytes")
+            if len(output) > _MAX_OUTPUT:
+                raise ProgramError(f"its output is over the limit of {_MAX_OUTPUT:,} bytes")
     return bytes(output), bytes(complaint)
 
 

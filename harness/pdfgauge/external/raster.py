@@ -16,10 +16,10 @@ from pdfgauge.external.pdfium import LOCK, hide_markup, hide_text
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 # A poster has large letters, and would take gigabytes at the usual resolution.
-_MOST_PIXELS_A_SIDE = 7000
+_MAX_PIXELS_A_SIDE = 7000
 
 
-def open_for_painting(source: Path | bytes, password: str = "") -> pypdfium2.PdfDocument:
+def open_for_rasterizing(source: Path | bytes, password: str = "") -> pypdfium2.PdfDocument:
     with LOCK:
         document = pypdfium2.PdfDocument(source, password or None)
         document.init_forms()
@@ -29,7 +29,7 @@ def open_for_painting(source: Path | bytes, password: str = "") -> pypdfium2.Pdf
         return document
 
 
-def close_painted(document: pypdfium2.PdfDocument) -> None:
+def close_rasterized(document: pypdfium2.PdfDocument) -> None:
     with LOCK:
         document.close()
 
@@ -52,7 +52,7 @@ def part_image(
             hide_markup(page)
         longest = max(page.get_width() - left - right, page.get_height() - top - bottom)
         # It rounds sizes up, and one pixel too many would resample a whole scan.
-        scale = min(dpi / POINTS_PER_INCH, _MOST_PIXELS_A_SIDE / longest) * (1 - 5e-5)
+        scale = min(dpi / POINTS_PER_INCH, _MAX_PIXELS_A_SIDE / longest) * (1 - 5e-5)
         crop = (left, bottom, right, top)
         with closing(page.render(scale, crop=crop, grayscale=True)) as bitmap:
             image: Image.Image = bitmap.to_pil().copy()
@@ -60,14 +60,14 @@ def part_image(
 
 
 def page_images(pdf: bytes, dpi: int) -> Iterator[Image.Image]:
-    with open_for_painting(pdf) as document:
+    with open_for_rasterizing(pdf) as document:
         for index in range(len(document)):
             yield part_image(document, index, (0, 0, 0, 0), dpi, with_text=True)
 
 
 def previews(pdf: bytes, pixels: int) -> Iterator[Image.Image]:
     """Pages in colour, `pixels` long on their longer side."""
-    with open_for_painting(pdf) as document:
+    with open_for_rasterizing(pdf) as document:
         for page in document:
             yield page.render(scale=pixels / max(page.get_size())).to_pil()
             page.close()

@@ -27,7 +27,7 @@ _OPERATORS = frozenset(
     )
 )
 _DEEPEST_FORM = 24
-_MOST_OBJECTS = 2_000_000
+_MAX_OBJECTS = 2_000_000
 _ANGLE_STEP = 6
 _INVISIBLE = 3
 # In ems, from the baseline to the middle of the em square.
@@ -95,8 +95,8 @@ class Reader:
     ) -> None:
         for each in objects:
             self._objects += 1
-            if self._objects > _MOST_OBJECTS:
-                raise ValueError(f"it draws more than {_MOST_OBJECTS:,} objects")
+            if self._objects > _MAX_OBJECTS:
+                raise ValueError(f"it draws more than {_MAX_OBJECTS:,} objects")
             if isinstance(each, TextObject):
                 self._text(each, drawing, outer_span or _span_of(each))
             elif isinstance(each, PathObject):

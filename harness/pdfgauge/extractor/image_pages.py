@@ -12,7 +12,7 @@ from PIL.ExifTags import Base
 from PIL.TiffImagePlugin import TiffImageFile
 
 from pdfgauge.errors import InputError
-from pdfgauge.external.page_checks import MOST_PIXELS, POINTS_PER_INCH, TooLargeError, check_pixels
+from pdfgauge.external.page_checks import MAX_PIXELS, POINTS_PER_INCH, TooLargeError, check_pixels
 from pdfgauge.extractor.drawing import Drawing, Picture
 from pdfgauge.extractor.routing import Router
 from pdfgauge.model.document import Page
@@ -23,7 +23,7 @@ _SIDEWAYS = (5, 6, 7, 8)
 # Bits of NewSubfileType, and a value of the older SubfileType.
 _REDUCED_OR_MASK, _REDUCED = 0b101, 2
 # Files without a resolution often give 0 or 1.
-_LEAST_DPI = 20
+_MIN_DPI = 20
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def opened_image(source: Path | bytes, name: object) -> Iterator[Image.Image]:
             check_pixels(*image.size)
         except (Image.DecompressionBombError, TooLargeError):
             raise InputError(
-                f"{name}: over the limit of {MOST_PIXELS:,} pixels; scan it at a lower resolution"
+                f"{name}: over the limit of {MAX_PIXELS:,} pixels; scan it at a lower resolution"
             ) from None
         except Exception:
             raise InputError(f"{name}: the image is damaged or cut off") from None
@@ -101,7 +101,7 @@ def _on_contrasting_ground(image: Image.Image) -> Image.Image:
 
 def _upright_grey(image: Image.Image) -> tuple[Image.Image, float]:
     across, down = map(float, image.info.get("dpi", (0, 0)))
-    if not (across >= _LEAST_DPI and down >= _LEAST_DPI):
+    if not (across >= _MIN_DPI and down >= _MIN_DPI):
         across = down = POINTS_PER_INCH
     if image.getexif().get(Base.Orientation) in _SIDEWAYS:
         across, down = down, across

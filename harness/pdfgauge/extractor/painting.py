@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 _DPI = 300
-_LEAST_DPI, _MOST_DPI = 50, 400
+_MIN_DPI, _MAX_DPI = 50, 400
 
 
 class Painter:
@@ -34,7 +34,7 @@ class Painter:
 
         for picture in drawing.pictures:
             check_pixels(picture.width, picture.height)
-        self._document = self._document or raster.open_for_painting(self._source, self._password)
+        self._document = self._document or raster.open_for_rasterizing(self._source, self._password)
         margins = [abs(edge - outer) for edge, outer in zip(area, paper, strict=True)]
         dpi = dpi or (_DPI if with_text or drawing.curves else _resolution(drawing, area))
         return raster.part_image(
@@ -45,7 +45,7 @@ class Painter:
         if self._document:
             from pdfgauge.external import raster
 
-            raster.close_painted(self._document)
+            raster.close_rasterized(self._document)
 
 
 def _resolution(drawing: Drawing, area: Box) -> float:
@@ -55,4 +55,4 @@ def _resolution(drawing: Drawing, area: Box) -> float:
         for each in drawing.pictures
         if overlap(each.box, area)
     ]
-    return min(max(*found, _LEAST_DPI), _MOST_DPI) if found else _DPI
+    return min(max(*found, _MIN_DPI), _MAX_DPI) if found else _DPI

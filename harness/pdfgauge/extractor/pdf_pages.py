@@ -22,7 +22,7 @@ from pdfgauge.text.display import cause_of
 # It warns of every oddity. What loses text we report ourselves.
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
-_MOST_FONTS_KEPT = 200
+_MAX_FONTS_KEPT = 200
 _ANY_PAPER = (-1e5, -1e5, 1e5, 1e5)
 
 
@@ -87,7 +87,7 @@ def pdf_pages(pdf: playa.Document, painter: Painter, router: Router) -> Iterator
             yield read(identity, attributes, number)
             # playa keeps all that it has parsed, so memory would grow with the pages.
             pdf._cached_objs.clear()
-            if len(pdf._cached_fonts) > _MOST_FONTS_KEPT:
+            if len(pdf._cached_fonts) > _MAX_FONTS_KEPT:
                 pdf._cached_fonts.clear()
                 reader.forget_fonts()
     except Exception:

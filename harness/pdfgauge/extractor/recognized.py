@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from pdfgauge.external.ocr_words import Word, mean_confidence
 from pdfgauge.extractor.drawing import Drawing
 from pdfgauge.extractor.geometry import DOWNWARDS, Glyph, around, on_page, turned
-from pdfgauge.extractor.ocr.line_crops import Strip
+from pdfgauge.extractor.ocr.line_crops import LineCrop
 from pdfgauge.extractor.ocr.page_reader import Reading, ReadLine
-from pdfgauge.extractor.ocr.preprocessing import Sheet
+from pdfgauge.extractor.ocr.preprocessing import PreprocessedImage
 from pdfgauge.model.document import Block, Box, Line, OcrLine
 
 # These fill only half of their em.
@@ -22,18 +22,18 @@ _POINTS_ON_A_LINE = 16
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a sheet lies on its page. A level box is in points, but turned as the sheet is."""
+    """Where a preprocessed lies on its page. A level box is in points, but turned as the preprocessed is."""
 
     area: Box
-    sheet: Sheet
+    preprocessed: PreprocessedImage
     pixels_across: int
 
     @cached_property
     def points_a_pixel(self) -> float:
-        return (self.area[2] - self.area[0]) / self.pixels_across / self.sheet.scale
+        return (self.area[2] - self.area[0]) / self.pixels_across / self.preprocessed.scale
 
     def level(self, pixels: Box) -> Box:
-        height, width = self.sheet.grey.shape
+        height, width = self.preprocessed.grey.shape
         left, top, right, bottom = (
             self.points_a_pixel * each for each in _moved(pixels, -width / 2, -height / 2)
         )
@@ -41,13 +41,13 @@ class Placement:
 
     def on_page(self, level: Box) -> Box:
         x, y = self._centre
-        return on_page(_moved(turned(_moved(level, -x, -y), self.sheet.skew), x, y), 0)
+        return on_page(_moved(turned(_moved(level, -x, -y), self.preprocessed.skew), x, y), 0)
 
-    def points_along(self, strip: Strip) -> NDArray[np.float64]:
+    def points_along(self, crop: LineCrop) -> NDArray[np.float64]:
         """On the page, down the middle of a line."""
-        start, end = strip.box[strip.runs_down :: 2]
+        start, end = crop.box[crop.runs_down :: 2]
         places = np.linspace(start, end, 2 * _POINTS_ON_A_LINE + 1)[1::2]
-        spots = [(strip.middle, at) if strip.runs_down else (at, strip.middle) for at in places]
+        spots = [(crop.middle, at) if crop.runs_down else (at, crop.middle) for at in places]
         return np.array([self.on_page(self.level((*each, *each)))[:2] for each in spots])
 
     @property
@@ -62,28 +62,28 @@ class Recognized:
 
     @cached_property
     def box(self) -> Box:
-        return self.placement.on_page(self.placement.level(self.line.strip.box))
+        return self.placement.on_page(self.placement.level(self.line.crop.box))
 
     def box_of(self, words: list[Word]) -> Box:
-        strip = self.line.strip
+        crop = self.line.crop
         start, end = min(each.start for each in words), max(each.end for each in words)
         if self.line.is_upside_down:
-            start, end = strip.image.width - end, strip.image.width - start
-        left, top, right, bottom = strip.box
-        first, last = (top, bottom) if strip.runs_down else (left, right)
-        start, end = (min(max(first + each - strip.side, first), last) for each in (start, end))
-        part = (left, start, right, end) if strip.runs_down else (start, top, end, bottom)
+            start, end = crop.image.width - end, crop.image.width - start
+        left, top, right, bottom = crop.box
+        first, last = (top, bottom) if crop.runs_down else (left, right)
+        start, end = (min(max(first + each - crop.side, first), last) for each in (start, end))
+        part = (left, start, right, end) if crop.runs_down else (start, top, end, bottom)
         return self.placement.on_page(self.placement.level(part))
 
     @cached_property
     def glyph(self) -> Glyph:
         """One for the whole line, which OCR has in the order of reading already."""
-        line, strip = self.line, self.line.strip
-        left, top, right, bottom = strip.box
+        line, crop = self.line, self.line.crop
+        left, top, right, bottom = crop.box
         spine = (
-            (strip.middle, top, strip.middle, bottom)
-            if strip.runs_down
-            else (left, strip.middle, right, strip.middle)
+            (crop.middle, top, crop.middle, bottom)
+            if crop.runs_down
+            else (left, crop.middle, right, crop.middle)
         )
         start, middle, end, _ = turned(self.placement.level(spine), -line.angle)
         size = self.placement.points_a_pixel * line.size

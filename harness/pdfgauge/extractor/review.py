@@ -13,7 +13,7 @@ _SURE = 0.9
 _NUMBER = regex.compile(r"\d+(?:[.,:/٫٬-]\d+)*")
 # With any groups of thousands, which only the larger numbers of a column have.
 _WHOLE_PART = regex.compile(r"(?<![\d.,٫])[-−+]?\d+(?:[,.'٬ ]\d{3}(?!\d)|,\d\d(?=,\d))*")
-_FEWEST_ALIKE = 2
+_MIN_ALIKE = 2
 
 
 def doubts(block: Block, parts: list[Recognized]) -> Iterator[Doubt]:
@@ -46,7 +46,7 @@ def _misfits(cells: list[Cell]) -> Iterator[tuple[Cell, str]]:
     for column in columns.values():
         forms = [_form(cell.text) for cell in column]
         usual, alike = Counter(forms).most_common(1)[0]
-        if "0" in usual and alike >= _FEWEST_ALIKE and 2 * alike >= len(column):
+        if "0" in usual and alike >= _MIN_ALIKE and 2 * alike >= len(column):
             yield from ((c, usual) for c, form in zip(column, forms, strict=True) if form != usual)
 
 

@@ -28,7 +28,7 @@ class Paint(Protocol):
 _CURVES_OF_A_FEW_WORDS = 10
 # In points. A smaller picture is an icon or a logo.
 _SMALLEST_PICTURE = (16, 110)
-_MOST_PICTURES = 400
+_MAX_PICTURES = 400
 _WRITTEN_SHARE = 0.6
 
 
@@ -126,7 +126,7 @@ def _status(drawing: Drawing, page: Page) -> Literal["ok", "blank", "no-text-lay
 def _pictures_without_text(drawing: Drawing, paper: Box) -> list[Box]:
     areas: list[Box] = []
     # Some scanners cut a page into bands.
-    for picture in drawing.pictures[:_MOST_PICTURES]:
+    for picture in drawing.pictures[:_MAX_PICTURES]:
         left, top, right, bottom = picture.box
         touched = [
             each for each in areas if overlap(each, (left - 1, top - 1, right + 1, bottom + 1))

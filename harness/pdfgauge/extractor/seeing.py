@@ -12,7 +12,7 @@ from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.extractor.layer import Layer
 from pdfgauge.extractor.layout import lay_out
 from pdfgauge.extractor.ocr.engines import HOW_TO_INSTALL
-from pdfgauge.extractor.ocr.line_crops import Strip
+from pdfgauge.extractor.ocr.line_crops import LineCrop
 from pdfgauge.extractor.ocr.page_reader import PageReader, Reading
 from pdfgauge.extractor.pictures import has_ground
 from pdfgauge.extractor.recognized import Placement, Recognized, draw, with_evidence
@@ -23,7 +23,7 @@ from pdfgauge.text.display import cause_of
 
 # A picture among text is more often a photograph or a chart than a scan, so it needs more proof.
 _SURE_IN_A_PICTURE = 0.7
-_FEWEST_UNREAD_IN_A_PICTURE = 3
+_MIN_UNREAD_IN_A_PICTURE = 3
 # Of a line's characters. Fewer are the signs of a formula in sound text.
 _BAD_SHARE = 0.25
 _PICTURES_KEPT = 3
@@ -76,11 +76,11 @@ class Eye:
         if not reading or layer.has_already(found, area):
             return []
         found = [each for each in found if not layer.has(each)]
-        if not is_scan or not any(each.line.strip.is_line for each in found):
+        if not is_scan or not any(each.line.crop.is_line for each in found):
             sure = [e for e in found if e.line.merit >= _SURE_IN_A_PICTURE and len(e.line.text) > 2]
             found = found if 3 * len(sure) > len(found) else sure
         is_lost = is_scan and reading.unread and not reading.lines
-        if is_lost or _lost_lines(reading) >= (1 if is_scan else _FEWEST_UNREAD_IN_A_PICTURE):
+        if is_lost or _lost_lines(reading) >= (1 if is_scan else _MIN_UNREAD_IN_A_PICTURE):
             self._give_up(page, reading)
         if is_scan and found:
             placement = found[0].placement
@@ -107,7 +107,7 @@ class Eye:
         replaced: set[int] = set()
         kept: set[int] = set()
         for each in seen:
-            glyphs = layer.under(each.line.strip, each.placement)
+            glyphs = layer.under(each.line.crop, each.placement)
             # Such as a heading, whose font has too little text to be judged by itself.
             is_bad = (
                 bad and not verdicts.keys() & {g.font for g in glyphs} and layer.disagrees(each)
@@ -115,7 +115,7 @@ class Eye:
             if glyphs:
                 is_taken = is_bad or _share(glyphs, bad) > _BAD_SHARE
             else:
-                is_new = not layer.touches(each.line.strip, each.placement)
+                is_new = not layer.touches(each.line.crop, each.placement)
                 is_taken = self._mode == "always" or (
                     is_new and each.line.merit >= _SURE_IN_A_PICTURE
                 )
@@ -148,18 +148,18 @@ class Eye:
         self,
         image: Image.Image,
         area: Box,
-        is_wanted: Callable[[Strip, Placement], bool] = lambda *_: True,
+        is_wanted: Callable[[LineCrop, Placement], bool] = lambda *_: True,
         *,
         needs_a_line: bool = False,
     ) -> _Seen:
         reading = self._reader.read(
             image,
-            lambda sheet, strip: is_wanted(strip, Placement(area, sheet, image.width)),
+            lambda preprocessed, crop: is_wanted(crop, Placement(area, preprocessed, image.width)),
             needs_a_line=needs_a_line,
         )
         if not reading:
             return None, []
-        placement = Placement(area, reading.sheet, image.width)
+        placement = Placement(area, reading.preprocessed, image.width)
         return reading, [Recognized(line, placement) for line in reading.lines]
 
     def _give_up(self, page: Page, reading: Reading | None) -> None:

@@ -18,9 +18,9 @@ _VOWEL = re.compile("[aeiouyAEIOUY\xc0-\u024f\u1e00-\u1eff]")
 _CAPITAL_INSIDE = re.compile("[a-z][A-Z]")
 _SIGN = regex.compile(r"[\p{P}\p{S}]")
 # Fewer are icons or the odd sign of a formula.
-_FEWEST_LOST = 20
+_MIN_LOST = 20
 _LOST_SHARE = 0.25
-_FEWEST_TO_JUDGE = 60
+_MIN_TO_JUDGE = 60
 # In ems.
 _WORD_GAP = 0.2
 
@@ -39,9 +39,7 @@ def suspect_fonts(drawing: Drawing) -> tuple[set[str], set[str]]:
         for font, text in texts.items()
         if lost[font] > _LOST_SHARE * (len(text) - text.count(" "))
     }
-    enough = min(
-        _FEWEST_LOST, max(sum(len(text) - text.count(" ") for text in texts.values()) / 2, 3)
-    )
+    enough = min(_MIN_LOST, max(sum(len(text) - text.count(" ") for text in texts.values()) / 2, 3))
     if sum(lost[font] for font in unusable) < enough:
         unusable = set()
     doubtful = {font for font, text in texts.items() if _is_odd(text)} - unusable
@@ -58,13 +56,13 @@ def _adjoins(before: Glyph | None, glyph: Glyph) -> bool:
 def _is_odd(text: str) -> bool:
     """Glyph numbers, or another script's codes, that were taken for characters."""
     sample = text[:400]
-    if (size := len(sample) - sample.count(" ")) < _FEWEST_TO_JUDGE:
+    if (size := len(sample) - sample.count(" ")) < _MIN_TO_JUDGE:
         return False
     words = "".join(_LONG_WORD.findall(text[:2000]))
     signs = _SIGN.findall(sample)
     return (
         len(_JUST_PAST_ASCII.findall(sample)) > 0.4 * size
-        or (len(words) >= _FEWEST_TO_JUDGE and len(_VOWEL.findall(words)) < 0.2 * len(words))
+        or (len(words) >= _MIN_TO_JUDGE and len(_VOWEL.findall(words)) < 0.2 * len(words))
         or len(_CAPITAL_INSIDE.findall(sample)) > 0.15 * size
         or (len(signs) > 0.4 * size and len(set(signs)) >= 12)
         or sum(map(len, mixed_words(sample))) > 0.2 * size

@@ -15,7 +15,7 @@ _Rule = tuple[float, float, float]
 # In points.
 _TOUCH = 2.5
 # More are a drawing.
-_MOST_RULES = 600
+_MAX_RULES = 600
 
 
 def ruled_tables(segments: list[Segment], rules: list[Box]) -> tuple[list[Grid], list[Segment]]:
@@ -23,7 +23,7 @@ def ruled_tables(segments: list[Segment], rules: list[Box]) -> tuple[list[Grid],
     level = _joined([((t + b) / 2, left, r) for left, t, r, b in rules if r - left > b - t])
     upright = _joined([((left + r) / 2, t, b) for left, t, r, b in rules if r - left <= b - t])
     grids = []
-    if len(level) + len(upright) <= _MOST_RULES:
+    if len(level) + len(upright) <= _MAX_RULES:
         for across, down in _networks(level, upright):
             if grid := _grid(across, down, segments):
                 taken = {each for cell in grid.cells for each in cell.segments}

@@ -8,7 +8,7 @@ from pdfgauge.extractor.geometry import Glyph
 from pdfgauge.text.characters import CJK_CLASS
 
 _CJK = regex.compile(rf"[{CJK_CLASS}\p{{Hangul}}]")
-_FEWEST_STACKED = 3
+_MIN_STACKED = 3
 # In ems. Horizontal lines lie further apart.
 _LONGEST_STEP = 1.16
 _LONGEST_TRACKED_STEP = 1.5
@@ -66,7 +66,7 @@ def _stacks(glyphs: list[Glyph]) -> list[list[int]]:
     def is_text(stack: list[int]) -> bool:
         first, last = glyphs[stack[0]], glyphs[stack[-1]]
         step = (last.middle - first.middle) / (len(stack) - 1) / first.size
-        return len(stack) >= _FEWEST_STACKED * (1 if step < _LONGEST_STEP else 3)
+        return len(stack) >= _MIN_STACKED * (1 if step < _LONGEST_STEP else 3)
 
     return list(filter(is_text, stacks))
 

@@ -10,7 +10,7 @@ from pdfgauge.text.display import printable
 
 MARKDOWN_START = "\n## pdfgauge gate: "
 
-_MOST_SHOWN = 20
+_MAX_SHOWN = 20
 _CUT = "\n*The rest is cut off to fit the size limit.*\n"
 _WITHHELD = "Examples from your own documents are left out; --include-content shows them."
 _ACCEPT = "If these changes are meant, run the gate again with --accept and commit the baseline."
@@ -19,7 +19,7 @@ _ACCEPT = "If these changes are meant, run the gate again with --accept and comm
 def for_terminal(outcome: Outcome, describe: Describer) -> str:
     lines = []
     for title, items in _lists(outcome):
-        lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MOST_SHOWN])]
+        lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MAX_SHOWN])]
         lines += [*_more(len(items)), ""]
     advice = _advice(outcome, describe)
     return "\n".join([*lines, *_regressions(outcome, describe), *advice, headline(outcome)])
@@ -36,20 +36,20 @@ def for_bisection(culprit: Culprit, describe: Describer) -> str:
 
 
 def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
-    for verdict in outcome.regressions[:_MOST_SHOWN]:
+    for verdict in outcome.regressions[:_MAX_SHOWN]:
         yield f"{verdict.state.upper()}: {printable(_title(verdict))}"
         yield from (f"  {line}" for line in describe(verdict).lines())
         yield ""
     yield from _more(len(outcome.regressions))
 
 
-def as_markdown(outcome: Outcome, describe: Describer, most_bytes: int | None = None) -> str:
+def as_markdown(outcome: Outcome, describe: Describer, max_bytes: int | None = None) -> str:
     """Whole blocks only, the gravest first, for as long as they fit."""
     blocks: list[str] = []
     size = len(_CUT)
     for block in _blocks(outcome, describe):
         size += len(block.encode())
-        if most_bytes is not None and size > most_bytes:
+        if max_bytes is not None and size > max_bytes:
             return "".join([*blocks, _CUT]) if blocks else ""
         blocks.append(block)
     return "".join(blocks)
@@ -89,4 +89,4 @@ def _title(verdict: Verdict) -> str:
 
 
 def _more(count: int) -> list[str]:
-    return [f"  … and {count - _MOST_SHOWN} more"] * (count > _MOST_SHOWN)
+    return [f"  … and {count - _MAX_SHOWN} more"] * (count > _MAX_SHOWN)

@@ -23,8 +23,8 @@ from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, printable
 
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
-_MOST_DEFAULT_GROUPS = 16
-_MOST_FAILURES_SHOWN = 10
+_MAX_DEFAULT_GROUPS = 16
+_MAX_FAILURES_SHOWN = 10
 _LONGEST_GROUP_NAME = 40
 _LEGEND = (
     "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
@@ -61,7 +61,7 @@ def _section(
     yield from _ranking(run, f"== {title}", ranking)
     for tag in by or _DEFAULT_TAGS:
         groups = group_by(documents, tag)
-        if by or 1 < len(groups) <= _MOST_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
+        if by or 1 < len(groups) <= _MAX_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
             yield from _groups(run, tag, groups, ranking.order)
         for value, members in groups.items() if by else ():
             yield ""
@@ -148,10 +148,10 @@ def _problems(run: Run) -> Iterator[str]:
     alike = list(
         failed.assign(message=messages).groupby(["backend", "status", "message"])["document"]
     )
-    for (backend, status, message), documents in alike[:_MOST_FAILURES_SHOWN]:
+    for (backend, status, message), documents in alike[:_MAX_FAILURES_SHOWN]:
         more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
         yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")
-    if len(alike) > _MOST_FAILURES_SHOWN:
+    if len(alike) > _MAX_FAILURES_SHOWN:
         yield "The other failures are in scores.csv."
     if (failed["status"] != "unsupported").any():
         yield "`pdfgauge failures RUN` prints their whole messages and tracebacks."

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import some_of
 
 APART = "Ours, not ranked, since it was tuned to the built-in documents"
-_MOST_DOUBTS = 10
+_MAX_DOUBTS = 10
 _KINDS = {
     "text": "PDFs with a text layer",
     "scan": "Scans",
@@ -55,13 +55,13 @@ def doubts(run: Run) -> Iterator[str]:
     if names := list(least.index[least > 1]):
         yield (
             "The truth is under half as long as every output, so it may be incomplete: "
-            f"{some_of(names, _MOST_DOUBTS)}."
+            f"{some_of(names, _MAX_DOUBTS)}."
         )
 
 
 def _winner(run: Run, ranking: Ranking) -> str:
     if not ranking.has_intervals:
-        return f"Too few source texts for an interval (under {FEWEST_SOURCES}): no winner is named."
+        return f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."
     if ranking.winner:
         return (
             f"Winner: {run.title(ranking.winner)}, ahead of every other in a paired 95% interval."

@@ -29,7 +29,7 @@ from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.display import some_of
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
-_MOST_NAMES_SHOWN = 20
+_MAX_NAMES_SHOWN = 20
 
 
 def run(
@@ -212,4 +212,4 @@ def _unchanged(documents: list[Document], changed: set[str], writer: RunWriter) 
 
 def _name(reason: str, names: list[str]) -> None:
     if names:
-        log.warning(f"Left out, {reason}: {some_of(names, _MOST_NAMES_SHOWN)}")
+        log.warning(f"Left out, {reason}: {some_of(names, _MAX_NAMES_SHOWN)}")

@@ -20,7 +20,7 @@ def outputs_folder() -> Path:
     return Path(os.environ.get("PDFGAUGE_CACHE_DIR") or cache_folder()) / "cached-outputs"
 
 
-def most_megabytes() -> float:
+def max_megabytes() -> float:
     given = os.environ.get("PDFGAUGE_CACHE_MB", "").strip() or str(_DEFAULT_MB)
     if not given.replace(".", "", 1).isdecimal():
         raise InputError(f"PDFGAUGE_CACHE_MB={given}: write a number of megabytes")
@@ -29,14 +29,14 @@ def most_megabytes() -> float:
 
 class Cache:
     def __init__(self) -> None:
-        self._path, self._most_bytes = outputs_folder() / _FILE, 1e6 * most_megabytes()
+        self._path, self._most_bytes = outputs_folder() / _FILE, 1e6 * max_megabytes()
         self._shelf: Shelf | None = None
         self._is_broken = False
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # It holds the text of the user's documents.
             self._path.parent.chmod(0o700)
-            self._shelf = Shelf(self._path, is_shared=True, most_bytes=self._most_bytes)
+            self._shelf = Shelf(self._path, is_shared=True, max_bytes=self._most_bytes)
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
 

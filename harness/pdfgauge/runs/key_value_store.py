@@ -17,10 +17,10 @@ _DROPPED_AT_ONCE = 200
 
 
 class Shelf:
-    """Any thread may use it. Past `most_bytes`, the values that were used longest ago go."""
+    """Any thread may use it. Past `max_bytes`, the values that were used longest ago go."""
 
-    def __init__(self, path: Path, *, is_shared: bool, most_bytes: float = float("inf")) -> None:
-        self._most_bytes, self._lock = most_bytes, threading.Lock()
+    def __init__(self, path: Path, *, is_shared: bool, max_bytes: float = float("inf")) -> None:
+        self._most_bytes, self._lock = max_bytes, threading.Lock()
         path.touch(mode=0o600)
         self._file = sqlite3.connect(
             path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False

@@ -64,8 +64,8 @@ class Opened:
         """It gives, in Base64, an unlocked PDF of these pages, or of all if there are none."""
         return self._asking({"copy": json.dumps(pages)})
 
-    def surveying(self, most_pages: int) -> Task:
-        return self._asking({"most_pages": most_pages})
+    def surveying(self, max_pages: int) -> Task:
+        return self._asking({"max_pages": max_pages})
 
     def _asking(self, options: Mapping[str, str | int]) -> Task:
         order = Order(_LIMITS, options={"passwords": json.dumps(self.passwords), **options})
@@ -75,13 +75,13 @@ class Opened:
 def open_all(
     paths: Mapping[str, Path],
     passwords: Sequence[str],
-    most_pages: int,
+    max_pages: int,
     jobs: int,
     on_progress: OnProgress,
 ) -> dict[str, Opened]:
-    """Look at up to `most_pages` of each."""
+    """Look at up to `max_pages` of each."""
     files = [Opened(name, path, Survey(), passwords) for name, path in paths.items()]
-    tasks = [each.surveying(most_pages) for each in files]
+    tasks = [each.surveying(max_pages) for each in files]
     return {
         each.name: replace(each, survey=_survey(found.text, found.message))
         for each, found in zip(

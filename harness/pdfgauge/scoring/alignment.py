@@ -36,9 +36,9 @@ _MARGIN = 3
 _FIRST_LOOK = 300
 _SHORT_SECTION = 400
 _LONG_SECTION = 2500
-_MOST_COMBINATIONS = 64
+_MAX_COMBINATIONS = 64
 # Markers times the two lengths. A stretch beyond it has nothing in common, and is left as it is.
-_MOST_WORK = 10**8
+_MAX_WORK = 10**8
 
 
 class Fit(NamedTuple):
@@ -188,12 +188,12 @@ def fit_stretch(truth: str, output: str) -> Fit:
         return Fit(first, second, Levenshtein.distance(first, second))
 
     open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
-    if prod(len(options[index]) for index in open_choices) <= _MOST_COMBINATIONS:
+    if prod(len(options[index]) for index in open_choices) <= _MAX_COMBINATIONS:
         return min(map(attempt, product(*options)), key=lambda result: result.distance)
 
     chosen = tuple(readings[0] for readings in options)
     best = attempt(chosen)
-    if len(open_choices) * len(truth) * len(output) > _MOST_WORK:
+    if len(open_choices) * len(truth) * len(output) > _MAX_WORK:
         return best
     for index in open_choices:
         for reading in options[index][1:]:

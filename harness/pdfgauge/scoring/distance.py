@@ -6,7 +6,7 @@ from rapidfuzz.distance import Editops, Levenshtein
 
 _PROBE_LENGTH = 8
 _PROBE_SPACING = 200
-_FEWEST_PROBES = 4
+_MIN_PROBES = 4
 _LONGEST_REACH = 20_000
 _HOPELESS_RATE = 0.2
 # Beyond so many cells of the matrix, renumbering the characters pays for itself.
@@ -48,7 +48,7 @@ def _estimate(truth: str, output: str) -> int | None:
     on a good output, and wasted work on a hopeless one.
     """
     probes = (len(truth) - _PROBE_LENGTH - 1) // _PROBE_SPACING
-    if probes < _FEWEST_PROBES:
+    if probes < _MIN_PROBES:
         return None
     error_rate = 1 - (len(landmarks(truth, output)) / probes) ** (1 / _PROBE_LENGTH)
     if error_rate > _HOPELESS_RATE:

@@ -20,7 +20,7 @@ _INLINE_KINDS = {"ruby", "note-mark"}
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
 _SHORTEST_DAMAGED_PART = 6
-_LEAST_LIKENESS = 0.6
+_MIN_LIKENESS = 0.6
 
 
 def drop_optional(
@@ -121,7 +121,7 @@ def _lines_like(text: str, lines: list[str]) -> list[int]:
         lines,
         scorer=Levenshtein.normalized_similarity,
         processor=lambda line: " ".join(line.split()),
-        score_cutoff=_LEAST_LIKENESS,
+        score_cutoff=_MIN_LIKENESS,
         limit=None,
     )
     return sorted(index for _, _, index in matches)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import regex
 
-_MOST_RANGES = 40
+_MAX_RANGES = 40
 # ZWNJ and ZWJ are spelling.
 _UNPRINTABLE = regex.compile(r"(?V1)[[\p{C}\p{Zl}\p{Zp}]--[\u200c\u200d]]")
 
@@ -33,7 +33,7 @@ def page_list(pages: Sequence[int]) -> str:
     """Such as `pages 1-3, 7`, from numbers in order."""
     runs = [list(run) for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0])]
     ranges = [f"{run[0][1]}-{run[-1][1]}" if len(run) > 1 else str(run[0][1]) for run in runs]
-    return f"page{'s' * (len(pages) > 1)} {some_of(ranges, _MOST_RANGES)}"
+    return f"page{'s' * (len(pages) > 1)} {some_of(ranges, _MAX_RANGES)}"
 
 
 def cause_of(error: Exception) -> str:

@@ -1,4 +1,4 @@
 """How long a text may be."""
 
 # A 1,000-page book has about three million.
-MOST_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 5_000_000

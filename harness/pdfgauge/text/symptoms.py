@@ -41,8 +41,8 @@ _SCRIPT_NAMES = (
 )
 _SCRIPT = regex.compile("|".join(rf"(\p{{{name}}})" for name in _SCRIPT_NAMES.split()))
 _LONG_WORD = regex.compile(r"[\p{L}\p{M}]{3,}")
-_FEWEST_LONE_LINES = 12
-_FEWEST_DETACHED_MARKS = 5
+_MIN_LONE_LINES = 12
+_MIN_DETACHED_MARKS = 5
 _WORDS_A_CHANCE_MATCH = 100
 _Run = TypeVar("_Run", str, tuple[str, ...])
 # Below this share of a text, these may be the author's: a refrain, a gene, a column of grades.
@@ -105,7 +105,7 @@ def _characters(text: str) -> _Found:
             yield kind, sum(map(len, pattern.findall(text))), symptom_patterns.example_of(found)
     # A grave accent after a word closes a piece of code.
     detached = [each for each in symptom_patterns.DETACHED_MARK.finditer(text) if each[0] != "`"]
-    if len(detached) >= _FEWEST_DETACHED_MARKS:
+    if len(detached) >= _MIN_DETACHED_MARKS:
         yield "marks-detached", 2 * len(detached), symptom_patterns.example_of(detached[0])
 
 
@@ -140,7 +140,7 @@ def _reversal(lines: list[str]) -> _Found:
 
 def _spacing(text: str, lines: list[str], size: int) -> _Found:
     lone = [index for index in breaks_in_lone_runs(lines) if _LETTER.match(lines[index])]
-    if len(lone) >= max(_FEWEST_LONE_LINES, _TELLING_SHARE * size):
+    if len(lone) >= max(_MIN_LONE_LINES, _TELLING_SHARE * size):
         yield "one-character-a-line", len(lone), quote("⏎".join(lines[min(lone) :][:8]))
     glued = _GLUED.findall(text)
     if (letters := sum(map(len, glued))) > _TELLING_SHARE * size:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from pdfgauge.text.limits import MOST_CHARACTERS
+from pdfgauge.text.limits import MAX_CHARACTERS
 
 DEFAULT_MEMORY_MB = 8000
-TOO_LONG = f"the output is over the limit of {MOST_CHARACTERS:,} characters"
+TOO_LONG = f"the output is over the limit of {MAX_CHARACTERS:,} characters"
 
 _BASE_SECONDS = 60
 _SECONDS_A_PAGE = 5
@@ -17,7 +17,7 @@ class Limits:
     seconds: float
     # Resident, with all the programs that it has started.
     memory_mb: float = DEFAULT_MEMORY_MB
-    characters: float = MOST_CHARACTERS
+    characters: float = MAX_CHARACTERS
 
 
 def usual_seconds(pages: int, *, is_ocr: bool) -> float:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pdfgauge.backends.backend import Extract, Recognized, Request, UnsupportedError
-from pdfgauge.text.limits import MOST_CHARACTERS
+from pdfgauge.text.limits import MAX_CHARACTERS
 from pdfgauge.workers import protocol
 from pdfgauge.workers.limits import TOO_LONG
 from pdfgauge.workers.supervisor import fork_supervised
@@ -138,4 +138,4 @@ def _describe(error: Exception) -> str:
 
 
 def _traceback(error: Exception) -> str:
-    return "".join(traceback.format_exception(error))[:MOST_CHARACTERS]
+    return "".join(traceback.format_exception(error))[:MAX_CHARACTERS]

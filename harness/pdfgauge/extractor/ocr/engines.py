@@ -33,7 +33,7 @@ _SCRIPTS = {
 
 
 @dataclass(frozen=True)
-class Reader:
+class Recognizer:
     engine: str
     language: str
     script: str
@@ -89,7 +89,7 @@ def check_choice(language: str | None, engine: str | None) -> None:
 
 def readers(
     language: str | None = None, engine: str | None = None, deadline: Deadline | None = None
-) -> list[Reader]:
+) -> list[Recognizer]:
     """All, or those of one language or engine."""
     known = {tag: script for script, tags in _SCRIPTS.items() for tag in tags.split()}
     found = []
@@ -98,12 +98,12 @@ def readers(
         models = tesseract.models_for(tag)
         for is_vertical in (False, True):
             if own := tuple(each for each in models if each.endswith("_vert") == is_vertical):
-                found.append(Reader(TESSERACT, tag, script, own, is_vertical))
+                found.append(Recognizer(TESSERACT, tag, script, own, is_vertical))
     if rapidocr.is_installed():
         # One model reads all of its languages.
         tags = [language] if language else ["en", "ja"]
         found += [
-            Reader(RAPIDOCR, tag, known[primary])
+            Recognizer(RAPIDOCR, tag, known[primary])
             for tag in tags
             if (primary := tag.lower().partition("-")[0]) in rapidocr.LANGUAGES
         ]

@@ -1,4 +1,4 @@
-"""Cutting a sheet into strips: the image of one line each, turned to run across."""
+"""Cutting a preprocessed into crops: the image of one line each, turned to run across."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,18 +9,18 @@ from scipy import ndimage
 
 from pdfgauge.extractor.ocr.connected_components import Boxes, Shapes
 from pdfgauge.extractor.ocr.line_detection import PixelBox, find_lines, runs_downwards, with_marks
-from pdfgauge.extractor.ocr.preprocessing import WHITE, Sheet
+from pdfgauge.extractor.ocr.preprocessing import WHITE, PreprocessedImage
 
-# Of a strip's thickness.
+# Of a crop's thickness.
 _MARGIN = 0.16
 _SIDE = 0.3
 # An intricate ideograph, or a vowelled word, has about ten.
-_MOST_SHAPES_A_SQUARE = 20
+_MAX_SHAPES_A_SQUARE = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Strip:
-    """`box` is that of its ink on the sheet. `image` has `side` pixels of paper at each end."""
+class LineCrop:
+    """`box` is that of its ink on the preprocessed. `image` has `side` pixels of paper at each end."""
 
     box: PixelBox
     runs_down: bool
@@ -55,24 +55,26 @@ class Strip:
         return self.is_wordlike and self.length > 6 * self.thickness
 
 
-class Cutter:
-    def __init__(self, sheet: Sheet, rules: Boxes) -> None:
-        self._sheet, self._shapes = sheet, Shapes.of(sheet.ink)
+class LineCropper:
+    def __init__(self, preprocessed: PreprocessedImage, rules: Boxes) -> None:
+        self._sheet, self._shapes = preprocessed, Shapes.of(preprocessed.ink)
         self._lines: dict[bool, list[PixelBox]] = {}
         if len(self._shapes.boxes):
-            is_down = runs_downwards(self._shapes, sheet.letter_size)
+            is_down = runs_downwards(self._shapes, preprocessed.letter_size)
             for down in (False, True):
                 sides = _sides(down)
                 boxes = self._shapes.boxes[is_down == down][:, sides]
-                ink = sheet.ink.T if down else sheet.ink
-                self._lines[down] = find_lines(ink, boxes, rules[:, sides], sheet.letter_size)
+                ink = preprocessed.ink.T if down else preprocessed.ink
+                self._lines[down] = find_lines(
+                    ink, boxes, rules[:, sides], preprocessed.letter_size
+                )
 
-    def strips(self, *, down: bool, has_ruby: bool = False) -> list[Strip]:
+    def crops(self, *, down: bool, has_ruby: bool = False) -> list[LineCrop]:
         lines = with_marks(self._lines.get(down, []), self._sheet.letter_size, has_ruby=has_ruby)
         usual = usual_of([(bottom - top, right - left) for left, top, right, bottom in lines])
-        return [strip for line in lines if (strip := self._strip(line, down, usual))]
+        return [crop for line in lines if (crop := self._crop(line, down, usual))]
 
-    def _strip(self, line: PixelBox, down: bool, usual: float) -> Strip | None:
+    def _crop(self, line: PixelBox, down: bool, usual: float) -> LineCrop | None:
         """None for the dots of a photograph."""
         left, top, right, bottom = line
         grey, labels = self._sheet.grey, self._shapes.labels
@@ -83,7 +85,7 @@ class Cutter:
         where = np.s_[y : bottom + rim, x : right + rim]
         cut, inside = grey[where].copy(), labels[where]
         present = np.unique(inside[inside > 0])
-        if len(present) > _MOST_SHAPES_A_SQUARE * max((right - left) / (bottom - top), 1):
+        if len(present) > _MAX_SHAPES_A_SQUARE * max((right - left) / (bottom - top), 1):
             return None
         _, upper, _, lower = self._shapes.boxes[present - 1][:, _sides(down)].T
         shared = np.minimum(lower, bottom) - np.maximum(upper, top)
@@ -106,7 +108,7 @@ class Cutter:
             / (bottom - top)
             / (right - left)
         )
-        return Strip(box, down, image, side, bottom - top, middle, usual, density)
+        return LineCrop(box, down, image, side, bottom - top, middle, usual, density)
 
 
 def usual_of(thicknesses_and_lengths: Sequence[tuple[float, int]]) -> float:

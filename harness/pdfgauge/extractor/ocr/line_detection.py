@@ -1,4 +1,4 @@
-"""Finding the lines on a sheet, in any script. A line ends at a gutter or a rule."""
+"""Finding the lines on a preprocessed, in any script. A line ends at a gutter or a rule."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _LARGE = 3.5
 _WIDEST_STRETCH = 5
 _GUTTER_DEPTH = 5.5
 # More are the dots of a photograph.
-_MOST_SHAPES = 100_000
+_MAX_SHAPES = 100_000
 
 
 def runs_downwards(shapes: Shapes, size: float) -> Mask:
@@ -52,7 +52,7 @@ def find_lines(ink: Mask, boxes: Boxes, rules: Boxes, size: float) -> list[Pixel
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     is_body = heights >= _SMALLEST_BODY * size
     is_speck = np.maximum(widths, heights) < _SPECK * size
-    if len(boxes) > _MOST_SHAPES or not is_body.any():
+    if len(boxes) > _MAX_SHAPES or not is_body.any():
         return []
     is_large = heights > _LARGE * size
     # Apart at first, or a picture would take in the letters of every line beside it.

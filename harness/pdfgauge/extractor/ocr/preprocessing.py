@@ -1,4 +1,4 @@
-"""From a scan to a sheet: level, dark on white, without grain, and large enough to read."""
+"""From a scan to a preprocessed: level, dark on white, without grain, and large enough to read."""
 
 import math
 from dataclasses import dataclass
@@ -15,16 +15,16 @@ Grey = NDArray[np.uint8]
 WHITE = 255
 # In pixels.
 _SMALLEST_LETTER, _LARGEST_LETTER = 15, 40
-_MOST_PIXELS = 40_000_000
+_MAX_PIXELS = 40_000_000
 # In greys.
 _CALM = 4
 _FAINTEST_INK = 45
-_MOST_DEGREES = 15
+_MAX_DEGREES = 15
 _POINTS_FOR_SKEW = 30_000
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PreprocessedImage:
     """The scan, enlarged by `scale`, then turned anticlockwise by `skew` about its middle."""
 
     grey: Grey
@@ -34,7 +34,7 @@ class Sheet:
     skew: float
 
 
-def sheet_of(scan: Image.Image) -> Sheet | None:
+def preprocess(scan: Image.Image) -> PreprocessedImage | None:
     """None if it has no ink. `scan` is grey."""
     grey = np.array(_without_grain(scan))
     _turn_dark_panels_light(grey)
@@ -43,7 +43,7 @@ def sheet_of(scan: Image.Image) -> Sheet | None:
     if not (size := Shapes.of(ink).letter_size):
         return None
     scale = min(max(size, _SMALLEST_LETTER), _LARGEST_LETTER) / size
-    scale = min(scale, math.sqrt(_MOST_PIXELS / grey.size))
+    scale = min(scale, math.sqrt(_MAX_PIXELS / grey.size))
     skew = _skew(ink)
     image = Image.fromarray(grey)
     if scale != 1:
@@ -52,7 +52,7 @@ def sheet_of(scan: Image.Image) -> Sheet | None:
     if skew:
         image = image.rotate(skew, Image.Resampling.BICUBIC, expand=True, fillcolor=WHITE)
     grey = np.array(image)
-    return Sheet(grey, _ink_of(grey), size * scale, scale, skew)
+    return PreprocessedImage(grey, _ink_of(grey), size * scale, scale, skew)
 
 
 def _without_grain(scan: Image.Image) -> Image.Image:
@@ -131,7 +131,7 @@ def _skew(ink: Mask) -> float:
         )
         return max(float(np.square(np.diff(each, prepend=0, append=0)).sum()) for each in profiles)
 
-    rough = max(np.arange(-_MOST_DEGREES, _MOST_DEGREES + 0.1, 0.5), key=sharpness)
+    rough = max(np.arange(-_MAX_DEGREES, _MAX_DEGREES + 0.1, 0.5), key=sharpness)
     best = float(max(rough + np.arange(-0.4, 0.41, 0.05), key=sharpness))
     # Turning blurs, so it must gain something.
     return round(best, 2) if sharpness(best) > 1.15 * sharpness(0) else 0

@@ -1,10 +1,10 @@
-"""Taking rules and pictures off a sheet, so that only letters remain."""
+"""Taking rules and pictures off a preprocessed, so that only letters remain."""
 
 import numpy as np
 from scipy import ndimage
 
 from pdfgauge.extractor.ocr.connected_components import Boxes, Mask, Shapes, smeared
-from pdfgauge.extractor.ocr.preprocessing import WHITE, Sheet
+from pdfgauge.extractor.ocr.preprocessing import WHITE, PreprocessedImage
 
 # In letter sizes.
 _SHORTEST_RULE = 6
@@ -13,9 +13,9 @@ _THICKEST_RULE = 0.45
 _LARGEST_LETTER = 12
 
 
-def lift_rules(sheet: Sheet) -> Boxes:
-    """Erase them from the sheet, and return their boxes."""
-    shapes, size = Shapes.of(sheet.ink), sheet.letter_size
+def lift_rules(preprocessed: PreprocessedImage) -> Boxes:
+    """Erase them from the preprocessed, and return their boxes."""
+    shapes, size = Shapes.of(preprocessed.ink), preprocessed.letter_size
     short, long = np.sort([shapes.widths, shapes.heights], axis=0)
     found = [np.empty((0, 4), np.int64)]
     for index in np.flatnonzero(long > _SHORTEST_RULE * size):
@@ -34,7 +34,7 @@ def lift_rules(sheet: Sheet) -> Boxes:
             erased = shape
         else:
             continue
-        _erase(sheet, where, erased)
+        _erase(preprocessed, where, erased)
     return np.concatenate(found)
 
 
@@ -49,13 +49,13 @@ def _straight(shape: Mask, length: float, axis: int) -> Mask:
     return smeared(kept, length, axis)
 
 
-def _erase(sheet: Sheet, where: tuple[slice, slice], pixels: Mask) -> None:
+def _erase(preprocessed: PreprocessedImage, where: tuple[slice, slice], pixels: Mask) -> None:
     """With the grey fringe around them."""
     fringe = 2
     down, across = where
     top, left = min(down.start, fringe), min(across.start, fringe)
     wider = np.s_[down.start - top : down.stop + fringe, across.start - left : across.stop + fringe]
-    ink = sheet.ink[wider]
+    ink = preprocessed.ink[wider]
     mask = np.pad(pixels, ((top, fringe), (left, fringe)))[: ink.shape[0], : ink.shape[1]]
     ink[mask] = False
-    sheet.grey[wider][ndimage.maximum_filter(mask, 2 * fringe + 1) & ~ink] = WHITE
+    preprocessed.grey[wider][ndimage.maximum_filter(mask, 2 * fringe + 1) & ~ink] = WHITE

@@ -10,8 +10,8 @@ from typing import TypeVar
 from PIL import Image, ImageOps
 
 from pdfgauge.external.ocr_words import Word, text_of
-from pdfgauge.extractor.ocr.engines import RAPIDOCR, Reader
-from pdfgauge.extractor.ocr.line_crops import Strip
+from pdfgauge.extractor.ocr.engines import RAPIDOCR, Recognizer
+from pdfgauge.extractor.ocr.line_crops import LineCrop
 from pdfgauge.extractor.ocr.preprocessing import WHITE
 from pdfgauge.text.scripts import script_of
 
@@ -30,25 +30,25 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class Verdict:
-    reader: Reader
+class ScriptGuess:
+    reader: Recognizer
     is_upside_down: bool
     merit: float
     # The script is known by other means, so a low merit is that of a hard page.
     is_confirmed: bool = False
 
 
-def merit_of(reader: Reader, words: Sequence[Word], image: Image.Image) -> float:
+def merit_of(reader: Recognizer, words: Sequence[Word], image: Image.Image) -> float:
     """A stranger to the script may be sure of the few characters that it makes out."""
     expected = 0.7 * (image.width / image.height - 0.5)
     return reader.trust(words) * min(len(text_of(words)) / max(expected, 1), 1)
 
 
 def best_reader(
-    strips: Sequence[Strip], readers: Sequence[Reader], earlier: Verdict | None, jobs: int
-) -> Verdict:
+    crops: Sequence[LineCrop], readers: Sequence[Recognizer], earlier: ScriptGuess | None, jobs: int
+) -> ScriptGuess:
     """`earlier` is the verdict on text that is likely to be of the same kind."""
-    longest = [each.image for each in sorted(strips, key=_typicality, reverse=True)[:_LINES]]
+    longest = [each.image for each in sorted(crops, key=_typicality, reverse=True)[:_LINES]]
     if earlier:
         again = _trial(earlier.reader, longest, [earlier.is_upside_down])
         if again.merit > max(earlier.merit - 0.02, SURE):
@@ -56,12 +56,12 @@ def best_reader(
     starts = list(map(_start_of, longest[:2]))
     first = _best(
         lambda reader: _trial(reader, starts, [False, True]),
-        _one_for_each_script(readers, strips[0].runs_down),
+        _one_for_each_script(readers, crops[0].runs_down),
         lambda verdict: verdict.merit >= _OWN_SCRIPT,
         jobs,
     )
     upright = [each for each in readers if each.is_vertical and each.script == first.reader.script]
-    if first.reader.engine == RAPIDOCR and strips[0].runs_down and upright:
+    if first.reader.engine == RAPIDOCR and crops[0].runs_down and upright:
         # It reads vertical lines without their punctuation, and does not tell that they are.
         best = _best(
             lambda reader: _trial(reader, longest, [first.is_upside_down]),
@@ -79,36 +79,36 @@ def best_reader(
     )
 
 
-def _typicality(strip: Strip) -> float:
+def _typicality(crop: LineCrop) -> float:
     """Headings may be in another script, or ornate."""
-    return strip.length / strip.thickness * (1 if strip.is_usual else 0.3)
+    return crop.length / crop.thickness * (1 if crop.is_usual else 0.3)
 
 
-def _one_for_each_script(readers: Sequence[Reader], runs_down: bool) -> list[Reader]:
+def _one_for_each_script(readers: Sequence[Recognizer], runs_down: bool) -> list[Recognizer]:
     """The likeliest first, and RapidOCR last, since it takes longest to load."""
-    firsts: dict[object, Reader] = {}
+    firsts: dict[object, Recognizer] = {}
     for each in sorted(readers, key=lambda r: (r.engine == RAPIDOCR, r.is_vertical != runs_down)):
         firsts.setdefault(each.engine == RAPIDOCR or (each.script, each.is_vertical), each)
     return list(firsts.values())
 
 
-def _kin(first: Reader, readers: Sequence[Reader]) -> list[Reader]:
+def _kin(first: Recognizer, readers: Sequence[Recognizer]) -> list[Recognizer]:
     kin = [r for r in readers if (r.script, r.is_vertical) == (first.script, first.is_vertical)]
     # RapidOCR knows more ideographs than Tesseract, and in Latin it is only slower.
     return sorted(kin, key=lambda each: (each.engine == RAPIDOCR) != (first.script == "Han"))
 
 
-def _is_unbeatable(verdict: Verdict) -> bool:
+def _is_unbeatable(verdict: ScriptGuess) -> bool:
     return verdict.merit >= (0.88 if verdict.reader.engine == RAPIDOCR else _FLAWLESS)
 
 
 def _best(
-    trial: Callable[[Reader], Verdict],
-    readers: list[Reader],
-    is_enough: Callable[[Verdict], bool],
+    trial: Callable[[Recognizer], ScriptGuess],
+    readers: list[Recognizer],
+    is_enough: Callable[[ScriptGuess], bool],
     jobs: int,
-) -> Verdict:
-    verdicts: list[Verdict] = []
+) -> ScriptGuess:
+    verdicts: list[ScriptGuess] = []
     for engine, own in groupby(readers, lambda each: each.engine):
         if engine == RAPIDOCR and any(each.merit > _CLEAN for each in verdicts):
             break
@@ -134,7 +134,7 @@ def in_turn(
             yield from threads.map(work, waiting[start : start + jobs])
 
 
-def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdict:
+def _trial(reader: Recognizer, images: list[Image.Image], ways: list[bool]) -> ScriptGuess:
     tried = [image.rotate(180 * way) for way in ways for image in images]
     found = reader.read(tried, insist=False)
     verdicts = []
@@ -158,7 +158,7 @@ def _trial(reader: Reader, images: list[Image.Image], ways: list[bool]) -> Verdi
         # In doubt, a page is seldom upside down, and the Thai model is sure of anything square.
         is_unlikely = way or reader.script == "Thai"
         merit *= 0.6 if is_unlikely and merit < _OWN_SCRIPT else 1
-        verdicts.append(Verdict(own, way, merit))
+        verdicts.append(ScriptGuess(own, way, merit))
     return max(verdicts, key=lambda each: each.merit)
 
 

@@ -7,7 +7,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from pdfgauge.external.ocr_words import Word, mean_confidence, text_of
-from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Reader
+from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Recognizer
 
 Words = list[Word]
 
@@ -24,13 +24,13 @@ _LOST_BY_RAPIDOCR = regex.compile(r"[\p{P}ーぁぃぅぇぉっゃゅょァィ�
 
 @dataclass(frozen=True)
 class Opinion:
-    reader: Reader
+    reader: Recognizer
     is_wanted: Callable[[Words], bool]
     # From the first reading and the second to the one that stands.
     merge: Callable[[Words, Words], Words]
 
 
-def opinions(first: Reader, readers: Sequence[Reader]) -> Iterator[Opinion]:
+def opinions(first: Recognizer, readers: Sequence[Recognizer]) -> Iterator[Opinion]:
     """`readers` are all that may be asked, whatever their language."""
     by_name = {(each.engine, each.language): each for each in readers if not each.is_vertical}
     if first.engine != TESSERACT:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from pdfgauge.extractor.ocr.line_crops import Strip, usual_of
+from pdfgauge.extractor.ocr.line_crops import LineCrop, usual_of
 
 # An em, in the thickness of a full line's ink.
 _EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
@@ -14,18 +14,18 @@ _LARGER, _SMALLER = 1.2, 0.66
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]{2,}")
 
 
-def type_sizes(lines: Sequence[tuple[Strip, str, str]]) -> list[float]:
-    """In pixels, for each strip with its text and its script.
+def type_sizes(lines: Sequence[tuple[LineCrop, str, str]]) -> list[float]:
+    """In pixels, for each crop with its text and its script.
 
     Lines of one size differ in thickness by the letters that they happen to have. So all get the
     usual size, but for headings and ruby.
     """
     own = [
-        strip.thickness
+        crop.thickness
         * (1 / _CAPITAL_EMS if _WITHOUT_DESCENDERS.fullmatch(text) else _EMS.get(script, 1))
-        for strip, text, script in lines
+        for crop, text, script in lines
     ]
-    usual = usual_of([(size, strip.length) for size, (strip, _, _) in zip(own, lines, strict=True)])
+    usual = usual_of([(size, crop.length) for size, (crop, _, _) in zip(own, lines, strict=True)])
     return [
         size
         if size > usual * _LARGER / _EMS.get(script, 1) ** 0.5

@@ -41,7 +41,7 @@ _TITLE_SEPARATOR = re.compile(r" [-–—|:·»]+ |｜")
 _TEXT_TAGS = HEADINGS | {"p", "pre", "li", "dl", "dt", "dd", "blockquote"}
 # In characters of prose.
 _SHORT, _SIDEBAR = 200, 700
-_MOST_TITLES = 20
+_MAX_TITLES = 20
 
 
 @dataclass(frozen=True)
@@ -197,7 +197,7 @@ class _Pruner:
 def _titles(outline: Outline, window_title: str) -> list[Box]:
     """Each h1 that is no link or, without any, the first paragraph that the window is named for."""
     if found := [each for each in outline.headings if each.tag == "h1" and each.prose]:
-        return found[:_MOST_TITLES]
+        return found[:_MAX_TITLES]
     name = _TITLE_SEPARATOR.split(" ".join(window_title.split()))[0]
     found = [
         each for each in outline.headings if outline.paragraphs[each.start : each.end] == [name]

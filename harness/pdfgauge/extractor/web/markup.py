@@ -31,7 +31,7 @@ _MOUNTS = (
     "#root,#app,#react-root,#__next,#__nuxt,#___gatsby,app-root,[ng-view],[ui-view],"
     "main,[role=main]"
 )
-_MOST_MOUNTS = 20
+_MAX_MOUNTS = 20
 # In a mount point this means "Loading…", whatever the language.
 _TRAILS_OFF = re.compile(r".{,30}(…|\.\.\.)")
 _PLACEHOLDER = re.compile(
@@ -67,7 +67,7 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
     content = main_content(outline, window_title)
     warnings = []
     if has_scripts:
-        mounted = (each.text(strip=True) for each in tree.css(_MOUNTS)[:_MOST_MOUNTS])
+        mounted = (each.text(strip=True) for each in tree.css(_MOUNTS)[:_MAX_MOUNTS])
         has_gap = any(_is_placeholder(each) or _TRAILS_OFF.fullmatch(each) for each in mounted)
         is_empty = all(map(_is_placeholder, content.paragraphs))
         if is_empty or (not is_final and _is_shell(content, has_gap)):

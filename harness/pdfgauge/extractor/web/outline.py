@@ -25,9 +25,9 @@ _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
 _UNSPACED = rf"(?:(?!\p{{Thai}})[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}])"
 _WRAP_WITHOUT_SPACE = regex.compile(rf"\n(?<={_UNSPACED}[ \t]*\n)\s*(?={_UNSPACED})")
 _MANY_ROWS = 4
-_MOST_MAINS = 20
+_MAX_MAINS = 20
 _LONGEST_DATA_CELL = 300
-_MOST_PARAGRAPHS_A_DATA_CELL = 3
+_MAX_PARAGRAPHS_A_DATA_CELL = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -82,7 +82,7 @@ class Outline:
         self._end_paragraph()
         self.top.end = len(self.paragraphs)
         # So many mark nothing out, and every box would be held against each.
-        if len(self.mains) > _MOST_MAINS:
+        if len(self.mains) > _MAX_MAINS:
             self.mains.clear()
 
     def _walk(self, body: LexborNode) -> None:
@@ -183,7 +183,7 @@ class Outline:
             or any(cell.tag == "th" for cell in cells)
             or not any(
                 cell.size > _LONGEST_DATA_CELL
-                or cell.end - cell.start > _MOST_PARAGRAPHS_A_DATA_CELL
+                or cell.end - cell.start > _MAX_PARAGRAPHS_A_DATA_CELL
                 for cell in cells
             )
         )

@@ -14,7 +14,7 @@ from pdfgauge.extractor.web.page import Rendering, WebPage, without_secrets
 from pdfgauge.extractor.web.sources import check_response, check_size, read_html
 
 _PAUSE_SECONDS = 0.25
-_MOST_PAUSES = 20
+_MAX_PAUSES = 20
 
 
 def condition(wait_for: str | None) -> str:
@@ -54,7 +54,7 @@ async def read_rendered(source: Path | bytes | str, name: str, wait_for: str | N
 async def _once_steady(tab: chromium.Tab, name: str) -> tuple[bytes, WebPage, bool]:
     """Timers write content too, long after the network is idle."""
     before = None
-    for _ in range(_MOST_PAUSES):
+    for _ in range(_MAX_PAUSES):
         dom = (await tab.dom()).encode("utf-8", "replace")
         check_size(len(dom), name)
         page = read_markup(dom.decode(), name)

@@ -12,14 +12,14 @@ from pdfgauge.extractor.web.page import without_secrets
 if TYPE_CHECKING:
     import httpx2
 
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 
 _PAGE_TYPES = ("", "text/html", "application/xhtml+xml")
 
 
 def check_size(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"{name}: over the limit of {MOST_BYTES // 10**6} MB for a web page")
+    if size > MAX_BYTES:
+        raise InputError(f"{name}: over the limit of {MAX_BYTES // 10**6} MB for a web page")
 
 
 def check_response(status: int, content_type: str, name: str) -> None:
@@ -34,7 +34,7 @@ def read_html(source: Path | bytes, name: str) -> str:
         return _decode(source, name)
     try:
         with source.open("rb") as file:
-            return _decode(file.read(MOST_BYTES + 1), name)
+            return _decode(file.read(MAX_BYTES + 1), name)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from None
 

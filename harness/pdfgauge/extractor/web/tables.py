@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 # Pages write colspan="1000" for "the whole row".
-_MOST_COLUMNS_SPANNED = 50
+_MAX_COLUMNS_SPANNED = 50
 
 
 class Cell(NamedTuple):
@@ -14,7 +14,7 @@ class Cell(NamedTuple):
 
     @classmethod
     def of(cls, text: str, attributes: Mapping[str, str | None]) -> "Cell":
-        columns = min(_span(attributes.get("colspan")), _MOST_COLUMNS_SPANNED)
+        columns = min(_span(attributes.get("colspan")), _MAX_COLUMNS_SPANNED)
         return cls(text, columns, _span(attributes.get("rowspan")))
 
 

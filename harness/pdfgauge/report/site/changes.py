@@ -15,7 +15,7 @@ from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, some_of
 
-_MOST_OBSTACLES_SHOWN = 10
+_MAX_OBSTACLES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
     if outcome.upgrades:
         yield f"Versions: {', '.join(outcome.upgrades)}."
     if outcome.obstacles:
-        yield f"Not compared: {some_of(outcome.obstacles, _MOST_OBSTACLES_SHOWN)}."
+        yield f"Not compared: {some_of(outcome.obstacles, _MAX_OBSTACLES_SHOWN)}."
     labels = {each.name: each.label for each in run.record.backends}
     columns = headings("Document", "Backend", "CER before", "CER now", "Change", "Cause")
     for caption, verdicts in (("Broken", outcome.regressions), ("Fixed", fixed)):

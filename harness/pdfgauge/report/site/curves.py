@@ -9,7 +9,7 @@ from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, some_of
 
-_MOST_TEXTS_NAMED = 4
+_MAX_TEXTS_NAMED = 4
 _ABOUT = (
     "Each point is a mean over the same pages, scanned at that step. Curves in one chart cover the "
     "same documents, so a backend that lacks a script is only in a chart without it. Confidence is "
@@ -37,7 +37,7 @@ def _chart(run: Run, curves: Curves, name: str) -> Chart:
     ]
     caption = (
         f"OCR against {fault.name}: {count(len(texts), 'text')} "
-        f"({some_of(texts, _MOST_TEXTS_NAMED)})"
+        f"({some_of(texts, _MAX_TEXTS_NAMED)})"
     )
     steps = [f"{step} {fault.unit}" for step in curves.cer.index]
     table = Table(caption, headings("Backend", "Measure", *steps), rows)

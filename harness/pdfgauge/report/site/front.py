@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.factors import FACTORS, Effect, effect_of
 from pdfgauge.compare.groups import Group, mean_cer_by_group
 from pdfgauge.report.site import charts, tables
@@ -14,7 +14,7 @@ from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count
 
 _ANSWER_TAGS = ("script", "flow", "rendering", "corpus", "folder")
-_MOST_ANSWERS_A_TAG = 16
+_MAX_ANSWERS_A_TAG = 16
 
 _ABOUT_ANSWERS = (
     "CER is the share of characters that are still wrong after clean-up, with layout forgiven: 0 "
@@ -36,7 +36,7 @@ _METHOD = (
     "Each backend ran in a process of its own, and its output was scored untouched. A failure "
     "counts as an empty output, and means cap each document's CER at 1. A ranking holds only the "
     "backends that support all of its documents. Intervals come from a paired bootstrap over "
-    f"source texts, and need at least {FEWEST_SOURCES} of them. Times leave out start-up; "
+    f"source texts, and need at least {MIN_SOURCES} of them. Times leave out start-up; "
     "backends shared the machine if there was more than one job."
 )
 _LIMITS = (
@@ -88,7 +88,7 @@ def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
     chosen = [kind]
     for tag in _ANSWER_TAGS:
         values = [each for each in groups if (each.kind, each.tag) == (kind.kind, tag)]
-        if 1 < len(values) <= _MOST_ANSWERS_A_TAG:
+        if 1 < len(values) <= _MAX_ANSWERS_A_TAG:
             chosen += values
     return chosen
 

@@ -24,8 +24,8 @@ from pdfgauge.text.findings import KINDS
 # A row of scores.csv.
 Row = dict[Hashable, Any]
 
-_MOST_CHARACTERS = 20_000
-_MOST_STRANGE = 60
+_MAX_CHARACTERS = 20_000
+_MAX_STRANGE = 60
 _SAMPLE_NAME = re.compile(r"file\.(pdf|html)")
 _METRICS = {
     "cer": "CER",
@@ -118,7 +118,7 @@ def _difference(run: Run, document: str, backend: str, truth: Truth) -> Differen
         marked(theirs, "ins", frozenset(strange)),
         [
             ("" if is_hidden(character) else character, character_name(character), times)
-            for character, times in strange.most_common(_MOST_STRANGE)
+            for character, times in strange.most_common(_MAX_STRANGE)
         ],
         None if (start, output) == (truth.text, whole) else whole,
     )
@@ -126,9 +126,9 @@ def _difference(run: Run, document: str, backend: str, truth: Truth) -> Differen
 
 def _starts(truth: str, output: str) -> tuple[str, str]:
     """Long texts up to a place where they agree, so that the cut is not taken for an error."""
-    if len(truth) <= _MOST_CHARACTERS:
-        return truth, output[: 5 * _MOST_CHARACTERS]
-    agreed = landmarks(truth[:_MOST_CHARACTERS], output[: 5 * _MOST_CHARACTERS])
-    late = [each for each in agreed if each[0] > _MOST_CHARACTERS // 2]
-    here, there = late[-1] if late else (_MOST_CHARACTERS, _MOST_CHARACTERS)
+    if len(truth) <= _MAX_CHARACTERS:
+        return truth, output[: 5 * _MAX_CHARACTERS]
+    agreed = landmarks(truth[:_MAX_CHARACTERS], output[: 5 * _MAX_CHARACTERS])
+    late = [each for each in agreed if each[0] > _MAX_CHARACTERS // 2]
+    here, there = late[-1] if late else (_MAX_CHARACTERS, _MAX_CHARACTERS)
     return truth[:here], output[:there]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from pdfgauge.compare.advice import UNREADABLE, Advice, advise
-from pdfgauge.compare.bootstrap import FEWEST_SOURCES
+from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
@@ -17,7 +17,7 @@ from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.text.display import count, some_of
 
 _WORTH_CLEANING = 0.05
-_MOST_TIES_NAMED = 5
+_MAX_TIES_NAMED = 5
 
 
 def group_title(group: Group) -> str:
@@ -72,9 +72,9 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     if len(ranking.standings) == 1:
         return "No other backend is ranked."
     tied = [run.title(each.backend) for each in advice.best[1:]]
-    tie = f"Ties with {some_of(tied, _MOST_TIES_NAMED)}. " if tied else ""
+    tie = f"Ties with {some_of(tied, _MAX_TIES_NAMED)}. " if tied else ""
     if not ranking.has_intervals:
-        return f"{tie}Not proven: under {FEWEST_SOURCES} texts."
+        return f"{tie}Not proven: under {MIN_SOURCES} texts."
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
 
 

@@ -7,14 +7,14 @@ from itertools import islice
 
 from pdfgauge.backends.backend import Backend, Library, Request
 
-_MOST_PAGES = 8
+_MAX_PAGES = 8
 _PIXELS = 1200
 
 
 def draw_pages(request: Request) -> Iterator[str]:
     from pdfgauge.external.raster import previews
 
-    for image in islice(previews(request.pdf, _PIXELS), _MOST_PAGES):
+    for image in islice(previews(request.pdf, _PIXELS), _MAX_PAGES):
         image.save(file := BytesIO(), "WEBP", quality=70, method=0)
         yield b64encode(file.getvalue()).decode()
 

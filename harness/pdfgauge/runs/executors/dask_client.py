@@ -25,7 +25,7 @@ from pdfgauge.workers.worker import Extraction
 _CONNECT_SECONDS = 20
 # So that a worker's next task is there when it has finished one.
 _TASKS_A_THREAD = 2
-_MOST_TRIES = 5
+_MAX_TRIES = 5
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class _DaskStation:
         parcel = dask_worker.Parcel(
             self._plan, chosen.label if chosen.asked else None, document, order
         )
-        for _ in range(_MOST_TRIES):
+        for _ in range(_MAX_TRIES):
             try:
                 return self._result(self._client.submit(dask_worker.extract, parcel, pure=False))
             except (KilledWorker, dask_worker.LeaseEndedError):
@@ -133,7 +133,7 @@ class _DaskStation:
                     f"--scheduler {self._address}: the connection was lost; "
                     "run the same command to go on"
                 ) from None
-        raise InputError(f"workers were lost {_MOST_TRIES} times over with {chosen.label}")
+        raise InputError(f"workers were lost {_MAX_TRIES} times over with {chosen.label}")
 
     def stop(self) -> None:
         self._is_stopped = True

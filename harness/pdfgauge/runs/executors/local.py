@@ -13,7 +13,7 @@ from pdfgauge.backends.specs import Chosen
 from pdfgauge.workers.limits import Limits
 from pdfgauge.workers.worker import Extraction, Worker
 
-_LEAST_ROOM = 1_000_000
+_MIN_ROOM = 1_000_000
 
 
 class StoppedError(Exception):
@@ -108,5 +108,5 @@ def _check_room(attempt: Extraction, size: int) -> None:
     is_named = any(os.strerror(code) in attempt.message for code in (errno.ENOSPC, errno.EDQUOT))
     # Some programs write nothing, and say nothing.
     is_empty = attempt.status != "unsupported" and not attempt.text.strip()
-    if is_named or (is_empty and shutil.disk_usage(scratch).free < _LEAST_ROOM + size):
+    if is_named or (is_empty and shutil.disk_usage(scratch).free < _MIN_ROOM + size):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), scratch)

@@ -11,7 +11,7 @@ from pdfgauge.scoring.line_breaks import separators, without_separators
 
 # With so many different characters, as in CJK text, a short match is already telling.
 _LARGE_ALPHABET = 100
-_MOST_CANDIDATES = 8
+_MAX_CANDIDATES = 8
 _STEP = 128
 
 
@@ -76,8 +76,8 @@ def _matches(truth: str, output: str, shortest: int) -> list[_Match]:
             continue
         # Those just ahead come first, and so win a tie.
         ahead = bisect_left(candidates, expected)
-        nearby = candidates[ahead : ahead + _MOST_CANDIDATES]
-        nearby += candidates[max(ahead - _MOST_CANDIDATES, 0) : ahead]
+        nearby = candidates[ahead : ahead + _MAX_CANDIDATES]
+        nearby += candidates[max(ahead - _MAX_CANDIDATES, 0) : ahead]
         lengths = [_common_length(truth, place, output, start) for place in nearby]
         length = max(lengths)
         place = nearby[lengths.index(length)]

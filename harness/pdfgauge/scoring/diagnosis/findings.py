@@ -18,7 +18,7 @@ from pdfgauge.text.findings import EXCERPT, Finding, findings_of, quote
 from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
 from pdfgauge.text.scripts import script_of
 
-_MOST_CANDIDATES = 200
+_MAX_CANDIDATES = 200
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _MARK = regex.compile(r"\p{M}")
 _LAM_ALEF = regex.compile("(ل)([اأإآ])")
@@ -79,7 +79,7 @@ def _direction(diagnosis: Diagnosis) -> _Found:
         return line.after[:EXCERPT] in truth, min(len(line.before), EXCERPT)
 
     # Of each kind the last example stands.
-    for line in sorted(diagnosis.turned[:_MOST_CANDIDATES], key=clarity):
+    for line in sorted(diagnosis.turned[:_MAX_CANDIDATES], key=clarity):
         kind = "words-reversed" if line.turn is reverse_word_order else "letters-reversed"
         yield kind, _instead(line.before[-EXCERPT:], line.after[:EXCERPT])
 

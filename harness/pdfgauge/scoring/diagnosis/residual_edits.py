@@ -19,7 +19,7 @@ PLACEHOLDER = "\ufffd"
 _APART = 5
 _LONGEST_LOCAL_MOVE = 60
 _LONGEST_MOVE = 200
-_MOST_JOINED = 12
+_MAX_JOINED = 12
 _SAME_CHARACTERS = 0.9
 _SCRAMBLED = 0.3
 _SAID_TWICE = re.compile(r"(\S.{0,40}?) ?\1")
@@ -121,7 +121,7 @@ def _joined_where_balanced(groups: list[list[Edit]]) -> Iterator[list[Edit]]:
     ]
     start = 0
     while start < len(groups):
-        totals = list(accumulate(surplus[start : start + _MOST_JOINED]))
+        totals = list(accumulate(surplus[start : start + _MAX_JOINED]))
         end = start + (totals.index(0) if 0 in totals else 0)
         joined = [edit for group in groups[start : end + 1] for edit in group]
         # One letter lost here and gained there is chance.

@@ -13,7 +13,7 @@ _CHAIN = regex.compile(
     rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d{OPTIONAL_SPACE}{OPTIONAL_HYPHEN}]--[{UNSPACED_CLASS}]]*"
 )
 _UNSPACED_RUN = regex.compile(f"[{UNSPACED_CLASS}]+")
-_MOST_LINES_IN_A_WORD = 8
+_MAX_LINES_IN_A_WORD = 8
 
 
 def search_recall(truth: str, output: str) -> float | None:
@@ -46,7 +46,7 @@ def _chains(marked: str) -> tuple[set[str], list[list[str]]]:
 
 def _joinings(pieces: list[str]) -> Iterator[tuple[str, list[str]]]:
     for start in range(len(pieces)):
-        for end in range(start + 1, min(start + _MOST_LINES_IN_A_WORD, len(pieces)) + 1):
+        for end in range(start + 1, min(start + _MAX_LINES_IN_A_WORD, len(pieces)) + 1):
             yield "".join(pieces[start:end]), pieces[start:end]
 
 

@@ -8,7 +8,7 @@ from pdfgauge.compare.groups import group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import rank
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
-from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS
 
 
 def results(texts=None, **cer_by_backend):

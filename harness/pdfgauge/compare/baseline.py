@@ -14,7 +14,7 @@ from pdfgauge.files import atomic_write
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
-from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.workers.worker import Status
 
 # One character of the longest text that we score still shows.

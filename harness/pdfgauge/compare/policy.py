@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pdfgauge.errors import InputError
-from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS
 
 # One wrong digit is only 0.0016 of a page, so values and rows may not fall at all.
 DEFAULT_TOLERANCES = {"cer": 0.002, "cer_strict": 0.002, "value_recall": 0.0, "row_recall": 0.0}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pdfgauge.corpus.truth_files import TRUTH_MARK
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.page import SUFFIXES as WEB_SUFFIXES
+from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import log
 
 
@@ -41,7 +41,7 @@ def documents_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
         named = {each.casefold().removesuffix(TRUTH_MARK) for each in texts}
         free = named - {each.casefold() for each in pdfs}
         pages = [path for path in paths if _stem(path).casefold() in free]
-        yield from _with_truths(_by_stem(pages, *WEB_SUFFIXES), texts)
+        yield from _with_truths(_by_stem(pages, *FileType.HTML.suffixes), texts)
 
 
 def _with_truths(

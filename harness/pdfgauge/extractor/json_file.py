@@ -16,8 +16,14 @@ _START = '{"format": 1, "pages": ['
 
 def page_json(page: Page) -> str:
     return (
-        ("," if page.number > 1 else _START) + "\n" + json.dumps(asdict(page), ensure_ascii=False)
+        ("," if page.number > 1 else _START)
+        + "\n"
+        + json.dumps(asdict(page, dict_factory=_of_format_1), ensure_ascii=False)
     )
+
+
+def _of_format_1(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if name not in ("level", "marker", "spans")}
 
 
 def json_end(pdf: playa.Document | None) -> Iterator[str]:

@@ -1,17 +1,31 @@
-"""What the extractor finds. Boxes are left, top, right, bottom, in points from the top left."""
+"""A document has pages, a page has blocks, and a table's block has cells.
+
+A box is left, top, right and bottom, in points from the top left of the page. Text that was never
+placed on a page, such as that of a truth or a web page, has `NO_BOX` and no lines.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pdfgauge.text.display import count
-
 Box = tuple[float, float, float, float]
 Direction = Literal["ltr", "rtl", "ttb"]
-Role = Literal["paragraph", "heading", "table", "footnote", "ruby", "running-head", "page-number"]
+Role = Literal[
+    "paragraph", "heading", "list-item", "table", "footnote", "ruby", "running-head", "page-number"
+]
 
 FURNITURE = ("running-head", "page-number")
-_UNSURE = 0.5
+NO_BOX: Box = (0, 0, 0, 0)
+_MIN_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A piece of a block's text, perhaps with a ruby reading over it or a note after it."""
+
+    text: str
+    ruby: str = ""
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -46,31 +60,37 @@ class Doubt:
 
 @dataclass(slots=True)
 class Cell:
-    """Columns are counted in the table's direction, from 0."""
+    """A table's cell, which may be empty. Rows and columns count from 0, in reading order."""
 
     text: str
     row: int
     column: int
-    row_span: int
-    column_span: int
-    box: Box
+    row_span: int = 1
+    column_span: int = 1
+    box: Box = NO_BOX
 
 
 @dataclass(slots=True)
 class Block:
     role: Role
     text: str
-    box: Box
-    direction: Direction
-    lines: list[Line]
+    box: Box = NO_BOX
+    direction: Direction = "ltr"
+    lines: list[Line] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
+    # A heading's depth, from 1. It is 0 where the depth is unknown.
+    level: int = 0
+    # A list item's bullet or number, which is not part of its text.
+    marker: str = ""
+    # The text in pieces, where its source marks ruby or notes.
+    spans: tuple[Span, ...] = ()
 
 
 @dataclass(slots=True)
 class Page:
-    number: int
-    width: float
-    height: float
+    number: int = 1
+    width: float = 0
+    height: float = 0
     blocks: list[Block] = field(default_factory=list)
     status: Literal["ok", "blank", "no-text-layer", "damaged"] = "ok"
     damage: str = ""
@@ -92,10 +112,10 @@ class Page:
 
     @property
     def confidence(self) -> float | None:
-        """The mean over the characters that OCR read, if there are any."""
-        lines = [each for block in self.blocks for each in block.lines if isinstance(each, OcrLine)]
-        size = sum(len(each.text) for each in lines)
-        return sum(len(each.text) * each.confidence for each in lines) / size if size else None
+        """OCR's mean confidence in the characters that it read, or None if it read none."""
+        lines = [line for block in self.blocks for line in block.lines if isinstance(line, OcrLine)]
+        size = sum(len(line.text) for line in lines)
+        return sum(len(line.text) * line.confidence for line in lines) / size if size else None
 
     def warnings(self) -> Iterator[str]:
         if self.status == "damaged":
@@ -104,12 +124,13 @@ class Page:
             yield f"it needs OCR, but {self.unread}"
         elif self.status == "no-text-layer":
             yield "no text layer; it needs OCR"
-        if (confidence := self.confidence) is not None and confidence < _UNSURE:
+        if (confidence := self.confidence) is not None and confidence < _MIN_CONFIDENCE:
             yield "OCR is unsure of most of its text"
         elif self.review:
             yield "OCR may have misread numbers or words; the JSON lists them under `review`"
         if self.unmapped_glyphs:
-            yield f"{count(self.unmapped_glyphs, 'glyph')} with no character, written as U+FFFD"
+            glyphs = "glyph" if self.unmapped_glyphs == 1 else "glyphs"
+            yield f"{self.unmapped_glyphs:,} {glyphs} with no character, written as U+FFFD"
 
 
 @dataclass(frozen=True)
@@ -119,9 +140,13 @@ class Document:
 
     @property
     def text(self) -> str:
-        """With a form feed between pages."""
+        """The text of all pages, with a form feed between them."""
         return "\f".join(page.text(running_heads=self.running_heads) for page in self.pages)
 
     @property
+    def blocks(self) -> list[Block]:
+        return [block for page in self.pages for block in page.blocks]
+
+    @property
     def warnings(self) -> list[str]:
-        return [f"page {page.number}: {each}" for page in self.pages for each in page.warnings()]
+        return [f"page {page.number}: {text}" for page in self.pages for text in page.warnings()]

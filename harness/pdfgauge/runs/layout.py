@@ -10,7 +10,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.files import encode
 from pdfgauge.runs.records import RunRecord
 from pdfgauge.scoring.causes import CAUSES
-from pdfgauge.scoring.scorer import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS
 
 RECORD = "run.json"
 SCORES = "scores.csv"

@@ -12,6 +12,7 @@ from pdfgauge.scoring.diagnosis.attribution import diagnose
 from pdfgauge.scoring.diagnosis.findings import find
 from pdfgauge.scoring.graphemes import one_character_each
 from pdfgauge.scoring.line_breaks import LoneLines, shortest_reading
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.metrics.row_recall import row_recall, table_rows
 from pdfgauge.scoring.metrics.search_recall import search_recall
 from pdfgauge.scoring.metrics.token_ratio import token_ratio
@@ -19,8 +20,6 @@ from pdfgauge.scoring.metrics.value_recall import value_recall
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT
 from pdfgauge.scoring.settings import Settings, Unit
 from pdfgauge.text.findings import Finding
-
-METRICS = ("cer", "cer_strict", "wer", "search_recall", "value_recall", "row_recall", "token_ratio")
 
 
 @dataclass(frozen=True)

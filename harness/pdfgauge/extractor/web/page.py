@@ -4,15 +4,9 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 
-SUFFIXES = (".html", ".htm", ".xhtml")
+from pdfgauge.model.file_types import FileType
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
-# A user and password, and any parameter whose name suggests a secret.
-_SECRETS = re.compile(
-    r"(?<=://)[^/\s]*@|(?<=[?&#;])[^=&#\s]*(?:key|token|secret|pass|pwd|auth|sig|cred|sess|code|jwt)"
-    r"[^=&#\s]*=[^&#\s]*&?",
-    re.IGNORECASE,
-)
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"
     rb"<(?:!doctype\s+html|html|head|body|meta|title)[\s>]",
@@ -24,17 +18,14 @@ def is_url(source: str) -> bool:
     return bool(_URL.match(source))
 
 
-def without_secrets(text: str) -> str:
-    """A URL, or a message that quotes one."""
-    return _SECRETS.sub("", text).rstrip("?&#")
-
-
 def is_web_page(name: str, head: bytes) -> bool:
     """By the file's name, or else by its first bytes."""
     if head.startswith(b"%PDF-"):
         return False
     # Without its NULs, markup in UTF-16 reads as ASCII.
-    return name.lower().endswith(SUFFIXES) or bool(_HTML.match(head.replace(b"\0", b"")))
+    return name.lower().endswith(FileType.HTML.suffixes) or bool(
+        _HTML.match(head.replace(b"\0", b""))
+    )
 
 
 @dataclass(frozen=True)

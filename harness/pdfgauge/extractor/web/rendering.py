@@ -10,8 +10,9 @@ from pdfgauge.errors import InputError
 from pdfgauge.external import chromium
 from pdfgauge.external.programs import ProgramError
 from pdfgauge.extractor.web.markup import read_markup
-from pdfgauge.extractor.web.page import Rendering, WebPage, without_secrets
+from pdfgauge.extractor.web.page import Rendering, WebPage
 from pdfgauge.extractor.web.sources import check_response, check_size, read_html
+from pdfgauge.text.urls import without_secrets
 
 _PAUSE_SECONDS = 0.25
 _MAX_PAUSES = 20

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from w3lib.encoding import html_to_unicode
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.page import without_secrets
+from pdfgauge.text.urls import without_secrets
 
 if TYPE_CHECKING:
     import httpx2

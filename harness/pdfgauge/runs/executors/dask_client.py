@@ -15,11 +15,11 @@ from distributed.comm.addressing import resolve_address
 from pdfgauge.backends.fingerprints import Pin, digest_of
 from pdfgauge.backends.specs import Chosen
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.page import without_secrets
 from pdfgauge.progress import log
 from pdfgauge.runs.executors import dask_worker
 from pdfgauge.runs.executors.local import Order, Station, StoppedError
 from pdfgauge.text.display import cause_of
+from pdfgauge.text.urls import without_secrets
 from pdfgauge.workers.worker import Extraction
 
 _CONNECT_SECONDS = 20

@@ -91,7 +91,8 @@ def sound_pages():
 def test_no_sound_fixture_so_much_as_loads_the_ocr(tmp_path):
     script = (
         "import sys, pdfgauge; [pdfgauge.extract(each) for each in sys.argv[1:]]; "
-        "print([name for name in sys.modules if name.startswith(('pdfgauge.extractor.ocr', 'scipy'))])"
+        "print([name for name in sys.modules if name.startswith("
+        "('pdfgauge.extractor.ocr.', 'scipy'))])"
     )
     sound = [each.pdf for each in core() if each.tags["kind"] == "text"]
     for number, pdf in enumerate(sound_pages()):

@@ -32,12 +32,7 @@ from pdfgauge.external.programs import version_of
 from pdfgauge.files import sha256_of
 
 _PACKAGE = Path(__file__).parents[1]
-_UNDER_EVERY_ADAPTER = (
-    "backends/serve.py",
-    "backends/own.py",
-    "backends/ocr_models.py",
-    "programs/*.py",
-)
+_UNDER_EVERY_ADAPTER = ("workers", "backends/user_tools.py", "backends/ocr_models.py", "external")
 _UNDER_OURS = ("extractor", "formats", "model", "text", "errors.py", "files.py", "jobs.py")
 # Other files that a command names may be those that it writes.
 _CODE_OR_SETTINGS = re.compile(r"\.(?:py|sh|js|jar|rb|pl|toml|ya?ml|ini|cfg|conf|json)$")

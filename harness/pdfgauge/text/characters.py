@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import regex
+
 TATWEEL = "\u0640"
 SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010" + SOFT_HYPHEN
@@ -20,6 +22,10 @@ RIGHT_TO_LEFT_CLASS = r"\p{Bidi_Class=R}\p{Bidi_Class=AL}"
 UNSPACED_CLASS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ーｰﾞﾟ"
 CJK_PUNCTUATION_CLASS = "\u3001-\u303f\u3099-\u309c゠・\ufe10-\ufe1f\ufe30-\ufe6f\uff01-\uffee"
 CJK_CLASS = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}"
+CJK_CHARACTER = regex.compile(f"[{CJK_CLASS}]")
+# What an extractor writes for a glyph with no character, and codes that mean nothing to a reader.
+REPLACEMENT = "\ufffd"
+PRIVATE_USE_CLASS = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 
 # Each radical of the CJK Radicals Supplement with its ideograph, as Unicode's
 # Equivalent_Unified_Ideograph property gives it. NFKC maps only two of them.

@@ -6,6 +6,9 @@ from dataclasses import asdict, dataclass, field
 
 from pdfgauge.model.file_types import FileType
 
+# Seconds for a page to load.
+DEFAULT_TIMEOUT = 30
+
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.page import WebPage, is_url
+from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage, is_url
 from pdfgauge.text.urls import without_secrets
 
 
@@ -14,7 +14,7 @@ def read_web(
     *,
     render: bool = False,
     wait_for: str | None = None,
-    timeout: float = 30,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> WebPage:
     """A string is a URL. `wait_for` is a CSS selector, and `timeout` is for all of the loading."""
     if not 0 < timeout < math.inf:

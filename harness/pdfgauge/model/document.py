@@ -26,6 +26,8 @@ class Span:
     text: str
     ruby: str = ""
     note: str = ""
+    # The footnote's number, where one is printed after the text.
+    note_number: int = 0
 
 
 @dataclass(slots=True)

@@ -149,3 +149,13 @@ def test_a_baseline_is_sorted_and_the_same_each_time(bench, tmp_path):
     assert path.read_text() == first
     assert json.dumps(json.loads(first)) == json.dumps(json.loads(first), sort_keys=True)
     assert first.count('"dir:outputs": {"') == 2
+
+
+def test_a_metric_may_be_absent_from_a_whole_baseline_but_not_from_one_result(bench):
+    baseline = Baseline.of(run := bench())
+    first, second = (document.results["dir:outputs"] for document in baseline.documents.values())
+    del first.metrics["row_recall"]
+    assert gate(run, baseline).exit_code == 3
+    del second.metrics["row_recall"]
+    outcome = gate(run, baseline)
+    assert (outcome.exit_code, outcome.unmeasured) == (0, ["row_recall, in the baseline"])

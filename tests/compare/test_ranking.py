@@ -40,7 +40,8 @@ def test_means_are_capped_and_results_are_counted():
     assert (first.backend, first.cer) == ("a", pytest.approx(1.1 / 3))
     assert (first.wins, first.ties, first.losses, first.failures) == (1, 2, 0, 0)
     assert (second.wins, second.ties, second.losses, second.failures) == (0, 2, 1, 1)
-    assert (first.seconds_per_page, first.main_cause, first.value_recall) == (0.5, "order", None)
+    assert (first.seconds_per_page, first.main_cause) == (0.5, "order")
+    assert first.means["value_recall"] is None
 
 
 def test_a_steady_small_lead_wins_since_the_draws_are_paired():

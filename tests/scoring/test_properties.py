@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from samples import all_texts, rewrap, texts_by_script
 
 import pdfgauge
-from pdfgauge.scoring.alignment import fit
+from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.line_breaks import MARKER, READINGS, mark_breaks
 
 # Characters that some rule treats specially, to be met far more often than by chance.
@@ -80,7 +80,7 @@ def test_clean_is_idempotent(text, nfkc):
 @given(st.text("abc ", max_size=60), st.text("abc ", max_size=60))
 def test_the_distance_is_exact_where_no_break_offers_a_choice(truth, output):
     truth, output = mark_breaks(truth), mark_breaks(output)
-    assert fit(truth, output).distance == plain_distance(truth, output)
+    assert align(truth, output).distance == plain_distance(truth, output)
 
 
 def test_the_hint_does_not_change_a_long_distance():
@@ -90,7 +90,7 @@ def test_the_hint_does_not_change_a_long_distance():
         output = "".join(
             random.choice(["", "x", "yz"]) if random.random() < rate else c for c in truth
         )
-        assert fit(truth, output).distance == plain_distance(truth, output)
+        assert align(truth, output).distance == plain_distance(truth, output)
 
 
 _few_choices = st.text("あいa1 \n-", max_size=14).filter(
@@ -103,11 +103,11 @@ _few_choices = st.text("あいa1 \n-", max_size=14).filter(
 def test_the_distance_is_never_below_the_best_of_all_readings(truth, output):
     truth, output = mark_breaks(truth), mark_breaks(output)
     best = min(plain_distance(*pair) for pair in product(readings(truth), readings(output)))
-    fitted = fit(truth, output)
-    assert fitted.truth in readings(truth)
-    assert fitted.output in readings(output)
-    assert fitted.distance >= plain_distance(fitted.truth, fitted.output) >= best
-    assert (fitted.distance == 0) == (best == 0)
+    alignment = align(truth, output)
+    assert alignment.truth in readings(truth)
+    assert alignment.output in readings(output)
+    assert alignment.distance >= plain_distance(alignment.truth, alignment.output) >= best
+    assert (alignment.distance == 0) == (best == 0)
 
 
 _plain_line = st.lists(st.text("abcשלב日本1.", min_size=1, max_size=6), min_size=1).map(" ".join)
@@ -150,4 +150,4 @@ def test_a_long_wrapped_text_is_charged_only_for_its_errors(script):
     ]
     for at in inner:
         output[at] = "#"
-    assert fit(mark_breaks(truth), mark_breaks("".join(output))).distance == len(inner) > 10
+    assert align(mark_breaks(truth), mark_breaks("".join(output))).distance == len(inner) > 10

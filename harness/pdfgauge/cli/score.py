@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -36,4 +35,4 @@ def score(
     result = scorer.score(
         known, extracted, profile=profile, unit=unit, markdown=markdown, tokenizer=tokenizer
     )
-    print(json.dumps(asdict(result), indent=1) if as_json else explanation(result))
+    print(json.dumps(result.as_dict(), indent=1) if as_json else explanation(result))

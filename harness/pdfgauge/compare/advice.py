@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from pdfgauge.compare.policy import DEFAULT_TOLERANCES
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
 
 # A text with every second character wrong is of no use to anyone.
 UNREADABLE = 0.5
 # Without intervals, means tie where they differ by less than the gate's tolerance.
-_TIE = 0.002
+_TIE = DEFAULT_TOLERANCES["cer"]
 _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0")
 
 

@@ -87,6 +87,11 @@ class Baseline(Record):
             },
         )
 
+    def measured_metrics(self) -> set[str]:
+        """Return the metrics that at least one result has."""
+        results = (document.results.values() for document in self.documents.values())
+        return {metric for entries in results for entry in entries for metric in entry.metrics}
+
     def write(self, path: Path) -> None:
         if path.exists() and path.stat().st_size:
             try:

@@ -1,14 +1,15 @@
 """Holding each result of a run to a baseline."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
-from pdfgauge.compare.policy import Policy, is_recall
+from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES, Cause
+from pdfgauge.scoring.metrics.registry import METRICS
 
 
 class State(StrEnum):
@@ -22,6 +23,7 @@ class State(StrEnum):
 
 
 _REGRESSIONS = (State.NEWLY_FAILING, State.WORSE, State.PAST_LIMIT)
+_MISSING = "is missing from the run or the baseline"
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class Outcome:
     # Why the run, or a part of it, cannot be held to the baseline.
     obstacles: list[str]
     # Such as "pypdf 6.5.0 → 6.6.0", for each extractor or dependency whose version moved.
-    upgrades: list[str]
+    upgrades: list[str] = field(default_factory=list)
+    # The gated metrics that only the run or only the baseline has at all.
+    unmeasured: list[str] = field(default_factory=list)
 
     @property
     def regressions(self) -> list[Verdict]:
@@ -80,7 +84,7 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         current = Baseline.of(run)
         _check_same_rules(baseline, current, policy)
     except NotComparableError as error:
-        return Outcome([], [str(error)], [])
+        return Outcome([], [str(error)])
     obstacles = [
         f"the run lacks the {what} {name}"
         for what, before, after in (
@@ -90,7 +94,8 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         for name in before
         if name not in after
     ]
-    verdicts = []
+    verdicts, unmeasured = [], set()
+    comparable = baseline.measured_metrics() & current.measured_metrics()
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
@@ -106,11 +111,13 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
                     verdicts.append(
                         Verdict(name, backend, *_compare(before, after, policy), before, after)
                     )
-                    obstacles += (
-                        f"{metric} of {backend} on {name} is missing from the run or the baseline"
-                        for metric in policy.tolerances
-                        if before and (metric in before.metrics) != (metric in after.metrics)
-                    )
+                    one_sided = before.metrics.keys() ^ after.metrics.keys() if before else set()
+                    for metric in filter(one_sided.__contains__, policy.tolerances):
+                        if metric in comparable or METRICS[metric].is_required:
+                            obstacles.append(f"{metric} of {backend} on {name} {_MISSING}")
+                        else:
+                            side = "baseline" if metric in after.metrics else "run"
+                            unmeasured.add(f"{metric}, in the {side}")
                 elif before:
                     obstacles.append(f"{backend} no longer supports {name}")
     if not any(each.before for each in verdicts):
@@ -120,7 +127,9 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
     ):
         obstacles.append("nothing was compared: every result fails, in the baseline too")
     verdicts.sort(key=lambda each: (list(State).index(each.state), -_size(each)))
-    return Outcome(verdicts, obstacles, sorted(set(_upgrades(baseline, current))))
+    return Outcome(
+        verdicts, obstacles, sorted(set(_upgrades(baseline, current))), sorted(unmeasured)
+    )
 
 
 def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> None:
@@ -128,12 +137,12 @@ def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> 
         raise NotComparableError(
             f"the scoring signature is {current.signature}, and the baseline's {baseline.signature}"
         )
-    if "token_ratio" in {*policy.limits, *policy.tolerances} and (
-        not current.tokenizer or current.tokenizer != baseline.tokenizer
-    ):
-        raise NotComparableError(
-            "token_ratio needs the same --tokenizer in the run and the baseline"
-        )
+    has_same_tokenizer = current.tokenizer and current.tokenizer == baseline.tokenizer
+    for name in (*policy.limits, *policy.tolerances):
+        if METRICS[name].needs_tokenizer and not has_same_tokenizer:
+            raise NotComparableError(
+                f"{name} needs the same --tokenizer in the run and the baseline"
+            )
 
 
 def _compare(before: Entry | None, after: Entry, policy: Policy) -> tuple[State, list[Move]]:
@@ -166,12 +175,13 @@ def _compare(before: Entry | None, after: Entry, policy: Policy) -> tuple[State,
 
 def _best_and_worst(entry: Entry, metric: str) -> tuple[float, float] | None:
     ends = entry.range_of(metric)
-    return ends[::-1] if ends and is_recall(metric) else ends
+    return ends[::-1] if ends and METRICS[metric].higher_is_better else ends
 
 
 def _excess(metric: str, value: float, reference: float) -> float:
     """By how much the value is worse than the reference."""
-    return round(reference - value if is_recall(metric) else value - reference, DECIMALS)
+    excess = reference - value if METRICS[metric].higher_is_better else value - reference
+    return round(excess, DECIMALS)
 
 
 def _size(verdict: Verdict) -> float:

@@ -7,13 +7,9 @@ from dataclasses import dataclass
 from pdfgauge.errors import InputError
 from pdfgauge.scoring.metrics.registry import METRICS
 
-# One wrong digit is only 0.0016 of a page, so values and rows may not fall at all.
-DEFAULT_TOLERANCES = {"cer": 0.002, "cer_strict": 0.002, "value_recall": 0.0, "row_recall": 0.0}
-
-
-def is_recall(metric: str) -> bool:
-    """Whether more is better."""
-    return metric.endswith("_recall")
+DEFAULT_TOLERANCES = {
+    name: metric.tolerance for name, metric in METRICS.items() if metric.tolerance is not None
+}
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,9 @@ class Policy:
     ) -> "Policy":
         _check("tolerance", tolerance or {}, METRICS)
         _check("ignore", dict.fromkeys(ignore, 0), METRICS)
-        _check("ceiling", ceiling or {}, [each for each in METRICS if not is_recall(each)])
-        _check("floor", floor or {}, list(filter(is_recall, METRICS)))
+        with_floor = [name for name, metric in METRICS.items() if metric.higher_is_better]
+        _check("ceiling", ceiling or {}, [name for name in METRICS if name not in with_floor])
+        _check("floor", floor or {}, with_floor)
         tolerances = {**DEFAULT_TOLERANCES, **(tolerance or {})}
         return cls(
             {metric: value for metric, value in tolerances.items() if metric not in ignore},

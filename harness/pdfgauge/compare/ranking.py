@@ -13,6 +13,7 @@ from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
+from pdfgauge.scoring.metrics.registry import METRICS
 
 # Means that differ by less are the same sum taken in another order.
 _DECIMALS = 12
@@ -28,11 +29,8 @@ class Standing:
     cer: float
     interval: tuple[float, float] | None
     is_behind_leader: bool
-    cer_strict: float
-    search_recall: float | None
-    value_recall: float | None
-    row_recall: float | None
-    token_ratio: float | None
+    # Each metric's mean by name, or None where it was not measured.
+    means: dict[str, float | None]
     wins: int
     ties: int
     losses: int
@@ -40,6 +38,10 @@ class Standing:
     seconds_per_page: float | None
     # They sum to `cer_strict`.
     causes: dict[Cause, float]
+
+    @property
+    def cer_strict(self) -> float:
+        return self.means["cer_strict"] or 0.0
 
     @property
     def main_cause(self) -> Cause | None:
@@ -79,7 +81,8 @@ class Ranking:
 def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
     """Documents × backends, with NaN for an unsupported document."""
     rows = scores[scores["document"].isin([each.name for each in documents])]
-    return rows.pivot(index="document", columns="backend", values="cer").clip(upper=1)
+    cer = rows.pivot(index="document", columns="backend", values="cer")
+    return cer.clip(upper=METRICS["cer"].cap)
 
 
 def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
@@ -131,11 +134,7 @@ def rank(
             cer=float(means[backend]),
             interval=bounds,
             is_behind_leader=is_behind,
-            cer_strict=own["cer_strict"],
-            search_recall=own.get("search_recall"),
-            value_recall=own.get("value_recall"),
-            row_recall=own.get("row_recall"),
-            token_ratio=own.get("token_ratio"),
+            means={name: own.get(name) for name in METRICS},
             wins=int(wins.get(backend, 0)),
             ties=int(ties.get(backend, 0)),
             losses=int(len(cer) - wins[backend] - ties[backend]) if is_ranked else 0,
@@ -155,10 +154,10 @@ def _source(document: DocumentRecord) -> str:
 
 def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Each backend's means. Causes are capped with their sum, so no one flood of junk decides."""
-    strict = results[["cer_strict", *CAUSE_COLUMNS.values()]]
-    capped = strict.div(results["cer_strict"].clip(lower=1), axis="index")
-    others = results[["search_recall", "value_recall", "row_recall", "token_ratio"]]
-    means = capped.join(others).groupby(results["backend"]).mean()
+    capped = pd.DataFrame({name: results[name].clip(upper=METRICS[name].cap) for name in METRICS})
+    excess = (results["cer_strict"] / METRICS["cer_strict"].cap).clip(lower=1)
+    causes = results[list(CAUSE_COLUMNS.values())].div(excess, axis="index")
+    means = capped.join(causes).groupby(results["backend"]).mean()
     return {
         str(backend): {str(name): mean for name, mean in row.items() if not math.isnan(mean)}
         for backend, row in means.to_dict("index").items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score
 
 
@@ -12,9 +13,9 @@ def explanation(score: Score) -> str:
 def _lines(score: Score) -> Iterator[str]:
     for name, value in score.metrics.items():
         if value is not None:
-            yield f"{name:<15}{value:.4f}"
-        elif name != "token_ratio":
-            yield f"{name:<15}nothing to measure"
+            yield f"{name:<14} {value:.4f}"
+        elif not METRICS[name].needs_tokenizer:
+            yield f"{name:<14} nothing to measure"
     if score.cer_strict:
         yield "\nCauses of cer_strict"
         for cause, share in sorted(score.causes.items(), key=lambda entry: -entry[1]):

@@ -73,6 +73,7 @@ def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
     improved = [each for each in outcome.verdicts if each.state in (State.FIXED, State.BETTER)]
     lists = {
         "Could not compare": outcome.obstacles,
+        "Not measured": outcome.unmeasured,
         "Versions": outcome.upgrades,
         "Improved": [f"{_title(each)}: {change_of(each)}" for each in improved],
         "New": [_title(each) for each in outcome.verdicts if each.state is State.NEW],

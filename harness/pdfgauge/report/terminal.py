@@ -20,6 +20,8 @@ from pdfgauge.report.wording import (
 )
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.metrics.registry import metrics_shown_in
 from pdfgauge.text.display import count, printable
 
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
@@ -88,10 +90,10 @@ def _cells(run: Run, standing: Standing) -> dict[str, str]:
         "backend": run.title(standing.backend),
         "CER": figure(standing.cer),
         "95% range": interval(standing),
-        "strict": figure(standing.cer_strict),
-        "search": figure(standing.search_recall, 2),
-        "values": figure(standing.value_recall, 2),
-        "tokens": figure(standing.token_ratio, 2),
+        **{
+            metric.short_title: figure(standing.means[metric.name], metric.terminal_decimals)
+            for metric in metrics_shown_in(ShownIn.TERMINAL)
+        },
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if standing.rank else "-",
         "fail": str(standing.failures),
         "ms/pg": milliseconds(standing.seconds_per_page),

@@ -41,7 +41,7 @@ _MAX_COMBINATIONS = 64
 _MAX_WORK = 10**8
 
 
-class Fit(NamedTuple):
+class Alignment(NamedTuple):
     truth: str
     output: str
     distance: int
@@ -74,17 +74,17 @@ class _Marked:
         return self.has_markers and _SEPARATOR.search(other.shortest) is not None
 
 
-def fit(marked_truth: str, marked_output: str, at_most: int | None = None) -> Fit:
+def align(marked_truth: str, marked_output: str, at_most: int | None = None) -> Alignment:
     """A distance above `at_most` need not be exact."""
     truth, output = _Marked(marked_truth), _Marked(marked_output)
     if truth.shortest == output.shortest:
-        return Fit(truth.shortest, output.shortest, 0)
+        return Alignment(truth.shortest, output.shortest, 0)
     if not (truth.may_gain_against(output) or output.may_gain_against(truth)):
         errors = distance(truth.shortest, output.shortest, at_most)
-        return Fit(truth.shortest, output.shortest, errors)
+        return Alignment(truth.shortest, output.shortest, errors)
     if (common := _common_reading(marked_truth, marked_output)) is not None:
-        return Fit(common, common, 0)
-    return _fit_stretches(truth, output, at_most)
+        return Alignment(common, common, 0)
+    return _align_stretches(truth, output, at_most)
 
 
 def _common_reading(truth: str, output: str) -> str | None:
@@ -100,7 +100,7 @@ def _common_reading(truth: str, output: str) -> str | None:
     for place in sorted(ours.keys() | theirs.keys()):
         if (own := ours.get(place, "")) == " " == theirs.get(place):
             separator = own
-        elif (best := fit_stretch(own, theirs.get(place, ""))).distance:
+        elif (best := align_stretch(own, theirs.get(place, ""))).distance:
             return None
         else:
             separator = best.truth
@@ -109,7 +109,7 @@ def _common_reading(truth: str, output: str) -> str | None:
     return "".join(pieces) + letters[done:]
 
 
-def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
+def _align_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Alignment:
     truth_pieces: list[str] = []
     output_pieces: list[str] = []
     truth_done = output_done = total = 0
@@ -119,9 +119,9 @@ def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
             truth.has_marker(top, bottom) or output.has_marker(left, right)
         ):
             continue
-        alignment = edits(truth.shortest[top:bottom], output.shortest[left:right])
-        total += len(alignment)
-        for start, end, output_start, output_end in _stretches(alignment, top, left):
+        operations = edits(truth.shortest[top:bottom], output.shortest[left:right])
+        total += len(operations)
+        for start, end, output_start, output_end in _stretches(operations, top, left):
             if not (truth.has_marker(start, end) or output.has_marker(output_start, output_end)):
                 continue
             if truth_pieces and (start == truth_done or output_start == output_done):
@@ -129,7 +129,9 @@ def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
             plain = truth.shortest[start:end], output.shortest[output_start:output_end]
             if not _SEPARATOR.search("".join(plain)):
                 continue
-            best = fit_stretch(truth.between(start, end), output.between(output_start, output_end))
+            best = align_stretch(
+                truth.between(start, end), output.between(output_start, output_end)
+            )
             total -= Levenshtein.distance(*plain) - best.distance
             truth_pieces += [truth.shortest[truth_done:start], best.truth]
             output_pieces += [output.shortest[output_done:output_start], best.output]
@@ -139,7 +141,7 @@ def _fit_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Fit:
     if len(corners) > 2:
         # The sections only guide the choices; their sum may be above the distance.
         total = distance(first, second, at_most)
-    return Fit(first, second, total)
+    return Alignment(first, second, total)
 
 
 def _corners(truth: str, output: str) -> list[tuple[int, int]]:
@@ -158,13 +160,13 @@ def _corners(truth: str, output: str) -> list[tuple[int, int]]:
     return [*corners[: max(len(corners) - 1, 1)], (len(truth), len(output))]
 
 
-def _stretches(alignment: Editops, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
+def _stretches(operations: Editops, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
     """Start and end, in the truth and in the output, of each stretch that holds edits.
 
     At least one character lies between two of them, so no marker is in both.
     """
     start, output_start = top, left
-    for block in alignment.as_matching_blocks():
+    for block in operations.as_matching_blocks():
         size, here = block.size, top + block.a
         if size >= _ANCHOR:
             there = left + block.b
@@ -176,16 +178,16 @@ def _stretches(alignment: Editops, top: int, left: int) -> Iterator[tuple[int, i
             start, output_start = here + size, there + size
 
 
-def fit_stretch(truth: str, output: str) -> Fit:
-    """Fit two short marked texts, by trying their readings."""
+def align_stretch(truth: str, output: str) -> Alignment:
+    """Alignment two short marked texts, by trying their readings."""
     if truth == output:
-        return Fit(shortest_reading(truth), shortest_reading(output), 0)
+        return Alignment(shortest_reading(truth), shortest_reading(output), 0)
     ours = _options(truth, output)
     options = ours + _options(output, truth)
 
-    def attempt(chosen: tuple[str, ...]) -> Fit:
+    def attempt(chosen: tuple[str, ...]) -> Alignment:
         first, second = "".join(chosen[: len(ours)]), "".join(chosen[len(ours) :])
-        return Fit(first, second, Levenshtein.distance(first, second))
+        return Alignment(first, second, Levenshtein.distance(first, second))
 
     open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
     if prod(len(options[index]) for index in open_choices) <= _MAX_COMBINATIONS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.formats.markdown import plain_text
-from pdfgauge.scoring.alignment import fit
+from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.distance import edits
 from pdfgauge.scoring.line_breaks import LoneLines
 from pdfgauge.scoring.normalization import STRICT
@@ -30,11 +30,16 @@ def locate_errors(
 ) -> tuple[Located, Located]:
     strict = STRICT[profile]
     read = plain_text(output, truth.text) if markdown else output
-    fitted = fit(*strict.mark(*strict.unmarked(truth, read), LoneLines.SPACED))
-    lost, added = bytearray(b"\x01" * len(fitted.truth)), bytearray(b"\x01" * len(fitted.output))
-    for here, there, size in edits(fitted.truth, fitted.output).as_matching_blocks():
+    alignment = align(*strict.mark(*strict.unmarked(truth, read), LoneLines.SPACED))
+    lost, added = (
+        bytearray(b"\x01" * len(alignment.truth)),
+        bytearray(b"\x01" * len(alignment.output)),
+    )
+    for here, there, size in edits(alignment.truth, alignment.output).as_matching_blocks():
         lost[here : here + size] = added[there : there + size] = bytes(size)
-    return _as_written(truth.text, fitted.truth, lost), _as_written(output, fitted.output, added)
+    return _as_written(truth.text, alignment.truth, lost), _as_written(
+        output, alignment.output, added
+    )
 
 
 def _as_written(written: str, compared: str, wrong: bytearray) -> Located:

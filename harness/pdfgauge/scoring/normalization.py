@@ -13,6 +13,9 @@ from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import drop_ornaments, fold_compatible
 from pdfgauge.text.substitution import Replacer
 
+# A truth and an output.
+TextPair = tuple[str, str]
+
 _drop_tatweel_and_bidi_marks = Replacer(dict.fromkeys(TATWEEL + BIDI_MARKS, ""))
 
 
@@ -22,14 +25,14 @@ class Normalization:
     after_layout: Callable[[str], str] = str
     forgives_layout: bool = True
 
-    def unmarked(self, truth: Truth, output: str) -> tuple[str, str]:
+    def unmarked(self, truth: Truth, output: str) -> TextPair:
         """Both texts with their lines, and the output without the truth's optional parts."""
         truth_text, output = self.before_layout(truth.text), self.before_layout(output)
         if truth.optional and self.forgives_layout:
             output = drop_optional(truth.optional, truth_text, output, self.before_layout)
         return truth_text, output
 
-    def mark(self, truth: str, output: str, lone_lines: LoneLines) -> tuple[str, str]:
+    def mark(self, truth: str, output: str, lone_lines: LoneLines) -> TextPair:
         return self.mark_truth(truth), self._mark(output, lone_lines)
 
     def mark_truth(self, truth: str) -> str:

@@ -35,7 +35,7 @@ def compare_runs(run: Run, earlier: Run) -> Changes:
     try:
         outcome = judge(run, Baseline.of(earlier), Policy.from_settings())
     except NotComparableError as error:
-        outcome = Outcome([], [str(error)], [])
+        outcome = Outcome([], [str(error)])
     if not any(each.before for each in outcome.verdicts):
         cause = outcome.obstacles[0]
         raise InputError(f"{run.folder}: cannot be compared with {earlier.folder}: {cause}")
@@ -60,6 +60,8 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
     )
     if outcome.upgrades:
         yield f"Versions: {', '.join(outcome.upgrades)}."
+    if outcome.unmeasured:
+        yield f"Not measured: {'; '.join(outcome.unmeasured)}."
     if outcome.obstacles:
         yield f"Not compared: {some_of(outcome.obstacles, _MAX_OBSTACLES_SHOWN)}."
     labels = {each.name: each.label for each in run.record.backends}

@@ -3,12 +3,15 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import Any
 
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
 from pdfgauge.report.privacy import shareable_failure
 from pdfgauge.runs.layout import as_cell
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.metrics.registry import metrics_shown_in
 
 
 def scores_csv(run: Run, shown: set[str]) -> str:
@@ -46,5 +49,16 @@ def _group(run: Run, group: Group) -> dict[str, object]:
         "winner": group.ranking.winner,
         "best": [each.backend for each in advice.best],
         "best_permissive": permissive and permissive.backend,
-        **asdict(group.ranking),
+        **asdict(group.ranking, dict_factory=_with_means_as_keys),
     }
+
+
+def _with_means_as_keys(fields: list[tuple[str, Any]]) -> dict[str, object]:
+    exported: dict[str, object] = {}
+    for name, value in fields:
+        if name == "means":
+            metrics = metrics_shown_in(ShownIn.SUMMARY_JSON)
+            exported |= {metric.name: value[metric.name] for metric in metrics}
+        else:
+            exported[name] = value
+    return exported

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import replace
 
+from pdfgauge.compare.ranking import capped_cer
 from pdfgauge.report.site import exports, front, tables
 from pdfgauge.report.site.addresses import filter_address, group_address
 from pdfgauge.report.site.blocks import Chart, Table
@@ -74,7 +75,7 @@ def write_exports(site: Site) -> None:
 def write_groups(site: Site) -> None:
     run, scores = site.run, site.run.scores
     cer = scores.pivot(index="document", columns="backend", values="cer")
-    hardness = cer.clip(upper=1).mean(axis="columns")
+    hardness = capped_cer(scores, run.record.documents).mean(axis="columns")
     failed = scores[scores["status"] != "ok"].set_index(["document", "backend"])["status"]
     statuses = dict(zip(failed.index, failed, strict=True))
     for group in site.groups:

@@ -18,6 +18,8 @@ from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import landmarks
 from pdfgauge.scoring.error_spans import locate_errors
+from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.metrics.registry import metrics_shown_in
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.findings import KINDS
 
@@ -27,13 +29,7 @@ Row = dict[Hashable, Any]
 _MAX_CHARACTERS = 20_000
 _MAX_STRANGE = 60
 _SAMPLE_NAME = re.compile(r"file\.(pdf|html)")
-_METRICS = {
-    "cer": "CER",
-    "cer_strict": "Strict CER",
-    "search_recall": "Search recall",
-    "value_recall": "Value recall",
-    "row_recall": "Row recall",
-}
+_METRICS = metrics_shown_in(ShownIn.DOCUMENT_PAGE)
 
 
 @dataclass(frozen=True)
@@ -67,11 +63,11 @@ def results_table(run: Run, rows: list[Row]) -> Table:
         cause = max(shares, key=shares.__getitem__) if row["cer_strict"] > 0 else "-"
         return [
             backend_cell(run, row["backend"], document_address(row["document"], row["backend"])),
-            *(number(row[metric]) for metric in _METRICS),
+            *(number(row[metric.name]) for metric in _METRICS),
             Cell(cause if row["status"] == "ok" else row["status"]),
         ]
 
-    columns = headings("Backend", *_METRICS.values(), "Main cause")
+    columns = headings("Backend", *(metric.title for metric in _METRICS), "Main cause")
     return Table("Scores", columns, list(map(cells, rows)))
 
 

@@ -14,6 +14,8 @@ from pdfgauge.report.site.blocks import Cell, Table, headings
 from pdfgauge.report.wording import APART, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
+from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.metrics.registry import metrics_shown_in
 from pdfgauge.text.display import count, some_of
 
 _WORTH_CLEANING = 0.05
@@ -95,7 +97,7 @@ def _need_for_cleaning(best: list[Standing]) -> str:
 
 def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> list[Table]:
     """Return the ranking, and a second table if our own backends are shown apart."""
-    ranking = group.ranking
+    ranking, metrics = group.ranking, metrics_shown_in(ShownIn.LEADERBOARD)
 
     def row(each: Standing) -> list[Cell]:
         backend = run.backends[each.backend]
@@ -106,9 +108,7 @@ def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> l
             Cell(figure(each.cer), each.cer, link, is_best=each.rank == 1),
             Cell(interval(each), each.interval[0] if each.interval else None),
             number(each.failures, 0),
-            number(each.cer_strict),
-            number(each.search_recall),
-            number(each.value_recall),
+            *(number(each.means[metric.name]) for metric in metrics),
             Cell(milliseconds(each.seconds_per_page), each.seconds_per_page),
             number(peaks[each.backend], 0),
             Cell(each.main_cause or "-"),
@@ -118,8 +118,9 @@ def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> l
         ]
 
     columns = headings(
-        *("Backend", "Rank", "CER", "95% range", "Failures", "Strict CER", "Search recall"),
-        *("Value recall", "ms a page", "Peak MB", "Main cause", "Licence", "Runtime", "Options"),
+        *("Backend", "Rank", "CER", "95% range", "Failures"),
+        *(metric.title for metric in metrics),
+        *("ms a page", "Peak MB", "Main cause", "Licence", "Runtime", "Options"),
     )
     sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
     rows = list(map(row, ranking.standings))

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from pdfgauge.scoring.alignment import Fit, fit
+from pdfgauge.scoring.alignment import Alignment, align
 from pdfgauge.scoring.causes import CAUSES, Cause
+from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.block_matching import Piece, cut_into_pieces
 from pdfgauge.scoring.diagnosis.residual_edits import PLACEHOLDER, Leftovers, classify
 from pdfgauge.scoring.diagnosis.reversal import TurnedLine, unreverse
 from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE, LoneLines
-from pdfgauge.scoring.normalization import Normalization
+from pdfgauge.scoring.normalization import STRICT, TextPair
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import fold_compatible
 from pdfgauge.text.lines import lines_of
 from pdfgauge.text.symptom_patterns import INVISIBLE, UNMAPPED
-
-Marked = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Diagnosis:
     repeats: list[Piece]
     # The output's pieces in its own order, if sorting them helped.
     misplaced: list[Piece]
-    repaired: Fit
+    repaired: Alignment
     leftovers: Leftovers
 
     def shares_of(self, error_rate: float) -> dict[Cause, float]:
@@ -37,52 +36,55 @@ class Diagnosis:
 
 
 class _Ladder:
-    def __init__(self, marked: Marked, fits: dict[Marked, Fit]) -> None:
+    def __init__(self, comparison: Comparison) -> None:
         self.counts: Counter[Cause] = Counter()
-        self.marked = marked
-        self.fitted = fits[marked]
-        self._fits = fits
+        self.marked = comparison.strict
+        self.alignment = comparison.alignment(self.marked)
+        self._alignments = comparison.alignments
 
-    def climb(self, cause: Cause, marked: Marked, *, is_guess: bool = True) -> bool:
+    def climb(self, cause: Cause, marked: TextPair, *, is_guess: bool = True) -> bool:
         """Book a repair's gain to its cause. A guess that gains nothing is dropped."""
         if marked == self.marked:
             return False
-        before = self.fitted.distance
-        fitted = self._fits.get(marked) or fit(*marked, at_most=before if is_guess else None)
-        if helped := fitted.distance < before:
-            self.counts[cause] += before - fitted.distance
+        before = self.alignment.distance
+        alignment = self._alignments.get(marked) or align(
+            *marked, at_most=before if is_guess else None
+        )
+        if helped := alignment.distance < before:
+            self.counts[cause] += before - alignment.distance
         if helped or not is_guess:
-            self.marked, self.fitted = marked, fitted
+            self.marked, self.alignment = marked, alignment
         return helped
 
 
-def diagnose(truth: str, output: str, strict: Normalization, fits: dict[Marked, Fit]) -> Diagnosis:
-    """Take the texts as `strict` leaves them unmarked. `fits` holds theirs, and maybe others."""
+def diagnose(comparison: Comparison) -> Diagnosis:
+    truth, output = comparison.strict_lines
+    strict = STRICT[comparison.settings.profile]
 
     @cache
-    def mark(truth: str, output: str) -> Marked:
+    def mark(truth: str, output: str) -> TextPair:
         return strict.mark(truth, output, LoneLines.SPACED)
 
-    def mark_expanded(truth: str, output: str) -> Marked:
+    def mark_expanded(truth: str, output: str) -> TextPair:
         first, second = mark(repair_characters(truth), repair_characters(output))
         return fold_compatible(first), fold_compatible(second)
 
-    ladder = _Ladder(mark(truth, output), fits)
+    ladder = _Ladder(comparison)
     turned: list[TurnedLine] = []
-    if ladder.fitted.distance:
+    if ladder.alignment.distance:
         truth, output = _without_invisibles(truth), _without_invisibles(output)
         ladder.climb("invisible", mark(truth, output), is_guess=False)
         output = UNMAPPED.sub(lambda glyph: glyph[0] if glyph[0] in truth else PLACEHOLDER, output)
         ladder.climb("unmapped", mark(truth, output), is_guess=False)
         ladder.climb("forms", mark_expanded(truth, output), is_guess=False)
-    if ladder.fitted.distance:
+    if ladder.alignment.distance:
         lines, turned = unreverse(ladder.marked[0], lines_of(output), _expand)
         if turned and not ladder.climb("reversed", mark_expanded(truth, "\n".join(lines))):
             turned = []
-    repeats, misplaced = _rearrange(ladder) if ladder.fitted.distance else ([], [])
+    repeats, misplaced = _rearrange(ladder) if ladder.alignment.distance else ([], [])
 
     # Spacing is judged last: before the order is mended, a column mix-up looks partly like it.
-    repaired = ladder.fitted
+    repaired = ladder.alignment
     leftovers = classify(repaired.truth, repaired.output, was_reordered=bool(misplaced))
     counts = ladder.counts + leftovers.counts
     return Diagnosis(counts, turned, repeats, misplaced, repaired, leftovers)

@@ -1,3 +1,22 @@
-"""The metrics, in the order of their columns."""
+"""Every metric by name, in the order of their columns."""
 
-METRICS = ("cer", "cer_strict", "wer", "search_recall", "value_recall", "row_recall", "token_ratio")
+from importlib import import_module
+
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
+
+# To add a metric, define `METRIC` in a new file of this folder, and list the file here.
+_MODULES = (
+    "cer",
+    "cer_strict",
+    "wer",
+    "search_recall",
+    "value_recall",
+    "row_recall",
+    "token_ratio",
+)
+_DECLARED = [import_module(f"{__package__}.{module}").METRIC for module in _MODULES]
+METRICS: dict[str, Metric] = {metric.name: metric for metric in _DECLARED}
+
+
+def metrics_shown_in(table: ShownIn) -> list[Metric]:
+    return [metric for metric in METRICS.values() if table in metric.shown_in]

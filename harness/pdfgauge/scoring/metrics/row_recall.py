@@ -1,11 +1,12 @@
 """`row_recall`: table rows whose cells come out together, apart and in order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from pdfgauge.scoring.alignment import fit_stretch
+from pdfgauge.scoring.alignment import align_stretch
+from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.line_breaks import (
     KEPT_HYPHEN,
     OPTIONAL_HYPHEN,
@@ -13,6 +14,8 @@ from pdfgauge.scoring.line_breaks import (
     separators,
     without_separators,
 )
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
+from pdfgauge.scoring.normalization import NORMALIZED
 from pdfgauge.text.characters import HYPHENS
 
 _MAY_BE_HYPHEN = HYPHENS + OPTIONAL_HYPHEN + KEPT_HYPHEN
@@ -42,12 +45,13 @@ def table_rows(truth: str) -> list[Row]:
     return rows
 
 
-def row_recall(rows: list[Row], mark: Callable[[str], str], output: str) -> float | None:
-    """The output is marked already."""
+def row_recall(comparison: Comparison) -> float | None:
+    rows = table_rows(comparison.normalized_lines[0])
+    mark = NORMALIZED[comparison.settings.profile].mark_truth
     marked = {row: mark(" ".join(row.cells)) for row in rows}
     if not (counts := Counter(row for row in rows if without_separators(marked[row]))):
         return None
-    search = _RowSearch(output)
+    search = _RowSearch(comparison.normalized[1])
     return (
         sum(search.count(row, marked[row], most) for row, most in counts.items()) / counts.total()
     )
@@ -68,7 +72,7 @@ class _RowSearch:
             self._places(letters, 0, self._last_found + len(letters) - 1),
         ):
             if self._ends_fit(row, start, len(letters), wanted) and not any(
-                fit_stretch(own, theirs).distance
+                align_stretch(own, theirs).distance
                 for place in range(1, len(letters))
                 if (own := wanted.get(place, ""))
                 != (theirs := self._separators.get(start + place, ""))
@@ -97,3 +101,14 @@ def _end_fits(own: str, theirs: str, is_open: bool) -> bool:
         is_hyphenation = is_open and own in HYPHENS
         return is_hyphenation or any(each in _MAY_BE_HYPHEN for each in theirs)
     return is_open or theirs[:1].isspace()
+
+
+METRIC = Metric(
+    name="row_recall",
+    title="Row recall",
+    short_title="rows",
+    measure=row_recall,
+    higher_is_better=True,
+    tolerance=0.0,
+    shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
+)

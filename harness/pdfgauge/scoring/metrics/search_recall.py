@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
+from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.line_breaks import MARKER, OPTIONAL_HYPHEN, OPTIONAL_SPACE, shortest_reading
+from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.text.characters import UNSPACED_CLASS
 
 # A word, or several that line breaks may join into one.
@@ -16,10 +18,10 @@ _UNSPACED_RUN = regex.compile(f"[{UNSPACED_CLASS}]+")
 _MAX_LINES_IN_A_WORD = 8
 
 
-def search_recall(truth: str, output: str) -> float | None:
-    """Both texts are marked. Each term counts once, and letter case does not count."""
+def search_recall(comparison: Comparison) -> float | None:
+    """Return the share of distinct terms that are found, ignoring letter case."""
     # Not casefold, which would spell out the ligatures that a search trips over.
-    truth, output = truth.lower(), output.lower()
+    truth, output = map(str.lower, comparison.strict)
     plain, broken = _chains(output)
     index = plain | {word for pieces in broken for word, _ in _joinings(pieces)}
 
@@ -52,3 +54,12 @@ def _joinings(pieces: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 def _pairs(runs: list[str]) -> set[str]:
     return {run[start : start + 2] for run in runs for start in range(len(run) - 1)}
+
+
+METRIC = Metric(
+    name="search_recall",
+    title="Search recall",
+    short_title="search",
+    measure=search_recall,
+    higher_is_better=True,
+)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_text
+from pdfgauge.scoring.comparison import Comparison
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
@@ -34,11 +36,25 @@ def load_tokenizer(file_or_model: str) -> "CompiledTokenizer":
         raise InputError(f"{file_or_model}: not a tokenizer file or model ({cause})") from None
 
 
-def token_ratio(file_or_model: str, truth: str, output: str) -> float | None:
-    tokenizer = load_tokenizer(file_or_model)
+def token_ratio(comparison: Comparison) -> float | None:
+    if not comparison.tokenizer:
+        return None
+    tokenizer = load_tokenizer(comparison.tokenizer)
+    truth, output, _ = comparison.alignment(comparison.strict)
     # Lone surrogates cannot cross into the library.
     in_truth, in_output = (
         len(tokenizer.encode(text.encode("utf-8", "replace").decode(), add_special_tokens=False))
         for text in (truth, output)
     )
     return in_output / in_truth if in_truth else None
+
+
+METRIC = Metric(
+    name="token_ratio",
+    title="Token ratio",
+    short_title="tokens",
+    measure=token_ratio,
+    higher_is_better=False,
+    shown_in=ShownIn.TERMINAL | ShownIn.SUMMARY_JSON,
+    needs_tokenizer=True,
+)

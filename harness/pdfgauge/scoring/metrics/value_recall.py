@@ -4,8 +4,9 @@ from collections import Counter
 
 import regex
 
-from pdfgauge.scoring.alignment import Fit
-from pdfgauge.scoring.line_breaks import would_glue
+from pdfgauge.scoring.comparison import Comparison
+from pdfgauge.scoring.line_breaks import shortest_reading, would_glue
+from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.text.characters import UNSPACED_CLASS
 
 _WORD = "A-Za-z0-9_"
@@ -22,12 +23,13 @@ def values_in(text: str) -> list[str]:
     return _VALUE.findall(text)
 
 
-def value_recall(shortest_truth: str, fitted: Fit) -> float | None:
+def value_recall(comparison: Comparison) -> float | None:
     """Every occurrence counts, so that one wrong digit always shows."""
-    if not (total := len(values_in(shortest_truth))):
+    if not (total := len(values_in(shortest_reading(comparison.normalized[0])))):
         return None
-    wanted_apart, wanted_attached = _count(fitted.truth)
-    apart, attached = _count(fitted.output)
+    alignment = comparison.alignment(comparison.normalized)
+    wanted_apart, wanted_attached = _count(alignment.truth)
+    apart, attached = _count(alignment.output)
     # A value that the truth attaches to a word, as in A4, may come out attached or not.
     lost = (wanted_apart - apart) + (wanted_attached - attached - (apart - wanted_apart))
     return max(total - lost.total(), 0) / total
@@ -43,3 +45,14 @@ def _count(text: str) -> tuple[Counter[str], Counter[str]]:
         )
         (attached if is_attached else apart)[value] += 1
     return apart, attached
+
+
+METRIC = Metric(
+    name="value_recall",
+    title="Value recall",
+    short_title="values",
+    measure=value_recall,
+    higher_is_better=True,
+    # One wrong digit is only 0.0016 of a page's CER, so this may not fall at all.
+    tolerance=0.0,
+)

@@ -7,20 +7,19 @@ def backends() -> None:
     rows = [["backend", "version", "licence", "runtime", "kind", "runs", "takes"]]
     missing = []
     languages: dict[tuple[str, ...], str] = {}
-    for each in known_backends().values():
-        version = installed_version(each)
-        is_on_demand = isinstance(each.source, Library) and not each.runs_by_default
+    for backend in known_backends().values():
+        version = installed_version(backend)
+        is_on_demand = isinstance(backend.source, Library) and not backend.runs_by_default
         if not version and not is_on_demand:
-            missing.append(each)
-        if each.is_ocr:
-            languages.setdefault(each.languages, each.name)
-        kind = "OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"
+            missing.append(backend)
+        if backend.is_ocr:
+            languages.setdefault(backend.languages, backend.name)
+        kind = "OCR" if backend.is_ocr else "Markdown" if backend.writes_markdown else "text"
         state = version or ("on first use" if is_on_demand else "not installed")
-        is_usual = each.runs_by_default and (each.is_equipped is None or each.is_equipped())
-        runs = "by default" if is_usual else "if named"
-        rows.append(
-            [each.name, state, each.licence, each.runtime, kind, runs, " ".join(each.takes)]
-        )
+        is_equipped = backend.is_equipped or (lambda: True)
+        runs = "by default" if backend.runs_by_default and is_equipped() else "if named"
+        takes = " ".join(backend.takes)
+        rows.append([backend.name, state, backend.licence, backend.runtime, kind, runs, takes])
     print("\n".join(align(rows, left=range(7))), end="\n\n")
     for tags, name in languages.items():
         print(f"{name} reads: {' '.join(tags)}")

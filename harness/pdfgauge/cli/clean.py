@@ -12,8 +12,8 @@ from pdfgauge.errors import InputError
 from pdfgauge.progress import log
 
 _PIECE_BYTES = 1 << 16
-# Past so many characters, ever less of a text is searched for damage that cannot be repaired.
-_EXAMINED_WHOLE = 1_000_000
+# Beyond this length, only a shrinking sample of a text is searched for unrepairable damage.
+_FULLY_EXAMINED_CHARACTERS = 1_000_000
 
 
 def clean(
@@ -39,19 +39,20 @@ def _clean(pieces: Iterable[str], *, nfkc: bool) -> None:
     from pdfgauge.text.findings import findings_of
     from pdfgauge.text.symptoms import examine
 
-    made: Counter[str] = Counter()
+    repair_counts: Counter[str] = Counter()
     sample, sampled, seen, has_changed = [], 0, 0, False
-    for stretch, cleaned in clean_pieces(pieces, nfkc=nfkc):
+    for original, cleaned in clean_pieces(pieces, nfkc=nfkc):
         sys.stdout.buffer.write(encode(cleaned))
         sys.stdout.buffer.flush()
-        if cleaned != stretch:
+        if cleaned != original:
             has_changed = True
-            made += repairs(stretch)
+            repair_counts += repairs(original)
         seen += len(cleaned)
-        if sampled < _EXAMINED_WHOLE + seen**0.7:
+        if sampled < _FULLY_EXAMINED_CHARACTERS + seen**0.7:
             sample.append(cleaned)
             sampled += len(cleaned)
-    listed = ", ".join(f"{number:,} {what}" for what, number in made.items())
+    listed = ", ".join(f"{number:,} {what}" for what, number in repair_counts.items())
     log.warning(f"Cleaned: {listed or 'forms normalized'}." if has_changed else "Nothing to clean.")
-    for finding in findings_of({each.kind: each.example for each in examine("".join(sample))}):
+    examples = {symptom.kind: symptom.example for symptom in examine("".join(sample))}
+    for finding in findings_of(examples):
         log.warning(f"Cannot repair: {finding.message}, as in {finding.example}.")

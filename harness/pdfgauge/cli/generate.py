@@ -38,4 +38,4 @@ def generate(
             jobs=jobs,
             on_progress=on_progress,
         )
-    print(f"{count} fixture{'s' * (count != 1)} in {output}")
+    print(f"{count} {'fixture' if count == 1 else 'fixtures'} in {output}")

@@ -64,16 +64,16 @@ def _read_project_settings(context: typer.Context) -> None:
         context.default_map = {name: defaults_for(name)}
 
 
-class _Messages(logging.Handler):
+class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _say(record.getMessage())
+        _print_message(record.getMessage())
 
 
 def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    log.addHandler(_Messages())
+    log.addHandler(_StderrHandler())
     try:
         try:
             _run_command()
@@ -107,11 +107,11 @@ def _run_command() -> None:
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
-    _say(f"pdfgauge: {message}")
+    _print_message(f"pdfgauge: {message}")
     sys.exit(exit_code)
 
 
-def _say(message: str) -> None:
+def _print_message(message: str) -> None:
     from pdfgauge.text.display import printable
 
     print(printable(message), file=sys.stderr)

@@ -84,7 +84,7 @@ IncludeContent = Annotated[
 
 
 def passwords(given: list[str] | None) -> list[str]:
-    """Other users of the machine can see a command's arguments, but not its environment."""
+    """Return the given passwords and PDFGAUGE_PASSWORD, which other users cannot see in `ps`."""
     return [*(given or []), *filter(None, [os.environ.get("PDFGAUGE_PASSWORD")])]
 
 
@@ -99,7 +99,7 @@ def tag_values(conditions: list[str] | None) -> dict[str, list[str]]:
 
 
 def metric_values(option: str, settings: list[str] | None) -> dict[str, float]:
-    """A number without a metric is a tolerance for both CERs, or a limit for `cer`."""
+    """Parse METRIC=NUMBER settings. A bare number is for `cer`; as a tolerance, for both CERs."""
     values: dict[str, float] = {}
     for setting in settings or []:
         metric, _, number = setting.rpartition("=")

@@ -13,7 +13,7 @@ _SECONDS_BETWEEN_LINES = 15
 @contextmanager
 def progress_bar() -> Iterator[OnProgress]:
     if not sys.stderr.isatty():
-        yield _PlainLines()
+        yield _ProgressLines()
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -30,7 +30,7 @@ def progress_bar() -> Iterator[OnProgress]:
         yield show
 
 
-class _PlainLines:
+class _ProgressLines:
     def __init__(self) -> None:
         self._last_line = time.monotonic()
 

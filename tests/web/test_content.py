@@ -12,9 +12,10 @@ from pdfgauge.extractor.web.markup import read_markup
 from pdfgauge.extractor.web.page import is_url, is_web_page
 from pdfgauge.extractor.web.reader import read_web
 from pdfgauge.extractor.web.sources import MAX_BYTES
+from pdfgauge.model.document import Cell
 
 STORY = "The ferry leaves the north quay at seven, and returns before the tide turns. " * 4 + "End."
-MENU = "".join(f'<li><a href="/{each}">{each}</a></li>' for each in ("Home", "News", "Sport"))
+MENU = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("Home", "News", "Sport"))
 SCRIPT = '<script src="bundle.js"></script><script>var secret = "source";</script>'
 
 
@@ -117,6 +118,28 @@ def test_tables_have_a_line_a_row_with_spanned_places_empty():
     assert read(table).text == "料金\n\n区分\t品名\t円\n印刷\t案内\t1\n\t封筒\t\n計\t\t3\n"
 
 
+def test_the_content_is_also_a_document_of_blocks():
+    page = read(
+        "<h1>Ferry</h1><p>Daily<ul><li><h3>Fares</h3><li><p>Bikes</ul>"
+        "<table><tr><th rowspan=9>Qu&shy;ay<th colspan=2>Times<tr><td><td>7:00</table>"
+    )
+    assert [(block.role, block.level) for block in page.document.blocks] == [
+        ("heading", 1),
+        ("paragraph", 0),
+        ("heading", 3),
+        ("list-item", 0),
+        ("table", 0),
+    ]
+    assert page.document.blocks[-1].cells == [
+        Cell("Quay", 0, 0, row_span=2),
+        Cell("Times", 0, 1, column_span=2),
+        Cell("", 1, 1),
+        Cell("7:00", 1, 2),
+    ]
+    assert page.document.text == page.text
+    assert "document" not in json.loads(page.as_json())
+
+
 def test_long_cells_do_not_make_a_table_a_layout():
     assert read("<table>" + f"<tr><td>Q<td>{STORY}" * 4).text == f"Q\t{STORY}\n" * 4
 
@@ -189,7 +212,11 @@ def test_what_counts_as_a_page():
     assert is_web_page("A.HTM", b"")
     assert not is_web_page("a.html", b"%PDF-1.7")
     assert not is_web_page("a.svg", b'<?xml version="1.0"?><svg>')
-    assert [is_url(each) for each in ("HTTPS://a", "http.pdf", "file:///a")] == [True, False, False]
+    assert [is_url(source) for source in ("HTTPS://a", "http.pdf", "file:///a")] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_bad_input_is_named(tmp_path):

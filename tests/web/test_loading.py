@@ -61,7 +61,11 @@ def server():
 
 def test_the_client_rendered_fixture_needs_rendering_and_then_gives_its_text(server, tmp_path):
     generate("web", tmp_path)
-    fixture = next(d for d in load_corpus(tmp_path).documents if d.tags["rendering"] == "client")
+    fixture = next(
+        document
+        for document in load_corpus(tmp_path).documents
+        if document.tags["rendering"] == "client"
+    )
     server.pages["/app"] = ("text/html", fixture.pdf.read_bytes())
     url = server.url.replace("//", "//ann:hunter2@") + "/app?id=7&token=hunter2"
 
@@ -155,7 +159,8 @@ def processes_with(marker):
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         with suppress(OSError):
-            found += [path] * (marker.encode() in path.read_bytes())
+            if marker.encode() in path.read_bytes():
+                found.append(path)
     return found
 
 

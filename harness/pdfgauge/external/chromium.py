@@ -1,4 +1,4 @@
-"""Chromium, through Playwright."""
+"""A wrapper for Chromium, which is driven through Playwright."""
 
 import os
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
@@ -11,7 +11,7 @@ from pdfgauge.external.programs import ProgramError, require
 
 _FLAGS = ["--font-render-hinting=none", "--host-resolver-rules=MAP * ~NOTFOUND"]
 # A local page is shown as a site, since a site may not read file: addresses. This one cannot exist.
-_NOWHERE = "https://pdfgauge.invalid/"
+_LOCAL_PAGE_URL = "https://pdfgauge.invalid/"
 
 
 def print_to_pdf(pages: Iterable[str], environment: Mapping[str, str]) -> Iterator[bytes]:
@@ -35,33 +35,35 @@ class Tab:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        # The scripts beside a local page that it asked for, and did not get.
-        self.withheld: list[str] = []
+        # The scripts and data files that a local page asked for and was refused.
+        self.blocked_files: list[str] = []
 
     @property
     def url(self) -> str:
         return self._page.url
 
     async def visit(self, url: str) -> tuple[int, str]:
-        """The response's status and content type."""
+        """Go to a URL, and return the response's status and content type."""
         response = await self._page.goto(url, wait_until="commit")
         assert response
         return response.status, response.headers.get("content-type", "")
 
     async def show(self, html: str) -> None:
         async def answer(route: Route) -> None:
-            if route.request.url == _NOWHERE:
+            if route.request.url == _LOCAL_PAGE_URL:
                 await route.fulfill(body=html, content_type="text/html; charset=utf-8")
                 return
             if route.request.resource_type in ("script", "fetch", "xhr"):
-                self.withheld.append(route.request.url.removeprefix(_NOWHERE).partition("?")[0])
+                self.blocked_files.append(
+                    route.request.url.removeprefix(_LOCAL_PAGE_URL).partition("?")[0]
+                )
             await route.abort()
 
-        await self._page.context.route(f"{_NOWHERE}**", answer)
-        await self.visit(_NOWHERE)
+        await self._page.context.route(f"{_LOCAL_PAGE_URL}**", answer)
+        await self.visit(_LOCAL_PAGE_URL)
 
     async def wait_for(self, selector: str | None) -> None:
-        """Without a selector, until no request has been open for half a second."""
+        """Wait for an element or, without a selector, for half a second with no open request."""
         await self._page.wait_for_load_state("domcontentloaded" if selector else "networkidle")
         if selector:
             await self._page.wait_for_selector(f"css={selector}")
@@ -74,7 +76,7 @@ class Tab:
 
 @asynccontextmanager
 async def browsing() -> AsyncIterator[Tab]:
-    """A tab with a new profile. Leaving the block ends the browser, even if a script is stuck."""
+    """Yield a tab with a new profile. Leaving the block ends the browser, even if it is stuck."""
     executable = require("chromium")
     manager = async_playwright()
     try:

@@ -1,4 +1,4 @@
-"""One time limit for a whole exchange. A limit on each read never stops a dripping server."""
+"""One time limit for a whole download, since a limit on each read never stops a slow server."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def within(seconds: float, work: Coroutine[Any, Any, T]) -> T:
-    """Its result, or TimeoutError once it has been cancelled and has cleaned up."""
+    """Return a coroutine's result. After `seconds`, cancel it, let it clean up, and time out."""
     limited = asyncio.wait_for(work, seconds)
     if not _is_in_event_loop():
         return asyncio.run(limited)

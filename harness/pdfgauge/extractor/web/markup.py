@@ -1,4 +1,4 @@
-"""From HTML to its main text, with what may be missing from that."""
+"""Reading the main content of HTML, with warnings about what may be missing from it."""
 
 import re
 import unicodedata
@@ -6,21 +6,22 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from pdfgauge.extractor.web.content import Content, main_content
+from pdfgauge.extractor.web.content import MainContent, main_content
 from pdfgauge.extractor.web.outline import Outline
 from pdfgauge.extractor.web.page import WebPage
-from pdfgauge.text.characters import INVISIBLES, SOFT_HYPHEN
+from pdfgauge.model.document import Document, Page
+from pdfgauge.text.characters import INVISIBLES, REPLACEMENT, SOFT_HYPHEN
 
 _XHTML = "http://www.w3.org/1999/xhtml"
 # Parsed as HTML, each of these would swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|canvas|video|audio)\b([^<>]*)/>")
-_UNREAD = (
+_NOT_TEXT = (
     "script,style,noscript,noframes,noembed,template,title,svg,canvas,audio,video,iframe,select,"
     "datalist,textarea,rt,rp,annotation,dialog:not([open]),.sr-only,.screen-reader-text,.headerlink"
 )
-# Each may hold content that a click unfolds.
-_FOLDED = "button,[hidden],[style*=none i]"
-_UNFOLDS = (
+_MAYBE_HIDDEN = "button,[hidden],[style*=none i]"
+# These are kept even if hidden, since a click may reveal them.
+_REVEALABLE = (
     "[role=tabpanel],[role=region],[hidden=until-found],:is(h1,h2,h3,h4,h5,h6,dt,p)>button,"
     "button:has(+[role=region]),span:has(>math)"
 )
@@ -33,7 +34,7 @@ _MOUNTS = (
 )
 _MAX_MOUNTS = 20
 # In a mount point this means "Loading…", whatever the language.
-_TRAILS_OFF = re.compile(r".{,30}(…|\.\.\.)")
+_ENDS_IN_ELLIPSIS = re.compile(r".{,30}(…|\.\.\.)")
 _PLACEHOLDER = re.compile(
     r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)"
     r"(\W*|.{,30}(…|\.\.\.))"
@@ -43,14 +44,14 @@ _PLACEHOLDER = re.compile(
     r"|有効|必要|تفعيل|تمكين)).*",
     re.IGNORECASE,
 )
-_LONGEST_PLACEHOLDER = 200
-# Characters of prose: a shell may have a tagline or, if it has no title, a sidebar.
+_MAX_PLACEHOLDER_CHARACTERS = 200
+# In characters of prose. An app shell may have a tagline or, if it has no title, a sidebar.
 _TAGLINE, _SIDEBAR = 80, 400
 _INVISIBLE = re.compile(f"[{SOFT_HYPHEN}{INVISIBLES}]")
 
 
 def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
-    """`is_final`: its scripts have run, so however little it says is all there is."""
+    """Return the main content. With `is_final` its scripts have run, so a short page is whole."""
     if _XHTML in html[:2000]:
         html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     tree = LexborHTMLParser(html, scripting=True)
@@ -61,25 +62,27 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
     title = tree.css_first("title")
     window_title = title.text() if title else ""
     _place_streamed(tree)
-    hidden = _remove_unread(tree)
+    hidden = _remove_invisible(tree)
     outline = Outline(tree.body)
-    all_prose = outline.top.prose
+    all_prose = outline.root.prose
     content = main_content(outline, window_title)
     warnings = []
     if has_scripts:
-        mounted = (each.text(strip=True) for each in tree.css(_MOUNTS)[:_MAX_MOUNTS])
-        has_gap = any(_is_placeholder(each) or _TRAILS_OFF.fullmatch(each) for each in mounted)
-        is_empty = all(map(_is_placeholder, content.paragraphs))
-        if is_empty or (not is_final and _is_shell(content, has_gap)):
+        mounted = (mount.text(strip=True) for mount in tree.css(_MOUNTS)[:_MAX_MOUNTS])
+        has_gap = any(
+            _is_placeholder(text) or _ENDS_IN_ELLIPSIS.fullmatch(text) for text in mounted
+        )
+        is_empty = all(_is_placeholder(block.text) for block in content.blocks)
+        if is_empty or (not is_final and _is_app_shell(content, has_gap)):
             warning = f"{name}: scripts write its content; use --render to run them"
             return WebPage("", requires_render=True, warnings=[warning], is_incomplete=True)
         if has_gap:
             warnings.append(f"{name}: has an empty part that scripts may fill")
-    if not outline.paragraphs:
+    if not outline.blocks:
         return _without_text(name, has_frames)
-    is_only_title = content.has_title and len(content.paragraphs) == 1
-    if not content.paragraphs or (is_only_title and all_prose - content.prose > _SIDEBAR):
-        content = replace(content, paragraphs=outline.paragraphs)
+    is_only_title = content.has_title and len(content.blocks) == 1
+    if not content.blocks or (is_only_title and all_prose - content.prose > _SIDEBAR):
+        content = replace(content, blocks=outline.blocks)
         warnings.append(f"{name}: no main content was found, so all of its text is given")
     elif content.is_doubtful:
         warnings.append(f"{name}: most of its text was left out as menus, sidebars or comments")
@@ -87,64 +90,76 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
         warnings.append(f"{name}: most of its text is hidden, and was left out")
     if has_frames and content.prose < _SIDEBAR:
         warnings.append(f"{name}: has little text of its own, and its frames are not read")
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", "\n\n".join(content.paragraphs)))
-    if undecoded := text.count("\ufffd"):
+    for block in content.blocks:
+        block.text = _normalized(block.text)
+        for cell in block.cells:
+            cell.text = _normalized(cell.text)
+    document = Document([Page(blocks=content.blocks)])
+    text = document.text
+    if undecoded := text.count(REPLACEMENT):
         warnings.append(f"{name}: {undecoded:,} characters are U+FFFD; its charset may be wrong")
-    return WebPage(text + "\n", warnings=warnings)
+    return WebPage(text, warnings=warnings, document=document)
+
+
+def _normalized(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def _place_streamed(tree: LexborHTMLParser) -> None:
-    """React's server sends slow parts last and hidden, for a script to move into place."""
-    places = {each.id: each for each in tree.css('template[id^="B:"],template[id^="P:"]')}
+    """Move into place the parts that React's streaming server sends last and hidden."""
+    places = {node.id: node for node in tree.css('template[id^="B:"],template[id^="P:"]')}
     # Later parts go inside earlier ones, and moving a part copies it.
     for part in reversed(tree.css('div[hidden][id^="S:"]')):
         number = (part.id or "")[1:]
         if (place := places.pop(f"B{number}", None) or places.pop(f"P{number}", None)) is None:
             continue
         if place.id == f"B{number}":
-            while (stand_in := place.next) is not None and not stand_in.is_comment_node:
-                stand_in.decompose(recursive=False)
+            while (fallback := place.next) is not None and not fallback.is_comment_node:
+                fallback.decompose(recursive=False)
         del part.attrs["hidden"]
         place.insert_before(part)
         part.decompose(recursive=False)
 
 
-def _remove_unread(tree: LexborHTMLParser) -> int:
-    """Return how many characters of it were merely hidden."""
-    for node in {each.mem_id: each for each in tree.css(_UNREAD)}.values():
+def _remove_invisible(tree: LexborHTMLParser) -> int:
+    """Remove the nodes that show no text, and return how many characters were in hidden ones."""
+    for node in {node.mem_id: node for node in tree.css(_NOT_TEXT)}.values():
         node.decompose(recursive=False)
-    unfolding = {each.mem_id for each in tree.css(_UNFOLDS)}
-    folded = [
-        each
-        for each in tree.css(_FOLDED)
-        if each.mem_id not in unfolding
+    revealable = {node.mem_id for node in tree.css(_REVEALABLE)}
+    hidden_nodes = [
+        node
+        for node in tree.css(_MAYBE_HIDDEN)
+        if node.mem_id not in revealable
         # Some pages hide everything until their scripts have loaded.
-        and each.tag not in ("html", "body")
+        and node.tag not in ("html", "body")
         and (
-            each.tag == "button"
-            or "hidden" in each.attrs
-            or _DISPLAY_NONE.search(each.attrs.get("style") or "")
+            node.tag == "button"
+            or "hidden" in node.attrs
+            or _DISPLAY_NONE.search(node.attrs.get("style") or "")
         )
     ]
     hidden = 0
     # Innermost first, so that no text is counted twice.
-    for node in {each.mem_id: each for each in reversed(folded)}.values():
+    for node in {node.mem_id: node for node in reversed(hidden_nodes)}.values():
         hidden += len(node.text(strip=True))
         node.decompose(recursive=False)
     return hidden
 
 
 def _is_placeholder(text: str) -> bool:
-    return not text or (len(text) < _LONGEST_PLACEHOLDER and bool(_PLACEHOLDER.fullmatch(text)))
+    return not text or (
+        len(text) < _MAX_PLACEHOLDER_CHARACTERS and bool(_PLACEHOLDER.fullmatch(text))
+    )
 
 
-def _is_shell(content: Content, has_gap: bool) -> bool:
+def _is_app_shell(content: MainContent, has_gap: bool) -> bool:
     if content.prose > _SIDEBAR:
         return False
     # A title may be about JavaScript.
-    waiting = list(filter(_is_placeholder, content.paragraphs[content.has_title :]))
-    is_bare = not content.has_title or content.prose - sum(map(len, waiting)) < _TAGLINE
-    return is_bare and (has_gap or bool(waiting))
+    body = content.blocks[1:] if content.has_title else content.blocks
+    placeholders = [block.text for block in body if _is_placeholder(block.text)]
+    is_bare = not content.has_title or content.prose - sum(map(len, placeholders)) < _TAGLINE
+    return is_bare and (has_gap or bool(placeholders))
 
 
 def _without_text(name: str, has_frames: bool) -> WebPage:

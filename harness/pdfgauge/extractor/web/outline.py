@@ -1,4 +1,4 @@
-"""From a DOM to paragraphs, and the boxes that hold them."""
+"""The outline of a web page: its text as blocks, and the tree of elements that hold them."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import regex
 from selectolax.lexbor import LexborNode
 
-from pdfgauge.extractor.web.tables import Cell, rows_as_text
+from pdfgauge.extractor.web.tables import place_cells
+from pdfgauge.formats.text import table_text
+from pdfgauge.model.document import Block
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_BLOCKS = HEADINGS | frozenset(
+_BLOCK_TAGS = HEADINGS | frozenset(
     re.findall(
         r"\w+",
         """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -18,92 +20,95 @@ _BLOCKS = HEADINGS | frozenset(
         search section summary table td th tr ul""",
     )
 )
-# Stands for <br>, since the parser lets no NUL into text.
+# This stands for <br>: the parser never leaves a NUL in text.
 _BREAK = "\0"
 _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
-# In Thai a space ends a phrase, so there a wrap in the source stays one.
+# In Thai a space ends a phrase, so a line break in the source stays a space.
 _UNSPACED = rf"(?:(?!\p{{Thai}})[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}])"
 _WRAP_WITHOUT_SPACE = regex.compile(rf"\n(?<={_UNSPACED}[ \t]*\n)\s*(?={_UNSPACED})")
-_MANY_ROWS = 4
+_MIN_REGULAR_ROWS = 4
 _MAX_MAINS = 20
-_LONGEST_DATA_CELL = 300
-_MAX_PARAGRAPHS_A_DATA_CELL = 3
+_MAX_DATA_CELL_CHARACTERS = 300
+_MAX_BLOCKS_PER_DATA_CELL = 3
 
 
 @dataclass(slots=True, eq=False)
-class Box:
-    """An element that holds the paragraphs from `start` up to `end`."""
+class Element:
+    """A block-level HTML element, which holds the outline's `blocks[start:end]`."""
 
     node: LexborNode
     tag: str
     start: int
     end: int = 0
-    parent: "Box | None" = None
-    # Characters in all, and those of them in links.
+    parent: "Element | None" = None
+    # The number of its characters, and of those inside links.
     size: int = 0
     linked: int = 0
-    # Paragraphs that are nothing but links, as the entries of a menu are.
-    entries: int = 0
-    is_data: bool = False
+    # The number of its blocks that hold only links, as a menu's entries do.
+    link_blocks: int = 0
+    is_data_table: bool = False
     has_code: bool = False
-    children: list["Box"] = field(default_factory=list)
+    children: list["Element"] = field(default_factory=list)
 
     @property
     def prose(self) -> int:
         return self.size - self.linked
 
-    def empty(self) -> None:
-        """Take what it holds out of its own counts, and out of those of the boxes around it."""
-        size, linked, entries = self.size, self.linked, self.entries
-        box: Box | None = self
-        while box:
-            box.size -= size
-            box.linked -= linked
-            box.entries -= entries
-            box = box.parent
+    def clear_counts(self) -> None:
+        """Subtract its text from its own counts and from those of its ancestors."""
+        size, linked, link_blocks = self.size, self.linked, self.link_blocks
+        element: Element | None = self
+        while element:
+            element.size -= size
+            element.linked -= linked
+            element.link_blocks -= link_blocks
+            element = element.parent
 
-    def holds(self, other: "Box") -> bool:
+    def contains(self, other: "Element") -> bool:
         return self.start <= other.start and other.end <= self.end
 
 
 class Outline:
-    """Boxes without text are left out, and a table of data is one paragraph."""
+    """The blocks and elements of a DOM. Empty elements are left out; a data table is one block."""
 
     def __init__(self, body: LexborNode) -> None:
-        self.paragraphs: list[str] = []
-        self.headings: list[Box] = []
-        self.mains: list[Box] = []
-        self.top = Box(body, "body", 0)
-        self._open = [self.top]
+        self.blocks: list[Block] = []
+        self.headings: list[Element] = []
+        self.mains: list[Element] = []
+        self.root = Element(body, "body", 0)
+        self._open = [self.root]
         self._pieces: list[str] = []
         self._preformatted = 0
         self._has_prose = False
         self._walk(body)
         self._end_paragraph()
-        self.top.end = len(self.paragraphs)
-        # So many mark nothing out, and every box would be held against each.
+        self.root.end = len(self.blocks)
+        # That many say nothing about the content, and would make pruning quadratic.
         if len(self.mains) > _MAX_MAINS:
             self.mains.clear()
 
+    def texts(self, element: Element) -> list[str]:
+        return [block.text for block in self.blocks[element.start : element.end]]
+
     def _walk(self, body: LexborNode) -> None:
-        """Without recursion: unclosed tags nest thousands deep."""
-        pieces, boxes = self._pieces, self._open
-        above: list[tuple[LexborNode, str]] = []
+        """Visit the DOM depth-first, without recursion: unclosed tags nest thousands deep."""
+        pieces, elements = self._pieces, self._open
+        ancestors: list[tuple[LexborNode, str]] = []
         links = 0
         node = body.first_child
-        while node is not None or above:
+        while node is not None or ancestors:
             if node is None:
-                node, role = above.pop()
-                if role == "box":
+                node, role = ancestors.pop()
+                if role == "element":
                     self._close()
                 elif role == "link":
                     links -= 1
             elif (tag := node.tag or "") == "-text":
                 text = node.text_content or ""
                 if size := len(text.strip()):
-                    boxes[-1].size += size
+                    elements[-1].size += size
                     if links:
-                        boxes[-1].linked += size
+                        elements[-1].linked += size
                     else:
                         self._has_prose = True
                 if size or pieces:
@@ -115,12 +120,13 @@ class Outline:
                 if tag == "a":
                     if "href" in node.attrs:
                         role, links = "link", links + 1
-                elif tag in _BLOCKS:
+                elif tag in _BLOCK_TAGS:
                     self._end_paragraph()
-                    self._preformatted += tag == "pre"
-                    boxes.append(Box(node, tag, len(self.paragraphs), parent=boxes[-1]))
-                    role = "box"
-                above.append((node, role))
+                    if tag == "pre":
+                        self._preformatted += 1
+                    elements.append(Element(node, tag, len(self.blocks), parent=elements[-1]))
+                    role = "element"
+                ancestors.append((node, role))
                 node = node.first_child
                 continue
             node = node.next
@@ -131,44 +137,53 @@ class Outline:
         text = "".join(self._pieces)
         self._pieces.clear()
         if not self._has_prose and text.strip(_BREAK).strip():
-            self._open[-1].entries += 1
+            self._open[-1].link_blocks += 1
         self._has_prose = False
         if self._preformatted:
             if text := text.replace(_BREAK, "\n").strip("\n").rstrip():
-                self.paragraphs.append(text)
+                self.blocks.append(Block("paragraph", text))
             return
         if "\n" in text and not text.isascii():
             text = _WRAP_WITHOUT_SPACE.sub("", text)
         if _BREAK in text:
             lines = "\n".join(" ".join(line.split()) for line in text.split(_BREAK))
-            self.paragraphs += filter(None, _PARAGRAPH_BREAK.split(lines.strip()))
+            parts = _PARAGRAPH_BREAK.split(lines.strip())
+            self.blocks += [Block("paragraph", part) for part in parts if part]
         elif text := " ".join(text.split()):
-            self.paragraphs.append(text)
+            self.blocks.append(Block("paragraph", text))
 
     def _close(self) -> None:
         self._end_paragraph()
-        box = self._open.pop()
-        tag, parent = box.tag, self._open[-1]
-        self._preformatted -= tag == "pre"
-        if tag == "table" and self._holds_data(box):
-            self._join_cells(box)
-        box.end = len(self.paragraphs)
-        # An empty cell or row keeps the others in their places.
-        if box.size or tag in ("td", "th", "tr"):
-            parent.children.append(box)
-            parent.size += box.size
-            parent.linked += box.linked
-            parent.entries += box.entries
-            parent.has_code |= box.has_code or tag == "pre"
+        element = self._open.pop()
+        tag, parent = element.tag, self._open[-1]
+        if tag == "pre":
+            self._preformatted -= 1
+        if tag == "table" and self._is_data_table(element):
+            self._merge_into_table(element)
+        element.end = len(self.blocks)
+        # Only the first block, since an unclosed heading or item may enclose the rest of the page.
+        first = self.blocks[element.start] if element.start < element.end else None
+        if first and first.role == "paragraph":
             if tag in HEADINGS:
-                self.headings.append(box)
-            elif tag == "main" or (tag != "p" and box.node.attrs.get("role") == "main"):
-                self.mains.append(box)
+                first.role, first.level = "heading", int(tag[1])
+            elif tag == "li":
+                first.role = "list-item"
+        # An empty cell or row keeps the others in their places.
+        if element.size or tag in ("td", "th", "tr"):
+            parent.children.append(element)
+            parent.size += element.size
+            parent.linked += element.linked
+            parent.link_blocks += element.link_blocks
+            parent.has_code |= element.has_code or tag == "pre"
+            if tag in HEADINGS:
+                self.headings.append(element)
+            elif tag == "main" or (tag != "p" and element.node.attrs.get("role") == "main"):
+                self.mains.append(element)
 
-    def _holds_data(self, table: Box) -> bool:
-        """Older sites lay the whole page out in a table."""
+    def _is_data_table(self, table: Element) -> bool:
+        """Return False for a table that only lays out the page, as on older sites."""
         inner = [*self.headings[-1:], *self.mains[-1:]]
-        if any(each.start >= table.start for each in inner) or not table.size:
+        if any(element.start >= table.start for element in inner) or not table.size:
             return False
         rows = [row.children for row in table.children if row.tag == "tr"]
         cells = [cell for row in rows for cell in row]
@@ -177,27 +192,25 @@ class Outline:
         if table.node.attrs.get("role") == "presentation" or all(len(row) < 2 for row in rows):
             return False
         is_even = all(2 * cell.size < table.size for cell in cells)
-        is_regular = is_even and sum(len(row) > 1 for row in rows) >= _MANY_ROWS
+        is_regular = is_even and sum(len(row) > 1 for row in rows) >= _MIN_REGULAR_ROWS
         return (
             is_regular
             or any(cell.tag == "th" for cell in cells)
             or not any(
-                cell.size > _LONGEST_DATA_CELL
-                or cell.end - cell.start > _MAX_PARAGRAPHS_A_DATA_CELL
+                cell.size > _MAX_DATA_CELL_CHARACTERS
+                or cell.end - cell.start > _MAX_BLOCKS_PER_DATA_CELL
                 for cell in cells
             )
         )
 
-    def _join_cells(self, table: Box) -> None:
-        def text(box: Box) -> str:
-            return " ".join(" ".join(self.paragraphs[box.start : box.end]).split())
+    def _merge_into_table(self, table: Element) -> None:
+        def text(element: Element) -> str:
+            return " ".join(" ".join(self.texts(element)).split())
 
-        captions = [text(each) for each in table.children if each.tag != "tr"]
-        rows = [
-            [Cell.of(text(cell), cell.node.attributes) for cell in row.children]
-            for row in table.children
-            if row.tag == "tr"
-        ]
-        self.paragraphs[table.start :] = filter(None, [*captions, rows_as_text(rows)])
+        blocks = [Block("paragraph", text(child)) for child in table.children if child.tag != "tr"]
+        rows = [row.children for row in table.children if row.tag == "tr"]
+        cells = place_cells([[(text(cell), cell.node.attributes) for cell in row] for row in rows])
+        blocks.append(Block("table", table_text(cells, "inner"), cells=cells))
+        self.blocks[table.start :] = [block for block in blocks if block.text]
         # Links in a table of data are data.
-        table.children, table.is_data, table.entries = [], True, 0
+        table.children, table.is_data_table, table.link_blocks = [], True, 0

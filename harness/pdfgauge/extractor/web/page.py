@@ -1,12 +1,13 @@
-"""A web page as it was read. This needs only the standard library."""
+"""The result of reading a web page. This module needs only the standard library."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
+from pdfgauge.model.document import Document
 from pdfgauge.model.file_types import FileType
 
-# Seconds for a page to load.
+# The seconds that a page may take to load.
 DEFAULT_TIMEOUT = 30
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
@@ -22,7 +23,7 @@ def is_url(source: str) -> bool:
 
 
 def is_web_page(name: str, head: bytes) -> bool:
-    """By the file's name, or else by its first bytes."""
+    """Return True if a file's name or first bytes show it to be HTML."""
     if head.startswith(b"%PDF-"):
         return False
     # Without its NULs, markup in UTF-16 reads as ASCII.
@@ -33,7 +34,7 @@ def is_web_page(name: str, head: bytes) -> bool:
 
 @dataclass(frozen=True)
 class Rendering:
-    """What Chromium loaded. `url` holds no credentials, and is None for bytes."""
+    """A record of what Chromium loaded. `url` holds no credentials, and is None for bytes."""
 
     url: str | None
     time: str
@@ -43,7 +44,7 @@ class Rendering:
 
 @dataclass(frozen=True)
 class WebPage:
-    """`text` has a line for each paragraph or table row, and tabs between cells."""
+    """The main content. `text` has a line for each paragraph or row, and tabs between cells."""
 
     text: str
     # Scripts write its content, and they were not run.
@@ -53,6 +54,10 @@ class WebPage:
     # Some content is known to be missing, and a warning says why.
     is_incomplete: bool = False
     rendering: Rendering | None = None
+    # The same content as blocks, on one page. It is not part of the JSON.
+    document: Document = field(default_factory=lambda: Document([]), repr=False, compare=False)
 
     def as_json(self) -> str:
-        return json.dumps({"format": 1, **asdict(self)}, ensure_ascii=False) + "\n"
+        fields = asdict(replace(self, document=Document([])))
+        del fields["document"]
+        return json.dumps({"format": 1, **fields}, ensure_ascii=False) + "\n"

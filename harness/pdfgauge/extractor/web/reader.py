@@ -1,4 +1,4 @@
-"""The way in: from a file, bytes or a URL to a page's main content."""
+"""The web reader's entry point, which reads a file, bytes or a URL."""
 
 import math
 from pathlib import Path
@@ -16,7 +16,10 @@ def read_web(
     wait_for: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> WebPage:
-    """A string is a URL. `wait_for` is a CSS selector, and `timeout` is for all of the loading."""
+    """Return a web page's main content.
+
+    A string is a URL, `wait_for` is a CSS selector, and `timeout` covers all of the loading.
+    """
     if not 0 < timeout < math.inf:
         raise InputError("--timeout must be a number of seconds above 0")
     if wait_for and not render:
@@ -56,13 +59,13 @@ def _read(source: Path | bytes | str, render: bool, wait_for: str | None, limit:
 
     from pdfgauge.extractor.web.deadline import within
 
-    late = f"{name}: timed out: it had not finished loading after {limit:g} s"
+    timeout_message = f"{name}: timed out: it had not finished loading after {limit:g} s"
     try:
         if not render:
             return read_markup(within(limit, fetch_html(str(source), name)), name)
-        from pdfgauge.extractor.web.rendering import condition, read_rendered
+        from pdfgauge.extractor.web.rendering import read_rendered, wait_condition
 
-        late += f", waiting for {condition(wait_for)}; see --timeout and --wait-for"
+        timeout_message += f", waiting for {wait_condition(wait_for)}; see --timeout and --wait-for"
         return within(limit, read_rendered(source, name, wait_for))
     except TimeoutError:
-        raise InputError(late) from None
+        raise InputError(timeout_message) from None

@@ -18,7 +18,7 @@ _PAUSE_SECONDS = 0.25
 _MAX_PAUSES = 20
 
 
-def condition(wait_for: str | None) -> str:
+def wait_condition(wait_for: str | None) -> str:
     first = f"an element that matches {wait_for}" if wait_for else "an idle network"
     return f"{first}, then steady text"
 
@@ -33,27 +33,32 @@ async def read_rendered(source: Path | bytes | str, name: str, wait_for: str | N
             else:
                 await tab.show(html)
             await tab.wait_for(wait_for)
-            dom, page, is_steady = await _once_steady(tab, name)
+            dom, page, is_steady = await _read_when_steady(tab, name)
             url = without_secrets(tab.url) if html is None else url
     except ProgramError as error:
         raise InputError(f"{name}: {without_secrets(str(error))}") from None
-    gaps = [f"{name}: its file {each} was not loaded; serve the folder" for each in tab.withheld]
+    missing = [
+        f"{name}: its file {path} was not loaded; serve the folder" for path in tab.blocked_files
+    ]
     if page.requires_render:
         page = WebPage("")
-        gaps.append(f"{name}: its scripts wrote no content; --wait-for waits for an element")
+        missing.append(f"{name}: its scripts wrote no content; --wait-for waits for an element")
     elif not is_steady:
         page.warnings.append(f"{name}: it may not have been finished when it was read")
     time = datetime.now(UTC).isoformat(timespec="seconds")
     return replace(
         page,
-        warnings=page.warnings + gaps,
-        is_incomplete=page.is_incomplete or bool(gaps and not page.text),
-        rendering=Rendering(url, time, hashlib.sha256(dom).hexdigest(), condition(wait_for)),
+        warnings=page.warnings + missing,
+        is_incomplete=page.is_incomplete or bool(missing and not page.text),
+        rendering=Rendering(url, time, hashlib.sha256(dom).hexdigest(), wait_condition(wait_for)),
     )
 
 
-async def _once_steady(tab: chromium.Tab, name: str) -> tuple[bytes, WebPage, bool]:
-    """Timers write content too, long after the network is idle."""
+async def _read_when_steady(tab: chromium.Tab, name: str) -> tuple[bytes, WebPage, bool]:
+    """Poll until the text stops changing, as timers write content after the network is idle.
+
+    Return the DOM, the page, and whether the text did stop changing.
+    """
     before = None
     for _ in range(_MAX_PAUSES):
         dom = (await tab.dom()).encode("utf-8", "replace")

@@ -1,4 +1,4 @@
-"""From a file, bytes or a URL to HTML as text."""
+"""Loading and decoding HTML from a file, bytes or a URL."""
 
 from contextlib import aclosing, suppress
 from pathlib import Path

@@ -1,40 +1,30 @@
-"""A table's rows as lines."""
+"""Placing the cells of an HTML table on its grid."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+
+from pdfgauge.model.document import Cell
 
 # Pages write colspan="1000" for "the whole row".
 _MAX_COLUMNS_SPANNED = 50
 
 
-class Cell(NamedTuple):
-    text: str
-    columns: int
-    rows: int
-
-    @classmethod
-    def of(cls, text: str, attributes: Mapping[str, str | None]) -> "Cell":
-        columns = min(_span(attributes.get("colspan")), _MAX_COLUMNS_SPANNED)
-        return cls(text, columns, _span(attributes.get("rowspan")))
-
-
-def rows_as_text(rows: Iterable[list[Cell]]) -> str:
-    """Tabs between cells. The places that a cell spans are empty, so columns stay in line."""
-    lines = []
-    free_from: dict[int, int] = {}
-    for number, row in enumerate(rows):
-        texts: list[str] = []
-        for cell in row:
-            while free_from.get(len(texts), 0) > number:
-                texts.append("")
-            if cell.rows > 1:
-                places = range(len(texts), len(texts) + cell.columns)
-                free_from.update(dict.fromkeys(places, number + cell.rows))
-            texts += [cell.text, *[""] * (cell.columns - 1)]
-        if any(texts):
-            lines.append("\t".join(texts))
-    return "\n".join(lines)
+def place_cells(rows: Sequence[Sequence[tuple[str, Mapping[str, str | None]]]]) -> list[Cell]:
+    """Return the cells for rows of (text, HTML attributes), following colspan and rowspan."""
+    cells = []
+    first_free_row: dict[int, int] = {}
+    for row, contents in enumerate(rows):
+        column = 0
+        for text, attributes in contents:
+            while first_free_row.get(column, 0) > row:
+                column += 1
+            row_span = min(_span(attributes.get("rowspan")), len(rows) - row)
+            column_span = min(_span(attributes.get("colspan")), _MAX_COLUMNS_SPANNED)
+            cells.append(Cell(text, row, column, row_span, column_span))
+            if row_span > 1:
+                first_free_row |= dict.fromkeys(range(column, column + column_span), row + row_span)
+            column += column_span
+    return cells
 
 
-def _span(written: str | None) -> int:
-    return max(int(written[:6]), 1) if written and written.isdecimal() else 1
+def _span(attribute: str | None) -> int:
+    return max(int(attribute[:6]), 1) if attribute and attribute.isdecimal() else 1

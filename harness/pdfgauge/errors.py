@@ -19,6 +19,6 @@ class InputError(PdfgaugeError, ValueError):
 
 
 class NotComparableError(PdfgaugeError):
-    """A run cannot be held to a baseline, or be one."""
+    """A run cannot be compared with a baseline, or cannot serve as one."""
 
     exit_code = NOT_COMPARABLE

@@ -1,4 +1,4 @@
-"""Reading users' files, and writing files whole."""
+"""Reading users' files, and writing files atomically."""
 
 import hashlib
 import os
@@ -15,7 +15,7 @@ PARTIAL = ".pdfgauge-partial"
 
 
 def decode(data: bytes, source: object, encoding: str = "utf-8", option: str = "--encoding") -> str:
-    """Text in `encoding`, unless a BOM says otherwise. Lone surrogates from extractors pass."""
+    """Decode as `encoding`, unless a BOM says otherwise. Lone surrogates are kept."""
     return "".join(decode_pieces([data], source, encoding, option))
 
 
@@ -42,7 +42,7 @@ def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -
 
 
 def read_written_text(path: Path, encoding: str = "utf-8") -> str:
-    """Text that a person wrote, which unlike an extractor's output never holds NUL."""
+    """Read a file that a person wrote, and refuse NULs, which suggest a wrong encoding."""
     text = read_text(path, encoding)
     if "\0" in text:
         raise InputError(
@@ -79,7 +79,7 @@ def atomic_write(path: Path, text: str) -> None:
 
 @contextmanager
 def atomic_writer(path: Path) -> Iterator[IO[bytes]]:
-    """Write all of it or, if that fails, leave the file as it was."""
+    """Yield a file that replaces `path` once it is complete. On failure `path` stays as it was."""
     if path.exists() and not path.is_file():
         with path.open("wb") as file:  # Such as /dev/stdout.
             yield file
@@ -98,7 +98,7 @@ def atomic_writer(path: Path) -> Iterator[IO[bytes]]:
 
 
 def write_new(path: Path, text: str) -> None:
-    """Write all of it or nothing. FileExistsError if anything has that name."""
+    """Create a file with all of the text, or none at all. Raise FileExistsError if it exists."""
     with path.open("xb") as file:
         try:
             file.write(encode(text))

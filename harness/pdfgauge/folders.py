@@ -1,4 +1,4 @@
-"""Writing a folder without harming what it holds."""
+"""Replacing our own files in a folder, without deleting or overwriting any others."""
 
 import fcntl
 import json
@@ -11,13 +11,13 @@ from pathlib import Path
 from pdfgauge.errors import InputError
 from pdfgauge.files import PARTIAL, atomic_write, sha256_of
 
-# A folder of whatever a job needs to go on after it was stopped.
+# This subfolder holds what a job needs to resume after it was stopped.
 UNFINISHED = ".pdfgauge-unfinished"
 
-# While old files give way to new ones, this lists both.
-_SWAPPING = ".pdfgauge-swapping"
-# What file managers leave in any folder that was opened.
-_LITTER = {".DS_Store", "Thumbs.db"}
+# While old files are being replaced with new ones, this file lists both.
+_SWAP_JOURNAL = ".pdfgauge-swapping"
+# File managers leave these in any folder that was opened.
+_IGNORED_NAMES = {".DS_Store", "Thumbs.db"}
 
 # Lists what an earlier use wrote into a folder.
 OurFiles = Callable[[Path], Iterable[Path]]
@@ -67,7 +67,7 @@ def staged(folder: Path, our_files: OurFiles) -> Iterator[Path]:
 
 
 def unedited(folder: Path, hashes: Mapping[str, str]) -> set[Path]:
-    """The listed files that are still as we wrote them. One that the user has edited is theirs."""
+    """Return the listed files that are still as we wrote them. An edited one is the user's."""
     return {
         path
         for name, sha256 in hashes.items()
@@ -80,12 +80,12 @@ def refuse_overwriting(folder: Path, names: Iterable[str], our_files: OurFiles) 
 
 
 def names_in(folder: Path) -> Iterator[str]:
-    """Of its files, from the folder. A large run has too many for a `Path` each."""
+    """Yield each file's relative path, as a string: a large run has too many for a `Path` each."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in (PARTIAL, UNFINISHED)]
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        way = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        yield from (way + name for name in names + links if name not in _LITTER)
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        yield from (prefix + name for name in names + links if name not in _IGNORED_NAMES)
 
 
 @contextmanager
@@ -108,10 +108,10 @@ def is_locked(folder: Path) -> bool:
 
 
 def _ours(folder: Path, our_files: OurFiles) -> set[str]:
-    if (listing := folder / _SWAPPING).is_file():
-        return {_SWAPPING, *json.loads(listing.read_bytes())}
-    way = str(folder / "_")[:-1]
-    return {name[len(way) :] for name in map(str, our_files(folder)) if name.startswith(way)}
+    if (listing := folder / _SWAP_JOURNAL).is_file():
+        return {_SWAP_JOURNAL, *json.loads(listing.read_bytes())}
+    prefix = str(folder / "_")[:-1]
+    return {name[len(prefix) :] for name in map(str, our_files(folder)) if name.startswith(prefix)}
 
 
 def _refuse_overwriting(folder: Path, names: Iterable[str], ours: set[str]) -> None:
@@ -133,21 +133,23 @@ def _swap(staging: Path, folder: Path, ours: set[str]) -> None:
     # Deepest first, so that the index at the top arrives after all that it lists.
     arriving = sorted(names_in(staging), key=lambda name: -name.count("/"))
     _refuse_overwriting(folder, arriving, ours)
-    ours.discard(_SWAPPING)
-    atomic_write(folder / _SWAPPING, json.dumps([*ours.difference(arriving), *arriving]))
+    ours.discard(_SWAP_JOURNAL)
+    atomic_write(folder / _SWAP_JOURNAL, json.dumps([*ours.difference(arriving), *arriving]))
     parents = {name.rpartition("/")[0] for name in ours}
     # A list of files may have been edited to reach outside.
-    inside = {way for way in parents if (folder / way).resolve().is_relative_to(folder.resolve())}
-    for way in {name.rpartition("/")[0] for name in arriving}:
-        (folder / way).mkdir(parents=True, exist_ok=True)
+    inside = {
+        parent for parent in parents if (folder / parent).resolve().is_relative_to(folder.resolve())
+    }
+    for parent in {name.rpartition("/")[0] for name in arriving}:
+        (folder / parent).mkdir(parents=True, exist_ok=True)
     for name in sorted(ours, key=lambda name: name.count("/")):
         if name.rpartition("/")[0] in inside:
             with suppress(FileNotFoundError):
                 os.unlink(f"{folder}/{name}")
     for name in arriving:
         os.replace(f"{staging}/{name}", f"{folder}/{name}")
-    (folder / _SWAPPING).unlink()
-    emptied = {folder / each for way in inside for each in (Path(way), *Path(way).parents)}
+    (folder / _SWAP_JOURNAL).unlink()
+    emptied = {folder / path for parent in inside for path in (Path(parent), *Path(parent).parents)}
     _remove_if_empty(sorted(emptied - {folder}, reverse=True))
 
 

@@ -1,4 +1,4 @@
-"""How much work goes on at once."""
+"""The number of jobs to run in parallel."""
 
 from pdfgauge.errors import InputError
 from pdfgauge.external.programs import cores

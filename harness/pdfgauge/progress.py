@@ -1,4 +1,4 @@
-"""How a long job tells its caller what is going on."""
+"""The progress callback and the logger, through which a long job reports to its caller."""
 
 import logging
 from collections.abc import Callable

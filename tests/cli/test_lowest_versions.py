@@ -48,7 +48,7 @@ def test_the_pins_are_the_lower_bounds():
     pins = dict(line.split("==") for line in PINS.read_text().split())
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
         for wanted in map(Requirement, group):
-            (bound,) = (each.version for each in wanted.specifier if each.operator == ">=")
+            (bound,) = (clause.version for clause in wanted.specifier if clause.operator == ">=")
             assert Version(pins[canonicalize_name(wanted.name)]) == Version(bound), wanted
 
 

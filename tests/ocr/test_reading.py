@@ -21,7 +21,9 @@ from pdfgauge.text.scripts import script_of
 )
 def test_script_direction_and_order_are_found_from_a_skewed_page(pattern, direction, engine, most):
     pdf = fixture(pattern)
-    first, *rest = (each.rotate(2, 3, fillcolor=255) for each in page_images(pdf.read_bytes(), 200))
+    first, *rest = (
+        image.rotate(2, 3, fillcolor=255) for image in page_images(pdf.read_bytes(), 200)
+    )
     document = pdfgauge.extract(saved(first, "TIFF", save_all=True, append_images=rest), jobs=1)
     assert pdfgauge.score(truth_of(pdf), document.text).cer < most
     longest = max(lines_of(document), key=lambda line: len(line.text))

@@ -10,7 +10,7 @@ from pdfgauge.text.symptoms import examine, reversal_against
 
 
 def kinds(text):
-    return {each.kind for each in examine(text)}
+    return {symptom.kind for symptom in examine(text)}
 
 
 def test_no_truth_has_a_symptom_however_it_is_wrapped():
@@ -73,4 +73,4 @@ def test_what_only_looks_like_one(text):
 
 @given(st.text())
 def test_any_text_can_be_examined(text):
-    assert all(0 <= each.share <= 1 for each in examine(text))
+    assert all(0 <= symptom.share <= 1 for symptom in examine(text))

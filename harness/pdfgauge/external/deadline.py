@@ -5,7 +5,7 @@ import time
 
 
 class Deadline:
-    """It has no limit until `start` gives it one."""
+    """A point in time at which work must stop. There is none until `start` is called."""
 
     def __init__(self) -> None:
         self._seconds = self._end = math.inf

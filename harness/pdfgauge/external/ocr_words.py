@@ -1,4 +1,4 @@
-"""What an OCR engine finds in a line."""
+"""The words that an OCR engine recognizes in a line."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,4 +19,4 @@ def mean_confidence(words: Sequence[Word]) -> float:
 
 
 def text_of(words: Sequence[Word]) -> str:
-    return "".join(" " * word.follows_space + word.text for word in words).strip()
+    return "".join(f" {word.text}" if word.follows_space else word.text for word in words).strip()

@@ -1,4 +1,4 @@
-"""Facts about files and pages that every reader of them shares."""
+"""Limits and checks on files and pages, shared by all code that reads them."""
 
 POINTS_PER_INCH = 72
 HEAD_BYTES = 1024
@@ -8,7 +8,7 @@ MAX_PIXELS = 150_000_000
 DEFAULT_PAGE_SECONDS = 120
 SCAN_COVERAGE = 0.6
 
-_STAMP_CHARACTERS = 40
+_MAX_STAMP_CHARACTERS = 40
 
 
 class TooLargeError(Exception):
@@ -29,5 +29,5 @@ def why_not_pdf(start: bytes) -> str | None:
 
 
 def is_stamped_scan(pictured_area: float, page_area: float, characters: int) -> bool:
-    """A stamp or a page number on a scanned page is not a text layer."""
-    return pictured_area > SCAN_COVERAGE * page_area and characters < _STAMP_CHARACTERS
+    """Return True if images cover a page whose only text is a stamp or a page number."""
+    return pictured_area > SCAN_COVERAGE * page_area and characters < _MAX_STAMP_CHARACTERS

@@ -17,8 +17,8 @@ PageKind = Literal["text", "hidden text", "no text", "blank"]
 # PDFium crashes if two threads use it, even on different documents.
 LOCK = threading.Lock()
 # Fewer are a border or a background, not letters drawn as outlines.
-_STROKES_OF_A_WORD = 50
-_ANNOTATIONS_OF_TEXT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+_MIN_OUTLINED_TEXT_SEGMENTS = 50
+_TEXT_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 
 
 class UnreadableError(Exception):
@@ -28,10 +28,10 @@ class UnreadableError(Exception):
 
 
 def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDocument, bool]:
-    """The document, and whether it took one of the passwords."""
+    """Return the open document, and whether it needed one of the passwords."""
     if cause := why_not_pdf(pdf):
         raise UnreadableError(cause)
-    for password in [None, *(form for given in passwords for form in _spellings(given))]:
+    for password in [None, *(form for given in passwords for form in _password_forms(given))]:
         try:
             return pypdfium2.PdfDocument(pdf, password), password is not None
         except pypdfium2.PdfiumError as error:
@@ -43,7 +43,7 @@ def open_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> tuple[pypdfium2.PdfDo
     raise UnreadableError("it needs a password", is_locked=True)
 
 
-def _spellings(password: str) -> list[str]:
+def _password_forms(password: str) -> list[str]:
     """Return the forms in which a password may have locked a PDF.
 
     PDFium tries each as UTF-8 and as Latin-1. The standard asks for NFKC with AES-256, and for
@@ -54,14 +54,14 @@ def _spellings(password: str) -> list[str]:
     from playa.utils import PDFDocEncoding
 
     # A command line that is not UTF-8 gives lone surrogates, which stand for its bytes.
-    typed = "".join(chr(ord(c) - 0xDC00) if "\udc80" <= c <= "\udcff" else c for c in password)
+    typed = password.translate({0xDC00 + byte: byte for byte in range(0x80, 0x100)})
     normalized = unicodedata.normalize("NFKC", typed)
     codes = {letter: chr(code) for code, letter in enumerate(PDFDocEncoding)}
     return list(dict.fromkeys([typed, normalized, normalized.translate(str.maketrans(codes))]))
 
 
 def unlocked_copy(document: pypdfium2.PdfDocument, pages: list[int]) -> bytes:
-    """Return a PDF of these pages, or of all if none is named. The others leave `document`."""
+    """Return an unencrypted PDF of these pages, or of all, deleting the others from `document`."""
     # A new document of imported pages would lose the form, the layers' settings and the tags.
     for index in sorted(set(range(len(document))) - set(pages), reverse=True) if pages else ():
         document.del_page(index)
@@ -81,7 +81,7 @@ def page_kind(document: pypdfium2.PdfDocument, index: int) -> PageKind:
 
 
 def hide_text(page: pypdfium2.PdfPage) -> None:
-    """Until the page is closed."""
+    """Hide the page's text objects from rendering, until the page is closed."""
     for kind, handle, _ in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             raw.FPDFPageObj_SetIsActive(handle, False)
@@ -91,23 +91,23 @@ def hide_markup(page: pypdfium2.PdfPage) -> None:
     """Hide stamps, icons and strokes over the text. Form fields and typed notes stay."""
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
-        if raw.FPDFAnnot_GetSubtype(annotation) not in _ANNOTATIONS_OF_TEXT:
+        if raw.FPDFAnnot_GetSubtype(annotation) not in _TEXT_ANNOTATIONS:
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
         raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _kind(page: pypdfium2.PdfPage) -> PageKind:
-    paper = page.get_width() * page.get_height()
-    shown = hidden = strokes = 0
-    pictured = 0.0
+    page_area = page.get_width() * page.get_height()
+    shown = hidden = segments = 0
+    image_area = 0.0
     for kind, handle, scale in _objects(
         page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
     ):
         if kind == raw.FPDF_PAGEOBJ_PATH and not shown:
-            strokes += raw.FPDFPath_CountSegments(handle)
+            segments += raw.FPDFPath_CountSegments(handle)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            pictured += (area := _area(handle) * scale)
-            if area > SCAN_COVERAGE * paper and not raw.FPDFPageObj_HasTransparency(handle):
+            image_area += (area := _area(handle) * scale)
+            if area > SCAN_COVERAGE * page_area and not raw.FPDFPageObj_HasTransparency(handle):
                 shown, hidden = 0, hidden + shown
         elif kind == raw.FPDF_PAGEOBJ_TEXT:
             is_hidden = (
@@ -115,17 +115,19 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
             )
             shown, hidden = shown + (not is_hidden), hidden + is_hidden
     if not shown + hidden:
-        return "no text" if pictured or strokes >= _STROKES_OF_A_WORD else "blank"
-    if pictured and hidden > shown:
+        return "no text" if image_area or segments >= _MIN_OUTLINED_TEXT_SEGMENTS else "blank"
+    if image_area and hidden > shown:
         return "hidden text"
-    is_scan = pictured and is_stamped_scan(pictured, paper, page.get_textpage().count_chars())
+    is_scan = image_area and is_stamped_scan(
+        image_area, page_area, page.get_textpage().count_chars()
+    )
     return "no text" if is_scan else "text"
 
 
 def _objects(
     parent: Any, count: Any, get: Any, scale: float = 1
 ) -> Iterator[tuple[int, Any, float]]:
-    """Each with the factor that makes its area the page's. pypdfium2's own list is much slower."""
+    """Yield each object's type, handle and area scale, far faster than pypdfium2's own list."""
     for index in range(count(parent)):
         handle = get(parent, index)
         if (kind := raw.FPDFPageObj_GetType(handle)) != raw.FPDF_PAGEOBJ_FORM:

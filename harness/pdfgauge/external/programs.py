@@ -14,9 +14,9 @@ from pdfgauge.external.deadline import Deadline
 
 # A child that a program leaves behind may hold its pipes open for ever.
 _LINGER_SECONDS = 1
-_LONGEST_COMPLAINT = 100_000
+_MAX_ERROR_BYTES = 100_000
 # The longest text that we take, with four bytes to each character, is far below it.
-_MAX_OUTPUT = 100_000_000
+_MAX_OUTPUT_BYTES = 100_000_000
 
 
 class ProgramError(Exception):
@@ -24,7 +24,7 @@ class ProgramError(Exception):
 
 
 def install_line(provided: Iterable[str]) -> str:
-    """The command that installs the named entries of debian-packages.txt."""
+    """Return the command that installs the named entries of debian-packages.txt."""
     wanted = set(provided)
     listing = files("pdfgauge.external").joinpath("debian-packages.txt").read_text("utf-8")
     rows = [line.split() for line in listing.splitlines() if not line.startswith("#")]
@@ -60,34 +60,34 @@ def call(
         cwd=folder,
     ) as process:
         try:
-            output, complaint = _converse(process, stdin, deadline or Deadline())
+            output, error_output = _communicate(process, stdin, deadline or Deadline())
         except BaseException:
             process.kill()
             raise
     if process.returncode:
-        words = (complaint.strip() or output.strip()).decode(errors="replace")
-        last_lines = " ".join(words.splitlines()[-3:])
+        message = (error_output.strip() or output.strip()).decode(errors="replace")
+        last_lines = " ".join(message.splitlines()[-3:])
         error = ProgramError(
             f"{Path(program).name} ended with status {process.returncode}: {last_lines}"
         )
-        error.add_note(words[-_LONGEST_COMPLAINT:])
+        error.add_note(message[-_MAX_ERROR_BYTES:])
         raise error
     return output
 
 
-def _converse(
+def _communicate(
     process: subprocess.Popen[bytes], stdin: bytes, deadline: Deadline
 ) -> tuple[bytes, bytes]:
-    """Unlike `communicate`, it bounds what it keeps, and ends when the process does."""
+    """Return stdout and stderr like `Popen.communicate`, but bounded, and once the process ends."""
     assert process.stdin
     assert process.stdout
     assert process.stderr
-    output, complaint, unsent = bytearray(), bytearray(), memoryview(stdin)
+    output, error_output, unsent = bytearray(), bytearray(), memoryview(stdin)
     os.set_blocking(process.stdin.fileno(), False)
     with selectors.PollSelector() as pipes:
         pipes.register(process.stdin, selectors.EVENT_WRITE)
         pipes.register(process.stdout, selectors.EVENT_READ, output)
-        pipes.register(process.stderr, selectors.EVENT_READ, complaint)
+        pipes.register(process.stderr, selectors.EVENT_READ, error_output)
         last_alive = time.monotonic()
         while pipes.get_map() and time.monotonic() - last_alive < _LINGER_SECONDS:
             deadline.check()
@@ -107,10 +107,10 @@ def _converse(
                 if is_over:
                     pipes.unregister(key.fileobj)
                     key.fileobj.close()  # type: ignore[union-attr]
-            del complaint[:-_LONGEST_COMPLAINT]
-            if len(output) > _MAX_OUTPUT:
-                raise ProgramError(f"its output is over the limit of {_MAX_OUTPUT:,} bytes")
-    return bytes(output), bytes(complaint)
+            del error_output[:-_MAX_ERROR_BYTES]
+            if len(output) > _MAX_OUTPUT_BYTES:
+                raise ProgramError(f"its output is over the limit of {_MAX_OUTPUT_BYTES:,} bytes")
+    return bytes(output), bytes(error_output)
 
 
 def version_of(program: str, flag: str = "--version") -> str:
@@ -120,5 +120,5 @@ def version_of(program: str, flag: str = "--version") -> str:
 
 
 def cores() -> int:
-    """The processors that this process may use, which in a container may not be all."""
+    """Return how many processors this process may use, which in a container may not be all."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""RapidOCR's reader of lines, with the model in its wheel."""
+"""A wrapper for RapidOCR's line recognizer, with the model that comes in its wheel."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from pdfgauge.external.ocr_words import Word
 if TYPE_CHECKING:
     from PIL import Image
 
-# Given another script, it returns junk without a word.
+# For another script it returns garbage, and no error.
 LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
 
 
@@ -32,11 +32,11 @@ def read_lines(lines: Sequence["Image.Image"], deadline: Deadline) -> list[list[
 
 
 def _words(text: str, details: Any, width: int) -> list[Word]:
-    """It gives each character a confidence, and each but a space one of the line's columns."""
+    """Group characters into words. Each has a confidence and, unless it is a space, a column."""
     step = width / (details.line_txt_len or 1)
     columns = (column for word in details.word_cols for column in word)
     words, follows_space = [], False
-    for kind, run in groupby(zip(text, details.confs, strict=False), lambda each: _kind(each[0])):
+    for kind, run in groupby(zip(text, details.confs, strict=False), lambda pair: _kind(pair[0])):
         if kind != "space":
             characters, confidences = zip(*run, strict=True)
             places = [next(columns) for _ in characters]

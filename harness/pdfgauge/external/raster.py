@@ -1,4 +1,4 @@
-"""Pages as images, through PDFium, with their form fields and annotations."""
+"""Rasterizing pages with PDFium, with their form fields and annotations."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,11 @@ from pypdfium2 import raw
 from pdfgauge.external.page_checks import POINTS_PER_INCH
 from pdfgauge.external.pdfium import LOCK, hide_markup, hide_text
 
-# It asks for another build on each XFA form, whose ordinary fields it draws all the same.
+# pypdfium2 warns about each XFA form, though it still draws the form's ordinary fields.
 logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 # A poster has large letters, and would take gigabytes at the usual resolution.
-_MAX_PIXELS_A_SIDE = 7000
+_MAX_SIDE_PIXELS = 7000
 
 
 def open_for_rasterizing(source: Path | bytes, password: str = "") -> pypdfium2.PdfDocument:
@@ -43,7 +43,7 @@ def part_image(
     with_text: bool,
     with_markup: bool = True,
 ) -> Image.Image:
-    """In grey, less the margins at the left, top, right and bottom, which are in points."""
+    """Render a page in grey, cropped by `margins`: left, top, right and bottom, in points."""
     left, top, right, bottom = margins
     with LOCK, closing(document[index]) as page:
         if not with_text:
@@ -51,8 +51,8 @@ def part_image(
         if not with_markup:
             hide_markup(page)
         longest = max(page.get_width() - left - right, page.get_height() - top - bottom)
-        # It rounds sizes up, and one pixel too many would resample a whole scan.
-        scale = min(dpi / POINTS_PER_INCH, _MAX_PIXELS_A_SIDE / longest) * (1 - 5e-5)
+        # pypdfium2 rounds sizes up, and one pixel too many would resample a whole scan.
+        scale = min(dpi / POINTS_PER_INCH, _MAX_SIDE_PIXELS / longest) * (1 - 5e-5)
         crop = (left, bottom, right, top)
         with closing(page.render(scale, crop=crop, grayscale=True)) as bitmap:
             image: Image.Image = bitmap.to_pil().copy()
@@ -66,7 +66,7 @@ def page_images(pdf: bytes, dpi: int) -> Iterator[Image.Image]:
 
 
 def previews(pdf: bytes, pixels: int) -> Iterator[Image.Image]:
-    """Pages in colour, `pixels` long on their longer side."""
+    """Yield each page in colour, `pixels` long on its longer side."""
     with open_for_rasterizing(pdf) as document:
         for page in document:
             yield page.render(scale=pixels / max(page.get_size())).to_pil()

@@ -1,4 +1,4 @@
-"""Tesseract."""
+"""A wrapper for the Tesseract OCR program."""
 
 import re
 import shutil
@@ -47,16 +47,16 @@ _MODELS = {
 _TRADITIONAL_CHINESE = {"hant", "hk", "mo", "tw"}
 LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
-# Its modes. The second takes the whole image for a line, and so misses none but reads less well.
+# Page segmentation modes. A raw line is the whole image: none is missed, but it reads less well.
 _ONE_LINE, _RAW_LINE = 7, 13
-# A whole page, with orientation detection. Without the model for that, it reads the page as it is.
-ANY_WAY_UP = 1
-_ANY_DPI = 300
+# This mode reads a whole page, and detects its orientation if the `osd` model is installed.
+AUTO_ORIENTATION = 1
+_DEFAULT_DPI = 300
 _WORD_LEVEL = "5"
 
 
 def models_for(language: str) -> list[str]:
-    """The installed models for a BCP 47 tag, or for Tesseract's own names such as `ara+fra`."""
+    """Return the installed models for a BCP 47 tag, or for Tesseract's names such as `ara+fra`."""
     tag = language.lower()
     primary, *subtags = re.split("[-_]", tag)
     # A script outranks a region: zh-Hans-HK is Simplified.
@@ -73,7 +73,7 @@ def as_file(image: "Image.Image") -> bytes:
 
 
 def read_page(
-    page: "Image.Image", models: list[str], dpi: int, mode: int = ANY_WAY_UP
+    page: "Image.Image", models: list[str], dpi: int, mode: int = AUTO_ORIENTATION
 ) -> tuple[str, list[Word]]:
     """Return a page's text as Tesseract turns it and lays it out, and its words."""
     text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(mode))
@@ -81,11 +81,13 @@ def read_page(
 
 
 def read_lines(
-    lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, insist: bool
+    lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, retry_empty: bool
 ) -> list[list[Word]]:
-    """Each image's words, in the order of reading. A vertical line lies on its left side."""
+    """Return each image's words in reading order. A vertical line must lie on its left side."""
     words = _read_lines(lines, models, _ONE_LINE, deadline)
-    if insist and (missed := [line for line, found in zip(lines, words, strict=True) if not found]):
+    if retry_empty and (
+        missed := [line for line, found in zip(lines, words, strict=True) if not found]
+    ):
         again = iter(_read_lines(missed, models, _RAW_LINE, deadline))
         return [found or next(again) for found in words]
     return words
@@ -94,7 +96,7 @@ def read_lines(
 def _read_lines(
     lines: Sequence["Image.Image"], models: list[str], mode: int, deadline: Deadline
 ) -> list[list[Word]]:
-    """As the pages of one TIFF, so that the models are loaded once."""
+    """Recognize the lines as the pages of one TIFF, so that the models are loaded only once."""
     lines[0].save(pages := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
     # Only its plain text tells which words of Korean or Japanese have a space between them.
     # In right-to-left text that setting loses spaces.
@@ -102,7 +104,9 @@ def _read_lines(
     settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
     # Otherwise it reads each doubtful line again as white on black.
     settings += ["-c", "tessedit_do_invert=0"]
-    plain, rows = _text_and_words(pages.getvalue(), models, _ANY_DPI, *settings, deadline=deadline)
+    plain, rows = _text_and_words(
+        pages.getvalue(), models, _DEFAULT_DPI, *settings, deadline=deadline
+    )
     words: list[list[Word]] = [[] for _ in lines]
     done = 0
     for row in rows:
@@ -112,13 +116,13 @@ def _read_lines(
     return words
 
 
-def script_of(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
-    """Its name for the script of a page, and its lead over the next likeliest."""
+def detect_script(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
+    """Return Tesseract's name for a page's script, and its lead over the next likeliest."""
     try:
         found = _recognize(
             as_file(page),
             ["osd"],
-            _ANY_DPI,
+            _DEFAULT_DPI,
             "--psm",
             "0",
             "-c",
@@ -132,11 +136,11 @@ def script_of(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | No
 
 
 def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:
-    """A one-page PDF that holds only invisible text, to lay over the image."""
-    return _recognize(image, models, dpi, "-c", "textonly_pdf=1", *_writing("pdf"))
+    """Return a one-page PDF that holds only invisible text, to lay over the image."""
+    return _recognize(image, models, dpi, "-c", "textonly_pdf=1", *_output_options("pdf"))
 
 
-def _writing(*formats: str) -> list[str]:
+def _output_options(*formats: str) -> list[str]:
     """Return the options for these outputs. Their bare names would need config files."""
     return [word for name in formats for word in ("-c", f"tessedit_create_{name}=1")]
 
@@ -150,7 +154,7 @@ def _text_and_words(
             models,
             dpi,
             *settings,
-            *_writing("txt", "tsv"),
+            *_output_options("txt", "tsv"),
             output=f"{folder}/out",
             deadline=deadline,
         )
@@ -161,7 +165,7 @@ def _text_and_words(
 
 def _word(row: list[str], *, follows_space: bool) -> Word:
     left, width = int(row[6]), int(row[8])
-    # It puts direction marks round words in the other direction.
+    # Tesseract puts bidi marks around words that run in the other direction.
     return Word(
         row[11].strip().strip("\u200e\u200f"),
         left,
@@ -199,7 +203,7 @@ def data_files() -> list[Path]:
 
 @cache
 def _listing() -> list[str]:
-    """A line that names the folder of the models, then one for each."""
+    """Return the lines of `--list-langs`: the first names the folder, and each other a model."""
     return (
         call("tesseract", ["--list-langs"]).decode().splitlines()
         if shutil.which("tesseract")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import regex
 
@@ -17,8 +17,8 @@ from pdfgauge.text.characters import (
 )
 from pdfgauge.text.substitution import Replacer
 
-# Longer than a column of weekdays, which is real text.
-_LONG_RUN = 8
+# A column of the seven weekdays is real text, and must not be joined.
+_MIN_LONE_LINES = 8
 
 _replace_characters = Replacer(
     dict.fromkeys(INVISIBLES, "") | PRESENTATION_FORMS | RADICALS | {PDFIUM_HYPHEN: "-\n"}
@@ -27,12 +27,12 @@ _JOINING = rf"[[\p{{Arabic}}&&\p{{L}}]\p{{M}}--{TATWEEL}]"
 _INNER_TATWEEL = regex.compile(rf"(?V1)(?<={_JOINING}){TATWEEL}+(?={_JOINING})")
 _LONE_CHARACTER = rf"[^\s{TATWEEL}]\p{{M}}*"
 _LONE_LINES = regex.compile(
-    rf"(?<![^\n\f])(?:{_LONE_CHARACTER}\n){{{_LONG_RUN - 1},}}{_LONE_CHARACTER}(?![^\n\f])"
+    rf"(?<![^\n\f])(?:{_LONE_CHARACTER}\n){{{_MIN_LONE_LINES - 1},}}{_LONE_CHARACTER}(?![^\n\f])"
 )
 # Letters that no step drops or composes. No step reaches across two of them.
-_SOLID = r"[\p{L}\p{Nd}--[\p{Lm}\p{InHangul_Jamo}\p{InHangul_Compatibility_Jamo}\ufb00-\uffff]]"
+_STABLE = r"[\p{L}\p{Nd}--[\p{Lm}\p{InHangul_Jamo}\p{InHangul_Compatibility_Jamo}\ufb00-\uffff]]"
 _LAST_SAFE_CUT = regex.compile(
-    rf"(?rV1){_SOLID}{{2}}(?:[^\n\r\f{PDFIUM_HYPHEN}]{{0,3}}\r?\n|(?={_SOLID}{{2}}))"
+    rf"(?rV1){_STABLE}{{2}}(?:[^\n\r\f{PDFIUM_HYPHEN}]{{0,3}}\r?\n|(?={_STABLE}{{2}}))"
 )
 _UNSPACED = regex.compile(f"[{UNSPACED_CLASS}]")
 
@@ -51,12 +51,12 @@ def clean(text: str, *, nfkc: bool = False) -> str:
 
 
 def clean_pieces(pieces: Iterable[str], *, nfkc: bool = False) -> Iterator[tuple[str, str]]:
-    """Stretches of a text as they arrive, each with its part of what `clean` makes of the whole."""
+    """Clean a stream, yielding (original, cleaned) chunks that add up to `clean` of the whole."""
     context = ""
     waiting: list[str] = []
 
-    def cleaned(stretch: str) -> tuple[str, str]:
-        return stretch, clean(context + stretch, nfkc=nfkc)[len(clean(context, nfkc=nfkc)) :]
+    def cleaned(chunk: str) -> tuple[str, str]:
+        return chunk, clean(context + chunk, nfkc=nfkc)[len(clean(context, nfkc=nfkc)) :]
 
     for piece in pieces:
         if cut := _LAST_SAFE_CUT.search(piece):
@@ -67,17 +67,19 @@ def clean_pieces(pieces: Iterable[str], *, nfkc: bool = False) -> Iterator[tuple
 
 
 def repairs(text: str) -> Counter[str]:
-    """How many of each kind `clean` makes in this text."""
+    """Return how many repairs of each kind `clean` makes in this text."""
     repaired = repair_characters(text)
     tidied = _tidy_whitespace(repaired)
     found = Counter(_replace_characters.found_in(text))
+
+    def count_of(characters: Container[str]) -> int:
+        return sum(number for character, number in found.items() if character in characters)
+
     counts = {
-        "invisible characters dropped": sum(found[each] for each in INVISIBLES),
+        "invisible characters dropped": count_of(INVISIBLES),
         "tatweels dropped": text.count(TATWEEL) - repaired.count(TATWEEL),
-        "presentation forms and ligatures spelled out": sum(
-            number for each, number in found.items() if each in PRESENTATION_FORMS
-        ),
-        "radicals made ideographs": sum(n for each, n in found.items() if each in RADICALS),
+        "presentation forms and ligatures spelled out": count_of(PRESENTATION_FORMS),
+        "radicals made ideographs": count_of(RADICALS),
         "line-end hyphens restored": found[PDFIUM_HYPHEN],
         "one-character lines joined": len(tidied) - len(_LONE_LINES.sub(_join_unspaced, tidied)),
         "spare spaces and line ends dropped": len(repaired) - len(tidied),
@@ -99,8 +101,8 @@ def _tidy_whitespace(text: str) -> str:
 
 
 def _join_unspaced(run: regex.Match[str]) -> str:
-    """A column of digits, of Latin letters or of a few repeated signs is a table, and stays one."""
+    """Join one-character lines of an unspaced script. Digits, Latin or repeats are a table."""
     lines = run[0].split("\n")
     mostly_unspaced = 2 * sum(bool(_UNSPACED.match(line)) for line in lines) > len(lines)
-    is_varied = len(set(lines)) >= _LONG_RUN // 2
+    is_varied = len(set(lines)) >= _MIN_LONE_LINES // 2
     return "".join(lines) if mostly_unspaced and is_varied else run[0]

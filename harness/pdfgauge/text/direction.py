@@ -1,4 +1,4 @@
-"""The ways in which extractors turn a line around. Each is its own inverse."""
+"""Text direction, and the ways in which extractors reverse a line. Each is its own inverse."""
 
 import regex
 
@@ -17,7 +17,7 @@ _CLUSTER = regex.compile(r"\P{M}\p{M}*|\p{M}+")
 
 
 def is_right_to_left(text: str) -> bool:
-    """Latin terms turn up in right-to-left text far more often than the reverse."""
+    """Return True if over a third of the letters run right to left, as Latin terms are common."""
     return 2 * len(RIGHT_TO_LEFT.findall(text)) > len(_LEFT_LETTER.findall(text))
 
 

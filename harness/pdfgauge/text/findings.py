@@ -1,4 +1,4 @@
-"""The kinds of damage in plain words, the gravest first, each with its remedy."""
+"""The kinds of damage to a text, the gravest first, each with its message and its remedy."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Finding:
 
 
 def findings_of(examples: Mapping[str, str]) -> list[Finding]:
-    """From an example for each kind that was found."""
+    """Return the findings, the gravest first, given an example of each kind that was found."""
     return [
         Finding(kind, message, examples[kind], remedy)
         for kind, (message, remedy) in KINDS.items()

@@ -1,4 +1,4 @@
-"""Folding: making equal what a reader takes for equal. For comparison only."""
+"""Character folding, which unifies forms that a reader takes for equal. Use it only to compare."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ def drop_ornaments(text: str) -> str:
 
 
 def fold_compatible(text: str) -> str:
-    """NFKC, except for superscripts, subscripts and fractions."""
+    """Apply NFKC, except to superscripts, subscripts and fractions."""
     # One character that needs work makes Python normalize all of a text, slowly. So full-width
     # ASCII goes first, and the rest by sentences: nothing composes with a full stop.
     return ".".join(map(_fold_sentence, _narrow(text).split(".")))

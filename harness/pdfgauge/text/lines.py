@@ -1,16 +1,16 @@
-"""A text's lines."""
+"""Splitting a text into lines, and finding runs of one-character lines."""
 
 import unicodedata
 from itertools import groupby
 
 from pdfgauge.text.characters import PDFIUM_HYPHEN
 
-_LONE_RUN = 3
-_LONGEST_CHARACTER = 4
+_MIN_LONE_LINES = 3
+_MAX_CODE_POINTS = 4
 
 
 def lines_of(text: str) -> list[str]:
-    """The lines that are not blank, with single spaces."""
+    """Return the lines that are not blank, with their whitespace collapsed."""
     text = text.replace(PDFIUM_HYPHEN, "-\n").replace("\r", "\n").replace("\f", "\n")
     # A printable line has no whitespace but plain spaces, and needs no splitting.
     lines = [
@@ -21,16 +21,16 @@ def lines_of(text: str) -> list[str]:
 
 
 def breaks_in_lone_runs(lines: list[str]) -> set[int]:
-    """The index of each line that is followed by a break inside a run of one-character lines."""
+    """Return the indices of the lines in runs of one-character lines, except each run's last."""
     lone = [
         index
         for index, line in enumerate(lines)
-        if len(line) <= _LONGEST_CHARACTER
+        if len(line) <= _MAX_CODE_POINTS
         and all(unicodedata.category(mark)[0] == "M" for mark in line[1:])
     ]
     breaks: set[int] = set()
     for _, group in groupby(enumerate(lone), lambda pair: pair[1] - pair[0]):
         run = [index for _, index in group]
-        if len(run) >= _LONE_RUN:
+        if len(run) >= _MIN_LONE_LINES:
             breaks.update(run[:-1])
     return breaks

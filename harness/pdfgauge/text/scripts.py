@@ -1,8 +1,8 @@
-"""Which script a text is in, and the language to assume when nobody says."""
+"""Detecting the script of a text, and guessing its language from that."""
 
 import regex
 
-_SAMPLE = 20_000
+_SAMPLE_CHARACTERS = 20_000
 _LANGUAGES = {
     "latin": "en",
     "arabic": "ar",
@@ -25,14 +25,14 @@ _NAMES = {"han": "chinese", "hangul": "korean"}
 
 
 def script_of(text: str) -> str:
-    """The main script: `japanese`, `chinese`, `korean`, `arabic`, `latin`, … or `other`."""
-    script = _main_script(text[:_SAMPLE])
+    """Return the main script: `japanese`, `chinese`, `korean`, `arabic`, `latin`, … or `other`."""
+    script = _main_script(text[:_SAMPLE_CHARACTERS])
     return _NAMES.get(script, script)
 
 
 def language_of(text: str) -> str | None:
-    """The commonest language of the text's script, as a BCP 47 tag."""
-    sample = text[:_SAMPLE]
+    """Return the commonest language of the text's script, as a BCP 47 tag."""
+    sample = text[:_SAMPLE_CHARACTERS]
     script = _main_script(sample)
     if script == "japanese":
         return "ja"

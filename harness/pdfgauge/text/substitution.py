@@ -1,11 +1,11 @@
-"""Replacing characters that most texts lack."""
+"""Fast replacement of rare characters."""
 
 import re
 from collections.abc import Mapping
 
 
 class Replacer:
-    """Like `str.translate`, but several times as fast where few of the characters occur."""
+    """A faster `str.translate`, for texts in which few of the table's characters occur."""
 
     def __init__(self, table: Mapping[str, str]) -> None:
         self._table = table

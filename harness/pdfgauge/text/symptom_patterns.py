@@ -1,4 +1,4 @@
-"""Signs of damage that show in a text by itself."""
+"""Regular expressions for damage that shows in a text without its truth."""
 
 import re
 
@@ -21,7 +21,7 @@ UNMAPPED = regex.compile(
     r"|[\ufffd\uffff\p{Co}\p{Cs}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
 )
 CONTROL_OR_TATWEEL = re.compile(f"[{INVISIBLES}{TATWEEL}]")
-# One that ends a line is layout.
+# A soft hyphen at the end of a line is layout, not damage.
 INNER_SOFT_HYPHEN = re.compile(rf"{SOFT_HYPHEN}(?![^\S\n\r\f]*[\n\r\f])")
 INVISIBLE = re.compile(
     f"[{INVISIBLES}{TATWEEL}{VARIATION_SELECTOR_CLASS}]|{INNER_SOFT_HYPHEN.pattern}"
@@ -32,7 +32,7 @@ RADICAL = re.compile(f"[{''.join(RADICALS)}]")
 DETACHED_MARK = regex.compile(r"(?<!\S)\p{M}|(?<=\p{L})[´`¨ˆ˜¸ˇ˘˚]")
 PUNCTUATION_BEFORE_WORD = regex.compile(rf"(?<!\S)[.,:;!?،؛؟](?=[{RIGHT_TO_LEFT_CLASS}])")
 
-# By the kind of finding.
+# The keys are kinds of finding.
 PATTERNS: dict[str, re.Pattern[str] | regex.Pattern[str]] = {
     "unmapped-glyphs": UNMAPPED,
     "presentation-forms": PRESENTATION_FORM,

@@ -1,4 +1,4 @@
-"""URLs as they may be shown or stored."""
+"""Removing credentials from URLs before they are shown or stored."""
 
 import re
 

@@ -4,7 +4,7 @@ from pdfgauge.backends.backend import Backend, Library, Request
 def extract(request: Request) -> list[str]:
     from kreuzberg import ExtractionConfig, PageConfig, extract_bytes_sync
 
-    # Its text by pages lacks the clean-up that `content` gets, so we have it mark the breaks there.
+    # Its per-page text lacks the clean-up that `content` gets, so page breaks are marked in that.
     pages = PageConfig(insert_page_markers=True, marker_format="\f")
     config = ExtractionConfig(pages=pages, **request.options)
     return [extract_bytes_sync(request.pdf, "application/pdf", config).content]

@@ -24,7 +24,7 @@ def extract(request: Request) -> list[str | Recognized]:
 def extract_with_ocr(request: Request) -> list[str | Recognized]:
     from pdfgauge.extractor.ocr.engines import can_read
 
-    # The language decides only this. The extractor finds it from the page.
+    # The language is used only for this check: the extractor detects it from the page.
     if not can_read(request.language):
         raise UnsupportedError(f"no installed OCR engine reads {request.language or 'anything'}")
     return _pages(request)
@@ -44,7 +44,7 @@ def _pages(request: Request) -> list[str | Recognized]:
     document = pipeline.extract(request.pdf, ocr=ocr, jobs=jobs, page_timeout=math.inf)
     if isinstance(document, WebPage):
         return [document.text]
-    # As any other backend's failure, it must be an error, and stay out of the cache.
+    # A failure of OCR must be an error, as with any other backend, and stay out of the cache.
     for page in document.pages:
         if page.ocr_failed:
             raise RuntimeError(f"page {page.number} needs OCR, but {page.unread}")

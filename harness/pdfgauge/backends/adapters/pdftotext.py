@@ -13,9 +13,9 @@ def extract(request: Request) -> list[str]:
 
 
 def _poppler_data() -> list[Path]:
-    """Without these tables it reads many Chinese, Japanese and Korean fonts as nothing."""
+    """Return the folders of Poppler's CMaps, without which many CJK fonts give no text."""
     prefix = Path(require("pdftotext")).parents[1]
-    return [each / "share/poppler" for each in dict.fromkeys([prefix, Path("/usr")])]
+    return [root / "share/poppler" for root in dict.fromkeys([prefix, Path("/usr")])]
 
 
 _USAGE = "pdftotext -enc UTF-8 file.pdf -"

@@ -16,7 +16,7 @@ def extract(request: Request) -> Iterator[Recognized]:
         yield Recognized(text, mean_confidence(words))
 
 
-_OPTIONS = {"dpi": 300, "psm": tesseract.ANY_WAY_UP}
+_OPTIONS = {"dpi": 300, "psm": tesseract.AUTO_ORIENTATION}
 _WITH_ENGLISH = Backend(
     "tesseract",
     extract,

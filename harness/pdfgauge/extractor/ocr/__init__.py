@@ -1,1 +1,1 @@
-"""Reading the image of a page: cleaning it, finding its lines, and choosing who reads them."""
+"""OCR of a page image: preprocessing, line detection, script detection and recognition."""

@@ -1,4 +1,4 @@
-"""Connected patches of ink. A box is left, top, right and bottom, in pixels."""
+"""Connected components of ink. A box is left, top, right and bottom, in pixels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,13 +14,13 @@ _SPECK_PIXELS = 3
 
 
 @dataclass(frozen=True)
-class Shapes:
-    # Each pixel's shape, counted from 1.
+class Components:
+    # The component of each pixel, counted from 1. Paper is 0.
     labels: NDArray[np.int32]
     boxes: Boxes
 
     @classmethod
-    def of(cls, ink: Mask) -> "Shapes":
+    def of(cls, ink: Mask) -> "Components":
         ndimage.label(ink, np.ones((3, 3)), output=(labels := np.empty(ink.shape, np.int32)))
         found = ndimage.find_objects(labels)
         boxes = [(across.start, down.start, across.stop, down.stop) for down, across in found]
@@ -36,7 +36,7 @@ class Shapes:
 
     @cached_property
     def letter_size(self) -> float:
-        """Of a usual letter, whichever way it is turned: about 0.6 em. 0 if there is none."""
+        """Return a typical letter's size at any rotation (about 0.6 em), or 0 without letters."""
         short, long = np.sort([self.widths, self.heights], axis=0)
         sizes = np.minimum(long, 1.25 * short)[short >= _SPECK_PIXELS]
         if not sizes.size:
@@ -46,12 +46,12 @@ class Shapes:
         return float(np.percentile(sizes, 60, weights=weights, method="inverted_cdf"))
 
     def window(self, index: int | np.integer) -> tuple[tuple[slice, slice], Mask]:
-        """Where a shape's box is, and which of the pixels there are the shape's."""
+        """Return the slices of a component's box, and a mask of its own pixels in that box."""
         left, top, right, bottom = self.boxes[index]
         where = np.s_[top:bottom, left:right]
         return where, self.labels[where] == index + 1
 
 
-def smeared(ink: Mask, length: float, axis: int) -> Mask:
+def dilated(ink: Mask, length: float, axis: int) -> Mask:
     found: Mask = ndimage.maximum_filter1d(ink, int(length) | 1, axis)
     return found

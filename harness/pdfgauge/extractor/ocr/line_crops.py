@@ -1,4 +1,4 @@
-"""Cutting a preprocessed into crops: the image of one line each, turned to run across."""
+"""Cutting a preprocessed image into line crops, each rotated to run horizontally."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,20 +7,25 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from pdfgauge.extractor.ocr.connected_components import Boxes, Shapes
-from pdfgauge.extractor.ocr.line_detection import PixelBox, find_lines, runs_downwards, with_marks
+from pdfgauge.extractor.ocr.connected_components import Boxes, Components
+from pdfgauge.extractor.ocr.line_detection import (
+    PixelBox,
+    find_lines,
+    in_vertical_lines,
+    with_marks,
+)
 from pdfgauge.extractor.ocr.preprocessing import WHITE, PreprocessedImage
 
-# Of a crop's thickness.
+# These are fractions of a crop's thickness.
 _MARGIN = 0.16
 _SIDE = 0.3
 # An intricate ideograph, or a vowelled word, has about ten.
-_MAX_SHAPES_A_SQUARE = 20
+_MAX_COMPONENTS_PER_SQUARE = 20
 
 
 @dataclass(frozen=True, eq=False)
 class LineCrop:
-    """`box` is that of its ink on the preprocessed. `image` has `side` pixels of paper at each end."""
+    """The image of one line, padded by `side` pixels at each end. `box` bounds its ink."""
 
     box: PixelBox
     runs_down: bool
@@ -57,27 +62,29 @@ class LineCrop:
 
 class LineCropper:
     def __init__(self, preprocessed: PreprocessedImage, rules: Boxes) -> None:
-        self._sheet, self._shapes = preprocessed, Shapes.of(preprocessed.ink)
+        self._image, self._components = preprocessed, Components.of(preprocessed.ink)
         self._lines: dict[bool, list[PixelBox]] = {}
-        if len(self._shapes.boxes):
-            is_down = runs_downwards(self._shapes, preprocessed.letter_size)
+        if len(self._components.boxes):
+            is_down = in_vertical_lines(self._components, preprocessed.letter_size)
             for down in (False, True):
                 sides = _sides(down)
-                boxes = self._shapes.boxes[is_down == down][:, sides]
+                boxes = self._components.boxes[is_down == down][:, sides]
                 ink = preprocessed.ink.T if down else preprocessed.ink
                 self._lines[down] = find_lines(
                     ink, boxes, rules[:, sides], preprocessed.letter_size
                 )
 
     def crops(self, *, down: bool, has_ruby: bool = False) -> list[LineCrop]:
-        lines = with_marks(self._lines.get(down, []), self._sheet.letter_size, has_ruby=has_ruby)
-        usual = usual_of([(bottom - top, right - left) for left, top, right, bottom in lines])
+        lines = with_marks(self._lines.get(down, []), self._image.letter_size, has_ruby=has_ruby)
+        usual = typical_thickness(
+            [(bottom - top, right - left) for left, top, right, bottom in lines]
+        )
         return [crop for line in lines if (crop := self._crop(line, down, usual))]
 
     def _crop(self, line: PixelBox, down: bool, usual: float) -> LineCrop | None:
-        """None for the dots of a photograph."""
+        """Return a line's crop, or None if it has so many components that it must be a photo."""
         left, top, right, bottom = line
-        grey, labels = self._sheet.grey, self._shapes.labels
+        grey, labels = self._image.grey, self._components.labels
         grey, labels = (grey.T, labels.T) if down else (grey, labels)
         # The pale tips of strokes lie outside the box of the ink.
         rim = max((bottom - top) // 12, 1)
@@ -85,13 +92,13 @@ class LineCropper:
         where = np.s_[y : bottom + rim, x : right + rim]
         cut, inside = grey[where].copy(), labels[where]
         present = np.unique(inside[inside > 0])
-        if len(present) > _MAX_SHAPES_A_SQUARE * max((right - left) / (bottom - top), 1):
+        if len(present) > _MAX_COMPONENTS_PER_SQUARE * max((right - left) / (bottom - top), 1):
             return None
-        _, upper, _, lower = self._shapes.boxes[present - 1][:, _sides(down)].T
+        _, upper, _, lower = self._components.boxes[present - 1][:, _sides(down)].T
         shared = np.minimum(lower, bottom) - np.maximum(upper, top)
-        strangers = present[shared < 0.4 * np.minimum(lower - upper, bottom - top)]
-        if strangers.size:
-            cut[ndimage.maximum_filter(np.isin(inside, strangers), 3)] = WHITE
+        intruders = present[shared < 0.4 * np.minimum(lower - upper, bottom - top)]
+        if intruders.size:
+            cut[ndimage.maximum_filter(np.isin(inside, intruders), 3)] = WHITE
         darkness = (WHITE - cut).sum(axis=1, dtype=float) + 1
         middle = y + float(np.average(np.arange(len(darkness)) + 0.5, weights=darkness))
         # A word without ascenders must not look larger than its neighbours.
@@ -111,8 +118,8 @@ class LineCropper:
         return LineCrop(box, down, image, side, bottom - top, middle, usual, density)
 
 
-def usual_of(thicknesses_and_lengths: Sequence[tuple[float, int]]) -> float:
-    """The thickness that most of the text has."""
+def typical_thickness(thicknesses_and_lengths: Sequence[tuple[float, int]]) -> float:
+    """Return the median thickness of lines, weighted by their lengths."""
     if not thicknesses_and_lengths:
         return 0
     thicknesses, lengths = zip(*thicknesses_and_lengths, strict=True)

@@ -1,15 +1,15 @@
-"""Finding the lines on a preprocessed, in any script. A line ends at a gutter or a rule."""
+"""Finding the lines of a preprocessed image, in any script. A line ends at a gutter or a rule."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import ndimage
 
-from pdfgauge.extractor.ocr.connected_components import Boxes, Mask, Shapes, smeared
+from pdfgauge.extractor.ocr.connected_components import Boxes, Components, Mask, dilated
 
 PixelBox = tuple[int, int, int, int]
 
-# In letter sizes.
+# These are multiples of the letter size.
 _SMALLEST_BODY = 0.5
 _SPECK = 0.1
 _LETTER_GAP = 0.45
@@ -19,54 +19,57 @@ _WIDEST_SPACE = 1.5
 _LARGE = 3.5
 _WIDEST_STRETCH = 5
 _GUTTER_DEPTH = 5.5
-# More are the dots of a photograph.
-_MAX_SHAPES = 100_000
+# An image with more components is a halftone photograph.
+_MAX_COMPONENTS = 100_000
 
 
-def runs_downwards(shapes: Shapes, size: float) -> Mask:
-    """For each shape, whether its line does. Letters lie closer along a line than across it."""
+def in_vertical_lines(components: Components, size: float) -> Mask:
+    """Return a mask of the components in vertical lines. Letters lie closest along their line."""
     step = max(int(size / 10), 1)
-    labels = shapes.labels[::step, ::step]
+    labels = components.labels[::step, ::step]
     ink = labels > 0
-    across, down = (Shapes.of(smeared(ink, _LETTER_GAP * size / step, axis)) for axis in (1, 0))
+    across, down = (Components.of(dilated(ink, _LETTER_GAP * size / step, axis)) for axis in (1, 0))
     votes = np.log(down.heights[down.labels[ink] - 1] / across.widths[across.labels[ink] - 1])
     is_usual = bool(votes.sum() > 0)
-    # A stretch of shapes goes the other way only if they clearly join up that way.
-    stretches = Shapes.of(smeared(ink, _WORD_GAP * size / step, int(is_usual))).labels[ink]
-    joined, own = (across, shapes.widths) if is_usual else (down, shapes.heights)
+    # A stretch of components goes the other way only if they clearly join up that way.
+    stretches = Components.of(dilated(ink, _WORD_GAP * size / step, int(is_usual))).labels[ink]
+    joined, own = (across, components.widths) if is_usual else (down, components.heights)
     lengths = (joined.widths if is_usual else joined.heights)[joined.labels[ink] - 1]
     leaning, joining = (
-        np.bincount(stretches, each) / np.maximum(np.bincount(stretches), 1)
-        for each in (-votes if is_usual else votes, np.log(lengths * step / own[labels[ink] - 1]))
+        np.bincount(stretches, weights) / np.maximum(np.bincount(stretches), 1)
+        for weights in (
+            -votes if is_usual else votes,
+            np.log(lengths * step / own[labels[ink] - 1]),
+        )
     )
     # An Arabic letter under its vowel marks is a stack too, but a short one.
     longest = ndimage.maximum(lengths * step, stretches, np.arange(len(leaning)))
     is_other = (leaning > 0.7) & (joining > 0.7) & (is_usual | (longest > _SHORTEST_COLUMN * size))
-    found = np.full(len(shapes.boxes), is_usual)
+    found = np.full(len(components.boxes), is_usual)
     found[labels[ink] - 1] = is_other[stretches] != is_usual
     return found
 
 
 def find_lines(ink: Mask, boxes: Boxes, rules: Boxes, size: float) -> list[PixelBox]:
-    """Those that run across, without the marks above and below them."""
+    """Return the boxes of the horizontal lines, without the marks above and below them."""
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     is_body = heights >= _SMALLEST_BODY * size
     is_speck = np.maximum(widths, heights) < _SPECK * size
-    if len(boxes) > _MAX_SHAPES or not is_body.any():
+    if len(boxes) > _MAX_COMPONENTS or not is_body.any():
         return []
     is_large = heights > _LARGE * size
-    # Apart at first, or a picture would take in the letters of every line beside it.
-    kinds = (list(map(tuple, boxes[each].tolist())) for each in (is_body & ~is_large, is_large))
+    # Large components are chained separately at first, or a picture would absorb the lines by it.
+    kinds = (list(map(tuple, boxes[mask].tolist())) for mask in (is_body & ~is_large, is_large))
     lines = _chained([line for kind in kinds for line in _chained(kind, size)], size)
-    lines = [part for line in lines for part in _unstacked(ink, line, size)]
+    lines = [part for line in lines for part in _split_stacked(ink, line, size)]
     lines = _chained(lines + list(map(tuple, boxes[~is_body & ~is_speck].tolist())), size)
-    lines = _over_spaces(ink, lines, size)
+    lines = _join_across_spaces(ink, lines, size)
     upright = rules[rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]]
-    return [part for line in lines for part in _between_rules(ink, line, upright)]
+    return [part for line in lines for part in _split_at_rules(ink, line, upright)]
 
 
 def with_marks(lines: list[PixelBox], size: float, *, has_ruby: bool) -> list[PixelBox]:
-    """Each line grown by the dots and vowel marks beside it. Ruby makes lines of its own."""
+    """Return the lines, grown to include their dots and vowel marks. Ruby stays separate."""
     boxes = np.array(lines).reshape(-1, 4)
     grown, heights = boxes.copy(), boxes[:, 3] - boxes[:, 1]
     is_kept = heights >= _SMALLEST_BODY * size
@@ -84,14 +87,14 @@ def with_marks(lines: list[PixelBox], size: float, *, has_ruby: bool) -> list[Pi
 
 
 def _chained(boxes: list[PixelBox], size: float) -> list[PixelBox]:
-    """Joined with those beside them, until no more are."""
+    """Merge the boxes that lie side by side, repeatedly, until no more can be merged."""
     lines: list[PixelBox] = []
-    shelves: dict[int, list[int]] = {}
+    buckets: dict[int, list[int]] = {}
     step = 2 * size
     for left, top, right, bottom in sorted(boxes):
-        best, most = None, 0.5
+        best, best_overlap = None, 0.5
         near = range(int(top // step), int(bottom // step) + 1)
-        for index in {each for shelf in near for each in shelves.get(shelf, ())[-12:]}:
+        for index in {line for bucket in near for line in buckets.get(bucket, ())[-12:]}:
             start, upper, end, lower = lines[index]
             thinner, thicker = sorted((bottom - top, lower - upper))
             reach = max(min(0.9 * thicker, _WIDEST_SPACE * size), 0.5 * thicker)
@@ -99,22 +102,22 @@ def _chained(boxes: list[PixelBox], size: float) -> list[PixelBox]:
             length = right - left if bottom - top < lower - upper else end - start
             is_word = thinner > _SMALLEST_BODY * size and length > 2 * thinner
             is_apart = thicker > _LARGE * size and is_word and thinner < 0.42 * thicker
-            if left - end < reach and shared > most and not is_apart:
-                best, most = index, shared
+            if left - end < reach and shared > best_overlap and not is_apart:
+                best, best_overlap = index, shared
         if best is None:
             best = len(lines)
             lines.append((left, top, right, bottom))
         else:
             start, upper, end, lower = lines[best]
             lines[best] = (start, min(top, upper), max(end, right), max(bottom, lower))
-        for shelf in near:
-            if best not in (listed := shelves.setdefault(shelf, []))[-12:]:
+        for bucket in near:
+            if best not in (listed := buckets.setdefault(bucket, []))[-12:]:
                 listed.append(best)
     return _chained(lines, size) if len(lines) < len(boxes) else lines
 
 
-def _unstacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]:
-    """Lines that touch, or that a large initial joins, part where the least ink is."""
+def _split_stacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]:
+    """Split lines that touch, or that a drop cap joins, at their projection profile's minimum."""
     left, top, right, bottom = line
     if bottom - top > 2.4 * size and right - left > 2 * (bottom - top):
         profile = ink[top:bottom, left:right].sum(axis=1)
@@ -124,19 +127,21 @@ def _unstacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]:
         margin = int(0.7 * size)
         if depths[cut := margin + int(depths[margin:-margin].argmin())] < 0.12:
             for half in ((left, top, right, top + cut), (left, top + cut, right, bottom)):
-                found = Shapes.of(ink[half[1] : half[3], left:right]).boxes + np.tile(half[:2], 2)
+                found = Components.of(ink[half[1] : half[3], left:right]).boxes + np.tile(
+                    half[:2], 2
+                )
                 for part in _chained(list(map(tuple, found.tolist())), size):
-                    yield from _unstacked(ink, part, size)
+                    yield from _split_stacked(ink, part, size)
             return
     yield line
 
 
-def _over_spaces(ink: Mask, lines: list[PixelBox], size: float) -> list[PixelBox]:
-    """A justified line has wide spaces. Unlike a gutter, they end at the lines above and below."""
+def _join_across_spaces(ink: Mask, lines: list[PixelBox], size: float) -> list[PixelBox]:
+    """Join lines across wide spaces, which unlike gutters end at the lines above and below."""
     boxes = np.array(lines)
     heights = boxes[:, 3] - boxes[:, 1]
     bridges = []
-    for left, top, right, bottom in (each for each in lines if each[3] - each[1] > size / 2):
+    for left, top, right, bottom in (line for line in lines if line[3] - line[1] > size / 2):
         shared = np.minimum(boxes[:, 3], bottom) - np.maximum(boxes[:, 1], top)
         is_next = (shared > 0.6 * np.maximum(heights, bottom - top)) & (boxes[:, 0] > right)
         end = int(boxes[is_next, 0].min(initial=right + _WIDEST_STRETCH * size))
@@ -146,12 +151,12 @@ def _over_spaces(ink: Mask, lines: list[PixelBox], size: float) -> list[PixelBox
                 ink[max(top - depth, 0) : bottom, right:end],
                 ink[top : bottom + depth, right:end],
             )
-            if all(smeared(each, size, 1).any(axis=0).all() for each in views):
+            if all(dilated(view, size, 1).any(axis=0).all() for view in views):
                 bridges.append((left, top, end, bottom))
     return _chained(lines + bridges, size) if bridges else lines
 
 
-def _between_rules(ink: Mask, line: PixelBox, rules: Boxes) -> Iterator[PixelBox]:
+def _split_at_rules(ink: Mask, line: PixelBox, rules: Boxes) -> Iterator[PixelBox]:
     left, top, right, bottom = line
     middle, places = (top + bottom) / 2, (rules[:, 0] + rules[:, 2]) // 2
     crosses = (rules[:, 1] < middle) & (middle < rules[:, 3]) & (left < places) & (places < right)

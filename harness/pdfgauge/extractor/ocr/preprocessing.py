@@ -1,4 +1,4 @@
-"""From a scan to a preprocessed: level, dark on white, without grain, and large enough to read."""
+"""Preprocessing a scan for OCR: denoising, whitening the paper, scaling and deskewing."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 from scipy import ndimage
 
-from pdfgauge.extractor.ocr.connected_components import Mask, Shapes
+from pdfgauge.extractor.ocr.connected_components import Components, Mask
 
 Grey = NDArray[np.uint8]
 
@@ -16,8 +16,8 @@ WHITE = 255
 # In pixels.
 _SMALLEST_LETTER, _LARGEST_LETTER = 15, 40
 _MAX_PIXELS = 40_000_000
-# In greys.
-_CALM = 4
+# In grey levels.
+_MIN_GRAIN = 4
 _FAINTEST_INK = 45
 _MAX_DEGREES = 15
 _POINTS_FOR_SKEW = 30_000
@@ -25,7 +25,7 @@ _POINTS_FOR_SKEW = 30_000
 
 @dataclass(frozen=True)
 class PreprocessedImage:
-    """The scan, enlarged by `scale`, then turned anticlockwise by `skew` about its middle."""
+    """A scan that was enlarged by `scale`, then rotated anticlockwise by `skew` degrees."""
 
     grey: Grey
     ink: Mask
@@ -35,12 +35,12 @@ class PreprocessedImage:
 
 
 def preprocess(scan: Image.Image) -> PreprocessedImage | None:
-    """None if it has no ink. `scan` is grey."""
-    grey = np.array(_without_grain(scan))
-    _turn_dark_panels_light(grey)
-    grey = _on_white(grey)
+    """Return a greyscale scan made ready for OCR, or None if it has no ink."""
+    grey = np.array(_denoised(scan))
+    _invert_dark_panels(grey)
+    grey = _normalize_background(grey)
     ink = _ink_of(grey)
-    if not (size := Shapes.of(ink).letter_size):
+    if not (size := Components.of(ink).letter_size):
         return None
     scale = min(max(size, _SMALLEST_LETTER), _LARGEST_LETTER) / size
     scale = min(scale, math.sqrt(_MAX_PIXELS / grey.size))
@@ -55,27 +55,27 @@ def preprocess(scan: Image.Image) -> PreprocessedImage | None:
     return PreprocessedImage(grey, _ink_of(grey), size * scale, scale, skew)
 
 
-def _without_grain(scan: Image.Image) -> Image.Image:
+def _denoised(scan: Image.Image) -> Image.Image:
     sample = np.asarray(scan)[::8].astype(np.int16)
     # Most of a page is paper, where neighbours differ only by grain.
     grain = (
         float(np.percentile(np.abs(sample[:, 2:] - sample[:, :-2]), 70)) if scan.width > 2 else 0
     )
-    if grain < _CALM:
+    if grain < _MIN_GRAIN:
         return scan
     return scan.filter(ImageFilter.GaussianBlur(min(0.35 + grain / 90, 1.2)))
 
 
-def _turn_dark_panels_light(grey: Grey) -> None:
-    """Such as a table's heading in white on blue, or a whole page in white on black."""
-    shapes = Shapes.of(grey < _threshold(grey))
-    short, long = np.sort([shapes.widths, shapes.heights], axis=0)
+def _invert_dark_panels(grey: Grey) -> None:
+    """Invert light-on-dark areas in place, such as a table's header or a whole page."""
+    components = Components.of(grey < _otsu_threshold(grey))
+    short, long = np.sort([components.widths, components.heights], axis=0)
     for index in np.flatnonzero((short > _SMALLEST_LETTER) & (long > 4 * _SMALLEST_LETTER)):
-        where, dark = shapes.window(index)
+        where, dark = components.window(index)
         if dark.mean() < 0.5:
             continue
         panel = ndimage.binary_fill_holes(dark)
-        if panel.mean() < 0.8 or len(Shapes.of(letters := panel & ~dark).boxes) < 3:
+        if panel.mean() < 0.8 or len(Components.of(letters := panel & ~dark).boxes) < 3:
             continue
         window = grey[where]
         ground = np.median(window[dark])
@@ -85,15 +85,15 @@ def _turn_dark_panels_light(grey: Grey) -> None:
             window[panel] = WHITE * (1 - light.clip(0, 1))
 
 
-def _on_white(grey: Grey) -> Grey:
-    """Without shadows and tints, and with the darkest ink black."""
+def _normalize_background(grey: Grey) -> Grey:
+    """Return the image without shadows and tints, and with its darkest ink black."""
     image = Image.fromarray(grey)
     coarse = np.asarray(image.reduce(max(max(grey.shape) // 400, 2)))
     paper = ndimage.uniform_filter(ndimage.grey_closing(coarse, size=(9, 9)), 3)
     even = np.asarray(Image.fromarray(paper).resize(image.size, Image.Resampling.BILINEAR))
     share = grey / np.maximum(even, 2 * _FAINTEST_INK).astype(np.float32)
     sample: NDArray[np.floating] = share[::3, ::3]
-    # Not the black round a page that was scanned with the lid open.
+    # Leave out the black border of a page that was scanned with the lid open.
     if (is_paper := even[::3, ::3] >= 2 * _FAINTEST_INK).any():
         sample = sample[is_paper]
     white = min(float(np.percentile(sample, 35)), 1)
@@ -103,24 +103,24 @@ def _on_white(grey: Grey) -> Grey:
 
 
 def _ink_of(grey: Grey) -> Mask:
-    return grey < _threshold(grey)
+    return grey < _otsu_threshold(grey)
 
 
-def _threshold(grey: Grey) -> int:
-    """Otsu's: the grey that parts the others best."""
+def _otsu_threshold(grey: Grey) -> int:
+    """Return the grey level that best separates ink from paper, by Otsu's method."""
     counts = np.array(Image.fromarray(grey).histogram(), float)
     below, sums = counts.cumsum(), (counts * np.arange(WHITE + 1)).cumsum()
-    parting = (sums[-1] * below - sums * below[-1]) ** 2 / (below * (below[-1] - below) + 1)
-    return min(int(parting.argmax()) + 1, WHITE - _FAINTEST_INK)
+    variance = (sums[-1] * below - sums * below[-1]) ** 2 / (below * (below[-1] - below) + 1)
+    return min(int(variance.argmax()) + 1, WHITE - _FAINTEST_INK)
 
 
 def _skew(ink: Mask) -> float:
-    """The angle at which the ink falls most sharply into rows, or into columns."""
+    """Return the angle at which the projection profile of rows, or of columns, is sharpest."""
     rows, columns = np.nonzero(ink)
     random = np.random.default_rng(0)
     chosen = random.integers(len(rows), size=_POINTS_FOR_SKEW)
     # Whole pixels would favour the angles of their own grid.
-    xs, ys = (each[chosen] + random.random(_POINTS_FOR_SKEW) for each in (columns, rows))
+    xs, ys = (axis[chosen] + random.random(_POINTS_FOR_SKEW) for axis in (columns, rows))
     unit = max(max(ink.shape) / 800, 1)
 
     def sharpness(degrees: float) -> float:
@@ -129,9 +129,11 @@ def _skew(ink: Mask) -> float:
             np.bincount(((places - places.min()) / unit).astype(int))
             for places in (ys * cos - xs * sin, xs * cos + ys * sin)
         )
-        return max(float(np.square(np.diff(each, prepend=0, append=0)).sum()) for each in profiles)
+        return max(
+            float(np.square(np.diff(profile, prepend=0, append=0)).sum()) for profile in profiles
+        )
 
     rough = max(np.arange(-_MAX_DEGREES, _MAX_DEGREES + 0.1, 0.5), key=sharpness)
     best = float(max(rough + np.arange(-0.4, 0.41, 0.05), key=sharpness))
-    # Turning blurs, so it must gain something.
+    # Rotating blurs the image, so it is done only for a clear gain.
     return round(best, 2) if sharpness(best) > 1.15 * sharpness(0) else 0

@@ -1,4 +1,4 @@
-"""Second opinions, on what a line's first reader is known to read badly."""
+"""Second passes, which re-read with another model what the first is known to read badly."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Recognizer
 Words = list[Word]
 
 _DOUBTFUL = 0.8
-_FAIR = 0.7
+_ACCEPTABLE = 0.7
 _LATIN_OR_NUMBER = regex.compile(r"[\p{Latin}0-9]")
 _WORD = regex.compile(r"\p{L}\p{M}*\p{L}")
 _NUMBER = regex.compile(r"[(+\p{Sc}-]?\d+(?:[-:/.,٫٬ ]\d+)*[.,،)%]?")
@@ -23,31 +23,31 @@ _LOST_BY_RAPIDOCR = regex.compile(r"[\p{P}ーぁぃぅぇぉっゃゅょァィ�
 
 
 @dataclass(frozen=True)
-class Opinion:
-    reader: Recognizer
+class SecondPass:
+    recognizer: Recognizer
     is_wanted: Callable[[Words], bool]
-    # From the first reading and the second to the one that stands.
+    # This combines the first reading and the second into the final one.
     merge: Callable[[Words, Words], Words]
 
 
-def opinions(first: Recognizer, readers: Sequence[Recognizer]) -> Iterator[Opinion]:
-    """`readers` are all that may be asked, whatever their language."""
-    by_name = {(each.engine, each.language): each for each in readers if not each.is_vertical}
+def second_passes(first: Recognizer, others: Sequence[Recognizer]) -> Iterator[SecondPass]:
+    """Yield the passes that should follow `first`, using any of the `others`."""
+    by_name = {(other.engine, other.language): other for other in others if not other.is_vertical}
     if first.engine != TESSERACT:
         return
     if first.script == "Han" and first.is_vertical and (rapid := by_name.get((RAPIDOCR, "ja"))):
-        yield Opinion(rapid, bool, _with_rapidocr)
+        yield SecondPass(rapid, bool, _with_rapidocr)
         return
     if first.language == "ar" and (persian := by_name.get((TESSERACT, "fa"))):
-        yield Opinion(persian, _has_doubts_or_no_words, _with_persian)
+        yield SecondPass(persian, _has_doubts_or_no_words, _with_persian)
     if (
         first.script != "Latin"
         and not first.is_vertical
         and (english := by_name.get((TESSERACT, "en")))
     ):
-        # Asked about every word, English takes over many that are not its own.
-        yield Opinion(replace(first, models=(*first.models, "eng")), _has_doubts, _with_latin)
-        yield Opinion(english, _has_no_words, _whole_number)
+        # If it were tried on every line, the English model would replace many words wrongly.
+        yield SecondPass(replace(first, models=(*first.models, "eng")), _has_doubts, _with_latin)
+        yield SecondPass(english, _has_no_words, _whole_number)
 
 
 def _has_no_words(words: Words) -> bool:
@@ -59,11 +59,11 @@ def _has_doubts_or_no_words(words: Words) -> bool:
 
 
 def _whole_number(first: Words, second: Words) -> Words:
-    """Other models drop digits from a number that stands alone, and are sure of the rest."""
-    ours, theirs = text_of(first), text_of(second)
-    if not _NUMBER.fullmatch(theirs) or mean_confidence(second) < _FAIR:
+    """Prefer the second reading of a lone number, whose digits non-Latin models often drop."""
+    old, new = text_of(first), text_of(second)
+    if not _NUMBER.fullmatch(new) or mean_confidence(second) < _ACCEPTABLE:
         return first
-    is_better = len(theirs) > len(ours) or mean_confidence(second) > mean_confidence(first) - 0.05
+    is_better = len(new) > len(old) or mean_confidence(second) > mean_confidence(first) - 0.05
     return second if is_better else first
 
 
@@ -72,36 +72,36 @@ def _has_doubts(words: Words) -> bool:
 
 
 def _differences(first: Words, second: Words) -> Iterator[tuple[Words, Words | None]]:
-    """Stretches of the first, each with what the second has there if that differs."""
-    ours: Words = []
-    theirs: Words = []
-    texts = ([word.text for word in each] for each in (first, second))
+    """Yield runs of the first reading, each with the second's words there, or None if equal."""
+    old: Words = []
+    new: Words = []
+    texts = ([word.text for word in words] for words in (first, second))
     for step in Indel.opcodes(*texts):
         own = first[step.src_start : step.src_end]
         if step.tag == "equal":
-            yield ours, theirs
+            yield old, new
             yield own, None
-            ours, theirs = [], []
+            old, new = [], []
         else:
-            ours, theirs = ours + own, theirs + second[step.dest_start : step.dest_end]
-    yield ours, theirs
+            old, new = old + own, new + second[step.dest_start : step.dest_end]
+    yield old, new
 
 
 def _with_latin(first: Words, second: Words) -> Words:
     merged: Words = []
-    for ours, theirs in _differences(first, second):
+    for old, new in _differences(first, second):
         is_better = (
-            theirs
-            and any(_LATIN_OR_NUMBER.search(word.text) for word in theirs)
-            and mean_confidence(ours) < _DOUBTFUL
-            and mean_confidence(theirs) > max(mean_confidence(ours), 0.5) + 0.15
+            new
+            and any(_LATIN_OR_NUMBER.search(word.text) for word in new)
+            and mean_confidence(old) < _DOUBTFUL
+            and mean_confidence(new) > max(mean_confidence(old), 0.5) + 0.15
         )
-        merged += theirs if theirs and is_better else ours
+        merged += new if new and is_better else old
     return merged
 
 
 def _with_persian(first: Words, second: Words) -> Words:
-    """The Arabic model hardly knows its own digits and comma. The Persian one has most of them."""
+    """Take digits and commas from the Persian model, which reads them better than the Arabic."""
     second = [word._replace(text=word.text.translate(_ARABIC_DIGITS)) for word in second]
 
     def settled(word: Word) -> Word:
@@ -110,38 +110,38 @@ def _with_persian(first: Words, second: Words) -> Words:
             if 2 * shared < max(word.end, other.end) - min(word.start, other.start):
                 continue
             if word.confidence < _DOUBTFUL <= other.confidence and _NUMBER.fullmatch(other.text):
-                # It has never seen an Arabic 4, 5 or 6, so the doubt stays.
+                # The Persian model lacks the Arabic 4, 5 and 6, so the confidence stays low.
                 return word._replace(text=other.text)
             if other.text.endswith("،") and word.confidence < 0.9:
                 return word._replace(text=_MISREAD_COMMA.sub("،", word.text))
         return word
 
     if _has_no_words(first) and (number := _whole_number(first, second)) is second:
-        return [word._replace(confidence=min(word.confidence, _FAIR)) for word in number]
+        return [word._replace(confidence=min(word.confidence, _ACCEPTABLE)) for word in number]
     return list(map(settled, first))
 
 
 def _with_rapidocr(first: Words, second: Words) -> Words:
-    """It knows more ideographs, and numbers set across the line, but skips small signs."""
+    """Take ideographs and numbers from RapidOCR, but keep the small signs that it skips."""
     if mean_confidence(second) < _DOUBTFUL:
         return first
     merged: Words = []
-    for ours, theirs in _differences(_characters(first), _characters(second)):
-        if theirs is None:
-            merged += ours
+    for old, new in _differences(_characters(first), _characters(second)):
+        if new is None:
+            merged += old
             continue
-        signs = [bool(_LOST_BY_RAPIDOCR.match(each.text)) for each in ours]
-        if not theirs or any(_LOST_BY_RAPIDOCR.match(each.text) for each in theirs):
+        signs = [bool(_LOST_BY_RAPIDOCR.match(word.text)) for word in old]
+        if not new or any(_LOST_BY_RAPIDOCR.match(word.text) for word in new):
             kept = [
-                each
-                for each, is_sign in zip(ours, signs, strict=True)
-                if is_sign or each.confidence > 0.9
+                word
+                for word, is_sign in zip(old, signs, strict=True)
+                if is_sign or word.confidence > 0.9
             ]
-            merged += theirs or kept
+            merged += new or kept
             continue
         before = signs.index(False) if False in signs else len(signs)
         after = signs[::-1].index(False) if False in signs else 0
-        merged += ours[:before] + theirs + ours[len(ours) - after :]
+        merged += old[:before] + new + old[len(old) - after :]
     return merged
 
 

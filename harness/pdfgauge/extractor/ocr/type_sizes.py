@@ -1,12 +1,12 @@
-"""The size of a line's type, from its ink and its letters."""
+"""Estimating the font size of a line from its ink and its letters."""
 
 from collections.abc import Sequence
 
 import regex
 
-from pdfgauge.extractor.ocr.line_crops import LineCrop, usual_of
+from pdfgauge.extractor.ocr.line_crops import LineCrop, typical_thickness
 
-# An em, in the thickness of a full line's ink.
+# The size of an em in each script, as a fraction of the thickness of a full line's ink.
 _EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
 _WITHOUT_DESCENDERS = regex.compile(r"(?V1)[[\p{Latin}\d\p{P}\p{S} ]--[gjpqyçQ@()\[\]/]]+")
 _CAPITAL_EMS = 0.76
@@ -15,17 +15,19 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]{2,}")
 
 
 def type_sizes(lines: Sequence[tuple[LineCrop, str, str]]) -> list[float]:
-    """In pixels, for each crop with its text and its script.
+    """Return the font size in pixels for each (crop, text, script).
 
-    Lines of one size differ in thickness by the letters that they happen to have. So all get the
-    usual size, but for headings and ruby.
+    Lines of one size differ in thickness by the letters that they happen to have, so all get the
+    typical size, except headings and ruby.
     """
     own = [
         crop.thickness
         * (1 / _CAPITAL_EMS if _WITHOUT_DESCENDERS.fullmatch(text) else _EMS.get(script, 1))
         for crop, text, script in lines
     ]
-    usual = usual_of([(size, crop.length) for size, (crop, _, _) in zip(own, lines, strict=True)])
+    usual = typical_thickness(
+        [(size, crop.length) for size, (crop, _, _) in zip(own, lines, strict=True)]
+    )
     return [
         size
         if size > usual * _LARGER / _EMS.get(script, 1) ** 0.5

@@ -35,7 +35,7 @@ def compare(job: str, pdfs: list[bytes], turns: int) -> None:
 
 
 documents = load_corpus(BUILT_IN / "core").documents
-core = [each.pdf.read_bytes() for each in documents if each.tags["kind"] == "text"]
+core = [each.path.read_bytes() for each in documents if each.tags["kind"] == "text"]
 print("| Job | Ours, ms | pdfminer.six, ms | pypdf, ms | Against pdfminer.six | Against pypdf |")
 print("|---|---|---|---|---|---|")
 compare("One fixture of `core`, mean", core, 2)

@@ -20,7 +20,7 @@ def with_errors(text, random):
 
 
 documents = load_corpus(BUILT_IN / "core").documents
-pdfs = [each.pdf.read_bytes() for each in documents if each.tags["kind"] == "text"][::6]
+pdfs = [each.path.read_bytes() for each in documents if each.tags["kind"] == "text"][::6]
 print(
     "| Pages | Characters | Extraction, s | ms a page | Score, 1% errors, s | Score, reversed, s |"
 )

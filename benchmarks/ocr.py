@@ -38,7 +38,7 @@ documents = [
     each for each in load_corpus(BUILT_IN / "core").documents if each.tags["scan"] != "none"
 ]
 scans = [
-    (d.pdf, d.tags["language"]) for d in documents if d.tags["scan"] not in ("mixed", "ocr-layer")
+    (d.path, d.tags["language"]) for d in documents if d.tags["scan"] not in ("mixed", "ocr-layer")
 ]
 print(
     "| Seconds a file | Tesseract | Ours, one core | Ours, one core, `--lang` | Ours, every core |"

@@ -25,7 +25,7 @@ started = time.perf_counter()
 for backend in backends:
     for document in documents:
         with suppress(Exception):
-            list(backend.extract(Request(document.pdf.read_bytes(), backend.options)))
+            list(backend.extract(Request(document.path.read_bytes(), backend.options)))
 serial = time.perf_counter() - started
 
 with tempfile.TemporaryDirectory() as scratch:

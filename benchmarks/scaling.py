@@ -22,7 +22,7 @@ for size in map(int, sys.argv[1:] or (1000, 10_000)):
         (corpus := Path(scratch, "corpus")).mkdir()
         for number, document in enumerate(islice(cycle(core), size)):
             # No two are the same to the cache.
-            (corpus / f"{number}.pdf").write_bytes(document.pdf.read_bytes() + b"%% %d\n" % number)
+            (corpus / f"{number}.pdf").write_bytes(document.path.read_bytes() + b"%% %d\n" % number)
             (corpus / f"{number}.txt").write_text(f"{document.truth.text}{number}\n", "utf-8")
         run, baseline = Path(scratch, "run"), Path(scratch, "baseline.json")
         (seconds, megabytes), (again, later) = (

@@ -35,12 +35,12 @@ def long_page(pages: list[bytes], copies: int) -> bytes:
 with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     generate("web", Path(scratch), seed=1)
     documents = [d for d in load_corpus(Path(scratch)).documents if d.tags["rendering"] == "server"]
-    semantic = [d.pdf.read_bytes() for d in documents if d.tags["template"] == "semantic"]
+    semantic = [d.path.read_bytes() for d in documents if d.tags["template"] == "semantic"]
     chosen, _ = choose(["pdfgauge", *PEERS])
     workers = {each.label: stack.enter_context(each.worker()) for each in chosen}
     columns = ["Job", "Ours, ms", *(f"{p}, ms" for p in PEERS), *(f"Against {p}" for p in PEERS)]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-    compare("One page of `web`, mean", [each.pdf.read_bytes() for each in documents], 5)
+    compare("One page of `web`, mean", [each.path.read_bytes() for each in documents], 5)
     compare("A long article", [long_page(semantic, 100)], 2)
     for path in sys.argv[1:]:
         compare(Path(path).name, [Path(path).read_bytes()], 3)

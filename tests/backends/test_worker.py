@@ -4,14 +4,14 @@ import pytest
 from misbehaving import OBEDIENT
 from processes import all_end
 
-from pdfgauge.backends.backend import Own
+from pdfgauge.backends.backend import UserTool
+from pdfgauge.backends.backend_worker import BackendWorker
 from pdfgauge.workers.limits import Limits
-from pdfgauge.workers.worker import Worker
 
 
 @pytest.fixture
 def worker():
-    with Worker(OBEDIENT) as started:
+    with BackendWorker(OBEDIENT) as started:
         yield started
 
 
@@ -72,7 +72,7 @@ def test_text_arrives_untouched_whatever_the_extractor_prints(worker):
 
 
 def test_a_backend_that_cannot_start_says_why():
-    with Worker(replace(OBEDIENT, source=Own("no_such_extractor:read"))) as worker:
+    with BackendWorker(replace(OBEDIENT, source=UserTool("no_such_extractor:read"))) as worker:
         assert (
             "No module named 'no_such_extractor'" in worker.extract(b"", None, Limits(30)).message
         )

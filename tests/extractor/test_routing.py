@@ -94,7 +94,7 @@ def test_no_sound_fixture_so_much_as_loads_the_ocr(tmp_path):
         "print([name for name in sys.modules if name.startswith("
         "('pdfgauge.extractor.ocr.', 'scipy'))])"
     )
-    sound = [each.pdf for each in core() if each.tags["kind"] == "text"]
+    sound = [each.path for each in core() if each.tags["kind"] == "text"]
     for number, pdf in enumerate(sound_pages()):
         (path := tmp_path / f"{number}.pdf").write_bytes(pdf)
         sound.append(path)

@@ -14,7 +14,7 @@ import pytest
 import pdfgauge
 from pdfgauge.backends.backend import Program
 from pdfgauge.backends.environments import Environment
-from pdfgauge.backends.fingerprints import Pinner
+from pdfgauge.backends.fingerprints import Fingerprinter
 from pdfgauge.backends.specs import choose
 from pdfgauge.runs.cache import Cache
 
@@ -33,8 +33,8 @@ def run(own_corpus, tmp_path):
     )
 
 
-def pin_of(chosen):
-    return Pinner().pin(chosen)
+def fingerprint_of(chosen):
+    return Fingerprinter().fingerprint(chosen)
 
 
 def test_a_second_run_extracts_nothing_and_gives_the_same(run, cache):
@@ -75,7 +75,7 @@ def test_text_that_needed_a_password_is_not_kept(run, tmp_path):
     assert Cache().count() == 0
 
 
-def test_a_library_that_is_edited_or_is_a_checkout_has_another_pin(tmp_path):
+def test_a_library_that_is_edited_or_is_a_checkout_has_another_fingerprint(tmp_path):
     (chosen,), _ = choose(["pypdf"])
     site = Path(str(metadata.distribution("pypdf").locate_file("")))
     copy = tmp_path / site.relative_to(sys.prefix)
@@ -83,35 +83,35 @@ def test_a_library_that_is_edited_or_is_a_checkout_has_another_pin(tmp_path):
         for each in path:
             shutil.copytree(each, copy / each.name)
     chosen = replace(chosen, environment=Environment(tmp_path), dependencies={"pypdf": "any"})
-    before = pin_of(chosen)
-    assert (before.is_exact, pin_of(chosen)) == (True, before)
+    before = fingerprint_of(chosen)
+    assert (before.is_exact, fingerprint_of(chosen)) == (True, before)
     (copy / "pypdf/_page.py").write_text("")
     os.utime(copy / "pypdf/_page.py", (time.time() + 5,) * 2)
-    assert pin_of(chosen).digest != before.digest
+    assert fingerprint_of(chosen).digest != before.digest
     (next(copy.glob("*-info")) / "direct_url.json").write_text(
         '{"url": "file:///x", "dir_info": {}}'
     )
-    assert not pin_of(chosen).is_exact
+    assert not fingerprint_of(chosen).is_exact
 
 
 def test_a_checkout_on_pythonpath_is_not_taken_for_the_release(tmp_path, monkeypatch):
     (tmp_path / "pypdf").mkdir()
     (tmp_path / "pypdf/__init__.py").touch()
     (chosen,), _ = choose(["pypdf"])
-    release = pin_of(chosen)
+    release = fingerprint_of(chosen)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert not pin_of(chosen).is_exact
-    assert pin_of(chosen).versions != release.versions
+    assert not fingerprint_of(chosen).is_exact
+    assert fingerprint_of(chosen).versions != release.versions
 
 
-def test_options_and_data_files_are_in_the_pin(tmp_path):
+def test_options_and_data_files_are_in_the_fingerprint(tmp_path):
     (plain, layout), _ = choose(["pdftotext", "pdftotext-layout"])
-    assert pin_of(plain).digest != pin_of(layout).digest
+    assert fingerprint_of(plain).digest != fingerprint_of(layout).digest
     source = Program("pdftotext", "-v", data=lambda: [tmp_path])
     with_data = replace(plain, backend=replace(plain.backend, source=source))
-    before = pin_of(with_data)
+    before = fingerprint_of(with_data)
     (tmp_path / "Adobe-Japan1").touch()
-    assert pin_of(with_data).digest != before.digest
+    assert fingerprint_of(with_data).digest != before.digest
 
 
 def test_an_edit_to_our_extractor_is_seen(own_corpus, tmp_path):

@@ -56,10 +56,12 @@ def test_html_without_a_truth_of_its_own_changes_nothing(own_corpus):
     assert load_corpus(folder) == before
 
 
-def test_a_users_folder_called_scans_is_still_theirs(own_corpus, tmp_path, monkeypatch):
-    shutil.move(own_corpus("paper"), tmp_path / "scans")
+def test_a_folder_does_not_hide_a_built_in_corpus(own_corpus, tmp_path, monkeypatch, caplog):
+    shutil.move(own_corpus("paper"), tmp_path / "web")
     monkeypatch.chdir(tmp_path)
-    assert list(pdfgauge.run("scans", "pypdf").scores.document) == ["paper"]
+    assert list(pdfgauge.run("./web", "pypdf").scores.document) == ["paper"]
+    assert len(pdfgauge.run("web", "pdfgauge").scores) == 46
+    assert "write ./web" in caplog.text
 
 
 def test_each_page_of_the_suite_holds_its_truth_and_a_seed_decides_its_bytes(tmp_path):
@@ -70,7 +72,7 @@ def test_each_page_of_the_suite_holds_its_truth_and_a_seed_decides_its_bytes(tmp
     assert not {each.pdf_sha256 for each in first} & {each.pdf_sha256 for each in other}
     assert {each.tags["script"] for each in first} == {"arabic", "japanese", "latin"}
     for each in first:
-        soup = BeautifulSoup(each.pdf.read_bytes(), "html.parser")
+        soup = BeautifulSoup(each.path.read_bytes(), "html.parser")
         shown = "".join(soup.body.text.split())
         lines = ["".join(line.split()) for line in each.truth.text.splitlines()]
         found = [line in shown for line in lines]

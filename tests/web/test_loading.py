@@ -66,7 +66,7 @@ def test_the_client_rendered_fixture_needs_rendering_and_then_gives_its_text(ser
         for document in load_corpus(tmp_path).documents
         if document.tags["rendering"] == "client"
     )
-    server.pages["/app"] = ("text/html", fixture.pdf.read_bytes())
+    server.pages["/app"] = ("text/html", fixture.path.read_bytes())
     url = server.url.replace("//", "//ann:hunter2@") + "/app?id=7&token=hunter2"
 
     plain = read_web(url)

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+from pdfgauge.model.file_types import FileType
 
 Options = Mapping[str, str | int | float | bool]
-# Each is also the suffix of such a file.
-FileType = Literal["pdf", "html"]
 
 
 @dataclass(frozen=True)
 class Request:
     """All that a backend learns of a document. Only OCR is told the language."""
 
-    # The document, of whichever type.
+    # The document's bytes, also where it is a web page.
     pdf: bytes
     options: Options
     language: str | None = None
-    file_type: FileType = "pdf"
+    file_type: FileType = FileType.PDF
 
 
 class Recognized(NamedTuple):
@@ -54,15 +54,15 @@ class Library:
     companions: tuple[str, ...] = ()
     # Kept out of our own environment, where its pins could change another backend.
     is_isolated: bool = False
-    # Those that it calls where they are installed.
+    # The programs that it calls if they are installed.
     programs: tuple[Program, ...] = ()
 
 
 @dataclass(frozen=True)
-class Own:
+class UserTool:
     """A user's command, function or folder. Its options may be secret, and are never stored."""
 
-    # As MODULE:FUNCTION.
+    # A `py:` backend's function, as MODULE:FUNCTION.
     function: str = ""
 
 
@@ -76,18 +76,18 @@ class Backend:
 
     name: str
     extract: Extract
-    source: Library | Program | Own
+    source: Library | Program | UserTool
     licence: str
     runtime: str = "Python"
     options: Options = field(default_factory=dict)
-    # As BCP 47 tags. A backend that has any is OCR.
+    # The BCP 47 tags of the languages that it reads. A backend that lists any counts as OCR.
     languages: tuple[str, ...] = ()
     writes_markdown: bool = False
     runs_by_default: bool = True
     # The same call without pdfgauge, on file.pdf: a shell command, or Python that sets `text`.
     usage: str = ""
-    takes: tuple[FileType, ...] = ("pdf",)
-    # Made by the makers of this benchmark, which every table then says.
+    takes: tuple[FileType, ...] = (FileType.PDF,)
+    # True if we made it, which every table then says.
     is_ours: bool = False
     # Whether it has what it needs besides its source. If not, it runs only when named.
     is_equipped: Callable[[], bool] | None = None

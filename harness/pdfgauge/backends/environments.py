@@ -23,7 +23,7 @@ from pdfgauge.progress import log
 
 @dataclass(frozen=True)
 class Environment:
-    """Without a folder, it is the one that pdfgauge itself runs in."""
+    """A Python environment. Without a folder, it is the one that pdfgauge itself runs in."""
 
     folder: Path | None = None
 
@@ -39,7 +39,7 @@ class Environment:
         return next(iter(metadata.distributions(name=name, path=path)), None)
 
     def versions(self, requirements: Iterable[str]) -> dict[str, str]:
-        """Of those that are installed, and of everything that they depend on."""
+        """Return the versions of the installed requirements, and of all that they depend on."""
         found: dict[str, str] = {}
         waiting = list(map(Requirement, requirements))
         while waiting:
@@ -47,12 +47,10 @@ class Environment:
             name = canonicalize_name(wanted.name)
             if name not in found and (distribution := self.find(name)):
                 found[name] = distribution.version
-                waiting += [
-                    each
-                    for each in map(Requirement, distribution.requires or [])
-                    if not each.marker
-                    or any(each.marker.evaluate({"extra": x}) for x in ("", *wanted.extras))
-                ]
+                extras = [{"extra": extra} for extra in ("", *wanted.extras)]
+                for needed in map(Requirement, distribution.requires or []):
+                    if not needed.marker or any(map(needed.marker.evaluate, extras)):
+                        waiting.append(needed)
         return dict(sorted(found.items()))
 
 
@@ -70,7 +68,7 @@ def existing(library: Library, version: str = "") -> Environment | None:
 
 
 def for_release(library: Library, version: str, label: str) -> Environment:
-    """Made once. Without a version, it holds the release that was the latest then."""
+    """Return a release's environment, made at first use. No version means the latest then."""
     if environment := existing(library, version):
         return environment
     requirements = requirements_of(library, version and f"=={version}")
@@ -84,7 +82,7 @@ def for_release(library: Library, version: str, label: str) -> Environment:
 
 
 def for_source(library: Library, location: str, label: str) -> Environment:
-    """A checkout or a branch moves, so it is built each time, and reused only if it is the same."""
+    """Build a checkout or a branch, which may have moved, and return an environment with it."""
     requirements = requirements_of(library, f" @ {location}")
     with _scratch() as scratch:
         arguments = [*requirements, "--reinstall-package", library.distribution]
@@ -94,7 +92,9 @@ def for_source(library: Library, location: str, label: str) -> Environment:
         if not installed or not installed.read_text("direct_url.json"):
             raise _overridden(environment, library, label)
         files = installed.files or []
-        contents = [f"{f} {f.hash.value}" for f in files if f.hash and _is_code(f.parts)]
+        contents = [
+            f"{file} {file.hash.value}" for file in files if file.hash and _is_code(file.parts)
+        ]
         identity = [*contents, str(environment.versions(requirements_of(library)))]
         return _keep(built, _folder(library, identity))
 
@@ -123,7 +123,7 @@ def _folder(library: Library, identity: list[str]) -> Path:
 
 
 def _is_code(parts: tuple[str, ...]) -> bool:
-    """Scripts and install records name the folder and the time of each build."""
+    """Return False for scripts and install records, which differ with each build."""
     return parts[0] != ".." and (not parts[0].endswith(".dist-info") or parts[-1] == "METADATA")
 
 
@@ -145,7 +145,7 @@ def _install(scratch: Path, arguments: list[str], label: str) -> Path:
 
 
 def _keep(built: Path, folder: Path) -> Environment:
-    """Only a whole environment gets its name. Another run may have been quicker."""
+    """Move a finished environment into place, unless another run has been quicker."""
     try:
         built.rename(folder)
     except OSError:

@@ -27,7 +27,7 @@ _LOCATIONS = ("index-url", "extra-index-url", "find-links")
 
 @dataclass(frozen=True)
 class Indexes:
-    """Lines of a requirements file, which keep credentials out of the process list."""
+    """The indexes as lines of a requirements file, which keeps credentials out of `ps`."""
 
     lines: list[str]
     variables: dict[str, str]

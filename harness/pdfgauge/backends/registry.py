@@ -22,10 +22,11 @@ _plug_ins: dict[str, str] = {}
 @cache
 def known_backends() -> dict[str, Backend]:
     modules = pkgutil.iter_modules(adapters.__path__, adapters.__name__ + ".")
-    known = {each.name: each for module in modules for each in import_module(module.name).BACKENDS}
+    built_in = (backend for module in modules for backend in import_module(module.name).BACKENDS)
+    known = {backend.name: backend for backend in built_in}
     for entry in metadata.entry_points(group=ENTRY_POINT_GROUP):
         try:
-            added = {each.name.lower(): each for each in entry.load()}
+            added = {backend.name.lower(): backend for backend in entry.load()}
         except Exception as error:  # Another package's fault must not stop every command.
             log.warning(f"Left out the plug-in {entry.name}: {type(error).__name__}: {error}")
             continue
@@ -39,7 +40,7 @@ def known_backends() -> dict[str, Backend]:
 
 
 def plug_in_with(backend: Backend) -> str | None:
-    """The distribution that adds this backend, unless it is built in or a loose object."""
+    """Return the plug-in's distribution, or None for a built-in backend or a loose object."""
     known = known_backends().get(backend.name.lower())
     return (
         _plug_ins.get(backend.name.lower()) if known and known.extract is backend.extract else None
@@ -56,7 +57,7 @@ def find_backend(name: str) -> Backend:
 
 
 def environment_with(library: Library) -> Environment | None:
-    """Where the library is installed already, if anywhere."""
+    """Return the environment in which the library is installed already, if there is one."""
     if not library.is_isolated and Environment().find(library.distribution):
         return Environment()
     return existing(library)

@@ -1,4 +1,4 @@
-"""From what a user names to backends that are ready to run."""
+"""Backend specs, such as `pypdf==5.9.0` or `cmd:mytool`, resolved to backends that can run."""
 
 import re
 import shlex
@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
 from urllib.parse import urlsplit
 
 from packaging.version import InvalidVersion, Version
 
-from pdfgauge.backends.backend import Backend, FileType, Library, Own, Program
+from pdfgauge.backends.backend import Backend, Library, Program, UserTool
+from pdfgauge.backends.backend_worker import BackendWorker
 from pdfgauge.backends.environments import Environment, for_release, for_source, requirements_of
 from pdfgauge.backends.registry import (
     environment_with,
@@ -24,8 +24,8 @@ from pdfgauge.backends.registry import (
 from pdfgauge.backends.stored_outputs import StoredOutputs
 from pdfgauge.backends.user_tools import call_function, run_command
 from pdfgauge.errors import InputError
+from pdfgauge.model.file_types import FileType
 from pdfgauge.text.display import backend_title
-from pdfgauge.workers.worker import Worker
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(?!=)(.+)", re.DOTALL)
 _NAMED = re.compile(r"\s*([^=@\s]*)\s*(==|@|)\s*(.*?)\s*", re.DOTALL)
@@ -33,8 +33,8 @@ _UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
-class Chosen:
-    """A backend of a run.
+class ResolvedBackend:
+    """A backend with its version and its environment, ready to run.
 
     `label` is unique in the run, and `name` is the same across versions. `spec` says how to name
     it again. None of the three holds a path, an argument or a secret.
@@ -48,63 +48,58 @@ class Chosen:
     dependencies: dict[str, str] = field(default_factory=dict)
     environment: Environment = field(default_factory=Environment)
     stored: StoredOutputs | None = None
-    # As the user named it, secrets and all. A helper of ours has none.
-    asked: str | Backend | None = field(default=None, compare=False, repr=False)
-
-    @classmethod
-    def helper(cls, backend: Backend) -> "Chosen":
-        """One that needs no environment and no version."""
-        return cls(backend, backend.name, backend.name, backend.name)
+    # The spec as the user gave it, secrets and all.
+    given: str | Backend = field(default="", compare=False, repr=False)
 
     @property
     def title(self) -> str:
         return backend_title(self.label, is_ours=self.backend.is_ours)
 
-    def worker(self) -> Worker:
-        return Worker(self.backend, self.environment.python)
+    def worker(self) -> BackendWorker:
+        return BackendWorker(self.backend, self.environment.python)
 
 
 def choose(
     named: Sequence[str | Backend],
     markdown: Sequence[str] = (),
-    file_types: Collection[str] = ("pdf",),
-) -> tuple[list[Chosen], str]:
-    """The named backends, or else the usual ones that are installed, with a note on the rest.
+    file_types: Collection[FileType] = (FileType.PDF,),
+) -> tuple[list[ResolvedBackend], str]:
+    """Return the named backends, or else the usual ones, and a note on those not installed.
 
     `all` and the usual ones are only those that take one of `file_types`.
     """
     missing: list[Backend] = []
     if not named or "all" in named:
         wanted = [
-            each
-            for each in known_backends().values()
-            if (named or each.runs_by_default)
-            and set(each.takes) & set(file_types)
-            and (each.is_equipped is None or each.is_equipped())
+            backend
+            for backend in known_backends().values()
+            if (named or backend.runs_by_default)
+            and set(backend.takes) & set(file_types)
+            and (backend.is_equipped is None or backend.is_equipped())
         ]
         missing = [
-            each
-            for each in wanted
-            if not (named and isinstance(each.source, Library)) and not installed_version(each)
+            backend
+            for backend in wanted
+            if not (named and isinstance(backend.source, Library))
+            and not installed_version(backend)
         ]
-        others = [each for each in named if each != "all"]
-        named = [*(each.name for each in wanted if each not in missing), *others]
-    distinct = {each.strip() if isinstance(each, str) else each.name: each for each in named}
-    chosen = _apart([resolve(each) for each in distinct.values()])
-    for label in set(markdown) - {each.label for each in chosen}:
-        labels = ", ".join(each.label for each in chosen)
-        raise InputError(f"--markdown {label}: no such backend in this run; choose from {labels}")
-    chosen = [
-        replace(each, backend=replace(each.backend, writes_markdown=True))
-        if each.label in markdown
-        else each
-        for each in chosen
-    ]
-    return chosen, f"Left out, {_not_installed(missing)}" if missing else ""
+        others = [spec for spec in named if spec != "all"]
+        named = [*(backend.name for backend in wanted if backend not in missing), *others]
+    distinct = {spec.strip() if isinstance(spec, str) else spec.name: spec for spec in named}
+    backends = _with_unique_labels(list(map(resolve, distinct.values())))
+    labels = [resolved.label for resolved in backends]
+    for label in set(markdown) - set(labels):
+        choices = ", ".join(labels)
+        raise InputError(f"--markdown {label}: no such backend in this run; choose from {choices}")
+    for index, resolved in enumerate(backends):
+        if resolved.label in markdown:
+            backend = replace(resolved.backend, writes_markdown=True)
+            backends[index] = replace(resolved, backend=backend)
+    return backends, f"Left out, {_not_installed(missing)}" if missing else ""
 
 
-def resolve(spec: str | Backend) -> Chosen:
-    return replace(_resolve(spec), asked=spec)
+def resolve(spec: str | Backend) -> ResolvedBackend:
+    return replace(_resolve(spec), given=spec)
 
 
 def parse_version(text: str, where: str) -> Version:
@@ -115,7 +110,7 @@ def parse_version(text: str, where: str) -> Version:
 
 
 def library_of(backend: Backend) -> Library:
-    """The library of which another version may be named."""
+    """Return the backend's library, or refuse a backend whose version cannot be chosen."""
     if backend.is_ours:
         # Workers import our own package, whatever their environment holds.
         raise InputError(
@@ -127,32 +122,33 @@ def library_of(backend: Backend) -> Library:
 
 
 def _not_installed(backends: list[Backend]) -> str:
-    names = ", ".join(each.name for each in backends)
+    names = ", ".join(backend.name for backend in backends)
     return f"not installed: {names}. To install: {install_command(backends)}"
 
 
-def _apart(chosen: list[Chosen]) -> list[Chosen]:
-    """One backend named twice runs once. Two that only share a label are numbered."""
-    kept: list[Chosen] = []
+def _with_unique_labels(backends: list[ResolvedBackend]) -> list[ResolvedBackend]:
+    """Drop a backend that is named twice, and number those that only share a label."""
+    kept: list[ResolvedBackend] = []
     uses: Counter[str] = Counter()
-    for index, each in enumerate(chosen):
-        if each not in chosen[:index]:
-            uses[each.label] += 1
-            number = f"#{uses[each.label]}" if uses[each.label] > 1 else ""
-            name = each.name + number if isinstance(each.backend.source, Own) else each.name
-            kept.append(replace(each, label=each.label + number, name=name))
+    for index, resolved in enumerate(backends):
+        if resolved not in backends[:index]:
+            uses[label := resolved.label] += 1
+            number = f"#{uses[label]}" if uses[label] > 1 else ""
+            is_users = isinstance(resolved.backend.source, UserTool)
+            name = resolved.name + number if is_users else resolved.name
+            kept.append(replace(resolved, label=label + number, name=name))
     return kept
 
 
-def _resolve(spec: str | Backend) -> Chosen:
+def _resolve(spec: str | Backend) -> ResolvedBackend:
     if isinstance(spec, Backend):
         return _as_installed(spec)
     if labelled := _LABELLED.fullmatch(spec.strip()):
         label, rest = labelled.groups()
         if rest[0].isdigit():
             raise InputError(f"{spec}: for a version, write {label}=={rest}")
-        chosen = _resolve(rest)
-        return replace(chosen, label=label, name=label, spec=f"{label}={chosen.spec}")
+        resolved = _resolve(rest)
+        return replace(resolved, label=label, name=label, spec=f"{label}={resolved.spec}")
     kind, _, argument = spec.strip().partition(":")
     if own := {"cmd": _command, "py": _function, "dir": _folder}.get(kind.lower()):
         return own(argument.strip())
@@ -165,64 +161,68 @@ def _resolve(spec: str | Backend) -> Chosen:
     library = library_of(backend)
     if sign == "==":
         label = f"{backend.name}=={(version := str(parse_version(where, spec)))}"
-        return _checked(_in_environment(backend, for_release(library, version, label), label))
+        return _started_once(_in_environment(backend, for_release(library, version, label), label))
     location, short = _location(where)
     label = f"{backend.name}@{short}"
-    chosen = _in_environment(backend, for_source(library, location, label), label)
-    return _checked(replace(chosen, spec=f"{backend.name}@…"))
+    resolved = _in_environment(backend, for_source(library, location, label), label)
+    return _started_once(replace(resolved, spec=f"{backend.name}@…"))
 
 
 def _location(where: str) -> tuple[str, str]:
-    """What uv installs from, and a short name for it without the way there."""
+    """Return the URL that uv installs from, and a short name that tells no path."""
     if scp_like := re.fullmatch(r"(\w+@[\w.-]+):(?!//)(.+)", where):
         where = f"ssh://{scp_like[1]}/{scp_like[2]}"
     if "://" not in where:
         if not where or not (path := Path(where).expanduser().resolve()).exists():
             raise InputError(f"{where or '@'}: no such folder or file")
-        return path.as_uri(), _plain(path.name)
+        return path.as_uri(), _safe_name(path.name)
     repository, _, ref = urlsplit(where).path.rstrip("/").partition("@")
     is_git = not where.startswith("git+") and not repository.endswith((".whl", ".tar.gz", ".zip"))
-    return "git+" * is_git + where, _plain(ref or Path(repository).stem)
+    return f"git+{where}" if is_git else where, _safe_name(ref or Path(repository).stem)
 
 
-def _plain(name: str) -> str:
+def _safe_name(name: str) -> str:
     return re.sub(r"[^\w.+-]+", "-", name)[:40]
 
 
-def _as_installed(backend: Backend) -> Chosen:
+def _as_installed(backend: Backend) -> ResolvedBackend:
     source, name = backend.source, backend.name
     if isinstance(source, Library):
         environment = environment_with(source) or for_release(source, "", name)
         return _in_environment(backend, environment, name)
     if not isinstance(source, Program):
-        return Chosen.helper(backend)
+        return ResolvedBackend(backend, name, name, name)
     if not (version := installed_version(backend)):
         raise InputError(_not_installed([backend]))
-    return Chosen(backend, name, name, name, version, Environment().versions(source.companions))
+    return ResolvedBackend(
+        backend, name, name, name, version, Environment().versions(source.companions)
+    )
 
 
-def _in_environment(backend: Backend, environment: Environment, label: str) -> Chosen:
+def _in_environment(backend: Backend, environment: Environment, label: str) -> ResolvedBackend:
     library = backend.source
     assert isinstance(library, Library)
     versions = environment.versions(requirements_of(library))
     distribution = environment.find(library.distribution)
     version = distribution.version if distribution else _UNKNOWN
     spec = backend.name if backend.is_ours else f"{backend.name}=={version}"
-    return Chosen(backend, label, backend.name, spec, version, versions, environment)
+    return ResolvedBackend(backend, label, backend.name, spec, version, versions, environment)
 
 
-def _checked(chosen: Chosen) -> Chosen:
-    with chosen.worker() as worker:
+def _started_once(resolved: ResolvedBackend) -> ResolvedBackend:
+    with resolved.worker() as worker:
         if (start := worker.start()).status != "ok":
-            raise InputError(f"{chosen.label}: {start.message}")
-    return chosen
+            raise InputError(f"{resolved.label}: {start.message}")
+    return resolved
 
 
-def _own(backend: Backend, spec: str) -> Chosen:
-    return Chosen(replace(backend, takes=get_args(FileType)), backend.name, backend.name, spec)
+def _user_tool(backend: Backend, spec: str) -> ResolvedBackend:
+    return ResolvedBackend(
+        replace(backend, takes=(FileType.PDF, FileType.HTML)), backend.name, backend.name, spec
+    )
 
 
-def _command(command: str) -> Chosen:
+def _command(command: str) -> ResolvedBackend:
     try:
         program = next(iter(shlex.split(command)), "")
     except ValueError as error:
@@ -231,24 +231,26 @@ def _command(command: str) -> Chosen:
         raise InputError("cmd: write a program and its arguments, as in 'cmd:mytool {pdf}'")
     if not shutil.which(program):
         raise InputError(f"cmd:{program}: no such program, or it is not executable")
-    name = f"cmd:{_plain(Path(program).name)}"
+    name = f"cmd:{_safe_name(Path(program).name)}"
     options = {"command": command}
-    return _own(Backend(name, run_command, Own(), _UNKNOWN, _UNKNOWN, options), f"{name} …")
+    return _user_tool(
+        Backend(name, run_command, UserTool(), _UNKNOWN, _UNKNOWN, options), f"{name} …"
+    )
 
 
-def _function(target: str) -> Chosen:
+def _function(target: str) -> ResolvedBackend:
     module, _, function = target.partition(":")
     if not all(part.isidentifier() for part in [*module.split("."), function]):
         raise InputError(f"py:{target}: write py:MODULE:FUNCTION, as in py:my.pipeline:read")
     name, options = f"py:{target}", {"module": module, "function": function}
-    backend = Backend(name, call_function, Own(target), _UNKNOWN, _UNKNOWN, options)
-    return _checked(_own(backend, name))
+    backend = Backend(name, call_function, UserTool(target), _UNKNOWN, _UNKNOWN, options)
+    return _started_once(_user_tool(backend, name))
 
 
-def _folder(folder: str) -> Chosen:
+def _folder(folder: str) -> ResolvedBackend:
     stored = StoredOutputs(path := Path(folder).expanduser())
-    name = f"dir:{_plain(path.resolve().name)}"
+    name = f"dir:{_safe_name(path.resolve().name)}"
     backend = Backend(
-        name, run_command, Own(), _UNKNOWN, _UNKNOWN, writes_markdown=stored.is_markdown
+        name, run_command, UserTool(), _UNKNOWN, _UNKNOWN, writes_markdown=stored.is_markdown
     )
-    return replace(_own(backend, name), stored=stored)
+    return replace(_user_tool(backend, name), stored=stored)

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from pdfgauge.backends.extraction import TOO_LONG, Extraction
 from pdfgauge.corpus.discovery import document_name, visible_files
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, read_text
 from pdfgauge.text.limits import MAX_CHARACTERS
-from pdfgauge.workers.limits import TOO_LONG
-from pdfgauge.workers.worker import Extraction
 
 _OPTION = "a BOM"
 
@@ -20,7 +19,11 @@ class StoredOutputs:
         folders = visible_files(folder, with_aliases=True)
         files = [path for paths in folders for path in paths if path.is_file()]
         plain, markdown = (
-            {document_name(p.relative_to(folder)): p for p in files if p.suffix.lower() == suffix}
+            {
+                document_name(path.relative_to(folder)): path
+                for path in files
+                if path.suffix.lower() == suffix
+            }
             for suffix in (".txt", ".md")
         )
         # The commoner kind, so that a README among the outputs decides nothing.

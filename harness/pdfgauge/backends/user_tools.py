@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from pdfgauge.backends.backend import FileType, Request
+from pdfgauge.backends.backend import Request
 from pdfgauge.external.programs import call
+from pdfgauge.model.file_types import FileType
 
 PLACEHOLDER = "{pdf}"
 
 
 @contextmanager
-def as_file(pdf: bytes, file_type: FileType = "pdf") -> Iterator[Path]:
-    """The document under a neutral name, which tells nothing and needs no quoting."""
+def as_file(pdf: bytes, file_type: FileType = FileType.PDF) -> Iterator[Path]:
+    """Write the document to a temporary file, whose name tells nothing and needs no quoting."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, f"document.{file_type}")).write_bytes(pdf)
         yield path

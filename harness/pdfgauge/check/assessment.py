@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import regex
 
-from pdfgauge.backends.specs import Chosen
+from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.differences import OVERRULING_SHARE, Difference, difference, runs_on_better
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.pdf_faults import OCR, WRONG_TEXT_LAYER, agrees, faults
@@ -46,12 +46,12 @@ _GOOD_ESTIMATE = 0.1
 _FAIR_ESTIMATE = 0.3
 
 
-def judge(evidence: Evidence, backends: Sequence[Chosen]) -> FileVerdict:
+def judge(evidence: Evidence, backends: Sequence[ResolvedBackend]) -> FileVerdict:
     found = list(faults(evidence))
-    heard = [each.language for each in evidence.testimonies.values() if each.confidence > 0.5]
+    heard = [each.language for each in evidence.references.values() if each.confidence > 0.5]
     verdict = FileVerdict(
-        str(evidence.opened.path),
-        evidence.opened.survey.pages,
+        str(evidence.file.path),
+        evidence.file.preflight.pages,
         [page + 1 for page in evidence.pages],
         language=heard[0] if heard else None,
         ocr_pages=sorted({page for each in found if each.remedy == OCR for page in each.pages}),
@@ -68,16 +68,16 @@ def judge(evidence: Evidence, backends: Sequence[Chosen]) -> FileVerdict:
 
 
 def _compare(
-    verdict: FileVerdict, evidence: Evidence, places: list[int], backends: Sequence[Chosen]
+    verdict: FileVerdict, evidence: Evidence, places: list[int], backends: Sequence[ResolvedBackend]
 ) -> FileVerdict:
     heard = [
         place
         for place in places
-        if (testimony := evidence.testimonies.get(place))
+        if (testimony := evidence.references.get(place))
         and testimony.text
         and agrees(testimony, evidence.texts_of_page(place))
     ]
-    witness = _GAP.sub("", "\n".join(evidence.testimonies[place].text for place in heard))
+    witness = _GAP.sub("", "\n".join(evidence.references[place].text for place in heard))
     if 2 * len("".join(witness.split())) < evidence.usual_length(heard):
         heard, witness = [], ""  # The OCR missed most of the text, and would favour who did too.
     read = {each.label: each for each in backends if evidence.outputs[each.label].status == "ok"}
@@ -138,7 +138,9 @@ def _compare(
     )
 
 
-def _ranked(texts: dict[str, str], witness: str, chosen: dict[str, Chosen]) -> list[Candidate]:
+def _ranked(
+    texts: dict[str, str], witness: str, chosen: dict[str, ResolvedBackend]
+) -> list[Candidate]:
     longest = max((len("".join(text.split())) for text in texts.values()), default=0)
     keyed = []
     for label, text in texts.items():

@@ -1,4 +1,4 @@
-"""Checking files and folders."""
+"""The checker, which judges PDFs in batches and sums up which backend to use."""
 
 import os
 import shlex
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pdfgauge.backends.specs import Chosen, choose
+from pdfgauge.backends.specs import ResolvedBackend, choose
 from pdfgauge.check.assessment import judge
-from pdfgauge.check.evidence import gather, has_witness
+from pdfgauge.check.evidence import gather, has_tesseract
 from pdfgauge.check.pdf_faults import OCR_FAILED
 from pdfgauge.check.verdicts import NEAR, Confidence, FileVerdict, SetVerdict
 from pdfgauge.corpus.discovery import pdfs_in
@@ -16,19 +16,19 @@ from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
-from pdfgauge.runs.preflight import Opened, open_all
+from pdfgauge.runs.preflight import InputFile, preflight_all
 
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
 _FILES_AT_ONCE_A_JOB = 25
 _PAGES_LOOKED_AT = 2000
-_MAX_FILES = 0.9
+_HIGH_CONFIDENCE_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class Checker:
-    text_backends: list[Chosen]
+    text_backends: list[ResolvedBackend]
     # What to advise where the text layer is of no use.
-    ocr_backend: Chosen | None
+    ocr_backend: ResolvedBackend | None
     passwords: Sequence[str]
     language: str | None
     pages: int
@@ -46,19 +46,19 @@ class Checker:
     ) -> "Checker":
         if pages < 1:
             raise InputError("--pages must be at least 1")
-        if language and has_witness() and not tesseract.models_for(language):
+        if language and has_tesseract() and not tesseract.models_for(language):
             raise InputError(f"--lang {language}: Tesseract has no such model installed")
         chosen, _ = choose(backends, markdown)
-        text_backends = [each for each in chosen if not each.backend.is_ocr]
+        text_backends = [resolved for resolved in chosen if not resolved.backend.is_ocr]
         if not text_backends:
             raise InputError("OCR cannot be judged against OCR; name a backend that reads text")
         # Nothing here compares OCR engines, so ours is advised only if it is named or alone.
-        ocr = [each for each in chosen if each.backend.is_ocr]
+        ocr = [resolved for resolved in chosen if resolved.backend.is_ocr]
         if not backends or "all" in backends:
-            ocr.sort(key=lambda each: each.name != "tesseract")
-        if not ocr and has_witness():
+            ocr.sort(key=lambda resolved: resolved.name != "tesseract")
+        if not ocr and has_tesseract():
             ocr, _ = choose(["tesseract"])
-        if not has_witness():
+        if not has_tesseract():
             log.warning("Tesseract is not installed, so backends are judged by symptoms alone.")
         return cls(
             text_backends,
@@ -71,42 +71,35 @@ class Checker:
 
     def verdicts(
         self, paths: dict[str, Path], on_progress: OnProgress = ignore_progress
-    ) -> Iterator[tuple[Opened, FileVerdict]]:
+    ) -> Iterator[tuple[InputFile, FileVerdict]]:
         names, step = list(paths), _FILES_AT_ONCE_A_JOB * self.jobs
-        for stored in (each.stored for each in self.text_backends if each.stored):
+        for stored in (resolved.stored for resolved in self.text_backends if resolved.stored):
             stored.check(names)
         for start in range(0, len(names), step):
-            batch = {name: paths[name] for name in names[start : start + step]}
+            batch = [InputFile(name, paths[name], self.passwords) for name in names[start:][:step]]
 
             def advance(stage: str, done: int, total: int, start: int = start) -> None:
                 # Nearly all of the time goes into reading the pages.
-                is_slow = stage == ("Reading pages" if has_witness() else "Extracting")
-                size = min(step, len(names) - start)
-                on_progress("Checking", start + is_slow * done * size // (total or 1), len(names))
+                is_slow = stage == ("Reading pages" if has_tesseract() else "Extracting")
+                checked = done * min(step, len(names) - start) // (total or 1) if is_slow else 0
+                on_progress("Checking", start + checked, len(names))
 
-            opened = open_all(batch, self.passwords, _PAGES_LOOKED_AT, self.jobs, advance)
-            for evidence in gather(
-                list(opened.values()),
-                self.text_backends,
-                self.pages,
-                self.language,
-                self.jobs,
-                advance,
-            ):
-                yield evidence.opened, self._with_advice(judge(evidence, self.text_backends))
+            files = preflight_all(batch, _PAGES_LOOKED_AT, self.jobs, advance)
+            backends = self.text_backends
+            for evidence in gather(files, backends, self.pages, self.language, self.jobs, advance):
+                yield evidence.file, self._with_advice(judge(evidence, backends))
 
     def check(
         self, paths: dict[str, Path], on_progress: OnProgress = ignore_progress
     ) -> SetVerdict:
         files = [verdict for _, verdict in self.verdicts(paths, on_progress)]
-        compared = [each for each in files if each.best and each.backends]
-        losses: dict[str, list[float]] = {each.label: [] for each in self.text_backends}
+        compared = [file for file in files if file.best and file.backends]
+        losses: dict[str, list[float]] = {resolved.label: [] for resolved in self.text_backends}
         for verdict in compared:
             for candidate in verdict.backends:
                 losses[candidate.backend].append(candidate.loss - verdict.backends[0].loss)
-        picks = [each.best for each in compared]
-        backends = [*self.text_backends, *filter(None, [self.ocr_backend])]
-        ours = [each.label for each in backends if each.backend.is_ours]
+        picks = [file.best for file in compared]
+        ours = [resolved.label for resolved in self.backends if resolved.backend.is_ours]
         order = sorted(
             losses, key=lambda label: (sum(losses[label]), label in ours, -picks.count(label))
         )
@@ -114,17 +107,22 @@ class Checker:
         best = (picks[0] if len(picks) == 1 else order[0]) if compared else None
         confidence: Confidence = "none"
         if best:
-            trusted = sum(each.confidence in ("high", "medium") for each in compared)
+            trusted = sum(file.confidence in ("high", "medium") for file in compared)
             share = min(trusted, good_on[best]) / len(compared)
-            confidence = "high" if share >= _MAX_FILES else "medium" if share >= 0.5 else "low"
+            confidence = (
+                "high" if share >= _HIGH_CONFIDENCE_SHARE else "medium" if share >= 0.5 else "low"
+            )
         usage = self._usage(best, "file.pdf") if best else None
         return SetVerdict(
-            best, confidence, usage, len(compared), good_on, has_witness(), files, ours
+            best, confidence, usage, len(compared), good_on, has_tesseract(), files, ours
         )
 
-    def chosen(self, label: str) -> Chosen:
-        backends = [*self.text_backends, *filter(None, [self.ocr_backend])]
-        return next(each for each in backends if each.label == label)
+    @property
+    def backends(self) -> list[ResolvedBackend]:
+        return [*self.text_backends, *filter(None, [self.ocr_backend])]
+
+    def backend_called(self, label: str) -> ResolvedBackend:
+        return next(resolved for resolved in self.backends if resolved.label == label)
 
     def _with_advice(self, verdict: FileVerdict) -> FileVerdict:
         if verdict.best:
@@ -141,7 +139,7 @@ class Checker:
         )
 
     def _usage(self, label: str, path: str, language: str | None = None) -> str | None:
-        backend = self.chosen(label).backend
+        backend = self.backend_called(label).backend
         usage = backend.usage
         if backend.name.startswith("tesseract"):
             models = "+".join(tesseract.models_for(language or "")) or "LANGUAGE"
@@ -155,8 +153,8 @@ class Checker:
         return usage.replace(old, new) or None
 
 
-def _verifying(ocr: Chosen) -> Chosen:
-    """A text layer that the page contradicts may show no symptom, so ours must look at the page."""
+def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:
+    """Set ours to look at every page, since a wrong text layer may show no symptom."""
     if not ocr.backend.is_ours:
         return ocr
     usage = f"{ocr.backend.usage} --ocr verify"
@@ -167,7 +165,7 @@ def _verifying(ocr: Chosen) -> Chosen:
 
 
 def find_pdfs(named: Sequence[Path]) -> dict[str, Path]:
-    """By their names as documents, numbered where two have the same."""
+    """Return the PDFs by their names as documents, with a number where a name is taken."""
     found: dict[str, Path] = {}
     seen = set()
     for top in named:

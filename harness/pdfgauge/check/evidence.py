@@ -1,47 +1,48 @@
-"""Gathering what is known of each PDF: its kinds of page, the backends' outputs, the witness."""
+"""The evidence on each PDF: its sampled pages, the backends' outputs, and the OCR reference."""
 
-import json
 import shutil
-from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from statistics import median_low, mode
 
-from pdfgauge.backends.backend import Options
-from pdfgauge.backends.specs import Chosen
-from pdfgauge.check.ocr_reference import WITNESS, Testimony
+from pdfgauge.backends.backend_worker import default_seconds
+from pdfgauge.backends.extraction import Extraction
+from pdfgauge.backends.specs import ResolvedBackend
+from pdfgauge.check.ocr_reference import OcrReference, read_reference
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.executors.local import Order, Task
-from pdfgauge.runs.executors.pool import extract_each
-from pdfgauge.runs.preflight import Opened
+from pdfgauge.runs.executors.base import Executor, Job, attempts_at
+from pdfgauge.runs.executors.pool import map_locally
+from pdfgauge.runs.pdf_inspection import Preflight
+from pdfgauge.runs.preflight import InputFile
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.scripts import language_of
-from pdfgauge.workers.limits import Limits, usual_seconds
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.workers.limits import Limits
 
-_WITNESS_LIMITS = Limits(180)
+_OCR_LIMITS = Limits(180)
 
 
 @dataclass
 class Evidence:
-    opened: Opened
-    # The sampled pages, counted from 0. `pdf` holds these alone.
+    """A `place` is an index into `pages`, which are the indices of the sampled pages."""
+
+    file: InputFile
     pages: list[int]
+    # A PDF of the sampled pages alone, unless the file itself serves.
     pdf: bytes = b""
     outputs: dict[str, Extraction] = field(default_factory=dict)
-    # By place in `pages`.
-    testimonies: dict[int, Testimony] = field(default_factory=dict)
+    # By place.
+    references: dict[int, OcrReference] = field(default_factory=dict)
     # Why Tesseract could not read a page, if it could not.
     ocr_failure: str = ""
 
     def read(self) -> bytes:
-        return self.pdf or self.opened.read()
+        return self.pdf or self.file.read()
 
     def output_pages(self, backend: str) -> list[str] | None:
-        """None for an output that does not show where its pages end."""
-        text = self.outputs[backend].text
-        pages = text.split("\f")
+        """Return an output's pages, or None if it does not show where they end."""
+        pages = self.outputs[backend].text.split("\f")
         if len(pages) > len(self.pages) and not pages[-1].strip():
             pages.pop()
         return pages if len(pages) == len(self.pages) else None
@@ -51,118 +52,86 @@ class Evidence:
         return "\f".join(pages[place] for place in places) if pages else self.outputs[backend].text
 
     def texts_of_page(self, place: int) -> list[str]:
-        """From each backend that did not fail."""
+        """Return the page's text from each backend that did not fail."""
         read = (label for label, output in self.outputs.items() if output.status == "ok")
         return [self.text_of(label, [place]) for label in read]
 
     def usual_length(self, places: list[int]) -> int:
-        """How many characters, spaces aside, the backends find on these pages."""
-        pages = (
-            [len("".join(text.split())) for text in self.texts_of_page(each)] for each in places
+        """Return the median number of characters, spaces aside, that backends find on the pages."""
+        pages = (self.texts_of_page(place) for place in places)
+        return sum(
+            median_low([len("".join(text.split())) for text in page] or [0]) for page in pages
         )
-        return sum(median_low(lengths or [0]) for lengths in pages)
 
 
 @cache
-def has_witness() -> bool:
+def has_tesseract() -> bool:
     return shutil.which("tesseract") is not None
 
 
 def gather(
-    files: Sequence[Opened],
-    backends: Sequence[Chosen],
+    files: Sequence[InputFile],
+    backends: Sequence[ResolvedBackend],
     max_pages: int,
     language: str | None,
     jobs: int,
     on_progress: OnProgress,
 ) -> list[Evidence]:
-    evidence = [Evidence(each, _sample(each, max_pages)) for each in files]
+    def add_reference(page: tuple[Evidence, int], executor: Executor) -> None:
+        evidence, place = page
+        payload = evidence.read(), place, language, _guess_language(evidence, place)
+        reply = executor.call(read_reference, payload, _OCR_LIMITS)
+        evidence.ocr_failure = reply.message or evidence.ocr_failure
+        if reply.value:
+            evidence.references[place] = reply.value
+
+    gathered = [Evidence(file, _sample(file.preflight, max_pages)) for file in files]
     # A damaged file has no known pages, and goes to the backends whole.
-    readable = [each for each in evidence if each.pages or each.opened.survey.damage]
-    _cut_out_pages([each for each in readable if each.pages], jobs, on_progress)
-    _extract([each for each in readable if not _is_all_scanned(each)], backends, jobs, on_progress)
-    if has_witness():
-        _hear_witness(readable, language, jobs, on_progress)
-    return evidence
+    readable = [item for item in gathered if item.pages or item.file.preflight.damage]
+    map_locally("Sampling", _cut_out_pages, readable, jobs, on_progress)
+    with_text = [item for item in readable if item.file.preflight.with_text or not item.pages]
+    pairs = list(product(backends, with_text))
+    outputs = map_locally("Extracting", _extract, pairs, jobs, on_progress)
+    for (resolved, evidence), output in zip(pairs, outputs, strict=True):
+        evidence.outputs[resolved.label] = output
+    if has_tesseract():
+        pages = [(evidence, place) for evidence in readable for place in range(len(evidence.pages))]
+        map_locally("Reading pages", add_reference, pages, jobs, on_progress)
+    for evidence in gathered:
+        evidence.references = dict(sorted(evidence.references.items()))
+    return gathered
 
 
-def _is_all_scanned(evidence: Evidence) -> bool:
-    return bool(evidence.pages) and not evidence.opened.survey.with_text
-
-
-def _sample(opened: Opened, most: int) -> list[int]:
-    """Pages with text, evenly spread and so past any cover. Of a scan one, to find its language."""
-    survey = opened.survey
-    if not (pages := survey.with_text):
-        return survey.without_text[len(survey.without_text) // 2 :][:1]
-    if len(pages) <= most:
+def _sample(preflight: Preflight, max_pages: int) -> list[int]:
+    """Return evenly spread pages with text, or one page of a scan, to find its language by."""
+    if not (pages := preflight.with_text):
+        return preflight.without_text[len(preflight.without_text) // 2 :][:1]
+    if len(pages) <= max_pages:
         return pages
-    return [pages[(2 * part + 1) * len(pages) // (2 * most)] for part in range(most)]
+    return [pages[(2 * part + 1) * len(pages) // (2 * max_pages)] for part in range(max_pages)]
 
 
-def _cut_out_pages(evidence: list[Evidence], jobs: int, on_progress: OnProgress) -> None:
-    partial = [
-        each
-        for each in evidence
-        if len(each.pages) != each.opened.survey.pages or each.opened.survey.needs_password
-    ]
-    tasks = [each.opened.copying(each.pages) for each in partial]
-    for each, copy in zip(partial, extract_each("Sampling", tasks, jobs, on_progress), strict=True):
-        if copy.status == "ok":
-            each.pdf = b64decode(copy.text)
-        else:
-            each.pages = []
+def _cut_out_pages(evidence: Evidence, executor: Executor) -> None:
+    preflight = evidence.file.preflight
+    if evidence.pages and (len(evidence.pages) != preflight.pages or preflight.needs_password):
+        evidence.pdf = evidence.file.unlocked_copy(evidence.pages, executor).value or b""
+        evidence.pages = evidence.pages if evidence.pdf else []
 
 
-def _extract(
-    evidence: list[Evidence], backends: Sequence[Chosen], jobs: int, on_progress: OnProgress
-) -> None:
-    pairs = [(chosen, each) for chosen in backends for each in evidence]
-    tasks = [
-        Task(
-            chosen,
-            each.opened.name,
-            each.read,
-            Order(Limits(usual_seconds(len(each.pages), is_ocr=False))),
-        )
-        for chosen, each in pairs
-    ]
-    outputs = extract_each("Extracting", tasks, jobs, on_progress)
-    for (chosen, each), output in zip(pairs, outputs, strict=True):
-        each.outputs[chosen.label] = _of_sampled_pages(output, each) if chosen.stored else output
-
-
-def _of_sampled_pages(output: Extraction, evidence: Evidence) -> Extraction:
-    """An output that was made elsewhere is of the whole document."""
-    pages, total = output.text.split("\f"), evidence.opened.survey.pages or 0
-    if output.status != "ok" or len(evidence.pages) in (0, total):
+def _extract(pair: tuple[ResolvedBackend, Evidence], executor: Executor) -> Extraction:
+    resolved, evidence = pair
+    job = Job(Limits(default_seconds(len(evidence.pages), is_ocr=False)))
+    (output,) = attempts_at(executor, resolved, evidence.file.name, evidence.read, job)
+    pages, total = output.text.split("\f"), evidence.file.preflight.pages or 0
+    if not resolved.stored or output.status != "ok" or len(evidence.pages) in (0, total):
         return output
+    # An output that was made elsewhere is of the whole document.
     if len(pages) not in (total, total + 1):
         return Extraction("unsupported", message="it needs form feeds between its pages")
     return Extraction("ok", "\f".join(pages[index] for index in evidence.pages))
 
 
-def _hear_witness(
-    evidence: list[Evidence], language: str | None, jobs: int, on_progress: OnProgress
-) -> None:
-    witness = Chosen.helper(WITNESS)
-    places = [(each, place) for each in evidence for place in range(len(each.pages))]
-    tasks = []
-    for each, place in places:
-        guess = _guess_language(each, place)
-        options: Options = {"page": place, "language": language or "", "guess": guess}
-        tasks.append(
-            Task(witness, each.opened.name, each.read, Order(_WITNESS_LIMITS, options=options))
-        )
-    heard = extract_each("Reading pages", tasks, jobs, on_progress)
-    for (each, place), testimony in zip(places, heard, strict=True):
-        if testimony.status != "ok":
-            each.ocr_failure = testimony.message
-        elif testimony.text:
-            each.testimonies[place] = Testimony(**json.loads(testimony.text))
-
-
 def _guess_language(evidence: Evidence, place: int) -> str:
-    """What most outputs of the page are in."""
+    """Return the language that most outputs of the page are in, or "" if none is known."""
     texts = map(clean, evidence.texts_of_page(place))
     return mode([*filter(None, (language_of(text) for text in texts if text.strip()))] or [""])

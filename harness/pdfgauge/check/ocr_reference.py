@@ -1,11 +1,8 @@
-"""The page as a witness: what OCR reads on it. This runs in a worker."""
+"""The OCR reference: what Tesseract reads on a page. This runs in a worker."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pdfgauge.backends.backend import Backend, Program, Request
 from pdfgauge.external import tesseract
 from pdfgauge.external.ocr_words import mean_confidence
 
@@ -20,7 +17,7 @@ _SURE_WORD = 0.85
 
 
 @dataclass(frozen=True)
-class Testimony:
+class OcrReference:
     language: str
     confidence: float
     text: str
@@ -28,32 +25,29 @@ class Testimony:
     sure_text: str
 
 
-def testify(request: Request) -> Iterator[str]:
-    """Read the page with Tesseract alone. Our own layout code would favour our backend."""
+def read_reference(payload: tuple[bytes, int, str | None, str]) -> OcrReference | None:
+    """Read a page of a PDF in the user's language if there is one, else in the likely one.
+
+    The lines and their order are Tesseract's alone: our layout code would favour our backend.
+    """
     from pdfgauge.external import raster
 
-    options = request.options
-    with raster.open_for_rasterizing(request.pdf) as document:
-        image = raster.part_image(
-            document, int(options["page"]), (0, 0, 0, 0), _DPI, with_text=True
-        )
-    likely = str(options["language"] or options["guess"])
-    heard = [_read(image, likely)] if tesseract.models_for(likely) else []
-    if not options["language"] and not (heard and heard[0].confidence >= SURE_PAGE):
+    pdf, index, language, likely = payload
+    with raster.open_for_rasterizing(pdf) as document:
+        image = raster.part_image(document, index, (0, 0, 0, 0), _DPI, with_text=True)
+    likely = language or likely
+    readings = [_read(image, likely)] if tesseract.models_for(likely) else []
+    if not language and not (readings and readings[0].confidence >= SURE_PAGE):
         from pdfgauge.extractor.ocr.engines import TESSERACT
         from pdfgauge.extractor.ocr.page_reader import PageReader
 
         found = PageReader(engine=TESSERACT).language_of(image)
         if found and tesseract.models_for(found) != tesseract.models_for(likely):
-            heard.append(_read(image, found))
-    if heard:
-        yield json.dumps(asdict(max(heard, key=lambda testimony: testimony.confidence)))
+            readings.append(_read(image, found))
+    return max(readings, key=lambda reading: reading.confidence, default=None)
 
 
-def _read(image: "Image.Image", language: str) -> Testimony:
+def _read(image: "Image.Image", language: str) -> OcrReference:
     text, words = tesseract.read_page(image, tesseract.models_for(language), _DPI)
     sure = " ".join(word.text for word in words if word.confidence >= _SURE_WORD)
-    return Testimony(language, mean_confidence(words), text.strip(), sure)
-
-
-WITNESS = Backend("witness", testify, Program("tesseract"), "")
+    return OcrReference(language, mean_confidence(words), text.strip(), sure)

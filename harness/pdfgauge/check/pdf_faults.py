@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from pdfgauge.check.evidence import Evidence
-from pdfgauge.check.ocr_reference import SURE_PAGE, Testimony
+from pdfgauge.check.ocr_reference import SURE_PAGE, OcrReference
 from pdfgauge.check.verdicts import Remark
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.display import page_list
@@ -26,34 +26,38 @@ _JUNK_SHARE = 0.4
 
 
 def faults(evidence: Evidence) -> Iterator[Remark]:
-    survey = evidence.opened.survey
-    if survey.is_locked:
-        tried = "none of those given opens it" if evidence.opened.passwords else "give it"
+    preflight = evidence.file.preflight
+    if preflight.is_locked:
+        tried = "none of those given opens it" if evidence.file.passwords else "give it"
         yield Remark("password", "It needs a password", remedy=f"{tried} with --password")
         return
-    if survey.damage:
-        yield Remark("damaged", f"It cannot be opened: {survey.damage}", remedy="get another copy")
+    if preflight.damage:
+        yield Remark(
+            "damaged", f"It cannot be opened: {preflight.damage}", remedy="get another copy"
+        )
         return
     if evidence.ocr_failure:
         yield Remark(OCR_FAILED, f"Tesseract failed on it: {evidence.ocr_failure}")
-    if survey.needs_password:
+    if preflight.needs_password:
         yield Remark("password", "It needs its password, in your own code too")
-    if not survey.with_text and not survey.without_text:
+    if not preflight.with_text and not preflight.without_text:
         yield Remark("blank", "Its pages are blank")
-    every = "" if survey.looked_at == survey.pages else f" (of {survey.looked_at} looked at)"
-    if survey.without_text and not survey.with_text:
-        pages = _numbers(survey.without_text)
+    every = (
+        "" if preflight.looked_at == preflight.pages else f" (of {preflight.looked_at} looked at)"
+    )
+    if preflight.without_text and not preflight.with_text:
+        pages = _numbers(preflight.without_text)
         yield Remark("scan", "It is a scan, with no text layer", remedy=OCR, pages=pages)
-    elif pages := _numbers(survey.without_text):
+    elif pages := _numbers(preflight.without_text):
         message = f"Scanned, or a picture with no text layer: {page_list(pages)}{every}"
         yield Remark("scanned-pages", message, remedy=OCR, pages=pages)
-    if pages := _numbers(survey.with_hidden_text):
+    if pages := _numbers(preflight.with_hidden_text):
         message = f"A scan whose text is that of an earlier OCR: {page_list(pages)}{every}"
         yield Remark("scan-with-text-layer", message, pages=pages)
-    yield from _text_layer(evidence) if survey.with_text else ()
+    yield from _text_layer(evidence) if preflight.with_text else ()
 
 
-def agrees(testimony: Testimony, texts: list[str]) -> bool:
+def agrees(testimony: OcrReference, texts: list[str]) -> bool:
     """Whether some text has the letters of the page, in any order."""
     return not _lacking(testimony, texts)
 
@@ -63,7 +67,7 @@ def _text_layer(evidence: Evidence) -> Iterator[Remark]:
     for place, page in enumerate(evidence.pages):
         texts = evidence.texts_of_page(place)
         written = [text for text in texts if text.strip()]
-        testimony = evidence.testimonies.get(place)
+        testimony = evidence.references.get(place)
         if testimony and testimony.confidence >= SURE_PAGE and _lacking(testimony, texts):
             if _is_part_of(testimony, texts):
                 partial.append(page + 1)
@@ -83,13 +87,13 @@ def _text_layer(evidence: Evidence) -> Iterator[Remark]:
         yield Remark("text-in-pictures", message, remedy=OCR, pages=partial)
 
 
-def _lacking(testimony: Testimony, texts: list[str]) -> bool:
+def _lacking(testimony: OcrReference, texts: list[str]) -> bool:
     seen = _letters(testimony.sure_text)
     shares = [(seen & _letters(text)).total() / seen.total() for text in texts] if seen else []
     return seen.total() >= _MIN_SURE_LETTERS and max(shares, default=1) < _AGREEMENT
 
 
-def _is_part_of(testimony: Testimony, texts: list[str]) -> bool:
+def _is_part_of(testimony: OcrReference, texts: list[str]) -> bool:
     """Whether the little that the text layer has is right."""
     seen = "".join(testimony.text.split()).casefold()
     for text in texts:

@@ -8,6 +8,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from pdfgauge.backends.extraction import Status
 from pdfgauge.corpus.records import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import atomic_write
@@ -15,7 +16,6 @@ from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.registry import METRICS
-from pdfgauge.workers.worker import Status
 
 # One character of the longest text that we score still shows.
 DECIMALS = 7

@@ -1,4 +1,4 @@
-"""Finding documents and their truths in folders as they really are."""
+"""The discovery of documents and their truths in a user's folders."""
 
 import os
 import unicodedata
@@ -19,29 +19,25 @@ def document_name(relative: Path) -> str:
 
 
 def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
-    """Each with its name as a document. A file that is named is taken whatever its suffix."""
+    """Yield each PDF with its name as a document. A single file is taken whatever its suffix."""
     if not top.is_dir():
         yield document_name(Path(top.name)), top
         return
     for path in (path for paths in visible_files(top) for path in paths):
-        if path.suffix.lower() == ".pdf":
+        if FileType.by_suffix(path) is FileType.PDF:
             yield document_name(path.relative_to(top)), path
 
 
-def pdfs_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
+def documents_and_truths(top: Path) -> Iterator[tuple[Path, FileType, Path | None]]:
+    """Yield every PDF with its truth if it has one, and each web page that has its own truth."""
     for paths in visible_files(top):
-        yield from _with_truths(_by_stem(paths, ".pdf"), _by_stem(paths, ".txt"))
-
-
-def documents_and_truths(top: Path) -> Iterator[tuple[Path, Path | None]]:
-    """Every PDF, and each web page with a truth of its own: other HTML is rarely a document."""
-    for paths in visible_files(top):
-        pdfs, texts = _by_stem(paths, ".pdf"), _by_stem(paths, ".txt")
-        yield from _with_truths(pdfs, texts)
-        named = {each.casefold().removesuffix(TRUTH_MARK) for each in texts}
-        free = named - {each.casefold() for each in pdfs}
-        pages = [path for path in paths if _stem(path).casefold() in free]
-        yield from _with_truths(_by_stem(pages, *FileType.HTML.suffixes), texts)
+        pdfs, texts = _by_stem(paths, *FileType.PDF.suffixes), _by_stem(paths, ".txt")
+        named = {stem.casefold().removesuffix(TRUTH_MARK) for stem in texts}
+        free = named - {stem.casefold() for stem in pdfs}
+        candidates = [path for path in paths if _stem(path).casefold() in free]
+        pages = _by_stem(candidates, *FileType.HTML.suffixes)
+        for kind, found in ((FileType.PDF, pdfs), (FileType.HTML, pages)):
+            yield from ((path, kind, truth) for path, truth in _with_truths(found, texts))
 
 
 def _with_truths(
@@ -61,7 +57,7 @@ def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Pat
 
     A folder that is also reached by another name comes again only `with_aliases`.
     """
-    # Each with the real folders that lead to it, into which it must not lead back.
+    # Each root has the real folders that lead to it, into which it must not lead back.
     roots, visited = deque([(top, [top.resolve()])]), set()
     while roots:
         root, way = roots.popleft()

@@ -1,4 +1,4 @@
-"""JSON files with a format version."""
+"""The base class of our stored JSON files, each of which has a format version."""
 
 from pathlib import Path
 from typing import Self

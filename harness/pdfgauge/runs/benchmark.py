@@ -1,27 +1,34 @@
-"""Running backends over corpora."""
+"""A benchmark: backends run over corpora, and the result is stored as a run."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
-from pdfgauge.backends.backend import Backend, FileType
-from pdfgauge.backends.fingerprints import Pin, Pinner, digest_of
-from pdfgauge.backends.specs import Chosen, choose
-from pdfgauge.corpus.documents import Document, corpus_hash
+from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, digest_of
+from pdfgauge.backends.specs import ResolvedBackend, choose
+from pdfgauge.corpus.documents import CorpusDocument, corpus_hash
 from pdfgauge.errors import InputError
 from pdfgauge.folders import claimed, staged
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
-from pdfgauge.runs.checkpoint import journal_in, usual_folder
-from pdfgauge.runs.corpora import check_tags, load_corpora, pick, select, shareable_name
+from pdfgauge.runs.checkpoint import Checkpoint, checkpoint_in, default_folder
+from pdfgauge.runs.corpora import (
+    KINDS,
+    likely_file_types,
+    load_corpora,
+    select,
+    select_before_preflight,
+    shareable_name,
+)
 from pdfgauge.runs.execution import Conditions, Execution
-from pdfgauge.runs.executors.local import Station
-from pdfgauge.runs.executors.pool import local_stations
+from pdfgauge.runs.executors.base import Executor
+from pdfgauge.runs.executors.pool import local_executors
 from pdfgauge.runs.layout import run_files
-from pdfgauge.runs.preflight import Opened, open_documents
+from pdfgauge.runs.preflight import InputFile, preflight_all
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, read_scores
 from pdfgauge.runs.writer import RunWriter
@@ -30,6 +37,7 @@ from pdfgauge.text.display import some_of
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 _MAX_NAMES_SHOWN = 20
+_PREFLIGHT_PAGES = 20
 
 
 def run(
@@ -64,152 +72,152 @@ def run(
     jobs = job_count(jobs)
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
     specs = [backends] if isinstance(backends, str) else backends
-    wanted = {tag: [each] if isinstance(each, str) else each for tag, each in (only or {}).items()}
-    named = [each if isinstance(each, str) else each.name for each in specs]
+    wanted = {
+        tag: [given] if isinstance(given, str) else given for tag, given in (only or {}).items()
+    }
+    named = [spec if isinstance(spec, str) else spec.name for spec in specs]
     command = digest_of(list(map(str, names)), named, wanted, documents, repeat, no_cache)[:16]
-    folder = Path(output) if output else usual_folder(command, started)
-
+    folder = Path(output) if output else default_folder(command, started)
     with (
         claimed(folder, run_files),
-        journal_in(folder, command, use_cache=not no_cache and repeat == 1) as journal,
+        checkpoint_in(folder, command, use_cache=not no_cache and repeat == 1) as checkpoint,
         staged(folder, run_files) as staging,
     ):
-        selected, without_truth = _documents(names, encoding, documents, wanted, by, on_progress)
-        chosen = _backends(specs, markdown, selected, wanted)
-        _name("with no truth (NAME.txt) beside them", without_truth)
+        corpus = load_corpora(names, encoding, on_progress)
+        selected = select_before_preflight(corpus, documents, wanted, by)
+        resolved = _backends(specs, markdown, selected, wanted)
+        _warn_left_out("with no truth (NAME.txt) beside them", corpus.without_truth)
         with (
-            _stations(scheduler, jobs, chosen) as (stations, pins, at_once),
-            closing(RunWriter(staging, [each.label for each in chosen])) as writer,
+            _executors(scheduler, jobs, resolved) as (executors, fingerprints, at_once),
+            closing(RunWriter(staging, [backend.label for backend in resolved])) as writer,
         ):
-            opened = open_documents(selected, passwords, journal, jobs, on_progress)
-            selected = [_with_kind(each, opened[each.name]) for each in _unlocked(selected, opened)]
-            selected = list(map(writer.take, select(selected, wanted)))
-            journal.has_begun = True
-            execution = Execution(conditions, opened, pins, journal, writer, is_local=not scheduler)
-            execution.carry_out(chosen, selected, stations, on_progress)
-            selected = _unchanged(selected, execution.changed, writer)
-            record = RunRecord(
-                pdfgauge=metadata.version("pdfgauge"),
-                started=started,
-                signature=conditions.settings.signature,
-                profile=conditions.settings.profile,
-                unit=conditions.settings.unit,
-                encoding=encoding,
-                lang=lang,
-                tokenizer=tokenizer
-                and (Path(tokenizer).name if Path(tokenizer).exists() else tokenizer),
-                corpora=[shareable_name(name) for name in names],
-                corpus_sha256=corpus_hash(selected),
-                timeout=timeout,
-                memory_mb=memory,
-                jobs=at_once,
-                repeat=repeat,
-                cached=writer.cached,
-                machine=Machine.this_one(),
-                backends=[
-                    BackendRecord.of(each, writer.start_ups.get(each.label)) for each in chosen
-                ],
-                documents=[
-                    DocumentRecord.of(each, opened[each.name].survey.pages) for each in selected
-                ],
-                unstable=sorted(writer.unstable, key=lambda each: (each.document, each.backend)),
+            files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
+            selected = list(map(writer.add_document, select(_unlocked(selected, files), wanted)))
+            checkpoint.has_begun = True
+            execution = Execution(
+                conditions, files, fingerprints, checkpoint, writer, not scheduler
             )
+            execution.run(resolved, selected, executors, on_progress)
+            selected = _unchanged(selected, execution.changed, writer)
+            record = _record(execution, resolved, selected, started, names, encoding, at_once)
             writer.finish(record, selected)
         # Read while the folder is still ours, and after the memory of the work is free.
-        del selected, opened, execution, writer
+        del corpus, selected, files, execution, writer
         scores = read_scores(staging, record)
     return Run(folder, record, scores)
-
-
-def _documents(
-    corpora: Sequence[str | Path],
-    encoding: str,
-    names: Sequence[str],
-    wanted: Mapping[str, Sequence[str]],
-    by: Sequence[str],
-    on_progress: OnProgress,
-) -> tuple[list[Document], list[str]]:
-    """Those that may be wanted, whose kinds are not all known yet, and the files with no truth."""
-    corpus = load_corpora(corpora, encoding, on_progress)
-    check_tags(set(by) - {"kind"}, (each.tags for each in corpus.documents))
-    others = {tag: values for tag, values in wanted.items() if tag != "kind"}
-    return select(pick(corpus.documents, names), others), corpus.without_truth
 
 
 def _backends(
     specs: Sequence[str | Backend],
     markdown: Sequence[str],
-    documents: list[Document],
+    documents: list[CorpusDocument],
     wanted: Mapping[str, Sequence[str]],
-) -> list[Chosen]:
-    chosen, left_out = choose(specs, markdown, _file_types(documents, wanted.get("kind")))
-    for stored in (each.stored for each in chosen if each.stored):
+) -> list[ResolvedBackend]:
+    backends, left_out = choose(specs, markdown, likely_file_types(documents, wanted.get("kind")))
+    for stored in (backend.stored for backend in backends if backend.stored):
         stored.check(document.name for document in documents)
     if left_out:
         log.warning(left_out)
-    return chosen
+    return backends
 
 
-@contextmanager
-def _stations(
-    scheduler: str | None, jobs: int, backends: list[Chosen]
-) -> Iterator[tuple[list[Station], dict[str, Pin], int]]:
-    """With the backends' pins there, and how many extractions go on at once."""
-    pinner = Pinner()
-    pins = {each.label: pinner.pin(each) for each in backends}
+def _executors(
+    scheduler: str | None, jobs: int, backends: list[ResolvedBackend]
+) -> AbstractContextManager[tuple[list[Executor], dict[str, Fingerprint], int]]:
+    """Give the executors, the backends' fingerprints there, and how many jobs go on at once."""
+    fingerprinter = Fingerprinter()
+    fingerprints = {backend.label: fingerprinter.fingerprint(backend) for backend in backends}
     if not scheduler:
-        yield local_stations(jobs), pins, jobs
-        return
+        return nullcontext((local_executors(jobs), fingerprints, jobs))
     try:
         from pdfgauge.runs.executors.dask_client import connected
     except ModuleNotFoundError:
         raise InputError(
             "--scheduler needs the `dask` extra; in a clone of pdfgauge run: pip install '.[dask]'"
         ) from None
-    with connected(scheduler, backends, pins) as cluster:
-        yield cluster.stations, cluster.pins, cluster.threads
+    return connected(scheduler, backends, fingerprints)
 
 
-def _with_kind(document: Document, opened: Opened) -> Document:
-    kind = "web" if document.file_type == "html" else "scan" if opened.survey.is_scan else "text"
-    return replace(document, tags={"kind": kind} | document.tags)
-
-
-def _file_types(documents: list[Document], kinds: Sequence[str] | None) -> set[FileType]:
-    """Of those that `--only kind=` may leave, as far as is known before any PDF is opened."""
-    wanted = {kind.casefold() for kind in kinds or ()}
-    usual = {"pdf": {"text", "scan"}, "html": {"web"}}
-    left = [
-        each
-        for each in documents
-        if wanted
-        & ({each.tags["kind"].casefold()} if "kind" in each.tags else usual[each.file_type])
+def _preflight(
+    documents: list[CorpusDocument],
+    passwords: Sequence[str],
+    jobs: int,
+    checkpoint: Checkpoint,
+    on_progress: OnProgress,
+) -> dict[str, InputFile]:
+    files = [
+        InputFile(entry.name, entry.path, passwords, entry.file_type, entry.sha256)
+        for entry in documents
     ]
-    return {each.file_type for each in left or documents}
+    files = preflight_all(files, _PREFLIGHT_PAGES, jobs, on_progress, checkpoint)
+    for file in files:
+        if file.preflight.is_locked:
+            log.warning(f"Left out, since it needs a password (--password): {file.path}")
+        elif damage := file.preflight.damage:
+            log.warning(f"{file.path}: {damage}; the backends will try it all the same")
+    return {file.name: file for file in files}
 
 
-def _unlocked(documents: list[Document], opened: Mapping[str, Opened]) -> list[Document]:
-    """A locked PDF would count against every backend. A damaged one stays: some may read it."""
-    for each in opened.values():
-        if each.survey.is_locked:
-            log.warning(f"Left out, since it needs a password (--password): {each.path}")
-        elif each.survey.damage:
-            log.warning(f"{each.path}: {each.survey.damage}; the backends will try it all the same")
-    if not (unlocked := [each for each in documents if not opened[each.name].survey.is_locked]):
+def _unlocked(
+    documents: list[CorpusDocument], files: Mapping[str, InputFile]
+) -> list[CorpusDocument]:
+    """Return the documents with their `kind`, but no locked one: every backend would fail it."""
+    kept = []
+    for document in documents:
+        if not (preflight := files[document.name].preflight).is_locked:
+            kind = "scan" if preflight.is_scan else KINDS[document.file_type][0]
+            kept.append(replace(document, tags={"kind": kind} | document.tags))
+    if not kept:
         raise InputError("every PDF needs a password; give it with --password")
-    return unlocked
+    return kept
 
 
-def _unchanged(documents: list[Document], changed: set[str], writer: RunWriter) -> list[Document]:
-    """Backends that were given different files cannot be compared."""
-    _name("since they were edited or removed during the run", sorted(changed))
+def _unchanged(
+    documents: list[CorpusDocument], changed: set[str], writer: RunWriter
+) -> list[CorpusDocument]:
+    """Drop the documents that changed during the run, since backends got different files."""
+    _warn_left_out("since they were edited or removed during the run", sorted(changed))
     for name in changed:
         writer.drop(name)
-    if not (kept := [each for each in documents if each.name not in changed]):
+    if not (kept := [document for document in documents if document.name not in changed]):
         raise InputError("every document was edited or removed during the run")
     return kept
 
 
-def _name(reason: str, names: list[str]) -> None:
+def _record(
+    execution: Execution,
+    backends: list[ResolvedBackend],
+    documents: list[CorpusDocument],
+    started: datetime,
+    corpora: Sequence[str | Path],
+    encoding: str,
+    jobs: int,
+) -> RunRecord:
+    given, writer, files = execution.conditions, execution.writer, execution.files
+    tokenizer = given.tokenizer
+    return RunRecord(
+        pdfgauge=metadata.version("pdfgauge"),
+        started=started,
+        signature=given.settings.signature,
+        profile=given.settings.profile,
+        unit=given.settings.unit,
+        encoding=encoding,
+        lang=given.language,
+        tokenizer=Path(tokenizer).name if tokenizer and Path(tokenizer).exists() else tokenizer,
+        corpora=list(map(shareable_name, corpora)),
+        corpus_sha256=corpus_hash(documents),
+        timeout=given.timeout,
+        memory_mb=given.memory_mb,
+        jobs=jobs,
+        repeat=given.repeat,
+        cached=writer.cached,
+        machine=Machine.this_one(),
+        backends=[BackendRecord.of(item, writer.start_ups.get(item.label)) for item in backends],
+        documents=[DocumentRecord.of(item, files[item.name].preflight.pages) for item in documents],
+        unstable=sorted(writer.unstable, key=lambda result: (result.document, result.backend)),
+    )
+
+
+def _warn_left_out(reason: str, names: list[str]) -> None:
     if names:
         log.warning(f"Left out, {reason}: {some_of(names, _MAX_NAMES_SHOWN)}")

@@ -13,33 +13,33 @@ from pdfgauge.errors import InputError
 from pdfgauge.folders import UNFINISHED, is_locked
 from pdfgauge.progress import log
 from pdfgauge.runs.cache import Cache
-from pdfgauge.runs.key_value_store import Shelf
+from pdfgauge.runs.key_value_store import KeyValueStore
 
 _RUNS = Path("pdfgauge-runs")
 
 
-class Journal:
-    """A value that `lasts` is also in the cache, where later runs find it."""
+class Checkpoint:
+    """A run's results so far. A cacheable one also goes into the cache, for later runs."""
 
-    def __init__(self, shelf: Shelf, cache: Cache | None) -> None:
-        self._shelf, self._cache = shelf, cache
-        # Whether extraction has. Until then, a mistake in the command leaves the folder as it was.
+    def __init__(self, store: KeyValueStore, cache: Cache | None) -> None:
+        self._store, self._cache = store, cache
+        # True once extraction has started. Until then, a mistake leaves the folder as it was.
         self.has_begun = False
 
-    def get(self, key: str, *, lasts: bool) -> tuple[Any, bool]:
-        """The value or None, and whether it comes from the cache."""
-        if (value := self._shelf.get(key)) is not None or not (lasts and self._cache):
+    def get(self, key: str, *, is_cacheable: bool) -> tuple[Any, bool]:
+        """Return the value or None, and whether it comes from the cache."""
+        if (value := self._store.get(key)) is not None or not (is_cacheable and self._cache):
             return value, False
         return (value := self._cache.get(key)), value is not None
 
-    def put(self, key: str, value: object, *, lasts: bool) -> None:
-        self._shelf.put(key, value)
-        if lasts and self._cache:
+    def put(self, key: str, value: object, *, is_cacheable: bool) -> None:
+        self._store.put(key, value)
+        if is_cacheable and self._cache:
             self._cache.put(key, value)
 
 
-def usual_folder(command: str, started: datetime) -> Path:
-    """That of the same command's unfinished run, or else a new one."""
+def default_folder(command: str, started: datetime) -> Path:
+    """Return the folder of the same command's unfinished run, or else a new one."""
     for mark in sorted(_RUNS.glob(f"*/{UNFINISHED}/{command}"), reverse=True):
         if not is_locked(folder := mark.parents[1]):
             return folder
@@ -47,28 +47,25 @@ def usual_folder(command: str, started: datetime) -> Path:
 
 
 @contextmanager
-def journal_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Journal]:
-    """Until the block has ended well, the folder counts as an unfinished run."""
+def checkpoint_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Checkpoint]:
+    """Open the folder's checkpoint, which marks it as unfinished until the block has ended well."""
     path = folder / UNFINISHED / "journal.sqlite"
     is_new = not path.parent.exists()
     path.parent.mkdir(exist_ok=True)
     (path.parent / command).touch()
-    journal = None
+    checkpoint = None
     try:
-        with closing(Shelf(path, is_shared=False)) as shelf, ExitStack() as stack:
+        with closing(KeyValueStore(path, is_shared=False)) as store, ExitStack() as stack:
             if not is_new:
                 afresh = f"if you have changed a tool of your own since, delete {path.parent}"
                 log.warning(f"Going on with the unfinished run in {folder}; {afresh}")
-            yield (
-                journal := Journal(
-                    shelf, stack.enter_context(closing(Cache())) if use_cache else None
-                )
-            )
+            cache = stack.enter_context(closing(Cache())) if use_cache else None
+            yield (checkpoint := Checkpoint(store, cache))
     except sqlite3.Error as error:
         remedy = "free some space" if "disk" in str(error) else "delete that file"
         raise InputError(f"{path}: {error}; {remedy}, and run the same command to go on") from None
     except Exception as error:
-        if is_new and not (journal and journal.has_begun):
+        if is_new and not (checkpoint and checkpoint.has_begun):
             shutil.rmtree(path.parent)
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise InputError(

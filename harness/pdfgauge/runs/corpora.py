@@ -1,4 +1,4 @@
-"""From the corpora that a user names to the documents of a run."""
+"""The corpora that a user names, and the choice of a run's documents from them."""
 
 import unicodedata
 from collections import Counter
@@ -6,30 +6,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pdfgauge.corpus.discovery import documents_and_truths
-from pdfgauge.corpus.documents import BUILT_IN, Corpus, Document, load_corpus
+from pdfgauge.corpus.documents import BUILT_IN, Corpus, CorpusDocument, load_corpus
 from pdfgauge.errors import InputError
+from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, log
 from pdfgauge.runs.generation import rendered_on_demand
 
+# The values of the `kind` tag that an untagged file can get, the usual one first.
+KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",)}
 _FROZEN = "core"
 _ON_DEMAND = ("full", "scans", "web")
-# Users' own folders often have these names.
-_EVERYDAY_NAMES = ("scans", "web")
 
 
 def corpus_label(name: str | Path) -> str:
-    """A corpus's name without the path to it."""
+    """Return a corpus's name without the path to it."""
     return Path(name).resolve().name
 
 
 def shareable_name(name: str | Path) -> str:
-    """As the user named it, unless that tells where their files are."""
+    """Return the name as the user gave it, or its last part if it is an absolute path."""
     return corpus_label(name) if Path(name).is_absolute() else str(name)
 
 
 def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProgress) -> Corpus:
-    """With several corpora, each document's name starts with that of its corpus."""
+    """Load the corpora as one. With several, a document's name starts with its corpus's."""
     labels = [corpus_label(name) for name in names]
     for label, count in Counter(labels).items():
         if count > 1:
@@ -43,33 +43,53 @@ def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProg
         return loaded[labels[0]]
     return Corpus(
         [
-            replace(each, name=f"{label}/{each.name}", tags=each.tags | {"corpus": label})
+            replace(entry, name=f"{label}/{entry.name}", tags=entry.tags | {"corpus": label})
             for label in labels
-            for each in loaded[label].documents
+            for entry in loaded[label].documents
         ],
         [f"{label}/{name}" for label in labels for name in loaded[label].without_truth],
     )
 
 
-def pick(documents: list[Document], names: Sequence[str]) -> list[Document]:
-    """Those with these names, or all if there are no names."""
+def select_before_preflight(
+    corpus: Corpus, names: Sequence[str], only: Mapping[str, Sequence[str]], by: Sequence[str]
+) -> list[CorpusDocument]:
+    """Return the documents with these names, if any, and all wanted tags but the unknown `kind`."""
+    documents = corpus.documents
+    check_tags(set(by) - {"kind"}, (entry.tags for entry in documents))
     wanted = {unicodedata.normalize("NFC", name) for name in names}
-    for name in wanted - {each.name for each in documents}:
+    for name in wanted - {entry.name for entry in documents}:
         raise InputError(f"no document is called {name}; names look like {documents[0].name}")
-    return [each for each in documents if each.name in wanted] if wanted else documents
+    named = [entry for entry in documents if entry.name in wanted] if wanted else documents
+    return select(named, {tag: values for tag, values in only.items() if tag != "kind"})
 
 
-def select(documents: list[Document], only: Mapping[str, Sequence[str]]) -> list[Document]:
-    """The documents that have, for each tag, one of the given values."""
-    check_tags(only, (each.tags for each in documents))
+def likely_file_types(
+    documents: list[CorpusDocument], kinds: Sequence[str] | None
+) -> set[FileType]:
+    """Return the types that `--only kind=` may leave, as far as is known before the preflight."""
+    wanted = {kind.casefold() for kind in kinds or ()}
+
+    def may_stay(document: CorpusDocument) -> bool:
+        tag = document.tags.get("kind")
+        return not wanted.isdisjoint([tag.casefold()] if tag else KINDS[document.file_type])
+
+    return {document.file_type for document in list(filter(may_stay, documents)) or documents}
+
+
+def select(
+    documents: list[CorpusDocument], only: Mapping[str, Sequence[str]]
+) -> list[CorpusDocument]:
+    """Return the documents that have, for each tag, one of the given values."""
+    check_tags(only, (entry.tags for entry in documents))
     for tag, values in only.items():
-        present = sorted({each.tags[tag] for each in documents if tag in each.tags})
+        present = sorted({entry.tags[tag] for entry in documents if tag in entry.tags})
         wanted = {value.casefold() for value in values}
         for value in wanted - {value.casefold() for value in present}:
             raise InputError(f"no document has {tag}={value}; choose from {', '.join(present)}")
     for tag, values in only.items():
         wanted = {value.casefold() for value in values}
-        documents = [each for each in documents if each.tags.get(tag, "").casefold() in wanted]
+        documents = [entry for entry in documents if entry.tags.get(tag, "").casefold() in wanted]
     if not documents:
         raise InputError("no document has all of those tags")
     return documents
@@ -83,14 +103,13 @@ def check_tags(wanted: Iterable[str], tag_sets: Iterable[Mapping[str, str]]) -> 
 
 
 def _load(name: str | Path, encoding: str, on_progress: OnProgress) -> Corpus:
-    if name == _FROZEN:
-        return load_corpus(BUILT_IN / _FROZEN)
-    if name in _EVERYDAY_NAMES and _is_corpus(Path(name)):
-        log.warning(f"Using the folder ./{name}, and not the built-in corpus of that name")
-    elif name in _ON_DEMAND:
-        return load_corpus(rendered_on_demand(str(name), on_progress))
-    return load_corpus(Path(name), encoding)
-
-
-def _is_corpus(folder: Path) -> bool:
-    return folder.is_dir() and any(truth for _, truth in documents_and_truths(folder))
+    if name not in (_FROZEN, *_ON_DEMAND):
+        return load_corpus(Path(name), encoding)
+    if Path(name).is_dir():
+        log.warning(
+            f"Using the built-in corpus {name}; for the folder of that name, write ./{name}"
+        )
+    is_frozen = name == _FROZEN
+    return load_corpus(
+        BUILT_IN / _FROZEN if is_frozen else rendered_on_demand(str(name), on_progress)
+    )

@@ -1,4 +1,4 @@
-"""Carrying out a run's extractions and scoring them, doing none of it twice."""
+"""The main stage of a run: it extracts and scores each document, and does none of it twice."""
 
 import hashlib
 import json
@@ -8,32 +8,35 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
-from pdfgauge.backends.fingerprints import Pin, Pinner, digest_of, source_digest
-from pdfgauge.backends.specs import Chosen
-from pdfgauge.corpus.documents import Document
+from pdfgauge.backends.backend_worker import default_seconds
+from pdfgauge.backends.extraction import Extraction
+from pdfgauge.backends.fingerprints import Fingerprint, digest_of, has_changed, source_digest
+from pdfgauge.backends.specs import ResolvedBackend
+from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.errors import InputError, PdfgaugeError
+from pdfgauge.files import encode
 from pdfgauge.progress import OnProgress
 from pdfgauge.runs import scoring_job
-from pdfgauge.runs.checkpoint import Journal
-from pdfgauge.runs.executors.local import Order, Station, Task
+from pdfgauge.runs.checkpoint import Checkpoint
+from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import spread
-from pdfgauge.runs.preflight import ChangedError, Opened
+from pdfgauge.runs.preflight import ChangedError, InputFile
 from pdfgauge.runs.results import result_of
+from pdfgauge.runs.scoring_job import ScoreSummary, summarize_score
 from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.token_ratio import load_tokenizer
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.scripts import language_of
-from pdfgauge.workers.limits import Limits, usual_seconds
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.workers.limits import Limits
 
-_SCORER = Chosen.helper(scoring_job.SCORER)
-_NO_LIMITS = Order(Limits(math.inf, math.inf))
+_NO_LIMITS = Limits(math.inf, math.inf)
+_Pair = tuple[ResolvedBackend, CorpusDocument]
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """The same for every result of a run."""
+    """The settings that all results of a run share."""
 
     settings: Settings
     tokenizer: str | None
@@ -56,112 +59,113 @@ class Conditions:
 @dataclass
 class Execution:
     conditions: Conditions
-    opened: Mapping[str, Opened]
-    # By label.
-    pins: Mapping[str, Pin]
-    journal: Journal
+    files: Mapping[str, InputFile]
+    # By the backend's label.
+    fingerprints: Mapping[str, Fingerprint]
+    checkpoint: Checkpoint
     writer: RunWriter
     is_local: bool
     # Documents that were edited or removed during the run.
     changed: set[str] = field(default_factory=set)
 
-    def carry_out(
+    def run(
         self,
-        backends: Sequence[Chosen],
-        documents: Sequence[Document],
-        stations: Sequence[Station],
+        backends: Sequence[ResolvedBackend],
+        documents: Sequence[CorpusDocument],
+        executors: Sequence[Executor],
         on_progress: OnProgress,
     ) -> None:
         # OCR first, so that the run does not end with one core on a slow page.
-        pairs = product(sorted(backends, key=lambda each: not each.backend.is_ocr), documents)
-        total = len(backends) * len(documents)
-        spread("Extracting", pairs, total, stations, self._one, on_progress)
+        ordered = sorted(backends, key=lambda resolved: not resolved.backend.is_ocr)
+        pairs, total = product(ordered, documents), len(backends) * len(documents)
+        spread("Extracting", pairs, total, executors, self._add_result, on_progress)
 
-    def _one(self, pair: tuple[Chosen, Document], station: Station) -> None:
-        chosen, document = pair
+    def _add_result(self, pair: _Pair, executor: Executor) -> None:
+        resolved, document = pair
         truth = self.writer.truth(document)
         try:
-            attempts, is_cached = self._attempts(chosen, document, truth, station)
+            attempts, is_cached = self._attempts(pair, truth, executor)
         except ChangedError:
             self.changed.add(document.name)
             return
         text, result = result_of(
             document.name,
-            chosen.label,
+            resolved.label,
             attempts,
-            lambda output: self._scored(chosen, document, truth, output, station),
+            lambda output: self._score(pair, truth, output, executor),
         )
         self.writer.add(result, text, is_cached=is_cached)
 
-    def _attempts(
-        self, chosen: Chosen, document: Document, truth: Truth, station: Station
-    ) -> tuple[list[Extraction], bool]:
-        given, opened, pin = self.conditions, self.opened[document.name], self.pins[chosen.label]
-        is_ocr = chosen.backend.is_ocr
-        seconds = given.timeout or usual_seconds(opened.survey.pages or 1, is_ocr=is_ocr)
-        limits = Limits(seconds, given.memory_mb)
+    def _job(self, pair: _Pair, truth: Truth) -> Job:
+        given, (resolved, document) = self.conditions, pair
+        is_ocr, pages = resolved.backend.is_ocr, self.files[document.name].preflight.pages
+        limits = Limits(
+            given.timeout or default_seconds(pages or 1, is_ocr=is_ocr), given.memory_mb
+        )
         named = document.tags.get("language") or given.language
         language = (named or language_of(truth.text)) if is_ocr else None
-        order = Order(limits, language, given.repeat, None, document.file_type)
-        task = Task(chosen, document.name, opened.read, order)
-        if chosen.stored:
-            return task.carry_out(station), False
-        key = digest_of(
-            pin.digest, document.pdf_sha256, order.file_type, order.language, order.repeat
-        )
-        # Two copies of a file are two calls to what cannot be pinned, and each may differ.
-        key += "" if pin.is_exact else f" {chosen.label} {document.name!a}"
-        lasts = pin.is_exact and not opened.survey.needs_password
-        known, is_cached = self.journal.get(key, lasts=lasts)
+        return Job(limits, language, given.repeat, document.file_type)
+
+    def _attempts(
+        self, pair: _Pair, truth: Truth, executor: Executor
+    ) -> tuple[list[Extraction], bool]:
+        """Return the attempts at a document, and whether they come from the cache."""
+        (resolved, document), job = pair, self._job(pair, truth)
+        file, fingerprint = self.files[document.name], self.fingerprints[resolved.label]
+        if resolved.stored:
+            return attempts_at(executor, resolved, file.name, file.read, job), False
+        key = digest_of(fingerprint.digest, file.sha256, job.file_type, job.language, job.repeat)
+        # Without an exact fingerprint, two copies of one file may each give another output.
+        key += "" if fingerprint.is_exact else f" {resolved.label} {document.name!a}"
+        is_cacheable = fingerprint.is_exact and not file.preflight.needs_password
+        known, is_cached = self.checkpoint.get(key, is_cacheable=is_cacheable)
         if known:
-            attempts = [Extraction(**each) for each in known["attempts"]]
-            if Limits(**known["limits"]) == limits or all(_fits(a, limits) for a in attempts):
+            attempts = [Extraction(**attempt) for attempt in known["attempts"]]
+            if Limits(**known["limits"]) == job.limits or _would_succeed(attempts, job.limits):
                 return attempts, is_cached
-        attempts = task.carry_out(station)
+        attempts = attempts_at(executor, resolved, file.name, file.read, job)
         # A new worker loads whatever is installed by now.
-        is_new_worker = self.is_local and attempts[0].start_up_seconds
-        if is_new_worker and pin.is_exact and Pinner().pin(chosen).digest != pin.digest:
+        if self.is_local and attempts[0].start_up_seconds and has_changed(resolved, fingerprint):
             raise InputError(
-                f"{chosen.label} was changed during the run; run the same command again"
+                f"{resolved.label} was changed during the run; run the same command again"
             )
-        # A failure may be the moment's. Only a time-out costs too much to try again in one run.
-        if (statuses := {each.status for each in attempts}) <= {"ok", "timeout"}:
-            value = {"limits": vars(limits), "attempts": list(map(vars, attempts))}
-            self.journal.put(key, value, lasts=lasts and statuses == {"ok"})
+        # A failure may not happen again. Only a time-out costs too much to try again in one run.
+        if (statuses := {attempt.status for attempt in attempts}) <= {"ok", "timeout"}:
+            value = {"limits": vars(job.limits), "attempts": list(map(vars, attempts))}
+            self.checkpoint.put(key, value, is_cacheable=is_cacheable and statuses == {"ok"})
         return attempts, False
 
-    def _scored(
-        self, chosen: Chosen, document: Document, truth: Truth, output: str, station: Station
-    ) -> scoring_job.Scored:
-        given = self.conditions
-        question = scoring_job.question(
-            truth,
-            output,
-            profile=given.settings.profile,
-            unit=given.settings.unit,
-            markdown=chosen.backend.writes_markdown,
-            tokenizer=given.tokenizer,
-        )
-        key = hashlib.sha256(self._scorer_digest + question).hexdigest()
-        # A tokenizer's name does not pin it.
-        lasts = not given.tokenizer and not self.opened[document.name].survey.needs_password
-        if not (known := self.journal.get(key, lasts=lasts)[0]):
-            (reply,) = station.extract(_SCORER, question, _NO_LIMITS)
-            if reply.status != "ok":
-                raise PdfgaugeError(
-                    f"{document.pdf}: {chosen.label} could not be scored: {reply.message}"
-                )
-            self.journal.put(key, known := json.loads(reply.text), lasts=lasts)
-        return scoring_job.Scored(**known)
+    def _score(self, pair: _Pair, truth: Truth, output: str, executor: Executor) -> ScoreSummary:
+        given, (resolved, document) = self.conditions, pair
+        settings = {
+            "profile": given.settings.profile,
+            "unit": given.settings.unit,
+            "markdown": resolved.backend.writes_markdown,
+            "tokenizer": given.tokenizer,
+        }
+        inputs = [self._scorer_digest, truth.text, repr(truth.optional), output, settings]
+        key = hashlib.sha256(encode(json.dumps(inputs, ensure_ascii=False))).hexdigest()
+        # A tokenizer can change under its name.
+        is_cacheable = not (given.tokenizer or self.files[document.name].preflight.needs_password)
+        if known := self.checkpoint.get(key, is_cacheable=is_cacheable)[0]:
+            return ScoreSummary(**known)
+        reply = executor.call(summarize_score, (truth, output, settings), _NO_LIMITS)
+        if not reply.value:
+            raise PdfgaugeError(
+                f"{document.path}: {resolved.label} could not be scored: {reply.message}"
+            )
+        self.checkpoint.put(key, vars(reply.value), is_cacheable=is_cacheable)
+        return reply.value
 
     @cached_property
-    def _scorer_digest(self) -> bytes:
-        return digest_of(
-            source_digest(scoring_job.SOURCES), scoring_job.library_versions()
-        ).encode()
+    def _scorer_digest(self) -> str:
+        return digest_of(source_digest(scoring_job.SOURCES), scoring_job.library_versions())
 
 
-def _fits(attempt: Extraction, limits: Limits) -> bool:
-    """Whether it would also have succeeded under these limits."""
-    is_quick = (attempt.seconds or 0) < limits.seconds
-    return attempt.status == "ok" and is_quick and (attempt.peak_mb or 0) < limits.memory_mb
+def _would_succeed(attempts: list[Extraction], limits: Limits) -> bool:
+    return all(
+        attempt.status == "ok"
+        and (attempt.seconds or 0) < limits.seconds
+        and (attempt.peak_mb or 0) < limits.memory_mb
+        for attempt in attempts
+    )

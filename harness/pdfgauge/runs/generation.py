@@ -1,9 +1,9 @@
-"""The way in to the generators, which are an extra."""
+"""The entry point to the generators, which are an optional extra."""
 
-import hashlib
 from pathlib import Path
 
 import pdfgauge_generators
+from pdfgauge.backends.fingerprints import digest_of, source_digest
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import MANIFEST
 from pdfgauge.errors import InputError
@@ -13,6 +13,8 @@ from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
 
 _WEB = "web"
+# The generators derive their truths through these.
+_SHARED_CODE = ("formats", "model", "corpus/truth.py")
 
 
 def generate(
@@ -47,7 +49,7 @@ def generate(
 
 
 def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
-    """The suite's corpus in the user's cache. Other texts or generators get another folder."""
+    """Return the suite's corpus in the user's cache, rendered anew if its inputs have changed."""
     generators = Path(pdfgauge_generators.__file__).parent
     recipe = [
         *(BUILT_IN / "suites").glob(f"{suite}.toml"),
@@ -55,7 +57,7 @@ def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
         *sorted(generators.rglob("*.py")),
         *sorted((generators / suite / "templates").glob("*")),
     ]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
+    digest = digest_of([path.read_bytes() for path in recipe], source_digest(_SHARED_CODE))
     folder = cache_folder() / "corpora" / f"{suite}-{digest[:12]}"
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Another run may be rendering it.

@@ -1,4 +1,4 @@
-"""Values by key in one SQLite file, which survives a kill at any moment."""
+"""A key-value store in one SQLite file, which survives a kill at any moment."""
 
 import json
 import sqlite3
@@ -16,8 +16,8 @@ _FRESH_SECONDS = 3600
 _DROPPED_AT_ONCE = 200
 
 
-class Shelf:
-    """Any thread may use it. Past `max_bytes`, the values that were used longest ago go."""
+class KeyValueStore:
+    """Any thread may use it. Past `max_bytes`, it evicts the least recently used values."""
 
     def __init__(self, path: Path, *, is_shared: bool, max_bytes: float = float("inf")) -> None:
         self._most_bytes, self._lock = max_bytes, threading.Lock()
@@ -36,30 +36,28 @@ class Shelf:
         """)
 
     def get(self, key: str) -> Any:
-        """None if it has none."""
+        """Return the value, or None if there is none."""
         with self._lock:
-            rows = self._ask("SELECT used, value FROM shelf WHERE key = ?", key)
+            rows = self._query("SELECT used, value FROM shelf WHERE key = ?", key)
             if rows and rows[0][0] < time.time() - _FRESH_SECONDS:
-                self._ask("UPDATE shelf SET used = ? WHERE key = ?", time.time(), key)
-        return (
-            json.loads(zlib.decompress(rows[0][1]).decode("utf-8", "surrogatepass"))
-            if rows
-            else None
-        )
+                self._query("UPDATE shelf SET used = ? WHERE key = ?", time.time(), key)
+        if not rows:
+            return None
+        return json.loads(zlib.decompress(rows[0][1]).decode("utf-8", "surrogatepass"))
 
     def put(self, key: str, value: object) -> None:
         packed = zlib.compress(encode(json.dumps(value, ensure_ascii=False)), 1)
         with self._lock:
-            self._ask("REPLACE INTO shelf VALUES (?, ?, ?)", key, time.time(), packed)
+            self._query("REPLACE INTO shelf VALUES (?, ?, ?)", key, time.time(), packed)
             while self._size() > self._most_bytes and self._drop_oldest():
                 pass
 
     def count(self) -> int:
         with self._lock:
-            return int(self._ask("SELECT count(*) FROM shelf")[0][0])
+            return int(self._query("SELECT count(*) FROM shelf")[0][0])
 
     def clear(self) -> None:
-        """No trace of the values stays in the files."""
+        """Delete all values, so that no trace of them stays in the files."""
         with self._lock:
             self._file.executescript("DELETE FROM shelf; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
@@ -67,11 +65,11 @@ class Shelf:
         self._file.close()
 
     def _size(self) -> int:
-        return int(self._ask("PRAGMA page_count")[0][0] * self._ask("PRAGMA page_size")[0][0])
+        return int(self._query("PRAGMA page_count")[0][0] * self._query("PRAGMA page_size")[0][0])
 
     def _drop_oldest(self) -> int:
         oldest = f"SELECT key FROM shelf ORDER BY used LIMIT {_DROPPED_AT_ONCE}"
         return self._file.execute(f"DELETE FROM shelf WHERE key IN ({oldest})").rowcount
 
-    def _ask(self, statement: str, *values: object) -> list[Any]:
+    def _query(self, statement: str, *values: object) -> list[Any]:
         return self._file.execute(statement, values).fetchall()

@@ -1,4 +1,4 @@
-"""A run's folder: run.json, scores.csv, outputs/, failures/, truths/ and documents/."""
+"""The names of the files and the columns in a run's folder."""
 
 import hashlib
 import re
@@ -18,7 +18,6 @@ SCORES = "scores.csv"
 CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths")
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 COSTS = ("seconds", "cpu_seconds", "peak_mb")
-# Earlier runs lack it. It comes last, so that no other column has moved.
 CONFIDENCE = "confidence"
 TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
 COLUMNS = [
@@ -36,7 +35,7 @@ _NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
 
 
 def as_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
+    """Return the text in a form that a spreadsheet will not run as a formula."""
     return _NEEDS_APOSTROPHE.sub("'", text)
 
 
@@ -78,7 +77,7 @@ def is_run(folder: Path) -> bool:
 
 
 def run_files(folder: Path) -> Iterator[Path]:
-    """The files of the run in `folder`, if it holds one."""
+    """Yield the files of the run in `folder`, if it holds one."""
     try:
         record = RunRecord.read(folder / RECORD)
     except InputError:

@@ -1,30 +1,25 @@
-"""Opening PDFs before any backend does, by a judge that is the same for all."""
+"""The preflight: PDFium opens each PDF before any backend does, to tell its pages and its kind."""
 
 import hashlib
-import json
-import math
-from base64 import b64decode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from importlib import metadata
 from pathlib import Path
 
-from pdfgauge.backends.environments import Environment
-from pdfgauge.backends.fingerprints import Pinner, digest_of
-from pdfgauge.backends.specs import Chosen
-from pdfgauge.backends.survey import SURVEY, Survey
-from pdfgauge.corpus.documents import Document
+from pdfgauge.backends.fingerprints import digest_of, source_digest
 from pdfgauge.errors import InputError
+from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.checkpoint import Journal
-from pdfgauge.runs.executors.local import LocalStation, Order, Station, Task
-from pdfgauge.runs.executors.pool import extract_each, local_stations, spread
+from pdfgauge.runs.checkpoint import Checkpoint
+from pdfgauge.runs.executors.base import Executor
+from pdfgauge.runs.executors.local import LocalExecutor
+from pdfgauge.runs.executors.pool import map_locally
+from pdfgauge.runs.pdf_inspection import Preflight, copy_pages, inspect_pdf
 from pdfgauge.workers.limits import Limits
+from pdfgauge.workers.protocol import Reply
 
-# A copy of a PDF comes back as text.
-_LIMITS = Limits(120, characters=math.inf)
-_SURVEYOR = Chosen.helper(SURVEY)
-_PAGES_LOOKED_AT_IN_A_RUN = 20
+_LIMITS = Limits(120)
 
 
 class ChangedError(Exception):
@@ -32,22 +27,24 @@ class ChangedError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class InputFile:
     name: str
     path: Path
-    survey: Survey
     passwords: Sequence[str] = field(repr=False)
+    file_type: FileType = FileType.PDF
+    # If this is given, a file with other content is not read.
     sha256: str | None = None
+    preflight: Preflight = field(default_factory=Preflight)
 
     def read(self) -> bytes:
-        """The file as backends get it: untouched, unless it needs a password."""
-        if not self.survey.needs_password:
+        """Return the file as backends get it: untouched, unless it needs a password."""
+        if not self.preflight.needs_password:
             return self.read_as_is()
-        with closing(LocalStation()) as station:
-            (copy,) = self.copying(()).carry_out(station)
-        if copy.status != "ok":
+        with closing(LocalExecutor()) as executor:
+            copy = self.unlocked_copy([], executor)
+        if copy.value is None:
             raise InputError(f"{self.path}: could not be unlocked: {copy.message}")
-        return b64decode(copy.text)
+        return copy.value
 
     def read_as_is(self) -> bytes:
         if not self.sha256:
@@ -60,68 +57,40 @@ class Opened:
             raise ChangedError
         return content
 
-    def copying(self, pages: Sequence[int]) -> Task:
-        """It gives, in Base64, an unlocked PDF of these pages, or of all if there are none."""
-        return self._asking({"copy": json.dumps(pages)})
-
-    def surveying(self, max_pages: int) -> Task:
-        return self._asking({"max_pages": max_pages})
-
-    def _asking(self, options: Mapping[str, str | int]) -> Task:
-        order = Order(_LIMITS, options={"passwords": json.dumps(self.passwords), **options})
-        return Task(_SURVEYOR, self.name, self.read_as_is, order)
+    def unlocked_copy(self, pages: list[int], executor: Executor) -> Reply[bytes]:
+        try:
+            return executor.call(copy_pages, (self.read_as_is(), self.passwords, pages), _LIMITS)
+        except (FileNotFoundError, PermissionError) as error:
+            return Reply("error", message=f"cannot be read: {error.strerror}")
 
 
-def open_all(
-    paths: Mapping[str, Path],
-    passwords: Sequence[str],
+def preflight_all(
+    files: Sequence[InputFile],
     max_pages: int,
     jobs: int,
     on_progress: OnProgress,
-) -> dict[str, Opened]:
-    """Look at up to `max_pages` of each."""
-    files = [Opened(name, path, Survey(), passwords) for name, path in paths.items()]
-    tasks = [each.surveying(max_pages) for each in files]
-    return {
-        each.name: replace(each, survey=_survey(found.text, found.message))
-        for each, found in zip(
-            files, extract_each("Opening", tasks, jobs, on_progress), strict=True
-        )
-    }
+    checkpoint: Checkpoint | None = None,
+) -> list[InputFile]:
+    """Return the files with their preflights. A web page needs none, and counts as one page."""
+    code = source_digest(["external", "runs/pdf_inspection.py"]), metadata.version("pypdfium2")
 
+    def inspect(file: InputFile, executor: Executor) -> Preflight:
+        if file.file_type is FileType.HTML:
+            return Preflight(pages=1)
+        key = digest_of(code, file.sha256, max_pages)
+        if checkpoint and (known := checkpoint.get(key, is_cacheable=True)[0]):
+            return Preflight(**known)
+        try:
+            content = file.read_as_is()
+        except ChangedError:
+            return Preflight()  # The first extraction finds the same, and leaves it out.
+        except OSError as error:
+            return Preflight(damage=f"cannot be read: {error.strerror}")
+        reply = executor.call(inspect_pdf, (content, file.passwords, max_pages), _LIMITS)
+        found = reply.value or Preflight(damage=reply.message)
+        if checkpoint and found.pages and not found.needs_password:
+            checkpoint.put(key, vars(found), is_cacheable=True)
+        return found
 
-def open_documents(
-    documents: Sequence[Document],
-    passwords: Sequence[str],
-    journal: Journal,
-    jobs: int,
-    on_progress: OnProgress,
-) -> dict[str, Opened]:
-    """A web page counts as one page, and needs no opening."""
-    versions = Environment().versions(["pypdfium2"])
-    pin = Pinner().pin(replace(_SURVEYOR, dependencies=versions))
-    opened = {}
-
-    def survey(document: Document, station: Station) -> None:
-        file = Opened(document.name, document.pdf, Survey(pages=1), passwords, document.pdf_sha256)
-        key = digest_of(pin.digest, document.pdf_sha256, _PAGES_LOOKED_AT_IN_A_RUN)
-        if document.file_type == "html":
-            found = file.survey
-        elif known := journal.get(key, lasts=pin.is_exact)[0]:
-            found = Survey(**known)
-        else:
-            try:
-                (reply,) = file.surveying(_PAGES_LOOKED_AT_IN_A_RUN).carry_out(station)
-            except ChangedError:
-                reply = None  # The first extraction finds the same, and leaves it out.
-            found = _survey(reply.text, reply.message) if reply else Survey()
-            if found.pages and not found.needs_password:
-                journal.put(key, vars(found), lasts=pin.is_exact)
-        opened[document.name] = replace(file, survey=found)
-
-    spread("Opening", documents, len(documents), local_stations(jobs), survey, on_progress)
-    return opened
-
-
-def _survey(reply: str, failure: str) -> Survey:
-    return Survey(**json.loads(reply)) if reply else Survey(damage=failure)
+    found = map_locally("Opening", inspect, files, jobs, on_progress)
+    return [replace(file, preflight=result) for file, result in zip(files, found, strict=True)]

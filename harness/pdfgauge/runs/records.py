@@ -6,15 +6,17 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from pdfgauge.backends.backend import FileType, Own
-from pdfgauge.backends.specs import Chosen
-from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, Document
+from pdfgauge.backends.backend import UserTool
+from pdfgauge.backends.extraction import Status
+from pdfgauge.backends.specs import ResolvedBackend
+from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, CorpusDocument
 from pdfgauge.corpus.records import Record
 from pdfgauge.external.programs import cores
+from pdfgauge.model.file_types import FileType
+from pdfgauge.runs.migrations import upgrade_run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.text.display import backend_title
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
-from pdfgauge.workers.worker import Status
 
 
 class Machine(Record):
@@ -34,7 +36,7 @@ class Machine(Record):
 
 
 class BackendRecord(Record):
-    """`label` is its name in scores.csv; `name` is the same across versions."""
+    """A backend of a run. `label` names it in scores.csv; `name` is the same across versions."""
 
     label: str
     name: str
@@ -47,16 +49,8 @@ class BackendRecord(Record):
     is_ocr: bool
     writes_markdown: bool
     start_up_seconds: float | None
-    usage: str = ""
+    usage: str
     is_ours: bool
-
-    @model_validator(mode="before")
-    @classmethod
-    def _flag_ours_in_earlier_runs(cls, stored: object) -> object:
-        """They have no flag, and only one backend was ours."""
-        if not isinstance(stored, dict):
-            return stored
-        return {"is_ours": str(stored.get("spec")).rpartition("=")[2] == "pdfgauge"} | stored
 
     @property
     def title(self) -> str:
@@ -65,21 +59,19 @@ class BackendRecord(Record):
     @property
     def options_text(self) -> str:
         """The options that differ from the extractor's defaults, or "defaults"."""
-        return (
-            ", ".join(f"{key}={value!r}" for key, value in self.options.items()).replace("'", "")
-            or "defaults"
-        )
+        pairs = (f"{key}={value!r}".replace("'", "") for key, value in self.options.items())
+        return ", ".join(pairs) or "defaults"
 
     @classmethod
-    def of(cls, chosen: Chosen, start_up_seconds: float | None) -> Self:
-        backend = chosen.backend
+    def of(cls, resolved: ResolvedBackend, start_up_seconds: float | None) -> Self:
+        backend = resolved.backend
         return cls(
-            label=chosen.label,
-            name=chosen.name,
-            spec=chosen.spec,
-            version=chosen.version,
-            dependencies=chosen.dependencies,
-            options={} if isinstance(backend.source, Own) else dict(backend.options),
+            label=resolved.label,
+            name=resolved.name,
+            spec=resolved.spec,
+            version=resolved.version,
+            dependencies=resolved.dependencies,
+            options={} if isinstance(backend.source, UserTool) else dict(backend.options),
             licence=backend.licence,
             runtime=backend.runtime,
             is_ocr=backend.is_ocr,
@@ -96,17 +88,17 @@ class DocumentRecord(Record):
     truth_sha256: str
     pages: int | None
     tags: dict[str, str]
-    file_type: FileType = "pdf"
+    file_type: FileType = FileType.PDF
 
     @property
     def is_ours(self) -> bool:
         return self.tags.get(ORIGIN) == BUILT_IN_TEXT
 
     @classmethod
-    def of(cls, document: Document, pages: int | None) -> Self:
+    def of(cls, document: CorpusDocument, pages: int | None) -> Self:
         return cls(
             name=document.name,
-            pdf_sha256=document.pdf_sha256,
+            pdf_sha256=document.sha256,
             truth_sha256=document.truth_sha256,
             pages=pages,
             tags=document.tags,
@@ -141,13 +133,15 @@ class RunRecord(Record):
     backends: list[BackendRecord]
     documents: list[DocumentRecord]
     unstable: list[Unstable]
-    memory_mb: float = DEFAULT_MEMORY_MB
+    memory_mb: float
     # How many outputs, with their times, are those of earlier runs.
-    cached: int = 0
+    cached: int
+
+    _upgrade = model_validator(mode="before")(upgrade_run)
 
     @property
     def options(self) -> list[str]:
-        """Those of `pdfgauge run` that can move a score, where they are not the defaults."""
+        """The options of `pdfgauge run` that can move a score and are not at their defaults."""
         given = {
             "profile": (self.profile, "default"),
             "unit": (self.unit, "codepoint"),
@@ -160,7 +154,7 @@ class RunRecord(Record):
 
 
 class Result(Record):
-    """One backend on one document. An unsupported one has no metrics and no causes."""
+    """The result of one backend on one document. If unsupported, it has no metrics or causes."""
 
     document: str
     backend: str

@@ -1,20 +1,20 @@
-"""From the attempts at one task to its result."""
+"""The result of one backend on one document, from its attempts."""
 
 from collections import Counter
 from collections.abc import Callable
 from statistics import median
 
+from pdfgauge.backends.extraction import Extraction
 from pdfgauge.runs.records import Result, Unstable
-from pdfgauge.runs.scoring_job import Scored
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.runs.scoring_job import ScoreSummary
 
 
 def result_of(
-    document: str, backend: str, attempts: list[Extraction], score: Callable[[str], Scored]
+    document: str, backend: str, attempts: list[Extraction], score: Callable[[str], ScoreSummary]
 ) -> tuple[str, Result]:
-    """The output to store and its result: a failure if there was one, else the commonest output."""
+    """Return the output to store and its result: any failure, or else the commonest output."""
     counts = Counter(attempt.text for attempt in attempts)
-    typical = max(attempts, key=lambda each: (each.status != "ok", counts[each.text]))
+    typical = max(attempts, key=lambda attempt: (attempt.status != "ok", counts[attempt.text]))
     scores = {text: score(text) for text in counts if typical.status != "unsupported"}
     scored = scores.get(typical.text)
     return typical.text, Result(
@@ -24,8 +24,8 @@ def result_of(
         metrics=scored.metrics if scored else {},
         causes=scored.causes if scored else {},
         findings=scored.findings if scored and typical.status == "ok" else [],
-        seconds=_median([each.seconds for each in attempts]),
-        cpu_seconds=_median([each.cpu_seconds for each in attempts]),
+        seconds=_median([attempt.seconds for attempt in attempts]),
+        cpu_seconds=_median([attempt.cpu_seconds for attempt in attempts]),
         peak_mb=attempts[-1].peak_mb,
         start_up_seconds=attempts[0].start_up_seconds,
         message=typical.message,
@@ -40,9 +40,9 @@ def _median(values: list[float | None]) -> float | None:
     return median(known) if known else None
 
 
-def _unstable(document: str, backend: str, scores: list[Scored]) -> Unstable:
+def _unstable(document: str, backend: str, scores: list[ScoreSummary]) -> Unstable:
     ranges = {}
     for metric in scores[0].metrics:
-        if values := [value for each in scores if (value := each.metrics[metric]) is not None]:
+        if values := [value for score in scores if (value := score.metrics[metric]) is not None]:
             ranges[metric] = (min(values), max(values))
     return Unstable(document=document, backend=backend, ranges=ranges)

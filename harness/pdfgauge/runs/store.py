@@ -13,9 +13,11 @@ from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import UNFINISHED
 from pdfgauge.runs import layout
-from pdfgauge.runs.layout import COLUMNS, CONFIDENCE, RECORD, SCORES, TEXT_COLUMNS
+from pdfgauge.runs.layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
 from pdfgauge.scoring.scorer import Score, score
+
+_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *layout.CAUSE_COLUMNS.values(), "cer", "cer_strict"}
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,13 @@ class Run:
 
     @cached_property
     def backends(self) -> dict[str, BackendRecord]:
-        return {each.label: each for each in self.record.backends}
+        return {backend.label: backend for backend in self.record.backends}
 
     def title(self, backend: str) -> str:
         return self.backends[backend].title
 
     def output(self, document: str, backend: str) -> str:
-        """What the backend wrote, untouched."""
+        """Return what the backend wrote, untouched."""
         path = layout.output_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass")
 
@@ -45,12 +47,12 @@ class Run:
         return read_truth(layout.truth_path(self.folder, document))[0]
 
     def pdf(self, document: DocumentRecord) -> Path | None:
-        """The file that was scored, unless it was deleted or edited since."""
+        """Return the file that was scored, or None if it was deleted or edited since."""
         path = layout.document_path(self.folder, document.name, document.file_type)
         return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
 
     def rescore(self, document: str, backend: str) -> Score:
-        """The whole score of one result, with the examples that scores.csv leaves out."""
+        """Return the whole score of one result, with the examples that scores.csv leaves out."""
         return score(
             self.truth(document),
             self.output(document, backend),
@@ -65,7 +67,7 @@ def load_run(folder: Path) -> Run:
         earlier = f"; the earlier run opens if you delete {folder / UNFINISHED}"
         raise InputError(
             f"{folder}: not a finished run; it is still going, or the same command goes on with it"
-            + earlier * (folder / RECORD).is_file()
+            + (earlier if (folder / RECORD).is_file() else "")
         )
     if not (folder / RECORD).is_file():
         cause = f"not a finished run (no {RECORD})" if folder.is_dir() else "no such folder"
@@ -77,25 +79,28 @@ def load_run(folder: Path) -> Run:
 def read_scores(folder: Path, record: RunRecord) -> pd.DataFrame:
     numbers = [column for column in COLUMNS if column not in TEXT_COLUMNS]
     try:
-        header = pd.read_csv(folder / SCORES, nrows=0).columns
+        # A column that the run lacks, such as that of a newer metric, is "not measured".
         scores = pd.read_csv(
             folder / SCORES,
-            usecols=[column for column in COLUMNS if column != CONFIDENCE or column in header],
+            usecols=COLUMNS.__contains__,
             dtype=dict.fromkeys(TEXT_COLUMNS, "str") | dict.fromkeys(numbers, "float"),
             # A document may be called NA or null.
             keep_default_na=False,
             na_values={column: [""] for column in numbers},
-        ).reindex(columns=COLUMNS)
+        )
     except ValueError as error:
         raise InputError(f"{folder / SCORES}: {str(error).strip()}") from None
+    for column in sorted(_REQUIRED_COLUMNS - set(scores.columns)):
+        raise InputError(f"{folder / SCORES}: has no column {column}")
+    scores = scores.reindex(columns=COLUMNS)
     if scores[numbers].abs().eq(math.inf).any(axis=None):
         raise InputError(f"{folder / SCORES}: holds an infinite number")
     for column in TEXT_COLUMNS:
         scores[column] = scores[column].str.replace(layout.ADDED_APOSTROPHE, "", regex=True)
     if (
         len(scores) != len(record.documents) * len(record.backends)
-        or set(scores["document"].unique()) != {each.name for each in record.documents}
-        or set(scores["backend"].unique()) != {each.label for each in record.backends}
+        or set(scores["document"].unique()) != {document.name for document in record.documents}
+        or set(scores["backend"].unique()) != {backend.label for backend in record.backends}
         or scores.duplicated(["document", "backend"]).any()
     ):
         raise InputError(f"{folder / SCORES}: its rows are not the results that {RECORD} lists")

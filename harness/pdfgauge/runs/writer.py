@@ -1,4 +1,4 @@
-"""Writing a run's folder as its results arrive."""
+"""The writer of a run's folder, which stores results as they arrive."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reflink_copy import reflink
 
-from pdfgauge.corpus.documents import Document
+from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
 from pdfgauge.files import encode
@@ -20,24 +20,24 @@ from pdfgauge.runs.records import Result, RunRecord, Unstable
 
 
 class RunWriter:
-    """Any thread may add a result. Of each, only the place of its row stays in memory."""
+    """Any thread may add a result. Only the offset of each result's row stays in memory."""
 
     def __init__(self, folder: Path, backends: Sequence[str]) -> None:
         self.cached = 0
         self.start_ups: dict[str, float] = {}
         self.unstable: list[Unstable] = []
         self._folder, self._backends = folder, sorted(backends)
-        self._places: dict[str, list[int]] = {}
+        self._offsets: dict[str, list[int]] = {}
         self._rows = (folder / "rows").open("w+b")
         self._lock = threading.Lock()
 
-    def take(self, document: Document) -> Document:
-        """Keep its truth as it is now, whatever happens to the user's file during the run."""
+    def add_document(self, document: CorpusDocument) -> CorpusDocument:
+        """Copy the document's truth into the run, so that later edits do not reach it."""
         write_truth(layout.truth_path(self._folder, document.name), truth := document.truth, {})
-        self._places[document.name] = [0] * len(self._backends)
+        self._offsets[document.name] = [0] * len(self._backends)
         return replace(document, truth_sha256=truth.sha256())
 
-    def truth(self, document: Document) -> Truth:
+    def truth(self, document: CorpusDocument) -> Truth:
         return read_truth(layout.truth_path(self._folder, document.name))[0]
 
     def add(self, result: Result, output: str, *, is_cached: bool) -> None:
@@ -48,7 +48,7 @@ class RunWriter:
         csv.DictWriter(line := io.StringIO(), layout.COLUMNS).writerow(_row(result))
         row = encode(line.getvalue())
         with self._lock:
-            self._places[result.document][self._backends.index(result.backend)] = self._rows.tell()
+            self._offsets[result.document][self._backends.index(result.backend)] = self._rows.tell()
             self._rows.write(len(row).to_bytes(4) + row)
             self.cached += is_cached
             self.unstable += filter(None, [result.unstable])
@@ -66,18 +66,20 @@ class RunWriter:
         ]
         for path in (truth, truth.with_suffix(STRUCTURE_SUFFIX), *outputs):
             path.unlink(missing_ok=True)
-        del self._places[name]
-        self.unstable = [each for each in self.unstable if each.document != name]
+        del self._offsets[name]
+        self.unstable = [result for result in self.unstable if result.document != name]
 
-    def finish(self, record: RunRecord, documents: Sequence[Document]) -> None:
+    def finish(self, record: RunRecord, documents: Sequence[CorpusDocument]) -> None:
         for document in documents:
             target = layout.document_path(self._folder, document.name, document.file_type)
             with suppress(FileNotFoundError):
-                _copy(document.pdf, target)
+                _copy(document.path, target)
         with (self._folder / layout.SCORES).open("wb") as file:
             file.write(encode(",".join(layout.COLUMNS) + "\r\n"))
-            for place in (place for name in sorted(self._places) for place in self._places[name]):
-                self._rows.seek(place)
+            for offset in (
+                offset for name in sorted(self._offsets) for offset in self._offsets[name]
+            ):
+                self._rows.seek(offset)
                 file.write(self._rows.read(int.from_bytes(self._rows.read(4))))
         (self._folder / "rows").unlink()
         record.write(self._folder / layout.RECORD)

@@ -1,4 +1,4 @@
-"""Holding a worker's process to its limits of time and memory."""
+"""A thread that kills a worker's process when it passes its limit of time or memory."""
 
 import threading
 import time
@@ -15,18 +15,18 @@ Breach = Literal["timeout", "memory"]
 _POLL_SECONDS = 0.1
 
 
-class Watch:
-    """One thread for the life of a process, since most extractions end before its first look."""
+class Monitor:
+    """It lasts as long as the process does, since most calls end before its first look."""
 
     def __init__(self, pid: int, kill: Callable[[], None]) -> None:
         self.breach: Breach | None = None
         self._pid, self._kill = pid, kill
         self._held: tuple[float, Limits] | None = None
         self._lock, self._is_over = threading.Lock(), threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._poll, daemon=True).start()
 
     @contextmanager
-    def holding(self, limits: Limits) -> Iterator[None]:
+    def enforcing(self, limits: Limits) -> Iterator[None]:
         self._held = time.monotonic(), limits
         try:
             yield
@@ -37,7 +37,7 @@ class Watch:
     def end(self) -> None:
         self._is_over.set()
 
-    def _watch(self) -> None:
+    def _poll(self) -> None:
         while not self._is_over.wait(_POLL_SECONDS):
             with self._lock:
                 if self._held and (breach := self._breach(*self._held)):

@@ -1,21 +1,38 @@
-"""Messages on a worker's pipes: a line of JSON, then the bytes that it announces."""
+"""The messages on a worker's pipes: a length, then that many bytes of pickle."""
 
-import json
-from typing import IO, Any
+import pickle
+from dataclasses import dataclass
+from typing import IO, Generic, Literal, TypeVar
+
+Value = TypeVar("Value")
 
 
-def send(pipe: IO[bytes], header: dict[str, Any], payload: bytes = b"") -> None:
-    pipe.write(json.dumps(header | {"size": len(payload)}).encode() + b"\n")
-    pipe.write(payload)
+@dataclass(frozen=True)
+class Reply(Generic[Value]):
+    """The outcome of one call. It has a value only if its status is "ok"."""
+
+    status: Literal["ok", "error", "timeout", "memory"]
+    value: Value | None = None
+    # The start of an error's message. The traceback has all of it.
+    message: str = ""
+    traceback: str = ""
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    peak_mb: float | None = None
+    # Only the first call to a process has this.
+    start_up_seconds: float | None = None
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    data = pickle.dumps(message)
+    pipe.write(len(data).to_bytes(8))
+    pipe.write(data)
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> tuple[dict[str, Any], bytes]:
-    line = pipe.readline()
-    if not line.endswith(b"\n"):
+def receive(pipe: IO[bytes]) -> bytes:
+    """Return the next message, still pickled. Raise EOFError if the other side has ended."""
+    size = int.from_bytes(pipe.read(8))
+    if not size or len(data := pipe.read(size)) < size:
         raise EOFError
-    header = json.loads(line)
-    payload = pipe.read(size := header.pop("size"))
-    if len(payload) < size:
-        raise EOFError
-    return header, payload
+    return data

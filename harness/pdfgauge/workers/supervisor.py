@@ -1,7 +1,7 @@
 """A worker's parent, which sees to it that nothing the worker started lives on.
 
-It is a process of its own, since an extractor that crashes or hangs in native code takes all of its
-threads with it. It needs only the standard library.
+It is a process of its own, since a library that crashes or hangs in native code takes all threads
+with it. It needs only the standard library.
 """
 
 import ctypes
@@ -19,7 +19,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def fork_supervised(scratch: str) -> None:
-    """Return in the child. The parent ends with it, at SIGTERM, or with the coordinator."""
+    """Fork, and return in the child. The parent kills it at SIGTERM or if the coordinator ends."""
     if sys.platform == "linux":
         # A process that detaches itself then becomes our child, and not that of init.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
@@ -38,7 +38,7 @@ def _supervise(worker: int, scratch: str) -> NoReturn:
     is_orphan = threading.Event()
 
     def end_with_coordinator() -> None:
-        """One that is killed cannot stop us, but its end of the pipe closes."""
+        """Wait until the coordinator's end of the pipe closes, as it does even after a kill."""
         hang_up = select.poll()
         hang_up.register(sys.stdin, select.POLLHUP)
         hang_up.poll()

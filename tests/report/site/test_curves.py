@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import pdfgauge
-from pdfgauge.backends.backend import Backend, Own, Recognized, UnsupportedError
+from pdfgauge.backends.backend import Backend, Recognized, UnsupportedError, UserTool
 from pdfgauge.compare.curves import curves_of
 from pdfgauge.report.site.builder import write_report
 
@@ -19,7 +19,9 @@ def read_letters(request):
     return [Recognized(text[:-1], 0.5), Recognized(text[-1:], 1)]
 
 
-BOTH = Backend("both", read_letters, Own(), "MIT", options={"reads": "ar en"}, languages=("en",))
+BOTH = Backend(
+    "both", read_letters, UserTool(), "MIT", options={"reads": "ar en"}, languages=("en",)
+)
 ENGLISH = replace(BOTH, name="english", options={"reads": "en"})
 
 

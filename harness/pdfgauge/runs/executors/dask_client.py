@@ -4,23 +4,27 @@ import logging
 import threading
 import uuid
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from distributed import Client, Future, KilledWorker, Security
 from distributed.comm.addressing import resolve_address
 
-from pdfgauge.backends.fingerprints import Pin, digest_of
-from pdfgauge.backends.specs import Chosen
+from pdfgauge.backends.extraction import Extraction
+from pdfgauge.backends.fingerprints import Fingerprint, digest_of
+from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.errors import InputError
 from pdfgauge.progress import log
 from pdfgauge.runs.executors import dask_worker
-from pdfgauge.runs.executors.local import Order, Station, StoppedError
+from pdfgauge.runs.executors.base import Executor, Job, StoppedError
 from pdfgauge.text.display import cause_of
 from pdfgauge.text.urls import without_secrets
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.workers.limits import Limits
+from pdfgauge.workers.protocol import Reply, Value
+from pdfgauge.workers.worker import Payload
 
 _CONNECT_SECONDS = 20
 # So that a worker's next task is there when it has finished one.
@@ -28,18 +32,11 @@ _TASKS_A_THREAD = 2
 _MAX_TRIES = 5
 
 
-@dataclass(frozen=True)
-class Cluster:
-    stations: list[Station]
-    threads: int
-    # Those of its workers, by label.
-    pins: dict[str, Pin]
-
-
 @contextmanager
 def connected(
-    address: str, backends: Sequence[Chosen], pins: Mapping[str, Pin]
-) -> Iterator[Cluster]:
+    address: str, backends: Sequence[ResolvedBackend], fingerprints: Mapping[str, Fingerprint]
+) -> Iterator[tuple[list[Executor], dict[str, Fingerprint], int]]:
+    """Yield the cluster's executors, the backends' fingerprints there, and its thread count."""
     name = without_secrets(address)
     # We name what differs and what is lost ourselves.
     for logger in ("distributed", "distributed.client"):
@@ -56,7 +53,9 @@ def connected(
     except Exception as error:  # Its transports have errors of many kinds.
         raise InputError(f"--scheduler {name}: cannot connect: {cause_of(error)}") from None
     wanted = {
-        each.label: (each.asked, pins[each.label].versions) for each in backends if not each.stored
+        resolved.label: (resolved.given, fingerprints[resolved.label].versions)
+        for resolved in backends
+        if not resolved.stored
     }
     plan, is_over = (
         dask_worker.Plan(uuid.uuid4().hex, dask_worker.own_versions(), wanted),
@@ -71,36 +70,40 @@ def connected(
         try:
             theirs = _admit(client, plan)
             threads = sum(client.nthreads().values())
-            stations = [_DaskStation(client, plan, name) for _ in range(_TASKS_A_THREAD * threads)]
-            merged = {label: _merged([each[label] for each in theirs]) for label in wanted}
-            yield Cluster(list(stations), threads, dict(pins) | merged)
+            executors = [
+                _DaskExecutor(client, plan, name) for _ in range(_TASKS_A_THREAD * threads)
+            ]
+            merged = {label: _merged([worker[label] for worker in theirs]) for label in wanted}
+            yield list(executors), dict(fingerprints) | merged, threads
         finally:
             is_over.set()
             with suppress(Exception):  # Workers that we cannot reach let the lease run out.
                 client.run(dask_worker.end, plan.run, on_error="ignore")
 
 
-def _admit(client: Client, plan: dask_worker.Plan) -> list[dict[str, Pin]]:
-    """Each worker's pins, unless one of them would give other results than this machine."""
+def _admit(client: Client, plan: dask_worker.Plan) -> list[dict[str, Fingerprint]]:
+    """Return each worker's fingerprints. Refuse a worker that would give other results."""
     workers = client.scheduler_info(n_workers=-1)["workers"]
-    pins, refusals = [], []
+    fingerprints, refusals = [], []
     for address, reply in client.run(dask_worker.admit, plan, on_error="return").items():
         if isinstance(reply, InputError):
             refusals.append(str(reply))
         elif not isinstance(reply, Exception):
-            pins.append(reply)
+            fingerprints.append(reply)
         # One that is lost just now gets no tasks either.
         elif not isinstance(reply, OSError):
             name = workers.get(address, {}).get("name", address)
             refusals.append(f"refused the worker {name}: {cause_of(reply)}")
-    if refusals or not pins:
+    if refusals or not fingerprints:
         raise InputError("; ".join(sorted(refusals)) or "the cluster has lost its workers")
-    return pins
+    return fingerprints
 
 
-def _merged(pins: list[Pin]) -> Pin:
-    digest = digest_of(sorted({each.digest for each in pins}))
-    return replace(pins[0], digest=digest, is_exact=all(each.is_exact for each in pins))
+def _merged(fingerprints: list[Fingerprint]) -> Fingerprint:
+    digest = digest_of(sorted({part.digest for part in fingerprints}))
+    return replace(
+        fingerprints[0], digest=digest, is_exact=all(part.is_exact for part in fingerprints)
+    )
 
 
 def _renew_lease(client: Client, plan: dask_worker.Plan, is_over: threading.Event) -> None:
@@ -114,18 +117,25 @@ def _renew_lease(client: Client, plan: dask_worker.Plan, is_over: threading.Even
             client.run(dask_worker.renew, plan.run, on_error="ignore")
 
 
-class _DaskStation:
+class _DaskExecutor:
     def __init__(self, client: Client, plan: dask_worker.Plan, address: str) -> None:
         self._client, self._plan, self._address = client, plan, address
         self._is_stopped = False
 
-    def extract(self, chosen: Chosen, document: bytes, order: Order) -> list[Extraction]:
-        parcel = dask_worker.Parcel(
-            self._plan, chosen.label if chosen.asked else None, document, order
-        )
+    def extract(self, resolved: ResolvedBackend, document: bytes, job: Job) -> list[Extraction]:
+        return list(self._submit(resolved.label, document, job))
+
+    def call(
+        self, function: Callable[[Payload], Value], payload: Payload, limits: Limits
+    ) -> Reply[Value]:
+        reply: Reply[Value] = self._submit(None, function, payload, limits)
+        return reply
+
+    def _submit(self, label: str | None, *arguments: object) -> Any:
+        payload = dask_worker.TaskPayload(self._plan, label, arguments)
         for _ in range(_MAX_TRIES):
             try:
-                return self._result(self._client.submit(dask_worker.extract, parcel, pure=False))
+                return self._result(self._client.submit(dask_worker.execute, payload, pure=False))
             except (KilledWorker, dask_worker.LeaseEndedError):
                 continue  # Dask gives up on a task that was with several lost workers.
             except (CancelledError, ConnectionError, RuntimeError):
@@ -133,7 +143,7 @@ class _DaskStation:
                     f"--scheduler {self._address}: the connection was lost; "
                     "run the same command to go on"
                 ) from None
-        raise InputError(f"workers were lost {_MAX_TRIES} times over with {chosen.label}")
+        raise InputError(f"workers were lost {_MAX_TRIES} times over with {label or 'scorer'}")
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -141,7 +151,7 @@ class _DaskStation:
     def close(self) -> None:
         self.stop()
 
-    def _result(self, future: Future[list[Extraction]]) -> list[Extraction]:
+    def _result(self, future: Future[Any]) -> Any:
         while not self._is_stopped:
             with suppress(TimeoutError):
                 return future.result(timeout=1)

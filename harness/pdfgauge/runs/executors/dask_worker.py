@@ -1,20 +1,21 @@
-"""The side of a run that a Dask worker carries out. It starts our own workers, as a run does."""
+"""The side of a run that a Dask worker carries out, with local executors of its own."""
 
 import asyncio
 import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from distributed import Worker, get_worker
 
 from pdfgauge.backends.backend import Backend
-from pdfgauge.backends.fingerprints import Pin, Pinner, source_digest
-from pdfgauge.backends.specs import Chosen, resolve
+from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, source_digest
+from pdfgauge.backends.specs import ResolvedBackend, resolve
 from pdfgauge.errors import InputError
 from pdfgauge.runs import scoring_job
-from pdfgauge.runs.executors.local import LocalStation, Order, StoppedError
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.runs.executors.base import StoppedError
+from pdfgauge.runs.executors.local import LocalExecutor
 
 # A coordinator that is killed cannot say so. When it has been silent this long, its work ends.
 LEASE_SECONDS = 20
@@ -26,23 +27,22 @@ class LeaseEndedError(Exception):
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """It holds the arguments of commands, which Dask must not write into its logs."""
+    """What a Dask worker must have for a run. It has no repr, since Dask would log its secrets."""
 
     run: str
     own_versions: dict[str, str]
     # By label: how the user named it, and the versions that it has on the coordinator.
-    backends: Mapping[str, tuple[str | Backend | None, dict[str, str]]]
+    backends: Mapping[str, tuple[str | Backend, dict[str, str]]]
 
 
 @dataclass(frozen=True, repr=False)
-class Parcel:
-    """One object, which Dask neither searches for keys nor writes into its logs."""
+class TaskPayload:
+    """A task's input as one object, which Dask neither searches for keys nor writes to its logs."""
 
     plan: Plan
-    # None for the scorer.
+    # The label of the backend for `extract`, or None for `call`, and their other arguments.
     label: str | None
-    document: bytes
-    order: Order
+    arguments: tuple[Any, ...]
 
 
 def own_versions() -> dict[str, str]:
@@ -50,54 +50,55 @@ def own_versions() -> dict[str, str]:
     return {"the source of pdfgauge": source[:12]} | scoring_job.library_versions()
 
 
-class _Guest:
-    """One run on this worker."""
+class _RunState:
+    """The backends and the executors of one run on this worker."""
 
     def __init__(self, plan: Plan) -> None:
-        self.heard = time.monotonic()
-        self.chosen: dict[str | None, Chosen] = {None: Chosen.helper(scoring_job.SCORER)}
-        self.pins: dict[str, Pin] = {}
-        self.idle: list[LocalStation] = []
-        self.busy: set[LocalStation] = set()
+        self.renewed = time.monotonic()
+        self.backends: dict[str, ResolvedBackend] = {}
+        self.fingerprints: dict[str, Fingerprint] = {}
+        self.idle: list[LocalExecutor] = []
+        self.busy: set[LocalExecutor] = set()
         _check(plan.own_versions, own_versions())
-        pinner = Pinner()
-        for label, (asked, versions) in plan.backends.items():
-            assert asked
-            self.chosen[label] = resolve(asked)
-            self.pins[label] = pinner.pin(self.chosen[label])
-            _check(versions, self.pins[label].versions)
+        fingerprinter = Fingerprinter()
+        for label, (given, versions) in plan.backends.items():
+            self.backends[label] = resolve(given)
+            self.fingerprints[label] = fingerprinter.fingerprint(self.backends[label])
+            _check(versions, self.fingerprints[label].versions)
 
 
-_guests: dict[str, _Guest] = {}
+_states: dict[str, _RunState] = {}
 # Tasks of these runs may still be waiting in the worker's queue.
 _ended: set[str] = set()
 _admitting, _lock = threading.Lock(), threading.Lock()
 
 
-async def admit(plan: Plan, dask_worker: Worker) -> dict[str, Pin]:
+async def admit(plan: Plan, dask_worker: Worker) -> dict[str, Fingerprint]:
     # Installing a backend takes long, and must not stop the worker's heartbeat.
-    return (await asyncio.to_thread(_guest, plan, dask_worker)).pins
+    return (await asyncio.to_thread(_state_of, plan, dask_worker)).fingerprints
 
 
-def extract(parcel: Parcel) -> list[Extraction]:
-    guest = _guest(parcel.plan, get_worker())
+def execute(payload: TaskPayload) -> Any:
+    state = _state_of(payload.plan, get_worker())
     with _lock:
-        guest.busy.add(station := guest.idle.pop() if guest.idle else LocalStation())
+        state.busy.add(executor := state.idle.pop() if state.idle else LocalExecutor())
     try:
-        return station.extract(guest.chosen[parcel.label], parcel.document, parcel.order)
+        if payload.label is None:
+            return executor.call(*payload.arguments)
+        return executor.extract(state.backends[payload.label], *payload.arguments)
     except StoppedError:
         raise LeaseEndedError from None
     finally:
         with _lock:
-            guest.busy.remove(station)
-            guest.idle.append(station)
-            if _guests.get(parcel.plan.run) is not guest:
-                station.close()
+            state.busy.remove(executor)
+            state.idle.append(executor)
+            if _states.get(payload.plan.run) is not state:
+                executor.close()
 
 
 def renew(run: str) -> None:
-    if guest := _guests.get(run):
-        guest.heard = time.monotonic()
+    if state := _states.get(run):
+        state.renewed = time.monotonic()
 
 
 def end(run: str) -> None:
@@ -107,32 +108,32 @@ def end(run: str) -> None:
 
 def _release(run: str) -> None:
     with _lock:
-        if guest := _guests.pop(run, None):
-            for station in guest.busy:
-                station.stop()
-            while guest.idle:
-                guest.idle.pop().close()
+        if state := _states.pop(run, None):
+            for executor in state.busy:
+                executor.stop()
+            while state.idle:
+                state.idle.pop().close()
 
 
-def _guest(plan: Plan, worker: Worker) -> _Guest:
-    """A worker that joins during a run is checked like the others."""
+def _state_of(plan: Plan, worker: Worker) -> _RunState:
+    """Return the run's state, after checking this worker's versions if the run is new to it."""
     if plan.run in _ended:
         raise LeaseEndedError
     with _admitting:
-        if not (guest := _guests.get(plan.run)):
+        if not (state := _states.get(plan.run)):
             try:
-                guest = _guests[plan.run] = _Guest(plan)
+                state = _states[plan.run] = _RunState(plan)
             except InputError as error:
                 raise InputError(f"refused the worker {worker.name}: {error}") from None
             renew(plan.run)
-            threading.Thread(target=_hold_lease, args=(plan.run, guest), daemon=True).start()
-        return guest
+            threading.Thread(target=_hold_lease, args=(plan.run, state), daemon=True).start()
+        return state
 
 
-def _hold_lease(run: str, guest: _Guest) -> None:
-    while _guests.get(run) is guest:
+def _hold_lease(run: str, state: _RunState) -> None:
+    while _states.get(run) is state:
         time.sleep(1)
-        if time.monotonic() - guest.heard > LEASE_SECONDS:
+        if time.monotonic() - state.renewed > LEASE_SECONDS:
             _release(run)
 
 

@@ -1,4 +1,4 @@
-"""Spreading work over stations."""
+"""A pool of threads that spreads work over executors."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -8,76 +8,66 @@ from itertools import count
 from typing import TypeVar
 
 from pdfgauge.progress import OnProgress
-from pdfgauge.runs.executors.local import LocalStation, Station, StoppedError, Task
-from pdfgauge.workers.worker import Extraction
+from pdfgauge.runs.executors.base import Executor, StoppedError
+from pdfgauge.runs.executors.local import LocalExecutor
 
 _Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
-def local_stations(jobs: int) -> list[Station]:
-    return [LocalStation() for _ in range(jobs)]
+def local_executors(jobs: int) -> list[Executor]:
+    return [LocalExecutor() for _ in range(jobs)]
 
 
-def extract_each(
-    stage: str, tasks: list[Task], jobs: int, on_progress: OnProgress
-) -> list[Extraction]:
-    """The first attempt at each task, in their order."""
-    done: dict[int, Extraction] = {}
-
-    def keep(task: Task, attempts: list[Extraction]) -> None:
-        done[id(task)] = attempts[0]
-
-    extract_all(stage, tasks, jobs, keep, on_progress)
-    return [done[id(task)] for task in tasks]
-
-
-def extract_all(
+def map_locally(
     stage: str,
-    tasks: list[Task],
+    work: Callable[[_Item, Executor], _Result],
+    items: Sequence[_Item],
     jobs: int,
-    on_done: Callable[[Task, list[Extraction]], None],
     on_progress: OnProgress,
-) -> None:
-    """The tasks should come backend by backend. `on_done` is called from several threads."""
+) -> list[_Result]:
+    """Return the result of `work` on each item, in order, from `jobs` local executors."""
+    results: dict[int, _Result] = {}
 
-    def work(task: Task, station: Station) -> None:
-        on_done(task, task.carry_out(station))
+    def keep(index: int, executor: Executor) -> None:
+        results[index] = work(items[index], executor)
 
-    spread(stage, tasks, len(tasks), local_stations(jobs), work, on_progress)
+    spread(stage, range(len(items)), len(items), local_executors(jobs), keep, on_progress)
+    return [results[index] for index in range(len(items))]
 
 
 def spread(
     stage: str,
     items: Iterable[_Item],
     total: int,
-    stations: Sequence[Station],
-    work: Callable[[_Item, Station], None],
+    executors: Sequence[Executor],
+    work: Callable[[_Item, Executor], None],
     on_progress: OnProgress,
 ) -> None:
-    """A thread for each station takes the next item until none is left, or until one fails."""
+    """Give each executor a thread that takes the next item, until none is left or one fails."""
     waiting, lock, stopping = iter(items), threading.Lock(), threading.Event()
     finished = count(1)
     on_progress(stage, 0, total)
 
-    def serve(station: Station) -> None:
-        with closing(station), suppress(StoppedError):
+    def serve(executor: Executor) -> None:
+        with closing(executor), suppress(StoppedError):
             while not stopping.is_set():
                 with lock:
                     item = next(waiting, None)
                 if item is None:
                     return
-                work(item, station)
+                work(item, executor)
                 on_progress(stage, next(finished), total)
 
-    with ThreadPoolExecutor(len(stations)) as threads:
+    with ThreadPoolExecutor(len(executors)) as threads:
         running = []
         try:
-            running += [threads.submit(serve, station) for station in stations[:total]]
+            running += [threads.submit(serve, executor) for executor in executors[:total]]
             for thread in wait(running, return_when=FIRST_EXCEPTION).done:
                 thread.result()
         finally:
             stopping.set()
             # A thread may be about to start a process, so once is not enough.
             while wait(running, timeout=0.05).not_done:
-                for station in stations:
-                    station.stop()
+                for executor in executors:
+                    executor.stop()

@@ -1,0 +1,61 @@
+"""What PDFium finds in a PDF. This runs in a worker, since a damaged file may crash PDFium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Preflight:
+    """The lists hold indices of the pages that were looked at. A page in none of them is blank."""
+
+    pages: int | None = None
+    looked_at: int = 0
+    with_text: list[int] = field(default_factory=list)
+    # These have pictures or drawings, and no text layer.
+    without_text: list[int] = field(default_factory=list)
+    # These are also in `with_text`: they are scans with the text of an earlier OCR.
+    with_hidden_text: list[int] = field(default_factory=list)
+    needs_password: bool = False
+    # Why it could not be opened, if not for want of a password.
+    damage: str = ""
+
+    @property
+    def is_scan(self) -> bool:
+        return len(self.without_text) >= max(len(self.with_text), 1)
+
+    @property
+    def is_locked(self) -> bool:
+        return self.needs_password and self.pages is None
+
+
+def inspect_pdf(payload: tuple[bytes, Sequence[str], int]) -> Preflight:
+    """Open a PDF with the passwords, and look at up to so many of its pages, evenly spread."""
+    from pdfgauge.external import pdfium
+
+    pdf, passwords, max_pages = payload
+    try:
+        document, needs_password = pdfium.open_pdf(pdf, passwords)
+    except pdfium.UnreadableError as error:
+        return Preflight(
+            needs_password=error.is_locked, damage="" if error.is_locked else str(error)
+        )
+    with document:
+        indices = range(0, len(document), -(-len(document) // max_pages))
+        kinds = {index: pdfium.page_kind(document, index) for index in indices}
+        return Preflight(
+            pages=len(document),
+            looked_at=len(kinds),
+            with_text=[index for index, kind in kinds.items() if kind in ("text", "hidden text")],
+            without_text=[index for index, kind in kinds.items() if kind == "no text"],
+            with_hidden_text=[index for index, kind in kinds.items() if kind == "hidden text"],
+            needs_password=needs_password,
+        )
+
+
+def copy_pages(payload: tuple[bytes, Sequence[str], list[int]]) -> bytes:
+    """Return a PDF without its lock, cut to the listed pages if any are listed."""
+    from pdfgauge.external import pdfium
+
+    pdf, passwords, pages = payload
+    with pdfium.open_pdf(pdf, passwords)[0] as document:
+        return pdfium.unlocked_copy(document, pages)

@@ -57,5 +57,5 @@ class BackendWorker(Worker):
     def _adapter_call(self, document: bytes, language: str | None, kind: FileType) -> AdapterCall:
         extract, source = self._backend.extract, self._backend.source
         users_function = source.function if isinstance(source, UserTool) else ""
-        request = Request(document, dict(self._backend.options), language, kind)
+        request = Request(document, dict(self._backend.options), language, FileType(kind))
         return AdapterCall(inspect.getfile(extract), extract.__name__, users_function, request)

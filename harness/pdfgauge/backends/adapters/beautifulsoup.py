@@ -1,4 +1,5 @@
 from pdfgauge.backends.backend import Backend, Library, Request
+from pdfgauge.model.file_types import FileType
 
 
 def extract(request: Request) -> list[str]:
@@ -18,6 +19,6 @@ BACKENDS = [
         "MIT",
         options={"separator": "\n"},
         usage=_USAGE,
-        takes=("html",),
+        takes=(FileType.HTML,),
     )
 ]

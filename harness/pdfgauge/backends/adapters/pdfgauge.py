@@ -11,12 +11,13 @@ from pdfgauge.backends.backend import (
 )
 from pdfgauge.backends.ocr_models import TESSERACT
 from pdfgauge.external import tesseract
+from pdfgauge.model.file_types import FileType
 
 _FOR_WEB_PAGES = ("selectolax", "w3lib")
 
 
 def extract(request: Request) -> list[str | Recognized]:
-    if request.file_type == "html":
+    if request.file_type is FileType.HTML:
         return [_web_text(request, render=False)]
     return _pages(request)
 
@@ -75,7 +76,7 @@ _PLAIN = Backend(
     "MIT",
     options={"ocr": "never"},
     usage="pdfgauge extract file.pdf --ocr never",
-    takes=("pdf", "html"),
+    takes=(FileType.PDF, FileType.HTML),
     is_ours=True,
 )
 BACKENDS = [
@@ -93,7 +94,7 @@ BACKENDS = [
         options={"jobs": 1},
         languages=tesseract.LANGUAGES,
         usage="pdfgauge extract file.pdf",
-        takes=("pdf",),
+        takes=(FileType.PDF,),
         is_equipped=_has_engine,
     ),
     replace(
@@ -105,7 +106,7 @@ BACKENDS = [
         options={"render": True},
         runs_by_default=False,
         usage="pdfgauge extract file.html --render",
-        takes=("html",),
+        takes=(FileType.HTML,),
         is_repeatable=False,
     ),
 ]

@@ -1,4 +1,5 @@
 from pdfgauge.backends.backend import Backend, Library, Request
+from pdfgauge.model.file_types import FileType
 
 
 def extract(request: Request) -> list[str]:
@@ -23,6 +24,6 @@ BACKENDS = [
         options={"output_format": "markdown"},
         writes_markdown=True,
         usage=_USAGE,
-        takes=("html",),
+        takes=(FileType.HTML,),
     )
 ]

@@ -35,13 +35,11 @@ def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataF
 
 
 def interval(draws: npt.ArrayLike, sources: int) -> tuple[float, float]:
-    """The expanded percentile interval: the plain one is too narrow with few sources."""
-    tail = NormalDist().cdf(-math.sqrt(sources / (sources - 1)) * _student_quantile(sources - 1))
+    """Return the expanded percentile interval; the plain one is too narrow with few sources."""
+    # Imported late, since scipy is slow to load and small runs have no intervals.
+    from scipy.special import stdtrit
+
+    student_t = float(stdtrit(sources - 1, (1 + _CONFIDENCE) / 2))
+    tail = NormalDist().cdf(-math.sqrt(sources / (sources - 1)) * student_t)
     low, high = np.quantile(np.asarray(draws, dtype=float), [tail, 1 - tail])
     return float(low), float(high)
-
-
-def _student_quantile(freedom: int) -> float:
-    """By the Cornish-Fisher series, good to two decimals from seven degrees of freedom."""
-    z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)

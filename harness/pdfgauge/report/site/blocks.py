@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Cell:
+class DisplayCell:
     text: str
     # A cell that has one is a figure, and its column sorts by it.
     value: float | None = None
@@ -22,8 +22,8 @@ class Cell:
 @dataclass(frozen=True)
 class Table:
     caption: str
-    columns: Sequence[Cell]
-    rows: Sequence[Sequence[Cell]]
+    columns: Sequence[DisplayCell]
+    rows: Sequence[Sequence[DisplayCell]]
     notes: Sequence[str] = ()
     link: str = ""
     is_sortable: bool = True
@@ -53,5 +53,5 @@ class Section:
     blocks: Sequence[str | Table | Chart]
 
 
-def headings(*texts: str) -> list[Cell]:
-    return [Cell(text) for text in texts]
+def headings(*texts: str) -> list[DisplayCell]:
+    return [DisplayCell(text) for text in texts]

@@ -1,5 +1,7 @@
 """Writing a run's report into a folder."""
 
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -40,7 +42,9 @@ def write_report(
     jobs = job_count(jobs)
     refuse_private_folder(folder, run)
     with replacing(folder, _report_files, beside_others=True) as staging:
-        refuse_overwriting(folder, [INDEX, MARKDOWN], _report_files)
+        # This only fails early. `replacing` checks every file just before it is replaced.
+        front = [INDEX, MARKDOWN]
+        refuse_overwriting(folder, front, partial(_report_files, only=front))
         site = Site(
             staging,
             run,
@@ -58,7 +62,10 @@ def write_report(
     return folder / INDEX
 
 
-def _report_files(folder: Path) -> set[Path]:
+def _report_files(folder: Path, only: Collection[str] = ()) -> set[Path]:
+    """Return the files of an earlier report that are still as it wrote them."""
     if not (listing := folder / _CONTENTS).is_file():
         return set()
-    return {listing} | unedited(folder, _Contents.read(listing).files)
+    hashes = _Contents.read(listing).files
+    wanted = {name: sha256 for name, sha256 in hashes.items() if not only or name in only}
+    return {listing} | unedited(folder, wanted)

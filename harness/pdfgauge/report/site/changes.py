@@ -10,7 +10,7 @@ from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.report.regressions import change_of
 from pdfgauge.report.site.addresses import document_address
-from pdfgauge.report.site.blocks import Cell, Section, Table, headings
+from pdfgauge.report.site.blocks import DisplayCell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, some_of
@@ -75,17 +75,17 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
             yield Table(caption, columns, rows)
 
 
-def _row(run: Run, label: str, verdict: Verdict) -> list[Cell]:
+def _row(run: Run, label: str, verdict: Verdict) -> list[DisplayCell]:
     assert verdict.before
     before, after = (each.range_of("cer") or (None,) for each in (verdict.before, verdict.after))
     shrunk = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
     cause = (verdict if verdict.is_regression else shrunk).cause
     has_failure = {verdict.before.status, verdict.after.status} != {"ok"}
     return [
-        Cell(verdict.document, link=document_address(verdict.document, label), is_name=True),
+        DisplayCell(verdict.document, link=document_address(verdict.document, label), is_name=True),
         backend_cell(run, label),
         number(before[0]),
         number(after[0]),
-        Cell(change_of(verdict)),
-        Cell("failure" if has_failure else cause or "-"),
+        DisplayCell(change_of(verdict)),
+        DisplayCell("failure" if has_failure else cause or "-"),
     ]

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
-from pdfgauge.report.site.blocks import Cell, Table
+from pdfgauge.report.site.blocks import DisplayCell, Table
 from pdfgauge.text.display import printable
 
 # Stand-ins that the SVG's own style sheet replaces.
@@ -165,7 +165,7 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
         )
 
 
-def _label(cell: Cell) -> str:
+def _label(cell: DisplayCell) -> str:
     text = printable(cell.text)
     return text if len(text) <= _LONGEST_LABEL else f"{text[:15]}…{text[-16:]}"
 

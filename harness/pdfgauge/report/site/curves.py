@@ -4,7 +4,7 @@ from collections import Counter
 
 from pdfgauge.compare.curves import Curves, curves_of
 from pdfgauge.report.site import charts
-from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
+from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, some_of
@@ -31,7 +31,7 @@ def _chart(run: Run, curves: Curves, name: str) -> Chart:
     fault, texts = curves.fault, curves.texts
     panels = {"CER": curves.cer, "Confidence": curves.confidence}
     rows = [
-        [backend_cell(run, backend), Cell(measure), *map(number, means[backend])]
+        [backend_cell(run, backend), DisplayCell(measure), *map(number, means[backend])]
         for measure, means in panels.items()
         for backend in means.columns
     ]

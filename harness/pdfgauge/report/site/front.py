@@ -7,7 +7,7 @@ from pdfgauge.compare.factors import FACTORS, Effect, effect_of
 from pdfgauge.compare.groups import Group, mean_cer_by_group
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
-from pdfgauge.report.site.blocks import Cell, Chart, Section, Table, headings
+from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
 from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.store import Run
@@ -141,6 +141,6 @@ def _method(run: Run) -> Iterator[str | Table]:
         facts["From the cache"] = (
             f"{count(record.cached, 'output')}, with the times of earlier runs"
         )
-    rows = [[Cell(name), Cell(value, is_name=True)] for name, value in facts.items()]
+    rows = [[DisplayCell(name), DisplayCell(value, is_name=True)] for name, value in facts.items()]
     yield Table("The run", headings("Fact", "Value"), rows, is_sortable=False)
     yield tables.backends_table(run)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pdfgauge.report.markdown_text import code_span, escaped
-from pdfgauge.report.site.blocks import Cell, Chart, Section, Table
+from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table
 
 
 def as_markdown(title: str, introduction: Iterable[str], sections: Iterable[Section]) -> str:
@@ -34,6 +34,6 @@ def table_text(table: Table) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: DisplayCell) -> str:
     text = code_span(cell.text).replace("|", r"\|") if cell.is_name else escaped(cell.text)
     return f"**{text}**" if cell.is_best else text

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.report.privacy import reproducing_command, shareable_failure
 from pdfgauge.report.site.addresses import document_address, slug
-from pdfgauge.report.site.blocks import Cell, Table, headings
+from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.error_marks import character_name, is_hidden, marked, strange_characters
 from pdfgauge.report.site.tables import backend_cell, number
@@ -58,13 +58,13 @@ class ResultView:
 
 
 def results_table(run: Run, rows: list[Row]) -> Table:
-    def cells(row: Row) -> list[Cell]:
+    def cells(row: Row) -> list[DisplayCell]:
         shares = {cause: row[column] for cause, column in CAUSE_COLUMNS.items()}
         cause = max(shares, key=shares.__getitem__) if row["cer_strict"] > 0 else "-"
         return [
             backend_cell(run, row["backend"], document_address(row["document"], row["backend"])),
             *(number(row[metric.name]) for metric in _METRICS),
-            Cell(cause if row["status"] == "ok" else row["status"]),
+            DisplayCell(cause if row["status"] == "ok" else row["status"]),
         ]
 
     columns = headings("Backend", *(metric.title for metric in _METRICS), "Main cause")

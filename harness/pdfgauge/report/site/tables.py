@@ -10,7 +10,7 @@ from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
-from pdfgauge.report.site.blocks import Cell, Table, headings
+from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.wording import APART, figure, interval, kind_title, milliseconds, verdict
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
@@ -26,12 +26,14 @@ def group_title(group: Group) -> str:
     return kind_title(group.kind) + (f", {group.tag} = {group.value}" if group.tag else "")
 
 
-def number(value: float | None, decimals: int = 3) -> Cell:
-    return Cell(figure(value, decimals), None if value is None or math.isnan(value) else value)
+def number(value: float | None, decimals: int = 3) -> DisplayCell:
+    return DisplayCell(
+        figure(value, decimals), None if value is None or math.isnan(value) else value
+    )
 
 
-def backend_cell(run: Run, backend: str, link: str = "") -> Cell:
-    return Cell(run.title(backend), link=link, is_name=True)
+def backend_cell(run: Run, backend: str, link: str = "") -> DisplayCell:
+    return DisplayCell(run.title(backend), link=link, is_name=True)
 
 
 def answers(run: Run, groups: Sequence[Group]) -> Table:
@@ -42,12 +44,16 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
         name = f"{group.tag}: {group.value}" if group.tag else "all"
         rows.append(
             [
-                Cell(name, link=group_address(group)),
+                DisplayCell(name, link=group_address(group)),
                 number(group.ranking.documents, 0),
-                backend_cell(run, best[0].backend) if best else Cell("none of these"),
+                backend_cell(run, best[0].backend) if best else DisplayCell("none of these"),
                 number(best[0].cer if best else None),
-                Cell(_how_sure(run, group, advice) + _need_for_cleaning(best) + _rival(run, group)),
-                backend_cell(run, permissive.backend) if permissive else Cell("none of these"),
+                DisplayCell(
+                    _how_sure(run, group, advice) + _need_for_cleaning(best) + _rival(run, group)
+                ),
+                backend_cell(run, permissive.backend)
+                if permissive
+                else DisplayCell("none of these"),
                 number(permissive.cer if permissive else None),
             ]
         )
@@ -99,22 +105,22 @@ def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> l
     """Return the ranking, and a second table if our own backends are shown apart."""
     ranking, metrics = group.ranking, metrics_shown_in(ShownIn.LEADERBOARD)
 
-    def row(each: Standing) -> list[Cell]:
+    def row(each: Standing) -> list[DisplayCell]:
         backend = run.backends[each.backend]
         link = group_address(group, each.backend)
         return [
             backend_cell(run, each.backend, link),
             number(each.rank, 0),
-            Cell(figure(each.cer), each.cer, link, is_best=each.rank == 1),
-            Cell(interval(each), each.interval[0] if each.interval else None),
+            DisplayCell(figure(each.cer), each.cer, link, is_best=each.rank == 1),
+            DisplayCell(interval(each), each.interval[0] if each.interval else None),
             number(each.failures, 0),
             *(number(each.means[metric.name]) for metric in metrics),
-            Cell(milliseconds(each.seconds_per_page), each.seconds_per_page),
+            DisplayCell(milliseconds(each.seconds_per_page), each.seconds_per_page),
             number(peaks[each.backend], 0),
-            Cell(each.main_cause or "-"),
-            Cell(backend.licence),
-            Cell(backend.runtime),
-            Cell(backend.options_text),
+            DisplayCell(each.main_cause or "-"),
+            DisplayCell(backend.licence),
+            DisplayCell(backend.runtime),
+            DisplayCell(backend.options_text),
         ]
 
     columns = headings(
@@ -156,22 +162,22 @@ def heat_table(
 def documents_table(run: Run, cer: pd.DataFrame, failed: Mapping[tuple[str, str], str]) -> Table:
     """`cer` is documents × backends, and `failed` has the status of each result that is not ok."""
     backends = list(cer.columns)
-    columns = [Cell(run.title(each), is_name=True, anchor=slug(each)) for each in backends]
+    columns = [DisplayCell(run.title(each), is_name=True, anchor=slug(each)) for each in backends]
     rows = []
     for document, values in zip(cer.index, cer.to_numpy().tolist(), strict=True):
-        cells = [Cell(document, link=document_address(document), is_name=True)]
+        cells = [DisplayCell(document, link=document_address(document), is_name=True)]
         for backend, value in zip(backends, values, strict=True):
             link, status = document_address(document, backend), failed.get((document, backend), "")
             cells.append(_heat_cell(value, link, False, status))
         rows.append(cells)
-    return Table("CER of each document", [Cell("Document"), *columns], rows)
+    return Table("CER of each document", [DisplayCell("Document"), *columns], rows)
 
 
-def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> Cell:
+def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> DisplayCell:
     if math.isnan(value):
-        return Cell("-")
+        return DisplayCell("-")
     text = f"{figure(value)} {status}".strip()
-    return Cell(text, value, link, is_best=is_best, heat=value)
+    return DisplayCell(text, value, link, is_best=is_best, heat=value)
 
 
 def causes_table(run: Run, group: Group) -> Table:
@@ -185,7 +191,11 @@ def causes_table(run: Run, group: Group) -> Table:
 
 def speed_table(run: Run, group: Group) -> Table:
     rows = [
-        [backend_cell(run, each.backend), Cell(milliseconds(seconds), seconds), number(each.cer)]
+        [
+            backend_cell(run, each.backend),
+            DisplayCell(milliseconds(seconds), seconds),
+            number(each.cer),
+        ]
         for each in group.ranking.standings + group.ranking.apart
         if (seconds := each.seconds_per_page)
     ]
@@ -197,10 +207,10 @@ def backends_table(run: Run) -> Table:
     rows = [
         [
             backend_cell(run, each.label),
-            Cell(each.version),
-            Cell(each.options_text),
-            Cell("OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"),
-            Cell(each.licence),
+            DisplayCell(each.version),
+            DisplayCell(each.options_text),
+            DisplayCell("OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"),
+            DisplayCell(each.licence),
             number(each.start_up_seconds, 2),
         ]
         for each in run.record.backends

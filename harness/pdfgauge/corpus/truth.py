@@ -1,10 +1,14 @@
-"""What a document says."""
+"""The ground truth of a document: the text that an output is scored against."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from pdfgauge.errors import InputError
+from pdfgauge.formats.text import body_text, parse_text
+from pdfgauge.model.document import Document
 from pdfgauge.text.limits import MAX_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
@@ -26,8 +30,20 @@ class Truth:
     text: str
     optional: tuple[OptionalPart, ...] = ()
 
+    @classmethod
+    def of(cls, document: Document) -> "Truth":
+        """Return the truth of a document whose content is known exactly."""
+        counts = Counter(_optional_parts(document))
+        optional = tuple(OptionalPart(kind, text, count) for (kind, text), count in counts.items())
+        return cls(body_text(document), optional)
+
+    @property
+    def document(self) -> Document:
+        """The paragraphs and tables of the text. Optional parts have no place in it."""
+        return parse_text(self.text)
+
     def sha256(self) -> str:
-        """The same however the file was saved: line ends and blank lines do not count."""
+        """Return a hash that ignores blank lines, the kind of line end and spaces around lines."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]
         parts = [(part.kind, part.text, part.count) for part in self.optional]
         return hashlib.sha256(ascii((lines, parts)).encode()).hexdigest()
@@ -39,3 +55,20 @@ def check_length(text: str, source: object) -> None:
             f"{source}: {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; "
             "split the document"
         )
+
+
+def _optional_parts(document: Document) -> Iterator[tuple[OptionalKind, str]]:
+    """Yield each occurrence of an optional part. Stored truths list the pages' furniture first."""
+    for block in document.blocks:
+        if block.role == "running-head" or block.role == "page-number" or block.role == "ruby":
+            yield block.role, block.text
+    for block in document.blocks:
+        if block.marker:
+            yield "bullet", block.marker
+        for span in block.spans:
+            if span.ruby:
+                yield "ruby", span.ruby
+            if span.note_number:
+                # The number is printed twice: in the text, and before the note.
+                for _ in range(2):
+                    yield "note-mark", str(span.note_number)

@@ -22,13 +22,13 @@ class _Structure(Record):
 
 
 def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
-    """The truth in the text file at `path`, and the document's tags."""
+    """Return the truth in the text file at `path`, and the document's tags."""
     text = read_written_text(path, encoding)
     check_length(text, path)
     candidates = [path.with_suffix(STRUCTURE_SUFFIX)]
     if path.stem.lower().endswith(TRUTH_MARK):
         candidates.append(path.with_suffix("").with_suffix(STRUCTURE_SUFFIX))
-    # Unlike `Path.is_file`, this answers for a name that is too long to exist.
+    # Unlike `Path.is_file`, this does not raise for a name that is too long to exist.
     if not (structure_path := next(filter(os.path.isfile, candidates), None)):
         return Truth(text), {}
     structure = _Structure.read(structure_path)

@@ -1,1 +1,1 @@
-"""Rendering texts into fixtures whose truth is known exactly."""
+"""Rendering source texts into fixtures whose truth is known exactly."""

@@ -1,4 +1,4 @@
-"""The two ways in which a fixture does not come to be."""
+"""The errors that skip a fixture or stop generation."""
 
 from pdfgauge.errors import InputError
 

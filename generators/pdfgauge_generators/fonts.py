@@ -16,9 +16,9 @@ from pdfgauge.text.scripts import script_of
 from pdfgauge_generators.errors import FixtureError
 
 # For Latin terms, digits and punctuation that a script's own font lacks.
-_COMPANION = "Noto Serif"
+_FIRST_FALLBACK = "Noto Serif"
 # For the symbols and foreign words that it lacks too.
-_LAST_RESORTS = ("DejaVu Sans", "Noto Sans CJK JP")
+_LAST_FALLBACKS = ("DejaVu Sans", "Noto Sans CJK JP")
 
 _MAX_SHOWN = 10
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
@@ -44,16 +44,20 @@ class Face:
     def covers(self, text: str) -> bool:
         return all(map(self.shaper.get_nominal_glyph, map(ord, _NEEDS_NO_GLYPH.sub("", text))))
 
+    def lacking(self, clusters: set[str]) -> set[str]:
+        return {cluster for cluster in clusters if not self.covers(cluster)}
+
     @property
     def shaper(self) -> hb.Font:
-        """Scaled to 1,000 units an em."""
+        """The HarfBuzz font, scaled to 1,000 units an em."""
         return _shaper(self.path, self.index)
 
     def width(self, text: str) -> float:
-        """In ems, as shaped."""
+        """Return the width of the shaped text, in ems."""
         return _shape(self, text)[0]
 
     def inked_glyphs(self, text: str) -> int:
+        """Return how many glyphs of the shaped text have an outline."""
         return sum(_shape(self, word)[1] for word in text.split())
 
 
@@ -66,29 +70,27 @@ class Family:
 
 @dataclass(frozen=True)
 class FontStack:
-    """The main family, then those that stand in for it."""
+    """The main font family, followed by its fallbacks."""
 
     families: tuple[Family, ...]
     script: str
 
     @classmethod
     def for_text(cls, font: str, text: str) -> "FontStack":
-        """Fail where a character has no glyph, or a letter of the main script needs a stand-in."""
-        script, families = script_of(text), [find_family(font), find_family(_COMPANION)]
-        lacking = {
-            each for each in set(_CLUSTER.findall(text)) if not families[0].regular.covers(each)
-        }
-        own = {each for each in lacking if each[0].isalpha() and script_of(each) == script}
-        lacking = {each for each in lacking - own if not families[1].regular.covers(each)}
-        for name in _LAST_RESORTS:
-            if found := {each for each in lacking if find_family(name).regular.covers(each)}:
+        """Choose fallbacks. Raise if a glyph is missing, or `font` lacks a main script's letter."""
+        script, families = script_of(text), [find_family(font), find_family(_FIRST_FALLBACK)]
+        lacking = families[0].regular.lacking(set(_CLUSTER.findall(text)))
+        own = {char for char in lacking if char[0].isalpha() and script_of(char) == script}
+        lacking = families[1].regular.lacking(lacking - own)
+        for name in _LAST_FALLBACKS:
+            if lacking and (rest := find_family(name).regular.lacking(lacking)) != lacking:
                 families.append(find_family(name))
-                lacking -= found
+                lacking = rest
         if missing := sorted(own | lacking):
-            shown = ", ".join(f"{each} (U+{ord(each[0]):04X})" for each in missing[:_MAX_SHOWN])
+            shown = ", ".join(f"{char} (U+{ord(char[0]):04X})" for char in missing[:_MAX_SHOWN])
             raise FixtureError(
                 f"the font {families[0].regular.family} has no glyph for {shown}"
-                f"{' and more' * (len(missing) > _MAX_SHOWN)}; "
+                f"{' and more' if len(missing) > _MAX_SHOWN else ''}; "
                 "change the text or name another font"
             )
         return cls(tuple(families), script)
@@ -103,18 +105,18 @@ class FontStack:
 
     def split(self, text: str, *, bold: bool) -> list[tuple[str, Face]]:
         """Cut a text into stretches that one face covers."""
-        faces = [each.bold if bold else each.regular for each in self.families]
+        faces = [family.bold if bold else family.regular for family in self.families]
         if faces[0].covers("".join(set(text))):
             return [(text, faces[0])] if text else []
         stretches: list[tuple[str, Face]] = []
         for cluster in _CLUSTER.findall(text):
-            if not (face := next((each for each in faces if each.covers(cluster)), None)):
+            if not (found := next((face for face in faces if face.covers(cluster)), None)):
                 raise FixtureError(
                     f"the font {faces[0].postscript_name} has no glyph for {cluster}"
                 )
-            if stretches and stretches[-1][1] == face:
+            if stretches and stretches[-1][1] == found:
                 cluster = stretches.pop()[0] + cluster
-            stretches.append((cluster, face))
+            stretches.append((cluster, found))
         return stretches
 
 
@@ -124,11 +126,11 @@ def is_font_file(name: str) -> bool:
 
 @cache
 def find_family(name: str) -> Family:
-    """By the name of an installed family, or by the path of a font file."""
+    """Return the installed family of this name, or the font in the file at this path."""
     if is_font_file(name):
         face = _open_face(Path(name).resolve(), 0, None, is_bold=False)
         return Family(face, face)
-    faces = [each for each in _installed() if each[0].casefold() == name.casefold()]
+    faces = [row for row in _installed() if row[0].casefold() == name.casefold()]
     if not faces:
         raise FixtureError(
             f"the font {name} is not installed; the built-in ones come with: "
@@ -136,7 +138,7 @@ def find_family(name: str) -> Family:
         )
 
     def nearest(weight: int) -> Face:
-        family, own, path, index = min(faces, key=lambda each: (abs(each[1] - weight), each))
+        family, own, path, index = min(faces, key=lambda row: (abs(row[1] - weight), row))
         return _open_face(path, index, family, is_bold=own >= _BOLD)
 
     regular, bold = nearest(_REGULAR), nearest(_BOLD)
@@ -159,7 +161,7 @@ def private_font_folder(faces: Iterable[Face], folder: Path) -> dict[str, str]:
 
 @cache
 def _installed() -> list[tuple[str, float, Path, int]]:
-    """Family, weight, file and index of each upright face of normal width."""
+    """Return the family, weight, file and index of each upright face of normal width."""
     pattern = f":slant=0:width={_NORMAL_WIDTH}:variable=false"
     listing = call("fc-list", ["--format", "%{family[0]}\t%{weight}\t%{file}\t%{index}\n", pattern])
     rows = (line.split("\t") for line in listing.decode(errors="surrogateescape").splitlines())
@@ -210,6 +212,6 @@ def _shape(face: Face, text: str) -> tuple[float, int]:
     if not text:
         return 0, 0
     buffer = shaped(face, text)
-    extents = (face.shaper.get_glyph_extents(each.codepoint) for each in buffer.glyph_infos)
+    extents = (face.shaper.get_glyph_extents(info.codepoint) for info in buffer.glyph_infos)
     width = sum(position.x_advance for position in buffer.glyph_positions) / 1000
     return width, sum(bool(box and box.width) for box in extents)

@@ -1,4 +1,4 @@
-"""What each script and language asks of a page."""
+"""The fonts, line heights and bullets that are usual for each script and language."""
 
 RIGHT_TO_LEFT_SCRIPTS = {"arabic", "hebrew"}
 CJK_SCRIPTS = {"japanese", "chinese", "korean"}
@@ -22,15 +22,15 @@ _FONTS = {
 
 
 def usual_line_height(script: str) -> float:
-    """In ems. Looser lines than real documents have would mislead extractors' layout analysis."""
+    """Return the height in ems. An unusually large one would mislead layout analysis."""
     return _LINE_HEIGHTS.get(script, 1.5)
 
 
 def bullet_for(script: str) -> str:
-    """Adobe's CJK collections cannot tell • from a middle dot."""
+    """Return ● for CJK, since Adobe's CJK collections have one glyph for • and the middle dot."""
     return "●" if script in CJK_SCRIPTS else "•"
 
 
 def fonts_for(script: str, language: str) -> tuple[str, ...]:
-    """The built-in fonts for a text, the default first."""
+    """Return the built-in fonts for a text, the default first."""
     return _FONTS.get(language) or _FONTS.get(script, _LATIN_FONTS)

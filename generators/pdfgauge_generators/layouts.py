@@ -12,9 +12,9 @@ class Layout:
     paper: tuple[int, int] = _A4
     margin: float = 62
     font_size: float = 11
-    # Times the script's usual line height.
+    # This multiplies the script's usual line height.
     leading: float = 1
-    # Tiers, in a vertical layout.
+    # In a vertical layout these are tiers, one above the other.
     columns: int = 1
     column_gap: float = 24
     vertical: bool = False
@@ -37,16 +37,20 @@ class Layout:
 
     @property
     def line_space(self) -> float:
-        """The page's extent along its lines."""
-        return self.paper[self.vertical] - 2 * self.margin
+        """The distance between the margins, along the lines."""
+        return self.paper[1 if self.vertical else 0] - 2 * self.margin
 
     @property
     def column_depth(self) -> float:
-        return self.paper[not self.vertical] - 2 * self.margin
+        return self.paper[0 if self.vertical else 1] - 2 * self.margin
 
     @property
     def column_width(self) -> float:
         return (self.line_space - (self.columns - 1) * self.column_gap) / self.columns
+
+    @property
+    def column_pitch(self) -> float:
+        return self.column_width + self.column_gap
 
 
 LAYOUTS = {

@@ -1,4 +1,4 @@
-"""Rendering fixtures on every core, proving each, and storing the corpus."""
+"""Rendering fixtures on every core, validating each, and storing the corpus."""
 
 import logging
 import tempfile
@@ -18,10 +18,10 @@ from pdfgauge.external.programs import version_of
 from pdfgauge.folders import replacing
 from pdfgauge.progress import OnProgress
 from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.finishing import LOCKS, locked, reproducible, turned
 from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.postprocessing import LOCKS, locked, reproducible, turned
 from pdfgauge_generators.producers.registry import PRODUCERS
-from pdfgauge_generators.scanning import SCANS, scanned
+from pdfgauge_generators.scans import SCANS, scanned
 from pdfgauge_generators.validation import validate
 
 _POLL_SECONDS = 0.25
@@ -36,7 +36,8 @@ def render_corpus(
     on_progress: OnProgress,
 ) -> None:
     renderers = _renderer_versions(fixtures)
-    faces = {run.face for each in fixtures for part in each.page.passages() for run in part.runs}
+    passages = (passage for fixture in fixtures for passage in fixture.document.passages())
+    faces = {span.face for passage in passages for span in passage.spans}
     with replacing(folder, generated_files) as staging:
         _render_all(fixtures, staging.resolve(), jobs, on_progress)
         fonts = dict(sorted((face.postscript_name, face.version) for face in faces))
@@ -44,8 +45,9 @@ def render_corpus(
 
 
 def _renderer_versions(fixtures: Sequence[Fixture]) -> dict[str, str]:
-    versions = {name: PRODUCERS[name].version() for name in sorted({f.producer for f in fixtures})}
-    if any(SCANS[each.scan].ocr_layer for each in fixtures if each.scan in SCANS):
+    producers = sorted({fixture.producer for fixture in fixtures})
+    versions = {name: PRODUCERS[name].version() for name in producers}
+    if any(SCANS[fixture.scan].ocr_layer for fixture in fixtures if fixture.scan in SCANS):
         versions["tesseract"] = version_of("tesseract")
     return versions
 
@@ -77,13 +79,13 @@ def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: On
 
 
 def _batches(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
-    """The longest first, so that the short ones fill the other cores."""
+    """Yield batches of one producer each, largest first, so that small ones fill idle cores."""
     by_producer = defaultdict(list)
     for fixture in fixtures:
         by_producer[fixture.producer].append(fixture)
-    for name in sorted(by_producer, key=lambda name: -PRODUCERS[name].batch):
+    for name in sorted(by_producer, key=lambda name: -PRODUCERS[name].batch_size):
         own = by_producer[name]
-        count = -(-len(own) // PRODUCERS[name].batch)
+        count = -(-len(own) // PRODUCERS[name].batch_size)
         yield from (own[start::count] for start in range(count))
 
 
@@ -97,19 +99,19 @@ def _render_batch(batch: list[Fixture], folder: Path, scratch: Path) -> None:
 
 
 def finish(fixture: Fixture, folder: Path) -> None:
-    """Prove the rendered PDF, apply the fixture's last steps to it, and write its truth."""
+    """Validate the rendered PDF, apply the fixture's last steps to it, and write its truth."""
     # playa warns of each oddity that we put into a PDF on purpose.
     logging.getLogger("playa").setLevel(logging.ERROR)
-    path, page = folder / f"{fixture.name}.pdf", fixture.page
+    path, document = folder / f"{fixture.name}.pdf", fixture.document
     pdf = path.read_bytes()
     with Pdf.open(BytesIO(pdf)) as opened:
-        truth = page.truth(sheets=len(opened.pages))
+        truth = document.truth(page_count=len(opened.pages))
     try:
-        validate(pdf, page)
-        if page.layout.turned != "no":
-            pdf = turned(pdf, upright_on_screen=page.layout.turned == "by-rotate-key")
+        validate(pdf, document)
+        if document.layout.turned != "no":
+            pdf = turned(pdf, upright_on_screen=document.layout.turned == "by-rotate-key")
         if fixture.scan in SCANS:
-            pdf = scanned(pdf, SCANS[fixture.scan], page.language, fixture.seed)
+            pdf = scanned(pdf, SCANS[fixture.scan], document.language, fixture.seed)
     except FixtureError as error:
         raise FixtureError(f"{fixture.name}: {error}") from None
     pdf = reproducible(pdf)

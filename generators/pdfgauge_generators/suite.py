@@ -1,4 +1,4 @@
-"""Suite files: sets of factors to cross."""
+"""Reading suite files, which list sets of factors to combine."""
 
 import fnmatch
 import tomllib
@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_written_text
 from pdfgauge_generators.direct.encodings import ENCODINGS
-from pdfgauge_generators.finishing import LOCKS
 from pdfgauge_generators.layouts import LAYOUTS
+from pdfgauge_generators.postprocessing import LOCKS
 from pdfgauge_generators.producers.registry import PRODUCERS
-from pdfgauge_generators.reading import TEXT_SUFFIXES, built_in_texts
-from pdfgauge_generators.scanning import SCANS
+from pdfgauge_generators.scans import SCANS
+from pdfgauge_generators.source_reader import TEXT_SUFFIXES, built_in_texts
 
 AS_PRODUCED = "as-produced"
 NO_SCAN = "none"
@@ -43,7 +43,7 @@ def is_text_file(name: str) -> bool:
 
 
 def read_suite(path: Path) -> list[FactorSet]:
-    """The sets, with every pattern replaced by the names that it matches."""
+    """Return the suite's sets, with every pattern replaced by the names that it matches."""
     try:
         tables = tomllib.loads(read_written_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -59,7 +59,7 @@ def _read_set(table: object, where: str) -> FactorSet:
     try:
         factors = FactorSet.model_validate(table)
     except ValidationError as error:
-        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         key = problem["loc"][0] if problem["loc"] else "set"
         if problem["type"] == "extra_forbidden":
             allowed = ", ".join(FactorSet.model_fields)
@@ -74,7 +74,7 @@ def _read_set(table: object, where: str) -> FactorSet:
     }
     for key, values in allowed_values.items():
         found = [
-            name for each in getattr(factors, key) for name in _match(each, values, key, where)
+            name for glob in getattr(factors, key) for name in _match(glob, values, key, where)
         ]
         setattr(factors, key, list(dict.fromkeys(found)))
     return factors

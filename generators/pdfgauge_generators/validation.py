@@ -1,6 +1,6 @@
-"""Proof that a rendered PDF shows its truth, from where each passage's ink was drawn.
+"""Checking that a rendered PDF shows its truth, from where each passage's colour was drawn.
 
-Only positions, colours and font names are read, so the proof does not rest on the text layer.
+Only positions, colours and font names are read, so the check does not depend on the text layer.
 """
 
 import ctypes
@@ -17,56 +17,53 @@ from playa.content import GlyphObject, TextObject
 from playa.font import CIDFont
 from pypdfium2 import raw
 
+from pdfgauge_generators.composed_document import Colour, ComposedDocument, Passage
 from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.page import Colour, Page, Passage, colour_of
 
 # In ems: punctuation may hang past a column's edge.
 _OVERHANG = 1.1
 # In points.
 _CLIP_TOLERANCE = 1.5
-# One glyph in so many may be lost to a ligature that we did not foresee.
-_GLYPHS_PER_SURPRISE = 60
+# One glyph in this many may be missing, because a renderer made a ligature that we did not.
+_GLYPHS_PER_LIGATURE = 60
 
 
 @dataclass(frozen=True, order=True)
-class _Spot:
-    """Where a glyph is, in the order of reading."""
+class _GlyphPosition:
+    """The position of a glyph. Positions sort in reading order."""
 
-    sheet: int
+    page: int
     column: int
     across: float
     along: float
 
 
-def validate(pdf: bytes, page: Page) -> None:
-    drawn = _glyphs_by_colour(pdf, page)
-    spots = {passage.ink: drawn[colour_of(passage.ink)] for passage in page.passages()}
-    for passage in page.passages():
-        _check_complete(page, passage, spots[passage.ink])
+def validate(pdf: bytes, document: ComposedDocument) -> None:
+    positions = _glyphs_by_colour(pdf, document)
+    for passage in document.passages():
+        _check_complete(document, passage, positions[passage.colour])
     _check_not_clipped(pdf)
-    _check_order(page, spots)
+    _check_order(document, positions)
 
 
-def _glyphs_by_colour(pdf: bytes, page: Page) -> dict[Colour, list[_Spot]]:
-    layout = page.layout
-    allowed = tuple(_bare(name) for face in page.fonts.faces for name in face.names_in_pdf)
-    spaces = {face.width(" ") for face in page.fonts.faces}
-    title = page.title_across and colour_of(page.title_across.ink)
-    drawn = defaultdict(list)
-    with playa.parse(pdf, space="screen") as document:
-        for sheet, content in enumerate(document.pages):
+def _glyphs_by_colour(pdf: bytes, document: ComposedDocument) -> dict[Colour, list[_GlyphPosition]]:
+    layout = document.layout
+    allowed = tuple(_bare_name(name) for face in document.fonts.faces for name in face.names_in_pdf)
+    spaces = {face.width(" ") for face in document.fonts.faces}
+    title = document.title_across and document.title_across.colour
+    drawn: dict[Colour, list[_GlyphPosition]] = defaultdict(list)
+    with playa.parse(pdf, space="screen") as opened:
+        for page, content in enumerate(opened.pages):
             for text in content.texts:
                 colour = _colour(text.gstate.ncolor.values)
                 glyphs = _inked_glyphs(text, spaces)
-                if glyphs and not _bare(text.fontname).startswith(allowed):
+                if glyphs and not _bare_name(text.fontname).startswith(allowed):
                     raise FixtureError(f"the font {text.fontname} was substituted for one of ours")
                 for glyph in glyphs:
-                    along, across = _in_reading_frame(page, *glyph.origin)
-                    column = (along + layout.column_gap / 2) // (
-                        layout.column_width + layout.column_gap
-                    )
+                    along, across = _in_reading_frame(document, *glyph.origin)
+                    column = (along + layout.column_gap / 2) // layout.column_pitch
                     column = 0 if colour == title else min(max(column, 0), layout.columns - 1)
-                    drawn[colour].append(_Spot(sheet, int(column), across, along))
+                    drawn[colour].append(_GlyphPosition(page, int(column), across, along))
     return drawn
 
 
@@ -84,7 +81,7 @@ def _inked_glyphs(text: TextObject, space_widths: set[float]) -> list[GlyphObjec
     ]
 
 
-def _bare(font_name: str) -> str:
+def _bare_name(font_name: str) -> str:
     return re.sub(r"^[A-Z]{6}\+|[\W_]", "", font_name).lower()
 
 
@@ -93,38 +90,40 @@ def _colour(values: tuple[float, ...]) -> Colour:
     return red, green, blue
 
 
-def _in_reading_frame(page: Page, x: float, y: float) -> tuple[float, float]:
-    """Distances from the margins: along the line, and from line to line."""
-    width, margin = page.layout.paper[0], page.layout.margin
-    if page.layout.vertical:
+def _in_reading_frame(document: ComposedDocument, x: float, y: float) -> tuple[float, float]:
+    """Return a point's distances from the margins: along the line, and from line to line."""
+    width, margin = document.layout.paper[0], document.layout.margin
+    if document.layout.vertical:
         return y - margin, width - x - margin
-    return (width - x if page.right_to_left else x) - margin, y - margin
+    return (width - x if document.right_to_left else x) - margin, y - margin
 
 
-def _check_complete(page: Page, passage: Passage, spots: list[_Spot]) -> None:
-    layout = page.layout
-    expected = sum(run.face.inked_glyphs(run.text) for run in passage.runs)
-    if len(spots) < expected - expected // _GLYPHS_PER_SURPRISE:
+def _check_complete(
+    document: ComposedDocument, passage: Passage, positions: list[_GlyphPosition]
+) -> None:
+    layout = document.layout
+    expected = sum(span.face.inked_glyphs(span.text) for span in passage.spans)
+    if (drawn := len(positions)) < expected - expected // _GLYPHS_PER_LIGATURE:
         raise FixtureError(
-            f"text is clipped: {len(spots)} of {expected} glyphs of {_quote(passage)} were drawn"
+            f"text is clipped: {drawn} of {expected} glyphs of {_quote(passage)} were drawn"
         )
-    width = layout.line_space if passage is page.title_across else layout.column_width
+    width = layout.line_space if passage is document.title_across else layout.column_width
     overhang = _OVERHANG * passage.size
-    for spot in spots:
-        inside = spot.along - spot.column * (layout.column_width + layout.column_gap)
+    for position in positions:
+        inside = position.along - position.column * layout.column_pitch
         if not (
             -overhang <= inside <= width + overhang
-            and -overhang <= spot.across <= layout.column_depth + overhang
+            and -overhang <= position.across <= layout.column_depth + overhang
         ):
             raise FixtureError(f"text is clipped: {_quote(passage)} runs out of its column")
 
 
 def _check_not_clipped(pdf: bytes) -> None:
-    with pypdfium2.PdfDocument(pdf) as document:
-        for number, sheet in enumerate(document, 1):
-            for text in sheet.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+    with pypdfium2.PdfDocument(pdf) as opened:
+        for number, page in enumerate(opened, 1):
+            for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
                 left, bottom, right, top = text.get_bounds()
-                for box in [sheet.get_bbox(), *_clip_boxes(text)]:
+                for box in [page.get_bbox(), *_clip_boxes(text)]:
                     cut = max(box[0] - left, box[1] - bottom, right - box[2], top - box[3])
                     if cut > _CLIP_TOLERANCE and left < right and bottom < top:
                         raise FixtureError(f"text is clipped by {cut:.0f} pt on page {number}")
@@ -142,15 +141,19 @@ def _clip_boxes(text: pypdfium2.PdfObject) -> Iterator[tuple[float, float, float
         yield min(xs), min(ys), max(xs), max(ys)
 
 
-def _check_order(page: Page, spots: dict[int, list[_Spot]]) -> None:
-    lines = [[each for each in line if spots[each.ink]] for line in page.reading_order()]
+def _check_order(document: ComposedDocument, positions: dict[Colour, list[_GlyphPosition]]) -> None:
+    lines = [
+        [passage for passage in line if positions[passage.colour]]
+        for line in document.reading_order()
+    ]
     for above, below in pairwise(filter(None, lines)):
         # A merged cell may reach further down, so a row ends with its shortest cell.
-        end = min(max(spots[passage.ink]) for passage in above)
-        if min(min(spots[passage.ink]) for passage in below) <= end:
+        end = min(max(positions[passage.colour]) for passage in above)
+        if min(min(positions[passage.colour]) for passage in below) <= end:
             raise _out_of_order(above[0], below[0])
     for first, second in (pair for line in lines for pair in pairwise(line)):
-        if max(s.along for s in spots[first.ink]) >= min(s.along for s in spots[second.ink]):
+        end_of_first = max(position.along for position in positions[first.colour])
+        if end_of_first >= min(position.along for position in positions[second.colour]):
             raise _out_of_order(first, second)
 
 

@@ -1,42 +1,44 @@
-"""What a seed changes. Seed 0 changes nothing."""
+"""Varying texts, layouts and fonts by a seed. Seed 0 changes nothing."""
 
 import re
 import unicodedata
 from dataclasses import replace
 from random import Random
 
+from pdfgauge.model.document import Block
 from pdfgauge_generators.layouts import Layout
-from pdfgauge_generators.source import Grid, Prose, Source
+from pdfgauge_generators.source_text import SourceText
 
-_ENOUGH_PARAGRAPHS = 5
+_MIN_PARAGRAPHS_TO_DROP_ONE = 5
 _YEARS = range(1900, 2100)
 # A number keeps to its range, so that a month stays a month and a day a day.
 _RANGES = (range(1), range(1, 10), range(10, 13), range(13, 24), range(24, 32), range(32, 60))
 
 
-def vary_text(source: Source, seed: int) -> Source:
-    """Other numbers, and the paragraphs in another order, less one where there are enough."""
+def vary_text(source: SourceText, seed: int) -> SourceText:
+    """Change the numbers, shuffle the paragraphs, and drop one of them if there are enough."""
     if not seed:
         return source
     random = Random(f"{seed} text {source.name}")
-    paragraphs = [block for block in source.blocks if _is_paragraph(block)]
+    paragraphs = [block for block in source.blocks if block.role == "paragraph"]
     random.shuffle(paragraphs)
-    if len(paragraphs) >= _ENOUGH_PARAGRAPHS:
+    if len(paragraphs) >= _MIN_PARAGRAPHS_TO_DROP_ONE:
         # Some layouts need the notes.
         paragraphs.remove(min(paragraphs, key=_has_note))
     blocks = [
-        paragraphs.pop() if _is_paragraph(block) else block
+        paragraphs.pop() if block.role == "paragraph" else block
         for block in source.blocks
-        if paragraphs or not _is_paragraph(block)
+        if paragraphs or block.role != "paragraph"
     ]
     return replace(source, blocks=tuple(blocks)).rewritten(
-        lambda text: re.sub(r"\d+", lambda number: _another(number[0], random), text)
+        lambda text: re.sub(r"\d+", lambda number: _other_number(number[0], random), text)
     )
 
 
 def vary_layout(layout: Layout, seed: int, text: str) -> Layout:
     if not seed:
         return layout
+    # The layout's repr is part of the seed, so renaming a field changes every seeded corpus.
     random = Random(f"{seed} layout {text} {layout}")
     return replace(
         layout,
@@ -51,26 +53,22 @@ def default_font(fonts: tuple[str, ...], seed: int, text: str) -> str:
     return Random(f"{seed} font {text}").choice(fonts) if seed else fonts[0]
 
 
-def _is_paragraph(block: Prose | Grid) -> bool:
-    return isinstance(block, Prose) and not (block.level or block.marker)
+def _has_note(block: Block) -> bool:
+    return any(span.note for span in block.spans)
 
 
-def _has_note(block: Prose | Grid) -> bool:
-    return isinstance(block, Prose) and any(span.note for span in block.spans)
-
-
-def _another(digits: str, random: Random) -> str:
-    """A number of the same length, in the same digits."""
+def _other_number(digits: str, random: Random) -> str:
+    """Return another number of the same length, written in the same script's digits."""
     if len(digits) > 4:
-        return _another(digits[:3], random) + _another(digits[3:], random)
+        return _other_number(digits[:3], random) + _other_number(digits[3:], random)
     value = int(digits)
     if value in _YEARS:
         choices = range(value - 9, value + 1)
     else:
         length = len(str(value))
         choices = next(
-            (each for each in _RANGES if value in each), range(10 ** (length - 1), 10**length)
+            (usual for usual in _RANGES if value in usual), range(10 ** (length - 1), 10**length)
         )
     zero = ord(digits[0]) - unicodedata.digit(digits[0])
-    chosen = random.choice([each for each in choices if each != value] or choices)
+    chosen = random.choice([other for other in choices if other != value] or choices)
     return "".join(chr(zero + int(digit)) for digit in f"{chosen:0{len(digits)}}")

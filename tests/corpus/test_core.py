@@ -9,12 +9,12 @@ import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.corpus.manifest import generated_files
 from pdfgauge_generators.direct.encodings import ENCODINGS
-from pdfgauge_generators.finishing import LOCKS
 from pdfgauge_generators.layouts import LAYOUTS
 from pdfgauge_generators.planning import plan_suite
+from pdfgauge_generators.postprocessing import LOCKS
 from pdfgauge_generators.producers.registry import PRODUCERS
-from pdfgauge_generators.reading import built_in_texts
-from pdfgauge_generators.scanning import SCANS
+from pdfgauge_generators.scans import SCANS
+from pdfgauge_generators.source_reader import built_in_texts
 
 FILES = {path for path in (BUILT_IN / "core").rglob("*") if path.is_file()}
 
@@ -24,8 +24,11 @@ def test_every_file_has_its_hash():
 
 
 def test_it_is_what_the_suite_and_the_texts_give_today():
-    planned = {each.name: (each.page.truth(1).text, each.tags) for each in plan_suite("core")}
-    assert {each.name: (each.truth.text, each.tags) for each in core()} == planned
+    planned = {
+        fixture.name: (fixture.document.truth(1).text, fixture.tags)
+        for fixture in plan_suite("core")
+    }
+    assert {document.name: (document.truth.text, document.tags) for document in core()} == planned
 
 
 def test_its_size():
@@ -41,14 +44,15 @@ def test_every_factor_has_a_fixture():
         "layout": LAYOUTS,
         "encoding": [*ENCODINGS, *LOCKS],
     }.items():
-        assert set(values) <= {each.tags[tag] for each in core()}, tag
-    assert set(SCANS) <= {each.tags["scan"] for each in (*core(), *plan_suite("scans"))}
+        assert set(values) <= {document.tags[tag] for document in core()}, tag
+    assert set(SCANS) <= {fixture.tags["scan"] for fixture in (*core(), *plan_suite("scans"))}
 
 
 def test_no_script_or_producer_decides_the_ranking():
     for tag in ("script", "producer"):
-        assert max(Counter(each.tags[tag] for each in core()).values()) < len(core()) / 3
-    texts = Counter(script for _, script in {(d.tags["text"], d.tags["script"]) for d in core()})
+        assert max(Counter(document.tags[tag] for document in core()).values()) < len(core()) / 3
+    scripts = {document.tags["text"]: document.tags["script"] for document in core()}
+    texts = Counter(scripts.values())
     assert min(texts["arabic"], texts["japanese"], texts["latin"]) >= 8
     assert texts.total() >= 40
 
@@ -58,7 +62,7 @@ def characters(text):
 
 
 def test_some_backend_finds_the_characters_of_every_truth(tmp_path):
-    truths = {each.name: characters(each.truth.text) for each in core()}
+    truths = {document.name: characters(document.truth.text) for document in core()}
     for number, (backends, only) in enumerate(
         [
             (TEXT_BACKENDS, {"kind": "text"}),
@@ -68,5 +72,8 @@ def test_some_backend_finds_the_characters_of_every_truth(tmp_path):
     ):
         run = pdfgauge.run(backends=backends, only=only, output=tmp_path / str(number))
         for name in run.scores.document.unique():
-            found = max((truths[name] & characters(run.output(name, b))).total() for b in backends)
+            found = max(
+                (truths[name] & characters(run.output(name, backend))).total()
+                for backend in backends
+            )
             assert found >= 0.95 * truths[name].total(), name

@@ -5,7 +5,7 @@ import pytest
 from pdfgauge.corpus.truth import OptionalPart
 from pdfgauge.errors import InputError
 from pdfgauge_generators.planning import plan_suite
-from pdfgauge_generators.reading import MAX_CHARACTERS
+from pdfgauge_generators.source_reader import MAX_CHARACTERS
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def test_factors_are_crossed_and_what_cannot_be_made_is_skipped(plan):
         '[[set]]\ntexts = ["ja-ferry-*", "AR-invoice"]\n'
         'producers = ["chromium", "typst"]\nlayouts = ["one-column", "vertical"]'
     )
-    assert [(f.tags["script"], f.producer, f.tags["layout"]) for f in fixtures] == [
+    assert [
+        (fixture.tags["script"], fixture.producer, fixture.tags["layout"]) for fixture in fixtures
+    ] == [
         ("japanese", "chromium", "one-column"),
         ("japanese", "typst", "one-column"),
         ("japanese", "chromium", "vertical"),
@@ -56,7 +58,7 @@ def test_the_truth_is_what_a_reader_of_the_markdown_sees(plan):
         "![picture](x.png)\n\n3. Moor\n   - gently\n\n"
         "| Day | Low | High |\n|-|-|-|\n| Mon | 1 | |\n| ^^ | All | << |\n\n[^a]: By an hour.\n"
     )
-    truth = plan(markdown, "tides.md")[0].page.truth(1)
+    truth = plan(markdown, "tides.md")[0].document.truth(1)
     assert truth.text == (
         "Tides\nThe high tide is <b>late.\nMoor\ngently\nDay\tLow\tHigh\nMon\t1\nAll\nBy an hour.\n"
     )
@@ -80,19 +82,19 @@ def test_a_text_that_cannot_be_set_is_refused(plan, content, message):
 
 def test_symbols_and_foreign_words_get_a_font_and_only_producers_that_can_set_them(plan):
     fixtures = plan("Boats go → 東京 ✓ and on to the old port of חיפה again", "mixed.txt")
-    assert {each.producer for each in fixtures} == {"chromium", "libreoffice", "typst"}
-    assert len(fixtures[0].page.fonts.families) == 4
+    assert {fixture.producer for fixture in fixtures} == {"chromium", "libreoffice", "typst"}
+    assert len(fixtures[0].document.fonts.families) == 4
 
 
 def test_a_seed_varies_paragraphs_numbers_sizes_and_fonts(plan):
-    def pages(seed):
-        return [each.page for each in plan('[[set]]\ntexts = "ar-*"', seed=seed)]
+    def documents(seed):
+        return [fixture.document for fixture in plan('[[set]]\ntexts = "ar-*"', seed=seed)]
 
-    assert pages(1) == pages(1) != pages(2)
-    for plain, varied in zip(pages(0), pages(1), strict=True):
+    assert documents(1) == documents(1) != documents(2)
+    for plain, varied in zip(documents(0), documents(1), strict=True):
         before, after = plain.truth(1).text, varied.truth(1).text
         assert re.sub(r"\d", "", before) != re.sub(r"\d", "", after)
         assert set(re.findall(r"\d+", after)) - set(re.findall(r"\d+", before))
         assert plain.layout.font_size != varied.layout.font_size
-    assert len({page.fonts for page in pages(1)}) > 1
-    assert len({page.layout.margin for page in pages(1)}) > 1
+    assert len({document.fonts for document in documents(1)}) > 1
+    assert len({document.layout.margin for document in documents(1)}) > 1

@@ -62,9 +62,13 @@ def test_a_users_text_is_rendered_in_their_font(pdfgauge_command, tmp_path):
     done = pdfgauge_command("generate", "Mine.MD", "-o", "out", "--font", font)
     assert done.returncode == 0, done.err
     documents = load_corpus(tmp_path / "out").documents
-    assert {(each.tags["font"], each.tags["language"]) for each in documents} == {("Amiri", "ar")}
-    assert len({(each.tags["producer"], each.tags["layout"]) for each in documents}) == 16
-    assert {each.truth.text for each in documents} == {text[2:].replace("\n\n", "\n")}
+    assert {(document.tags["font"], document.tags["language"]) for document in documents} == {
+        ("Amiri", "ar")
+    }
+    assert (
+        len({(document.tags["producer"], document.tags["layout"]) for document in documents}) == 16
+    )
+    assert {document.truth.text for document in documents} == {text[2:].replace("\n\n", "\n")}
 
 
 def test_every_encoding_draws_a_page_that_ocr_can_read(tmp_path):
@@ -76,8 +80,10 @@ def test_every_encoding_draws_a_page_that_ocr_can_read(tmp_path):
     run = pdfgauge.run(tmp_path / "corpus", ["tesseract", "pdftotext"], output=tmp_path / "run")
     cer = run.scores.pivot(index="document", columns="backend", values="cer")
     assert cer.tesseract.max() == 0
-    unrecoverable = [each.name for each in run.record.documents if each.tags["kind"] != "text"]
-    assert len(unrecoverable) == sum(not each.is_recoverable for each in ENCODINGS.values())
+    unrecoverable = [
+        document.name for document in run.record.documents if document.tags["kind"] != "text"
+    ]
+    assert len(unrecoverable) == sum(not encoding.is_recoverable for encoding in ENCODINGS.values())
     assert list(cer.index[cer.pdftotext > 0]) == unrecoverable
 
 

@@ -18,8 +18,8 @@ TABLE = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
 
 
 def finish_with(style, name, folder):
-    (fixture,) = (each for each in plan_suite("core") if each.name == name)
-    (pdf,) = print_to_pdf([f"{html(fixture.page)}<style>{style}</style>"], {})
+    (fixture,) = (fixture for fixture in plan_suite("core") if fixture.name == name)
+    (pdf,) = print_to_pdf([f"{html(fixture.document)}<style>{style}</style>"], {})
     (folder / "page.pdf").write_bytes(pdf)
     finish(replace(fixture, name="page"), folder)
 

@@ -9,6 +9,7 @@ from fontTools.encodings.StandardEncoding import StandardEncoding
 from pikepdf import Dictionary, Name, Object
 from playa.cmapdb import get_cmap
 
+from pdfgauge_generators.composed_document import ComposedDocument
 from pdfgauge_generators.direct.font_objects import (
     Embedding,
     PdfFont,
@@ -17,8 +18,7 @@ from pdfgauge_generators.direct.font_objects import (
     simple_font,
     type3_font,
 )
-from pdfgauge_generators.direct.outlines import LIGATURES, has_ligature
-from pdfgauge_generators.page import Page
+from pdfgauge_generators.direct.font_programs import LIGATURES, has_ligature
 
 
 @dataclass(frozen=True)
@@ -61,26 +61,29 @@ _MAC_EXPERT = {"ff": 0o126, "fi": 0o127, "fl": 0o130, "ffi": 0o131, "ffl": 0o132
 @dataclass(frozen=True)
 class Encoding:
     embed: Callable[[Embedding], list[PdfFont]]
-    # Why it cannot hold a page's characters, or None if it can.
-    objection: Callable[[Page, set[str]], str | None] = lambda page, characters: None
+    # Returns why it cannot encode a document's characters, or None if it can.
+    refusal: Callable[[ComposedDocument, set[str]], str | None] = lambda document, characters: None
     ligatures: tuple[str, ...] = tuple(LIGATURES)
-    # Whether each ligature is wrapped in a span that says its letters.
+    # Whether each ligature is wrapped in marked content whose ActualText has its letters.
     actual_text: bool = False
     is_recoverable: bool = True
 
 
-def _mode(vertical: bool) -> str:
+def _writing_mode(vertical: bool) -> str:
     return "V" if vertical else "H"
 
 
-def _numbered(font: Embedding, meanings: Callable[[list[str]], list[str]] | None) -> list[PdfFont]:
+def _embed_identity(
+    font: Embedding, meanings: Callable[[list[str]], list[str]] | None
+) -> list[PdfFont]:
+    """Embed with an Identity CMap, and a ToUnicode map of what `meanings` makes of the texts."""
     cids = range(1, len(font.glyphs) + 1)
     codes = [cid.to_bytes(2) for cid in cids]
     to_unicode = None
     if meanings:
         pairs = zip(codes, meanings([glyph.text for glyph in font.glyphs]), strict=True)
         to_unicode = {code: text for code, text in pairs if text}
-    cmap = f"Identity-{_mode(font.vertical)}"
+    cmap = f"Identity-{_writing_mode(font.vertical)}"
     return [composite_font(font, cmap, ("Identity", 0), codes, cids, to_unicode)]
 
 
@@ -89,7 +92,7 @@ def _without_ligatures(texts: list[str]) -> list[str]:
 
 
 def _unrelated(texts: list[str]) -> list[str]:
-    """Accented letters and signs, as where a legacy font's codes were taken for Unicode."""
+    """Return accented letters and signs, as if a legacy font's codes were taken for Unicode."""
     return [text if text == " " else chr(0xC0 + number) for number, text in enumerate(texts)]
 
 
@@ -102,32 +105,39 @@ def _permuted(texts: list[str]) -> list[str]:
 def _lookup(
     collection: _Collection, text: str, legacy: bool, vertical: bool
 ) -> tuple[str, bytes, int]:
-    """The CMap, the code and the CID of a character. CID 0 is the missing glyph."""
-    cmap = f"{collection.legacy_cmap if legacy else collection.unicode_cmap}-{_mode(vertical)}"
+    """Return the CMap, the code and the CID of a character. CID 0 is the missing glyph."""
+    cmap = (
+        f"{collection.legacy_cmap if legacy else collection.unicode_cmap}-{_writing_mode(vertical)}"
+    )
     code = text.encode(collection.codec if legacy else "utf-16-be", "ignore")
     return cmap, code, next((cid for _, cid in get_cmap(cmap).decode(code)), 0)
 
 
-def _collected(font: Embedding, *, legacy: bool, identity: bool) -> list[PdfFont]:
+def _embed_in_collection(font: Embedding, *, legacy: bool, identity: bool) -> list[PdfFont]:
     collection = _COLLECTIONS[font.language]
-    found = [_lookup(collection, each.text, legacy, font.vertical) for each in font.glyphs]
-    cmap = f"Identity-{_mode(font.vertical)}" if identity else found[0][0]
+    found = [_lookup(collection, glyph.text, legacy, font.vertical) for glyph in font.glyphs]
+    cmap = f"Identity-{_writing_mode(font.vertical)}" if identity else found[0][0]
     codes = [cid.to_bytes(2) if identity else code for _, code, cid in found]
     cids = [cid for _, _, cid in found]
     return [composite_font(font, cmap, (collection.ordering, collection.supplement), codes, cids)]
 
 
 def _adobe(*, legacy: bool = False, identity: bool = False) -> Encoding:
-    def objection(page: Page, characters: set[str]) -> str | None:
-        if not (collection := _COLLECTIONS.get(page.language)):
+    def refusal(document: ComposedDocument, characters: set[str]) -> str | None:
+        if not (collection := _COLLECTIONS.get(document.language)):
             return f"Adobe's character collections are for {', '.join(_COLLECTIONS)}"
-        vertical = page.layout.vertical
-        return _lacks({c for c in characters if not _lookup(collection, c, legacy, vertical)[2]})
+        vertical = document.layout.vertical
+        cids = {char: _lookup(collection, char, legacy, vertical)[2] for char in characters}
+        return _lacks({char for char, cid in cids.items() if not cid})
 
-    return Encoding(partial(_collected, legacy=legacy, identity=identity), objection, ligatures=())
+    return Encoding(
+        partial(_embed_in_collection, legacy=legacy, identity=identity),
+        refusal,
+        ligatures=(),
+    )
 
 
-def _coded(font: Embedding, codes: dict[str, int], name: str | None) -> list[PdfFont]:
+def _embed_simple(font: Embedding, codes: dict[str, int], name: str | None) -> list[PdfFont]:
     glyphs = [glyph for glyph in font.glyphs if glyph.text in codes]
     if not glyphs:
         return []
@@ -142,13 +152,13 @@ def _coded(font: Embedding, codes: dict[str, int], name: str | None) -> list[Pdf
 def _single_byte(*parts: tuple[dict[str, int], str | None]) -> Encoding:
     known = {text for codes, _ in parts for text in codes}
     return Encoding(
-        lambda font: [each for codes, name in parts for each in _coded(font, codes, name)],
-        lambda page, characters: _lacks(characters - known),
-        ligatures=tuple(each for each in LIGATURES if each in known),
+        lambda font: [part for codes, name in parts for part in _embed_simple(font, codes, name)],
+        lambda document, characters: _lacks(characters - known),
+        ligatures=tuple(letters for letters in LIGATURES if letters in known),
     )
 
 
-def _by_glyph_name(font: Embedding) -> list[PdfFont]:
+def _embed_by_glyph_name(font: Embedding) -> list[PdfFont]:
     return [simple_font(font, range(1, len(font.glyphs) + 1), differences(font.glyphs))]
 
 
@@ -156,27 +166,27 @@ def _lacks(characters: set[str]) -> str | None:
     return f"the encoding lacks {min(characters)}" if characters else None
 
 
-def _needs_few_glyphs(page: Page, characters: set[str]) -> str | None:
-    fits = len(characters) + len(LIGATURES) < 256 and page.fonts.script == "latin"
+def _needs_few_glyphs(document: ComposedDocument, characters: set[str]) -> str | None:
+    fits = len(characters) + len(LIGATURES) < 256 and document.fonts.script == "latin"
     return None if fits else "the encoding is for Latin text with fewer than 250 characters"
 
 
-def _needs_astral(page: Page, characters: set[str]) -> str | None:
+def _needs_astral(document: ComposedDocument, characters: set[str]) -> str | None:
     return None if max(characters) > "\uffff" else "the text has no character beyond the BMP"
 
 
-def _needs_ligatures(page: Page, characters: set[str]) -> str | None:
-    has_one = "fi" in page.text() and has_ligature(page.fonts.main.regular, "fi")
+def _needs_ligatures(document: ComposedDocument, characters: set[str]) -> str | None:
+    has_one = "fi" in document.text() and has_ligature(document.fonts.main.regular, "fi")
     return None if has_one else "the text and its font have no fi ligature"
 
 
 _EXPERT = _single_byte((_WIN_ANSI, "WinAnsiEncoding"), (_MAC_EXPERT, "MacExpertEncoding"))
 
 ENCODINGS = {
-    "to-unicode": Encoding(partial(_numbered, meanings=list)),
-    "beyond-bmp": Encoding(partial(_numbered, meanings=list), _needs_astral),
+    "to-unicode": Encoding(partial(_embed_identity, meanings=list)),
+    "beyond-bmp": Encoding(partial(_embed_identity, meanings=list), _needs_astral),
     "actual-text": Encoding(
-        partial(_numbered, meanings=_without_ligatures), _needs_ligatures, actual_text=True
+        partial(_embed_identity, meanings=_without_ligatures), _needs_ligatures, actual_text=True
     ),
     "adobe-identity": _adobe(identity=True),
     "unicode-cmap": _adobe(),
@@ -186,13 +196,16 @@ ENCODINGS = {
     "standard": _single_byte((_STANDARD, None)),
     # An expert font has no plain letters: it supplies the ligatures beside a text font.
     "mac-expert": replace(
-        _EXPERT, objection=lambda *found: _EXPERT.objection(*found) or _needs_ligatures(*found)
+        _EXPERT,
+        refusal=lambda *found: _EXPERT.refusal(*found) or _needs_ligatures(*found),
     ),
-    "differences": Encoding(_by_glyph_name, _needs_few_glyphs),
+    "differences": Encoding(_embed_by_glyph_name, _needs_few_glyphs),
     "type-3": Encoding(lambda font: [type3_font(font)], _needs_few_glyphs),
-    "no-to-unicode": Encoding(partial(_numbered, meanings=None), is_recoverable=False),
-    "wrong-to-unicode": Encoding(partial(_numbered, meanings=_unrelated), is_recoverable=False),
+    "no-to-unicode": Encoding(partial(_embed_identity, meanings=None), is_recoverable=False),
+    "wrong-to-unicode": Encoding(
+        partial(_embed_identity, meanings=_unrelated), is_recoverable=False
+    ),
     "permuted-to-unicode": Encoding(
-        partial(_numbered, meanings=_permuted), ligatures=(), is_recoverable=False
+        partial(_embed_identity, meanings=_permuted), ligatures=(), is_recoverable=False
     ),
 }

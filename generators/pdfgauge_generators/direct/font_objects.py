@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fontTools.pens.basePen import decomposeQuadraticSegment
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
 
-from pdfgauge_generators.direct.outlines import ASCENT, DESCENT, Glyph, truetype, type1c
+from pdfgauge_generators.direct.font_programs import ASCENT, DESCENT, GlyphOutline, truetype, type1c
 from pdfgauge_generators.fonts import Face
 
 _BOX = [-200, -300, 1200, 1000]
@@ -26,7 +26,7 @@ class Embedding:
 
     pdf: Pdf
     face: Face
-    glyphs: Sequence[Glyph]
+    glyphs: Sequence[GlyphOutline]
     language: str
     vertical: bool
 
@@ -52,7 +52,7 @@ class Embedding:
 
 
 def simple_font(font: Embedding, codes: Sequence[int], encoding: Object | None) -> PdfFont:
-    """Without an encoding, the font's own applies, which is StandardEncoding."""
+    """Return a Type 1 font. Without an encoding its own applies, which is StandardEncoding."""
     program = font.pdf.make_stream(type1c(font.face, font.glyphs), Subtype=Name.Type1C)
     dictionary = Dictionary(
         Subtype=Name.Type1,
@@ -64,18 +64,19 @@ def simple_font(font: Embedding, codes: Sequence[int], encoding: Object | None) 
     return _with_single_bytes(font, dictionary, codes)
 
 
-def differences(glyphs: Sequence[Glyph]) -> Object:
-    """An encoding that numbers the glyphs from 1, so that only their names tell what they are."""
-    return Dictionary(Type=Name.Encoding, Differences=[1, *(Name(f"/{g.name}") for g in glyphs)])
+def differences(glyphs: Sequence[GlyphOutline]) -> Object:
+    """Return an encoding that numbers the glyphs from 1, so that only their names identify them."""
+    names = [Name(f"/{glyph.name}") for glyph in glyphs]
+    return Dictionary(Type=Name.Encoding, Differences=[1, *names])
 
 
 def type3_font(font: Embedding) -> PdfFont:
-    procedures = {f"/{each.name}": font.pdf.make_stream(_procedure(each)) for each in font.glyphs}
+    streams = {f"/{glyph.name}": font.pdf.make_stream(_procedure(glyph)) for glyph in font.glyphs}
     dictionary = Dictionary(
         Subtype=Name.Type3,
         FontBBox=_BOX,
         FontMatrix=[0.001, 0, 0, 0.001, 0, 0],
-        CharProcs=Dictionary(procedures),
+        CharProcs=Dictionary(streams),
         Encoding=differences(font.glyphs),
         FontDescriptor=font.descriptor(_NONSYMBOLIC),
     )
@@ -123,14 +124,14 @@ def composite_font(
 
 def _with_single_bytes(font: Embedding, dictionary: Dictionary, codes: Sequence[int]) -> PdfFont:
     glyphs = dict(zip(codes, font.glyphs, strict=True))
-    span = range(min(codes), max(codes) + 1)
-    dictionary.Type, dictionary.FirstChar, dictionary.LastChar = Name.Font, span[0], span[-1]
-    dictionary.Widths = [glyphs[code].width if code in glyphs else 0 for code in span]
+    used = range(min(codes), max(codes) + 1)
+    dictionary.Type, dictionary.FirstChar, dictionary.LastChar = Name.Font, used[0], used[-1]
+    dictionary.Widths = [glyphs[code].width if code in glyphs else 0 for code in used]
     by_text = {glyph.text: bytes([code]) for code, glyph in glyphs.items()}
     return PdfFont(font.pdf.make_indirect(dictionary), by_text)
 
 
-def _procedure(glyph: Glyph) -> bytes:
+def _procedure(glyph: GlyphOutline) -> bytes:
     steps = [f"{glyph.width} 0 {' '.join(map(str, _BOX))} d1"]
     here = (0.0, 0.0)
     for operation, points in glyph.outline.value:
@@ -145,7 +146,7 @@ def _procedure(glyph: Glyph) -> bytes:
         elif points:
             steps.append(_step(points, {"moveTo": "m", "lineTo": "l", "curveTo": "c"}[operation]))
             here = points[-1]
-    return "\n".join(steps + ["f"] * (len(steps) > 1)).encode()
+    return "\n".join([*steps, "f"] if len(steps) > 1 else steps).encode()
 
 
 def _step(points: Sequence[Sequence[float]], operator: str) -> str:

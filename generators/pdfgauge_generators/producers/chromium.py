@@ -1,4 +1,4 @@
-"""HTML and CSS, printed by Chromium."""
+"""The producer that writes HTML and CSS, and has Chromium print them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,19 +7,17 @@ from pathlib import Path
 
 from pdfgauge.external.chromium import print_to_pdf
 from pdfgauge.external.programs import version_of
-from pdfgauge_generators.fixture import Fixture, Producer
-from pdfgauge_generators.page import (
+from pdfgauge_generators.composed_document import (
     BLOCK_GAP,
     CELL_PADDING,
     LIST_INDENT,
-    Block,
-    Page,
+    ComposedDocument,
+    ComposedTable,
     Passage,
-    Run,
-    Table,
-    hex_colour,
+    StyledSpan,
 )
-from pdfgauge_generators.producers.common import direct_drawing_only, font_environment, hyphenated
+from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.producers.producer import Producer, font_environment
 
 # In points: room for a glyph that sticks out of its line's end.
 _OVERHANG = 9
@@ -27,31 +25,32 @@ _SHORT_NUMBER = re.compile(r"(?<![0-9A-Za-z.,:&#])[0-9]{1,2}(?![0-9A-Za-z.,:])")
 
 
 def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    return print_to_pdf((html(each.page) for each in fixtures), font_environment(fixtures, folder))
+    pages = (html(fixture.document) for fixture in fixtures)
+    return print_to_pdf(pages, font_environment(fixtures, folder))
 
 
-def html(page: Page) -> str:
-    height = page.layout.figure_height
+def html(document: ComposedDocument) -> str:
+    height = document.layout.figure_height
     figure = f'<div style="height:{height}pt;background:#ddd"></div>' if height else ""
-    title = _passage(page, page.title_across) if page.title_across else ""
+    title = _passage(document, document.title_across) if document.title_across else ""
     notes = "".join(
-        _passage(page, note, f"<sup>{number}</sup> ")
-        for number, note in enumerate(page.footnotes, 1)
+        _passage(document, note, f"<sup>{number}</sup> ")
+        for number, note in enumerate(document.footnotes, 1)
     )
     return (
-        f'<!doctype html><html lang="{escape(page.language)}" '
-        f'dir="{"rtl" if page.right_to_left else "ltr"}"><meta charset="utf-8">'
-        f"<style>{_style(page)}</style><body>{title}"
-        f"<main>{figure}{''.join(_block(page, block) for block in page.blocks)}</main>"
+        f'<!doctype html><html lang="{escape(document.language)}" '
+        f'dir="{"rtl" if document.right_to_left else "ltr"}"><meta charset="utf-8">'
+        f"<style>{_style(document)}</style><body>{title}"
+        f"<main>{figure}{''.join(_block(document, block) for block in document.blocks)}</main>"
         f"{notes and f'<footer>{notes}</footer>'}"
     )
 
 
-def _style(page: Page) -> str:
-    layout = page.layout
-    families = ",".join(_css_string(family.regular.family) for family in page.fonts.families)
+def _style(document: ComposedDocument) -> str:
+    layout = document.layout
+    families = ",".join(_css_string(family.regular.family) for family in document.fonts.families)
     furniture = ""
-    if head := page.running_head:
+    if head := document.running_head:
         font = f"font:{head.size}pt {families}"
         furniture = (
             f"@top-center{{content:{_css_string(head.text)};{font}}}"
@@ -62,7 +61,7 @@ def _style(page: Page) -> str:
     margin = " ".join(reversed(margins) if layout.vertical else margins)
     return f"""
         @page{{size:{layout.paper[0]}pt {layout.paper[1]}pt;margin:{margin};{furniture}}}
-        html{{font:{layout.font_size}pt/{page.line_height} {families};
+        html{{font:{layout.font_size}pt/{document.line_height} {families};
             font-synthesis:none;{"writing-mode:vertical-rl" if layout.vertical else ""}}}
         /* Chromium cuts off what reaches into the page's margin. */
         body{{margin:0;padding-block:0.6em 0.3em;padding-inline:{_OVERHANG}pt;
@@ -85,16 +84,17 @@ def _css_string(text: str) -> str:
     return '"' + "".join(f"\\{ord(character):06x}" for character in text) + '"'
 
 
-def _block(page: Page, block: Block) -> str:
-    return _table(page, block) if isinstance(block, Table) else _passage(page, block)
+def _block(document: ComposedDocument, block: Passage | ComposedTable) -> str:
+    return _passage(document, block) if isinstance(block, Passage) else _table(document, block)
 
 
-def _table(page: Page, table: Table) -> str:
+def _table(document: ComposedDocument, table: ComposedTable) -> str:
     columns = "".join(f'<col style="width:{width:.2f}pt">' for width in table.widths)
     rows = "".join(
         "<tr>"
         + "".join(
-            f'<td colspan="{cell.columns}" rowspan="{cell.rows}">{_passage(page, cell.passage)}'
+            f'<td colspan="{cell.column_span}" rowspan="{cell.row_span}">'
+            + _passage(document, cell.passage)
             for cell in row
         )
         for row in table.rows
@@ -102,31 +102,31 @@ def _table(page: Page, table: Table) -> str:
     return f'<table style="width:{sum(table.widths):.2f}pt">{columns}{rows}</table>'
 
 
-def _passage(page: Page, passage: Passage, before: str = "") -> str:
-    style = f"color:#{hex_colour(passage.ink)};font-size:{passage.size}pt"
-    if any(run.face.is_bold for run in passage.runs):
+def _passage(document: ComposedDocument, passage: Passage, before: str = "") -> str:
+    style = f"color:#{passage.hex_colour};font-size:{passage.size}pt"
+    if any(span.face.is_bold for span in passage.spans):
         style += ";font-weight:bold"
     if passage.is_justified:
         style += ";text-align:justify"
-    if passage is page.title_across:
+    if passage is document.title_across:
         style += ";text-align:center"
-    if passage.runs_the_other_way:
-        style += f";direction:{'ltr' if page.right_to_left else 'rtl'}"
-    if passage.is_heading:
+    if passage.has_opposite_direction:
+        style += f";direction:{'ltr' if document.right_to_left else 'rtl'}"
+    if passage.role == "heading":
         style += ";break-after:avoid"
-    if marker := "".join(run.text for run in passage.marker):
-        before = f'<span class="marker">{escape(marker)}</span>'
-    runs = "".join(_run(page, passage, run) for run in passage.runs)
-    return f'<p class="{marker and "item"}" style="{style}">{before}{runs}</p>'
+    if passage.marker:
+        before = f'<span class="marker">{escape(passage.marker)}</span>'
+    spans = "".join(_span(document, passage, span) for span in passage.spans)
+    return f'<p class="{"item" if passage.marker else ""}" style="{style}">{before}{spans}</p>'
 
 
-def _run(page: Page, passage: Passage, run: Run) -> str:
-    text = escape(hyphenated(page, passage, run), quote=False)
-    if page.layout.vertical:
+def _span(document: ComposedDocument, passage: Passage, span: StyledSpan) -> str:
+    text = escape(document.hyphenated(passage, span), quote=False)
+    if document.layout.vertical:
         text = _SHORT_NUMBER.sub(r'<span class="upright">\g<0></span>', text)
-    if run.ruby:
-        text = f"<ruby>{text}<rt>{escape(run.ruby)}</rt></ruby>"
-    return f"{text}<sup>{run.note}</sup>" if run.note else text
+    if span.ruby:
+        text = f"<ruby>{text}<rt>{escape(span.ruby)}</rt></ruby>"
+    return f"{text}<sup>{span.note_number}</sup>" if span.note_number else text
 
 
-PRODUCER = Producer(render, lambda: version_of("chromium"), direct_drawing_only, batch=150)
+PRODUCER = Producer(render, lambda: version_of("chromium"), batch_size=150)

@@ -1,11 +1,12 @@
-"""Word files from python-docx, converted by LibreOffice."""
+"""The producer that writes Word files with python-docx, and has LibreOffice convert them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import docx
-from docx.document import Document
+from docx.document import Document as WordDocument
 from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
 from docx.oxml.xmlchemy import BaseOxmlElement
@@ -14,20 +15,16 @@ from docx.shared import Pt
 from pdfgauge.external.programs import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
-from pdfgauge_generators.fixture import Fixture, Producer
-from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.page import (
+from pdfgauge_generators.composed_document import (
     BLOCK_GAP,
-    CELL_PADDING,
-    LIST_INDENT,
-    Cell,
-    Page,
+    ComposedCell,
+    ComposedDocument,
+    ComposedTable,
     Passage,
-    Run,
-    Table,
-    hex_colour,
+    StyledSpan,
 )
-from pdfgauge_generators.producers.common import direct_drawing_only, font_environment, hyphenated
+from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.producers.producer import Producer, font_environment
 
 _LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "ar": "ar-SA"}
 
@@ -36,7 +33,7 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
     environment = font_environment(fixtures, folder)
     paths = [folder / f"{number}.docx" for number in range(len(fixtures))]
     for fixture, path in zip(fixtures, paths, strict=True):
-        document(fixture.page).save(str(path))
+        word_document(fixture.document).save(str(path))
     # With the user's profile, an open LibreOffice would take over the job.
     options = [f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
     arguments = [*options, "--convert-to", "pdf", "--outdir", str(folder), *map(str, paths)]
@@ -47,32 +44,35 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
         yield path.with_suffix(".pdf").read_bytes()
 
 
-def document(page: Page) -> Document:
-    layout = page.layout
+def word_document(document: ComposedDocument) -> WordDocument:
+    layout = document.layout
     parts = []
-    if page.title_across:
-        parts.append(_paragraph(page, page.title_across, section=_section(page, 1)))
+    if document.title_across:
+        parts.append(_paragraph(document, document.title_across, section=_section(document, 1)))
     if layout.figure_height:
         parts.append(_spacer(layout.figure_height, '<w:shd w:val="clear" w:fill="DDDDDD"/>'))
-    for block in page.blocks:
-        if isinstance(block, Table):
-            parts += [_table(page, block), _spacer(BLOCK_GAP * layout.font_size)]
+    for block in document.blocks:
+        if isinstance(block, ComposedTable):
+            parts += [_table(document, block), _spacer(BLOCK_GAP * layout.font_size)]
         else:
-            parts.append(_paragraph(page, block))
+            parts.append(_paragraph(document, block))
     if layout.columns > 1 and not layout.vertical:
         # Columns are balanced only where another section follows.
-        parts += [_spacer(1, section=_section(page, layout.columns)), _spacer(1), _section(page, 1)]
+        parts.append(_spacer(1, section=_section(document, layout.columns)))
+        parts += [_spacer(1), _section(document, 1)]
     else:
-        parts.append(_section(page, layout.columns))
+        parts.append(_section(document, layout.columns))
 
     word = docx.Document()
     word.element.body[:] = _elements("".join(parts))
-    if head := page.running_head:
-        section, face = word.sections[0], page.fonts.split("1", bold=False)[0][1]
-        number = f'<w:fldSimple w:instr="PAGE">{_run(page, head, Run("1", face))}</w:fldSimple>'
+    if head := document.running_head:
+        section, face = word.sections[0], document.fonts.split("1", bold=False)[0][1]
+        run = _run(document, head, StyledSpan("1", face=face))
+        number = f'<w:fldSimple w:instr="PAGE">{run}</w:fldSimple>'
         section.header_distance = section.footer_distance = Pt(layout.margin / 3)
-        section.header._element[:] = _elements(_centred(page, _runs(page, head, head.runs)))
-        section.footer._element[:] = _elements(_centred(page, number))
+        title = _runs(document, head, head.spans)
+        section.header._element[:] = _elements(_centred(document, title))
+        section.footer._element[:] = _elements(_centred(document, number))
     return word
 
 
@@ -84,8 +84,8 @@ def _twips(points: float) -> int:
     return round(20 * points)
 
 
-def _section(page: Page, columns: int) -> str:
-    layout = page.layout
+def _section(document: ComposedDocument, columns: int) -> str:
+    layout = document.layout
     margins = " ".join(
         f'w:{side}="{_twips(layout.margin)}"' for side in ("top", "right", "bottom", "left")
     )
@@ -93,8 +93,8 @@ def _section(page: Page, columns: int) -> str:
         '<w:sectPr><w:type w:val="continuous"/>'
         f'<w:pgSz w:w="{_twips(layout.paper[0])}" w:h="{_twips(layout.paper[1])}"/>'
         f'<w:pgMar {margins}/><w:cols w:num="{columns}" w:space="{_twips(layout.column_gap)}"/>'
-        + '<w:textDirection w:val="tbRl"/>' * layout.vertical
-        + "<w:bidi/>" * page.right_to_left
+        + ('<w:textDirection w:val="tbRl"/>' if layout.vertical else "")
+        + ("<w:bidi/>" if document.right_to_left else "")
         + "</w:sectPr>"
     )
 
@@ -104,43 +104,46 @@ def _spacer(height: float, shading: str = "", section: str = "") -> str:
     return f"<w:p><w:pPr>{shading}{spacing}{section}</w:pPr></w:p>"
 
 
-def _centred(page: Page, runs: str) -> str:
-    properties = f'{"<w:bidi/>" * page.right_to_left}<w:spacing w:after="0"/><w:jc w:val="center"/>'
-    return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
+def _centred(document: ComposedDocument, runs: str) -> str:
+    bidi = "<w:bidi/>" if document.right_to_left else ""
+    return f'<w:p><w:pPr>{bidi}<w:spacing w:after="0"/><w:jc w:val="center"/></w:pPr>{runs}</w:p>'
 
 
-def _paragraph(page: Page, passage: Passage, gap: float = BLOCK_GAP, section: str = "") -> str:
-    indent = _twips(LIST_INDENT * passage.size)
+def _paragraph(
+    document: ComposedDocument, passage: Passage, gap: float = BLOCK_GAP, section: str = ""
+) -> str:
+    indent = _twips(passage.indent)
     # An exact height would cut ruby off.
-    rule = "atLeast" if page.layout.ruby else "exact"
+    rule = "atLeast" if document.layout.ruby else "exact"
     properties = (
-        "<w:keepNext/>" * (passage.is_heading and not section)
+        ("<w:keepNext/>" if passage.role == "heading" and not section else "")
         # LibreOffice may draw the next paragraph over a vertical one with ruby that it splits.
-        + "<w:keepLines/>" * (page.layout.vertical and page.layout.ruby)
-        + f'<w:bidi w:val="{int(page.right_to_left != passage.runs_the_other_way)}"/>'
+        + ("<w:keepLines/>" if document.layout.vertical and document.layout.ruby else "")
+        + f'<w:bidi w:val="{int(document.right_to_left != passage.has_opposite_direction)}"/>'
         + f'<w:spacing w:after="{_twips(gap * passage.size)}" '
-        + f'w:line="{_twips(page.line_height * passage.size)}" w:lineRule="{rule}"/>'
-        + f'<w:ind w:left="{indent}" w:hanging="{indent}"/>' * bool(passage.marker)
-        + '<w:jc w:val="both"/>' * passage.is_justified
-        + '<w:jc w:val="center"/>' * (passage is page.title_across)
+        + f'w:line="{_twips(document.line_height * passage.size)}" w:lineRule="{rule}"/>'
+        + (f'<w:ind w:left="{indent}" w:hanging="{indent}"/>' if passage.marker else "")
+        + ('<w:jc w:val="both"/>' if passage.is_justified else "")
+        + ('<w:jc w:val="center"/>' if passage is document.title_across else "")
     )
     marker = ""
     if passage.marker:
-        style = _style(page, passage.marker[0].face, passage.ink, passage.size)
-        marker = f"{_runs(page, passage, passage.marker)}<w:r><w:rPr>{style}</w:rPr><w:tab/></w:r>"
-    runs = _runs(page, passage, passage.runs)
+        style = _style(document, passage, passage.marker_spans[0], passage.size)
+        marker = f"{_runs(document, passage, passage.marker_spans)}<w:r>{style}<w:tab/></w:r>"
+    runs = _runs(document, passage, passage.spans)
     return f"<w:p><w:pPr>{properties}{section}</w:pPr>{marker}{runs}</w:p>"
 
 
-def _runs(page: Page, passage: Passage, runs: tuple[Run, ...]) -> str:
-    return "".join(_run(page, passage, run) for run in runs)
+def _runs(document: ComposedDocument, passage: Passage, spans: tuple[StyledSpan, ...]) -> str:
+    return "".join(_run(document, passage, span) for span in spans)
 
 
-def _run(page: Page, passage: Passage, run: Run) -> str:
-    base = _text(page, hyphenated(page, passage, run), run.face, passage.ink, passage.size)
-    if not run.ruby:
+def _run(document: ComposedDocument, passage: Passage, span: StyledSpan) -> str:
+    hyphenated = replace(span, text=document.hyphenated(passage, span))
+    base = _text(document, passage, hyphenated, passage.size)
+    if not span.ruby:
         return base
-    reading = _text(page, run.ruby, run.face, passage.ink, passage.size / 2)
+    reading = _text(document, passage, replace(span, text=span.ruby), passage.size / 2)
     sizes = f'<w:hps w:val="{round(passage.size)}"/>'
     return (
         f'<w:r><w:ruby><w:rubyPr><w:rubyAlign w:val="center"/>{sizes}</w:rubyPr>'
@@ -148,57 +151,59 @@ def _run(page: Page, passage: Passage, run: Run) -> str:
     )
 
 
-def _text(page: Page, text: str, face: Face, ink: int, size: float) -> str:
-    style = _style(page, face, ink, size, right_to_left=bool(RIGHT_TO_LEFT.search(text)))
-    pieces = (f'<w:t xml:space="preserve">{escape(each)}</w:t>' for each in text.split(SOFT_HYPHEN))
-    return f"<w:r><w:rPr>{style}</w:rPr>{'<w:softHyphen/>'.join(pieces)}</w:r>"
+def _text(document: ComposedDocument, passage: Passage, span: StyledSpan, size: float) -> str:
+    parts = span.text.split(SOFT_HYPHEN)
+    pieces = (f'<w:t xml:space="preserve">{escape(part)}</w:t>' for part in parts)
+    return f"<w:r>{_style(document, passage, span, size)}{'<w:softHyphen/>'.join(pieces)}</w:r>"
 
 
-def _style(page: Page, face: Face, ink: int, size: float, *, right_to_left: bool = False) -> str:
-    """Word keeps a font, a weight, a size and a language for each class of script."""
-    family, locale = quoteattr(face.family), quoteattr(_LOCALES.get(page.language, page.language))
+def _style(document: ComposedDocument, passage: Passage, span: StyledSpan, size: float) -> str:
+    """Return a run's properties, which Word wants once for each class of script."""
+    family = quoteattr(span.face.family)
+    locale = quoteattr(_LOCALES.get(document.language, document.language))
     return (
-        f"<w:rFonts w:ascii={family} w:hAnsi={family} w:eastAsia={family} w:cs={family}/>"
-        + "<w:b/><w:bCs/>" * face.is_bold
-        + f'<w:color w:val="{hex_colour(ink)}"/>'
+        f"<w:rPr><w:rFonts w:ascii={family} w:hAnsi={family} w:eastAsia={family} w:cs={family}/>"
+        + ("<w:b/><w:bCs/>" if span.face.is_bold else "")
+        + f'<w:color w:val="{passage.hex_colour}"/>'
         + f'<w:sz w:val="{round(2 * size)}"/><w:szCs w:val="{round(2 * size)}"/>'
-        + "<w:rtl/>" * right_to_left
-        + f"<w:lang w:val={locale} w:eastAsia={locale} w:bidi={locale}/>"
+        + ("<w:rtl/>" if RIGHT_TO_LEFT.search(span.text) else "")
+        + f"<w:lang w:val={locale} w:eastAsia={locale} w:bidi={locale}/></w:rPr>"
     )
 
 
-def _table(page: Page, table: Table) -> str:
+def _table(document: ComposedDocument, table: ComposedTable) -> str:
     sides = ("top", "left", "bottom", "right", "insideH", "insideV")
     borders = "".join(f'<w:{side} w:val="single" w:sz="4"/>' for side in sides)
-    padding = _twips(CELL_PADDING * table.rows[0][0].passage.size)
+    padding = _twips(table.padding)
     margins = "".join(f'<w:{side} w:w="{padding}" w:type="dxa"/>' for side in ("left", "right"))
     properties = (
-        "<w:bidiVisual/>" * page.right_to_left
+        ("<w:bidiVisual/>" if document.right_to_left else "")
         + f'<w:tblW w:w="{_twips(sum(table.widths))}" w:type="dxa"/><w:jc w:val="center"/>'
-        + f"<w:tblBorders>{borders}</w:tblBorders>" * page.layout.ruled
+        + (f"<w:tblBorders>{borders}</w:tblBorders>" if document.layout.ruled else "")
         + f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
     )
     grid = "".join(f'<w:gridCol w:w="{_twips(width)}"/>' for width in table.widths)
     rows = "".join(
         "<w:tr><w:trPr><w:cantSplit/></w:trPr>"
-        + "".join(_cell(page, table, cell, is_first) for cell, is_first in row)
+        + "".join(_cell(document, table, cell, number) for cell in row)
         + "</w:tr>"
-        for row in table.filled_rows()
+        for number, row in table.filled_rows()
     )
     return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"
 
 
-def _cell(page: Page, table: Table, cell: Cell, is_first: bool) -> str:
-    merge = f'<w:vMerge w:val="{"restart" if is_first else "continue"}"/>' * (cell.rows > 1)
+def _cell(document: ComposedDocument, table: ComposedTable, cell: ComposedCell, row: int) -> str:
+    part = "restart" if cell.row == row else "continue"
+    merge = f'<w:vMerge w:val="{part}"/>' if cell.row_span > 1 else ""
     return (
         f'<w:tc><w:tcPr><w:tcW w:w="{_twips(table.width_of(cell))}" w:type="dxa"/>'
-        f'<w:gridSpan w:val="{cell.columns}"/>{merge}</w:tcPr>'
-        f"{_paragraph(page, cell.passage, gap=0) if is_first else _spacer(1)}</w:tc>"
+        f'<w:gridSpan w:val="{cell.column_span}"/>{merge}</w:tcPr>'
+        f"{_paragraph(document, cell.passage, gap=0) if cell.row == row else _spacer(1)}</w:tc>"
     )
 
 
-def _objection(page: Page) -> str | None:
-    return "python-docx has no footnotes" if page.footnotes else direct_drawing_only(page)
+def _refusal(document: ComposedDocument) -> str | None:
+    return "python-docx has no footnotes" if document.footnotes else None
 
 
-PRODUCER = Producer(render, lambda: version_of("soffice"), _objection, batch=60)
+PRODUCER = Producer(render, lambda: version_of("soffice"), batch_size=60, refusal=_refusal)

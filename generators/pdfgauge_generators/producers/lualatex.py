@@ -1,4 +1,4 @@
-"""LuaLaTeX, with HarfBuzz for shaping and babel for right-to-left text."""
+"""The producer that runs LuaLaTeX, with HarfBuzz for shaping and babel for right-to-left text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,21 +7,18 @@ from pathlib import Path
 from pdfgauge.external.programs import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
-from pdfgauge_generators.breaking import unbreakable_pieces
-from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.fixture import Fixture, Producer
-from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.page import (
+from pdfgauge_generators.composed_document import (
     BLOCK_GAP,
-    CELL_PADDING,
-    LIST_INDENT,
-    Page,
+    ComposedDocument,
+    ComposedTable,
     Passage,
-    Run,
-    Table,
-    colour_of,
+    StyledSpan,
 )
-from pdfgauge_generators.producers.common import horizontal_only, hyphenated
+from pdfgauge_generators.errors import FixtureError
+from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.fonts import Face
+from pdfgauge_generators.line_breaks import unbreakable_pieces
+from pdfgauge_generators.producers.producer import Producer
 
 _SPECIAL = re.compile(r"[\\{}$&#^_%~]")
 _MAX_ROWS = 12
@@ -37,35 +34,35 @@ _PREAMBLE = r"""
 
 def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
     for number, fixture in enumerate(fixtures):
-        own = folder / str(number)
-        own.mkdir()
-        writer = _Writer(fixture.page)
-        (own / "page.tex").write_text(writer.source(), encoding="utf-8")
+        own_folder = folder / str(number)
+        own_folder.mkdir()
+        writer = _TexWriter(fixture.document)
+        (own_folder / "page.tex").write_text(writer.source(), encoding="utf-8")
         for face, name in writer.files.items():
-            (own / name).symlink_to(face.path)
+            (own_folder / name).symlink_to(face.path)
         arguments = ["--interaction=nonstopmode", "--halt-on-error", "--no-shell-escape"]
         try:
-            call("lualatex", [*arguments, "--nosocket", "page.tex"], folder=own)
+            call("lualatex", [*arguments, "--nosocket", "page.tex"], folder=own_folder)
         except ProgramError as error:
             raise FixtureError(f"{fixture.name}: {error}") from None
-        yield (own / "page.pdf").read_bytes()
+        yield (own_folder / "page.pdf").read_bytes()
 
 
-class _Writer:
-    def __init__(self, page: Page) -> None:
-        self._page = page
+class _TexWriter:
+    def __init__(self, document: ComposedDocument) -> None:
+        self._document = document
         # Fonts are linked under plain names, since a path may hold what TeX takes for markup.
         self.files = {
             face: f"font{number}{face.path.suffix.lower()}"
-            for number, face in enumerate(sorted(page.fonts.faces, key=str))
+            for number, face in enumerate(sorted(document.fonts.faces, key=str))
         }
         self._fonts: dict[tuple[Face, float], int] = {}
 
     def source(self) -> str:
-        page, layout = self._page, self._page.layout
+        document, layout = self._document, self._document.layout
         body = [
-            self._table(block) if isinstance(block, Table) else self._paragraph(block)
-            for block in page.blocks
+            self._table(block) if isinstance(block, ComposedTable) else self._paragraph(block)
+            for block in document.blocks
         ]
         if height := layout.figure_height:
             body.insert(0, rf"{{\color[gray]{{0.87}}\rule{{\linewidth}}{{{height}bp}}}}\par")
@@ -73,8 +70,8 @@ class _Writer:
             # multicols sets its own stretch, too little for long Korean words.
             start = rf"\begin{{multicols}}{{{layout.columns}}}\emergencystretch=4em"
             body = [start, *body, r"\end{multicols}"]
-        if page.title_across:
-            body.insert(0, self._paragraph(page.title_across))
+        if document.title_across:
+            body.insert(0, self._paragraph(document.title_across))
         furniture = self._furniture()
         return "\n".join(
             [
@@ -93,23 +90,25 @@ class _Writer:
         )
 
     def _direction(self) -> str:
-        if not self._page.right_to_left:
+        if not self._document.right_to_left:
             return ""
-        language = "hebrew" if self._page.fonts.script == "hebrew" else "arabic"
+        language = "hebrew" if self._document.fonts.script == "hebrew" else "arabic"
         return (
             r"\usepackage[bidi=basic,layout=tabular.footnotes]{babel}"
             rf"\babelprovide[import,main]{{{language}}}"
         )
 
     def _furniture(self) -> str:
-        """Heads, page numbers and note marks, in our fonts and not in TeX's own."""
-        page = self._page
-        small = self._font(page.fonts.split("1", bold=False)[0][1], 0.7 * page.layout.font_size)
+        """Return macros that set running heads, page numbers and note marks in our fonts."""
+        document = self._document
+        small = self._font(
+            document.fonts.split("1", bold=False)[0][1], 0.7 * document.layout.font_size
+        )
         marks = rf"\def\@makefnmark{{\raise3bp\hbox{{{small}\number\c@footnote}}}}"
-        if not (head := page.running_head):
+        if not (head := document.running_head):
             return marks + r"\long\def\@makefntext#1{\noindent\normalcolor\@makefnmark\ #1}"
         return (
-            rf"\def\@oddhead{{\hfil{self._runs(head, head.runs)}\hfil}}"
+            rf"\def\@oddhead{{\hfil{self._spans(head, head.spans)}\hfil}}"
             rf"\def\@oddfoot{{\hfil{small}\number\c@page\hfil}}"
         )
 
@@ -120,60 +119,63 @@ class _Writer:
 
     def _font_definition(self, font: tuple[Face, float]) -> str:
         face, size = font
-        is_main = face.family == self._page.fonts.main.regular.family
-        tag = _SCRIPT_TAGS.get(self._page.fonts.script) if is_main else None
-        request = f"[./{self.files[face]}]({face.index}):mode=harf" + (f";script={tag}" * bool(tag))
+        is_main = face.family == self._document.fonts.main.regular.family
+        tag = _SCRIPT_TAGS.get(self._document.fonts.script) if is_main else None
+        request = f"[./{self.files[face]}]({face.index}):mode=harf" + (
+            f";script={tag}" if tag else ""
+        )
         return (
             rf'\expandafter\font\csname font{self._fonts[font]}\endcsname="{request}" at {size}bp'
         )
 
     def _paragraph(self, passage: Passage) -> str:
         start = "" if passage.is_justified else r"\ragged"
-        start += r"\pardirection=0\textdirection=0\relax" * passage.runs_the_other_way
-        start += r"\centering" if passage is self._page.title_across else r"\noindent"
+        if passage.has_opposite_direction:
+            start += r"\pardirection=0\textdirection=0\relax"
+        start += r"\centering" if passage is self._document.title_across else r"\noindent"
         if passage.marker:
-            indent, marker = LIST_INDENT * passage.size, self._runs(passage, passage.marker)
+            indent, marker = passage.indent, self._spans(passage, passage.marker_spans)
             start += rf"\hangindent={indent}bp\hbox to{indent}bp{{{marker}\hfil}}"
-        keep = r"\nobreak" * passage.is_heading
+        keep = r"\nobreak" if passage.role == "heading" else ""
         gap = BLOCK_GAP * passage.size
         return rf"{{{start}{self._lines(passage)}\par}}{keep}\vskip{gap:.2f}bp"
 
     def _lines(self, passage: Passage) -> str:
-        height = self._page.line_height * passage.size
-        return rf"\baselineskip={height}bp{{}}{self._runs(passage, passage.runs)}"
+        height = self._document.line_height * passage.size
+        return rf"\baselineskip={height}bp{{}}{self._spans(passage, passage.spans)}"
 
-    def _runs(self, passage: Passage, runs: tuple[Run, ...]) -> str:
-        colour = ",".join(map(str, colour_of(passage.ink)))
-        texts = "".join(self._run(passage, run) for run in runs)
+    def _spans(self, passage: Passage, spans: tuple[StyledSpan, ...]) -> str:
+        colour = ",".join(map(str, passage.colour))
+        texts = "".join(self._span(passage, span) for span in spans)
         return rf"{{\color[RGB]{{{colour}}}{{}}{texts}}}"
 
-    def _run(self, passage: Passage, run: Run) -> str:
-        pieces = unbreakable_pieces(hyphenated(self._page, passage, run))
+    def _span(self, passage: Passage, span: StyledSpan) -> str:
+        pieces = unbreakable_pieces(self._document.hyphenated(passage, span))
         text = "".join(
-            _escape(piece) + r"\cjk{}" * (number < len(pieces) and not piece.endswith(" "))
+            _escape(piece) + ("" if number == len(pieces) or piece.endswith(" ") else r"\cjk{}")
             for number, piece in enumerate(pieces, 1)
         )
         note = ""
-        if run.note:
-            note = rf"\footnote{{{self._lines(self._page.footnotes[run.note - 1])}\par}}"
-        return self._font(run.face, passage.size) + text + note
+        if span.note_number:
+            footnote = self._document.footnotes[span.note_number - 1]
+            note = rf"\footnote{{{self._lines(footnote)}\par}}"
+        return self._font(span.face, passage.size) + text + note
 
-    def _table(self, table: Table) -> str:
-        size, ruled = table.rows[0][0].passage.size, self._page.layout.ruled
-        bar, padding = "|" * ruled, CELL_PADDING * size
-        lines = [r"\hline" * ruled]
-        filled = list(table.filled_rows())
-        for row, below in zip(filled, [*filled[1:], []], strict=True):
+    def _table(self, table: ComposedTable) -> str:
+        size, ruled = table.rows[0][0].passage.size, self._document.layout.ruled
+        bar, padding = "|" if ruled else "", table.padding
+        lines = [r"\hline" if ruled else ""]
+        for number, row in table.filled_rows():
             cells = [
-                rf"\multicolumn{{{cell.columns}}}{{{bar * (not cell.column)}"
+                rf"\multicolumn{{{cell.column_span}}}{{{'' if cell.column else bar}"
                 rf"p{{{table.width_of(cell) - 2 * padding - 0.5:.2f}bp}}{bar}}}"
-                rf"{{\ragged{self._lines(cell.passage) if is_first else ''}}}"
-                for cell, is_first in row
+                rf"{{\ragged{self._lines(cell.passage) if cell.row == number else ''}}}"
+                for cell in row
             ]
             rules = "".join(
-                rf"\cline{{{cell.column + 1}-{cell.column + cell.columns}}}"
-                for cell, _ in row
-                if ruled and (cell, False) not in below
+                rf"\cline{{{cell.column + 1}-{cell.column + cell.column_span}}}"
+                for cell in row
+                if ruled and cell.ends_in(number)
             )
             lines.append("&".join(cells) + r"\tabularnewline" + rules)
         rows = "\n".join(lines)
@@ -189,15 +191,17 @@ def _escape(text: str) -> str:
     return text.replace(SOFT_HYPHEN, r"\discretionary{-}{}{}")
 
 
-def _objection(page: Page) -> str | None:
-    if page.fonts.script == "thai":
+def _refusal(document: ComposedDocument) -> str | None:
+    if document.fonts.script == "thai":
         return "LuaLaTeX cannot break Thai lines"
-    if not page.right_to_left and RIGHT_TO_LEFT.search(page.text()):
+    if not document.right_to_left and RIGHT_TO_LEFT.search(document.text()):
         return "LuaLaTeX is set up for right-to-left words only in a right-to-left text"
-    tables = (block for block in page.blocks if isinstance(block, Table))
+    tables = (block for block in document.blocks if isinstance(block, ComposedTable))
     if any(len(table.rows) > _MAX_ROWS for table in tables):
         return "LuaLaTeX does not break a table across pages"
-    return horizontal_only(page)
+    return None
 
 
-PRODUCER = Producer(render, lambda: version_of("lualatex"), _objection, batch=2)
+PRODUCER = Producer(
+    render, lambda: version_of("lualatex"), batch_size=2, refusal=_refusal, is_horizontal_only=True
+)

@@ -1,4 +1,4 @@
-"""Direct drawing with PyMuPDF."""
+"""The producer that draws the typesetter's lines with PyMuPDF."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pymupdf
 
-from pdfgauge_generators.direct import typesetting
-from pdfgauge_generators.direct.outlines import load_glyph, truetype
-from pdfgauge_generators.fixture import Fixture, Producer
+from pdfgauge_generators.composed_document import ComposedDocument
+from pdfgauge_generators.direct import typesetter
+from pdfgauge_generators.direct.font_programs import load_glyph, truetype
+from pdfgauge_generators.fixture import Fixture
 from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.page import Page, colour_of
+from pdfgauge_generators.producers.producer import Producer
 
 
 def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
@@ -20,27 +21,27 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
 
 
 def _draw(fixture: Fixture) -> bytes:
-    sheets = typesetting.typeset(fixture.page, fixture.seed)
+    pages = typesetter.typeset(fixture.document, fixture.seed)
     used: dict[Face, set[str]] = defaultdict(set)
-    for text in (text for sheet in sheets for text in sheet.texts):
+    for text in (text for page in pages for text in page.texts):
         used[text.face].update(text.text)
     fonts = {face: _subset(face, characters) for face, characters in used.items()}
 
-    width, height = fixture.page.layout.paper
-    with pymupdf.open() as document:
-        for sheet in sheets:
-            page = document.new_page(width=width, height=height)
-            rules = page.new_shape()
-            for rule in sheet.rules:
+    width, height = fixture.document.layout.paper
+    with pymupdf.open() as pdf:
+        for page in pages:
+            drawn = pdf.new_page(width=width, height=height)
+            rules = drawn.new_shape()
+            for rule in page.rules:
                 rules.draw_line(rule[:2], rule[2:])
             rules.finish(width=0.5, closePath=False)
             rules.commit()
-            for ink, texts in groupby(sheet.texts, lambda text: text.ink):
-                writer = pymupdf.TextWriter(page.rect, color=[c / 255 for c in colour_of(ink)])
+            for colour, texts in groupby(page.texts, lambda text: text.colour):
+                writer = pymupdf.TextWriter(drawn.rect, color=[part / 255 for part in colour])
                 for text in texts:
                     writer.append((text.x, text.y), text.text, fonts[text.face], text.size)
-                writer.write_text(page)
-        return bytes(document.tobytes(garbage=3, deflate=True))
+                writer.write_text(drawn)
+        return bytes(pdf.tobytes(garbage=3, deflate=True))
 
 
 def _subset(face: Face, characters: set[str]) -> pymupdf.Font:
@@ -48,8 +49,16 @@ def _subset(face: Face, characters: set[str]) -> pymupdf.Font:
     return pymupdf.Font(fontbuffer=truetype(face, glyphs, with_characters=True))
 
 
-def _objection(page: Page) -> str | None:
-    return "PyMuPDF draws no vertical text" if page.layout.vertical else typesetting.objection(page)
+def _refusal(document: ComposedDocument) -> str | None:
+    if document.layout.vertical:
+        return "PyMuPDF draws no vertical text"
+    return typesetter.refusal(document)
 
 
-PRODUCER = Producer(render, lambda: metadata.version("pymupdf"), _objection, batch=10)
+PRODUCER = Producer(
+    render,
+    lambda: metadata.version("pymupdf"),
+    batch_size=10,
+    refusal=_refusal,
+    draws_directly=True,
+)

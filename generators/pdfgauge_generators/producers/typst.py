@@ -1,4 +1,4 @@
-"""Typst, through its Python binding."""
+"""The producer that writes Typst markup, and compiles it with Typst's Python binding."""
 
 from collections.abc import Iterator, Sequence
 from importlib import metadata
@@ -6,21 +6,19 @@ from pathlib import Path
 
 import typst
 
-from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.fixture import Fixture, Producer
-from pdfgauge_generators.page import (
+from pdfgauge_generators.composed_document import (
     BLOCK_GAP,
-    CELL_PADDING,
     LIST_INDENT,
-    Page,
+    ComposedDocument,
+    ComposedTable,
     Passage,
-    Run,
-    Table,
-    hex_colour,
+    StyledSpan,
 )
-from pdfgauge_generators.producers.common import font_environment, horizontal_only
+from pdfgauge_generators.errors import FixtureError
+from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.producers.producer import Producer, font_environment
 
-# Typst does not balance columns, so a text that fits one sheet is given just the height it needs.
+# Typst does not balance columns, so a text that fits one page is given just the height it needs.
 _BALANCED = """
 #let balanced(count, gap, width, body) = layout(room => {
   let height = measure(block(width: width, body)).height / count + 5em.to-absolute()
@@ -36,85 +34,87 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
     compiler = typst.Compiler(root=folder, font_paths=fonts)
     for fixture in fixtures:
         try:
-            pdf = compiler.compile(markup(fixture.page).encode(), format="pdf", timestamp=0)
+            pdf = compiler.compile(markup(fixture.document).encode(), format="pdf", timestamp=0)
         except typst.TypstError as error:
             raise FixtureError(f"{fixture.name}: Typst failed: {error.message}") from None
         assert isinstance(pdf, bytes)
         yield pdf
 
 
-def markup(page: Page) -> str:
-    layout, leading = page.layout, page.line_height - 1
-    families = ", ".join(_string(family.regular.family) for family in page.fonts.families)
+def markup(document: ComposedDocument) -> str:
+    layout, leading = document.layout, document.line_height - 1
+    families = ", ".join(_string(family.regular.family) for family in document.fonts.families)
     furniture = ""
-    if head := page.running_head:
+    if head := document.running_head:
         furniture = (
-            f"header: align(center, {_passage(page, head)}), footer: context "
+            f"header: align(center, {_passage(document, head)}), footer: context "
             f'align(center, text(size: {head.size}pt, counter(page).display("1")))'
         )
     body = [
-        f"#{_table(page, block) if isinstance(block, Table) else _paragraph(page, block)}"
-        for block in page.blocks
+        f"#{_paragraph(document, block) if isinstance(block, Passage) else _table(document, block)}"
+        for block in document.blocks
     ]
     if layout.figure_height:
         body.insert(0, f"#rect(width: 100%, height: {layout.figure_height}pt, fill: luma(221))")
     if layout.columns > 1:
         sizes = f"{layout.columns}, {layout.column_gap}pt, {layout.column_width}pt"
         body = [f"#balanced({sizes})[", *body, "]"]
+    title = document.title_across
     return "\n".join(
         [
             f"#set page(width: {layout.paper[0]}pt, height: {layout.paper[1]}pt, "
             f"margin: {layout.margin}pt, {furniture})",
             f"#set text(font: ({families}), fallback: false, size: {layout.font_size}pt, "
-            f"lang: {_string(page.language.partition('-')[0])}, top-edge: 0.8em, "
-            f"bottom-edge: -0.2em, dir: {'rtl' if page.right_to_left else 'ltr'})",
+            f"lang: {_string(document.language.partition('-')[0])}, top-edge: 0.8em, "
+            f"bottom-edge: -0.2em, dir: {'rtl' if document.right_to_left else 'ltr'})",
             f"#set par(leading: {leading}em, spacing: {leading + BLOCK_GAP}em)",
             _BALANCED,
-            f"#align(center, {_passage(page, page.title_across)})" if page.title_across else "",
+            f"#align(center, {_passage(document, title)})" if title else "",
             *body,
         ]
     )
 
 
 def _string(text: str) -> str:
-    """A string literal, in which no character is markup."""
+    """Return a Typst string literal, in which no character is markup."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _paragraph(page: Page, passage: Passage) -> str:
-    content = f"par(justify: {str(passage.is_justified).lower()}, {_passage(page, passage)})"
-    if passage.runs_the_other_way:
-        content = f"text(dir: {'ltr' if page.right_to_left else 'rtl'}, {content})"
-    if marker := "".join(run.text for run in passage.marker):
-        return f"grid(columns: ({LIST_INDENT}em, 1fr), {_string(marker)}, {content})"
-    return f"block(sticky: true, {content})" if passage.is_heading else content
+def _paragraph(document: ComposedDocument, passage: Passage) -> str:
+    content = f"par(justify: {str(passage.is_justified).lower()}, {_passage(document, passage)})"
+    if passage.has_opposite_direction:
+        content = f"text(dir: {'ltr' if document.right_to_left else 'rtl'}, {content})"
+    if passage.marker:
+        return f"grid(columns: ({LIST_INDENT}em, 1fr), {_string(passage.marker)}, {content})"
+    return f"block(sticky: true, {content})" if passage.role == "heading" else content
 
 
-def _passage(page: Page, passage: Passage) -> str:
-    weight = "bold" if any(run.face.is_bold for run in passage.runs) else "regular"
-    runs = "".join(_run(page, run) for run in passage.runs)
+def _passage(document: ComposedDocument, passage: Passage) -> str:
+    weight = "bold" if any(span.face.is_bold for span in passage.spans) else "regular"
+    spans = "".join(_span(document, span) for span in passage.spans)
     return (
-        f'text(fill: rgb("#{hex_colour(passage.ink)}"), size: {passage.size}pt, '
-        f'weight: "{weight}")[{runs}]'
+        f'text(fill: rgb("#{passage.hex_colour}"), size: {passage.size}pt, '
+        f'weight: "{weight}")[{spans}]'
     )
 
 
-def _run(page: Page, run: Run) -> str:
-    note = f"#footnote({_passage(page, page.footnotes[run.note - 1])});" if run.note else ""
-    return f"#{_string(run.text)};{note}"
+def _span(document: ComposedDocument, span: StyledSpan) -> str:
+    note = document.footnotes[span.note_number - 1] if span.note_number else None
+    return f"#{_string(span.text)};" + (f"#footnote({_passage(document, note)});" if note else "")
 
 
-def _table(page: Page, table: Table) -> str:
+def _table(document: ComposedDocument, table: ComposedTable) -> str:
     widths = "".join(f"{width:.2f}pt, " for width in table.widths)
     cells = ", ".join(
-        f"table.cell(colspan: {cell.columns}, rowspan: {cell.rows}, breakable: false, "
-        f"{_passage(page, cell.passage)})"
+        f"table.cell(colspan: {cell.column_span}, rowspan: {cell.row_span}, breakable: false, "
+        f"{_passage(document, cell.passage)})"
         for row in table.rows
         for cell in row
     )
-    padding = CELL_PADDING * table.rows[0][0].passage.size
-    stroke = "0.5pt" if page.layout.ruled else "none"
-    return f"table(columns: ({widths}), stroke: {stroke}, inset: {padding}pt, {cells})"
+    stroke = "0.5pt" if document.layout.ruled else "none"
+    return f"table(columns: ({widths}), stroke: {stroke}, inset: {table.padding}pt, {cells})"
 
 
-PRODUCER = Producer(render, lambda: metadata.version("typst"), horizontal_only, batch=40)
+PRODUCER = Producer(
+    render, lambda: metadata.version("typst"), batch_size=40, is_horizontal_only=True
+)

@@ -1,14 +1,15 @@
-"""A source text as the HTML of an article, and the truth of that."""
+"""Writing a source text as the HTML of an article."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 from random import Random
 
-from pdfgauge.corpus.truth import OptionalKind, OptionalPart, Truth
-from pdfgauge_generators.source import BULLET, Grid, Prose, Source, Span
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.formats.markdown import BULLET
+from pdfgauge.model.document import Block, Cell, Document, Page, Span
+from pdfgauge_generators.source_text import SourceText, rows_of, text_block
 
 _LINKED_SHARE = 0.3
 
@@ -24,36 +25,33 @@ class Markup:
 
 
 class Article:
-    def __init__(self, source: Source, markup: Markup, random: Random) -> None:
-        self._markup, self._random = markup, random
-        self._lines: list[str] = []
-        self._optional: Counter[tuple[OptionalKind, str]] = Counter()
-        # As on paper without footnotes, the notes close the text.
-        notes = [Prose((Span(span.note),)) for span in source.spans() if span.note]
-        self.title, *self.blocks = self._blocks([*source.blocks, *notes])
-        optional = tuple(OptionalPart(*part, count) for part, count in self._optional.items())
-        self.truth = Truth("\n".join(self._lines) + "\n", optional)
+    """The HTML of a text's title and of its other blocks, and their truth."""
 
-    def _blocks(self, blocks: list[Prose | Grid]) -> Iterator[str]:
+    def __init__(self, source: SourceText, markup: Markup, random: Random) -> None:
+        self._markup, self._random = markup, random
+        # As in a PDF without footnotes, the notes end the text.
+        notes = [text_block([Span(span.note)]) for span in source.spans() if span.note]
+        blocks = [*source.blocks, *notes]
+        self.title, *self.blocks = self._blocks(blocks)
+        self.truth = Truth.of(Document([Page(blocks=blocks)]))
+
+    def _blocks(self, blocks: list[Block]) -> Iterator[str]:
         for tag, members in groupby(blocks, _list_tag):
             parts = [
-                self._table(each) if isinstance(each, Grid) else self._prose(each)
-                for each in members
+                self._table(block) if block.role == "table" else self._prose(block)
+                for block in members
             ]
             yield from ["\n".join([f"<{tag}>", *parts, f"</{tag}>"])] if tag else parts
 
-    def _prose(self, prose: Prose) -> str:
-        self._lines.append(prose.text)
-        html = "".join(self._span(span, may_link=not prose.level) for span in prose.spans)
-        if prose.marker:
-            self._optional["bullet", prose.marker] += 1
+    def _prose(self, block: Block) -> str:
+        html = "".join(self._span(span, may_link=not block.level) for span in block.spans)
+        if block.marker:
             return f"<li>{html}</li>"
         markup = self._markup
-        return {0: markup.paragraph, 1: markup.title}.get(prose.level, markup.heading).format(html)
+        return {0: markup.paragraph, 1: markup.title}.get(block.level, markup.heading).format(html)
 
     def _span(self, span: Span, *, may_link: bool) -> str:
         if span.ruby:
-            self._optional["ruby", span.ruby] += 1
             return f"<ruby>{escape(span.text)}<rt>{escape(span.ruby)}</rt></ruby>"
         if not may_link or self._random.random() > _LINKED_SHARE:
             return escape(span.text)
@@ -63,21 +61,16 @@ class Article:
         words[place] = f'<a href="/topics/{place}">{words[place]}</a>'
         return separator.join(words)
 
-    def _table(self, grid: Grid) -> str:
-        rows = []
-        for row, cells in enumerate(grid.rows):
-            self._lines.append("\t".join(each for each in cells if isinstance(each, str) and each))
-            tag, html = "td" if row else self._markup.head_cell, ""
-            for column, text in enumerate(cells):
-                if isinstance(text, str):
-                    spans = zip(("colspan", "rowspan"), grid.span_of(row, column), strict=True)
-                    attributes = "".join(f' {name}="{size}"' for name, size in spans if size > 1)
-                    html += f"<{tag}{attributes}>{escape(text)}</{tag}>"
-            rows.append(f"<tr>{html}</tr>")
+    def _table(self, table: Block) -> str:
+        rows = (f"<tr>{''.join(map(self._cell, row))}</tr>" for row in rows_of(table))
         return "\n".join(["<table>", *rows, "</table>"])
 
+    def _cell(self, cell: Cell) -> str:
+        tag = "td" if cell.row else self._markup.head_cell
+        spans = {"colspan": cell.column_span, "rowspan": cell.row_span}
+        attributes = "".join(f' {name}="{size}"' for name, size in spans.items() if size > 1)
+        return f"<{tag}{attributes}>{escape(cell.text)}</{tag}>"
 
-def _list_tag(block: Prose | Grid) -> str:
-    if isinstance(block, Grid) or not block.marker:
-        return ""
-    return "ul" if block.marker == BULLET else "ol"
+
+def _list_tag(block: Block) -> str:
+    return {"": "", BULLET: "ul"}.get(block.marker, "ol")

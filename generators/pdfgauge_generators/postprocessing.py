@@ -1,4 +1,4 @@
-"""Changes that any producer's PDF can get: turning, locking, and bytes that never vary."""
+"""Steps that apply to any producer's PDF: rotation, encryption and reproducible bytes."""
 
 import tempfile
 from io import BytesIO
@@ -26,7 +26,7 @@ def turned(original: bytes, *, upright_on_screen: bool) -> bytes:
 
 
 def reproducible(original: bytes) -> bytes:
-    """Without the dates, checksums and identifiers that differ from one rendering to the next."""
+    """Remove the dates, checksums and identifiers that differ from one rendering to the next."""
     with Pdf.open(BytesIO(original)) as pdf:
         for holder, keys in (
             (pdf.docinfo, ["/CreationDate", "/ModDate"]),
@@ -45,6 +45,6 @@ def locked(original: bytes, lock: str) -> bytes:
         plain, result = Path(folder, "plain.pdf"), Path(folder, "locked.pdf")
         plain.write_bytes(original)
         encryption = ["--encrypt", "", "owner", "128", LOCKS[lock], "--extract=n", "--"]
-        steady = ["--static-id", "--static-aes-iv", "--allow-weak-crypto"]
-        Job(["qpdf", *steady, *encryption, str(plain), str(result)]).run()
+        repeatable = ["--static-id", "--static-aes-iv", "--allow-weak-crypto"]
+        Job(["qpdf", *repeatable, *encryption, str(plain), str(result)]).run()
         return result.read_bytes()

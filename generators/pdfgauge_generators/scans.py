@@ -1,4 +1,4 @@
-"""Turning a PDF into what a scanner would make of its printout."""
+"""Simulated scans: a PDF's pages as images, with a scanner's faults."""
 
 import zlib
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ _STEEP_DEGREES = 2.5
 @dataclass(frozen=True)
 class Scan:
     dpi: int = 200
-    # The least and the most, to either side.
+    # The smallest and the largest angle, in either direction.
     skew_degrees: tuple[float, float] = (0, 0)
     noise: float = 0
     blur_pixels: float = 0
     jpeg_quality: int | None = None
     ocr_layer: bool = False
-    # The first sheet, and every second one after it, keep their text.
+    # The first page, and every second one after it, keep their text.
     is_mixed: bool = False
 
 
@@ -59,7 +59,7 @@ def scanned(original: bytes, scan: Scan, language: str, seed: int) -> bytes:
         if scan.is_mixed and number % 2 == 0:
             pdf.pages.append(source.pages[number])
             continue
-        image = _damaged(image, scan, random)
+        image = _degraded(image, scan, random)
         width, height = (round(side * POINTS_PER_INCH / scan.dpi, 2) for side in image.size)
         if scan.ocr_layer:
             layers.append(_ocr_layer(image, language, scan.dpi))
@@ -73,10 +73,10 @@ def scanned(original: bytes, scan: Scan, language: str, seed: int) -> bytes:
     return file.getvalue()
 
 
-def _damaged(image: Image.Image, scan: Scan, random: np.random.Generator) -> Image.Image:
+def _degraded(image: Image.Image, scan: Scan, random: np.random.Generator) -> Image.Image:
     if any(scan.skew_degrees):
         angle = random.uniform(*scan.skew_degrees) * random.choice([-1, 1])
-        # Further round, the corners of the text would leave the sheet.
+        # At a steeper angle the corners of the text would leave the page.
         is_steep = abs(angle) > _STEEP_DEGREES
         image = image.rotate(angle, Image.Resampling.BICUBIC, expand=is_steep, fillcolor=_WHITE)
     if scan.blur_pixels:

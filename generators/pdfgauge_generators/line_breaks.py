@@ -1,13 +1,13 @@
-"""Where a line may break, for the producers that do not know by themselves."""
+"""Finding where a line may break, for the producers that cannot do it themselves."""
 
 from functools import cache
 
 import pyphen
 import regex
 
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN
+from pdfgauge.text.characters import CJK_CLASS, SOFT_HYPHEN
 
-_CJK = rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}]"
+_CJK = f"[{CJK_CLASS}]"
 _NEVER_FIRST = r"[\p{M}\p{Pe}\p{Pf} 、。，．・：；？！ー々ゃゅょっャュョッァィゥェォ%％…]"
 _NEVER_LAST = r"[\p{Ps}\p{Pi}]"
 _BREAK = regex.compile(
@@ -19,7 +19,7 @@ _DICTIONARIES = {"en": "en_GB"}
 
 
 def unbreakable_pieces(text: str) -> list[str]:
-    """Words with the space after them, and CJK characters with the punctuation that clings."""
+    """Split into words with their trailing space, and CJK characters with their punctuation."""
     return list(filter(None, _BREAK.split(text)))
 
 

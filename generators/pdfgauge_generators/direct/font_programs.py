@@ -18,8 +18,8 @@ LIGATURES = {"ffi": "ﬃ", "ffl": "ﬄ", "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ"}
 
 
 @dataclass(frozen=True)
-class Glyph:
-    """It stands for `text`: one character, or the letters of a ligature."""
+class GlyphOutline:
+    """The shape and width of the glyph for `text`: one character, or a ligature's letters."""
 
     text: str
     width: int
@@ -37,18 +37,18 @@ def has_ligature(face: Face, letters: str) -> bool:
     return face.covers(LIGATURES[letters]) and face.inked_glyphs(letters) == 1
 
 
-def load_glyph(face: Face, text: str, *, vertical: bool = False) -> Glyph:
+def load_glyph(face: Face, text: str, *, vertical: bool = False) -> GlyphOutline:
     character = LIGATURES.get(text, text)
     number = face.shaper.get_nominal_glyph(ord(character)) or 0
     if vertical:
         number = shaped(face, character, "ttb").glyph_infos[0].codepoint
     outline = RecordingPen()
     face.shaper.draw_glyph_with_pen(number, outline)
-    return Glyph(text, face.shaper.get_glyph_h_advance(number), outline)
+    return GlyphOutline(text, face.shaper.get_glyph_h_advance(number), outline)
 
 
-def truetype(face: Face, glyphs: Sequence[Glyph], *, with_characters: bool) -> bytes:
-    """Glyph n is `glyphs[n - 1]`. Without characters, the font tells nothing of what they mean."""
+def truetype(face: Face, glyphs: Sequence[GlyphOutline], *, with_characters: bool) -> bytes:
+    """Return a TrueType font whose glyph n is `glyphs[n - 1]`, with a filled or an empty cmap."""
     names = [".notdef", *(f"g{number}" for number in range(len(glyphs)))]
     outlines = {".notdef": TTGlyphPen(None).glyph()}
     for name, glyph in zip(names[1:], glyphs, strict=True):
@@ -72,8 +72,8 @@ def truetype(face: Face, glyphs: Sequence[Glyph], *, with_characters: bool) -> b
     return file.getvalue()
 
 
-def type1c(face: Face, glyphs: Sequence[Glyph]) -> bytes:
-    """A bare CFF font, whose glyphs are found by name."""
+def type1c(face: Face, glyphs: Sequence[GlyphOutline]) -> bytes:
+    """Return a bare CFF font, whose glyphs are found by name."""
     programs = {".notdef": T2CharStringPen(1000, None).getCharString()}
     for glyph in glyphs:
         glyph.outline.replay(pen := T2CharStringPen(glyph.width, None))

@@ -15,10 +15,19 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_written_text
+from pdfgauge.formats.markdown import BULLET
+from pdfgauge.formats.text import table_block
+from pdfgauge.model.document import Block, Cell, Span
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN, UNSPACED_CLASS
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.scripts import language_of
-from pdfgauge_generators.source import BULLET, Grid, Merge, Prose, Source, Span
+from pdfgauge_generators.source_text import (
+    MERGE_ABOVE,
+    MERGE_BEFORE,
+    MERGE_MARKS,
+    SourceText,
+    text_block,
+)
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 # About fifty pages.
@@ -42,12 +51,12 @@ def built_in_texts() -> dict[str, Path]:
     return {f"{path.parent.name}-{path.stem}": path for path in paths}
 
 
-def read_built_in(name: str) -> Source:
+def read_built_in(name: str) -> SourceText:
     path = built_in_texts()[name]
     return replace(read_source(path, name, path.parent.name), is_built_in=True)
 
 
-def read_source(path: Path, name: str, language: str | None, encoding: str = "utf-8") -> Source:
+def read_source(path: Path, name: str, language: str | None, encoding: str = "utf-8") -> SourceText:
     text = read_written_text(path, encoding)
     if len(text) > MAX_CHARACTERS:
         raise InputError(
@@ -55,41 +64,41 @@ def read_source(path: Path, name: str, language: str | None, encoding: str = "ut
         )
     # The truth is what a reader sees, so what is invisible or only a glyph's form must go.
     text = unicodedata.normalize("NFC", repair_characters(text).replace(SOFT_HYPHEN, ""))
-    if path.suffix.lower() == ".txt":
-        blocks: list[Prose | Grid] = [
-            Prose((Span(" ".join(line.split())),)) for line in text.splitlines() if line.strip()
-        ]
-    else:
-        blocks = list(_markdown_blocks(text))
-    source = Source(name, language or language_of(text) or "und", tuple(blocks))
+    blocks = _line_blocks(text) if path.suffix.lower() == ".txt" else _markdown_blocks(text)
+    source = SourceText(name, language or language_of(text) or "und", tuple(blocks))
     if not source.all_text().strip():
         raise InputError(f"{path}: holds no text")
     return source
 
 
-def _markdown_blocks(text: str) -> Iterator[Prose | Grid]:
+def _line_blocks(text: str) -> Iterator[Block]:
+    """Yield each line as a paragraph. Unlike in a truth, a tab is only a space."""
+    for line in filter(str.strip, text.splitlines()):
+        yield text_block([Span(" ".join(line.split()))])
+
+
+def _markdown_blocks(text: str) -> Iterator[Block]:
     tree = SyntaxTreeNode(_PARSER.parse(text))
     notes = {
-        node.meta["id"]: " ".join(_plain(each) for each in node.walk() if each.type == "inline")
+        node.meta["id"]: " ".join(_plain(part) for part in node.walk() if part.type == "inline")
         for node in tree.walk()
         if node.type == "footnote"
     }
     return _blocks(tree, notes)
 
 
-def _blocks(parent: SyntaxTreeNode, notes: dict[int, str]) -> Iterator[Prose | Grid]:
+def _blocks(parent: SyntaxTreeNode, notes: dict[int, str]) -> Iterator[Block]:
     for node in parent.children:
         match node.type:
             case "heading" | "paragraph":
                 level = int(node.tag[1]) if node.type == "heading" else 0
                 if spans := _spans(node.children[0], notes):
-                    yield Prose(spans, level, _marker(node))
+                    yield text_block(spans, level, _marker(node))
             case "fence" | "code_block":
-                for line in filter(str.strip, node.content.splitlines()):
-                    yield Prose((Span(" ".join(line.split())),))
+                yield from _line_blocks(node.content)
             case "table":
-                rows = (each for each in node.walk() if each.type == "tr")
-                yield Grid(tuple(tuple(map(_cell, row.children)) for row in rows))
+                rows = (part for part in node.walk() if part.type == "tr")
+                yield _table([list(map(_plain, row.children)) for row in rows])
             case "bullet_list" | "ordered_list" | "list_item" | "blockquote":
                 yield from _blocks(node, notes)
 
@@ -103,9 +112,23 @@ def _marker(node: SyntaxTreeNode) -> str:
     return f"{int(item.parent.attrs.get('start', 1)) + item.siblings.index(item)}."
 
 
-def _cell(node: SyntaxTreeNode) -> str | Merge:
-    text = _plain(node)
-    return next((merge for merge in Merge if merge.value == text), text)
+def _table(rows: list[list[str]]) -> Block:
+    """Return a table with merged cells. If they do not fit, the marks stay and `compose` fails."""
+    places = [
+        Cell(text, row, column)
+        for row, texts in enumerate(rows)
+        for column, text in enumerate(texts)
+    ]
+    cells = [cell for cell in places if cell.text not in MERGE_MARKS]
+    for cell in cells:
+        while rows[cell.row][cell.column + cell.column_span :][:1] == [MERGE_BEFORE]:
+            cell.column_span += 1
+        while (below := cell.row + cell.row_span) < len(rows) and rows[below][
+            cell.column
+        ] == MERGE_ABOVE:
+            cell.row_span += 1
+    is_rectangle = sum(cell.row_span * cell.column_span for cell in cells) == len(places)
+    return table_block(cells if is_rectangle else places, "inner")
 
 
 def _plain(node: SyntaxTreeNode) -> str:
@@ -134,7 +157,7 @@ def _with_ruby(text: str) -> list[Span]:
 
 
 def _leaves(node: SyntaxTreeNode) -> Iterator[SyntaxTreeNode]:
-    """Without pictures, whose description is not on the page."""
+    """Yield the nodes that have no children, but no image: its description is not printed."""
     for child in node.children:
         if child.type != "image":
             yield from _leaves(child) if child.children else [child]

@@ -1,30 +1,73 @@
-"""released/ holds a corpus, a run and a baseline exactly as pdfgauge 0.1.0 wrote them."""
+"""released/ holds files exactly as 0.1.0 (425d517) and 0.2.0 (92d4b98) stored them."""
 
+import json
 import shutil
 from pathlib import Path
+
+import pandas as pd
+import pytest
 
 import pdfgauge
 from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import judge
 from pdfgauge.compare.policy import Policy
+from pdfgauge.corpus.manifest import generated_files
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.runs.store import load_run
 
 RELEASED = Path(__file__).with_name("released")
+BACKENDS = ["pdfgauge", "mine=pdfgauge", "pypdf", "failing=cmd:false"]
+each_release = pytest.mark.parametrize(
+    "release", sorted(RELEASED.iterdir()), ids=lambda path: path.name
+)
 
 
-def test_its_run_opens_whole(tmp_path):
-    run = load_run(RELEASED / "run")
-    assert list(map(run.title, run.backends)) == ["pdfgauge (ours)", "mine (ours)", "pypdf"]
-    assert list(run.scores.cer) == [0, 0, 0]
-    assert run.scores.confidence.isna().all()
+def holds(opened, stored):
+    """Tell whether all that was stored is there, beside whatever has been added since."""
+    if isinstance(stored, dict):
+        return all(holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return all(holds(*pair) for pair in zip(opened, stored, strict=True))
+    return opened == stored
+
+
+@each_release
+def test_its_run_opens_whole(release, tmp_path):
+    run = load_run(release / "run")
+    assert holds(
+        run.record.model_dump(mode="json"), json.loads((run.folder / "run.json").read_text())
+    )
+    assert list(map(run.title, run.backends))[:3] == ["pdfgauge (ours)", "mine (ours)", "pypdf"]
+    stored = pd.read_csv(run.folder / "scores.csv")
+    assert run.scores[stored.columns].to_csv() == stored.to_csv()
+    for row in stored[stored.status == "ok"].itertuples():
+        assert run.rescore(row.document, row.backend).cer == pytest.approx(row.cer)
     site = write_report(run, tmp_path, include_content=True).parent
     assert len(list(site.glob("documents/*.pdf"))) == 1
 
 
-def test_its_corpus_replaces_its_run_and_passes_its_baseline(tmp_path):
-    folder = shutil.copytree(RELEASED / "run", tmp_path / "run")
-    run = pdfgauge.run(RELEASED / "corpus", ["pdfgauge", "mine=pdfgauge", "pypdf"], output=folder)
-    assert run.record.corpus_sha256 == load_run(RELEASED / "run").record.corpus_sha256
-    outcome = judge(run, Baseline.read(RELEASED / "baseline.json"), Policy.from_settings({}, []))
-    assert (len(outcome.verdicts), outcome.regressions, outcome.obstacles) == (3, [], [])
+@each_release
+def test_its_corpus_replaces_its_run_and_passes_its_baseline(release, tmp_path):
+    earlier, baseline = load_run(release / "run"), Baseline.read(release / "baseline.json")
+    assert holds(
+        baseline.model_dump(mode="json"), json.loads((release / "baseline.json").read_text())
+    )
+    assert len(generated_files(release / "corpus")) == 4
+    backends = [*BACKENDS, *list(earlier.backends)[len(BACKENDS) :]]
+    run = pdfgauge.run(
+        release / "corpus", backends, output=shutil.copytree(earlier.folder, tmp_path / "run")
+    )
+    assert run.record.corpus_sha256 == earlier.record.corpus_sha256
+    outcome = judge(run, baseline, Policy.from_settings())
+    assert (outcome.regressions, outcome.obstacles) == ([], [])
+    assert len(outcome.verdicts) == (earlier.scores.status != "unsupported").sum()
+
+
+def test_a_metric_that_a_run_lacks_is_not_measured(tmp_path):
+    folder = shutil.copytree(RELEASED / "0.2.0/run", tmp_path / "run")
+    scores = pd.read_csv(folder / "scores.csv").drop(columns="value_recall").assign(later=1)
+    scores.to_csv(folder / "scores.csv", index=False)
+    assert load_run(folder).scores.value_recall.isna().all()
+    scores.drop(columns="cer").to_csv(folder / "scores.csv", index=False)
+    with pytest.raises(pdfgauge.InputError, match="has no column cer"):
+        load_run(folder)

@@ -5,8 +5,11 @@ BENCH_READY := .venv/.ready-to-bench
 # Our own backend, and those whose versions requirements-dev.txt pins.
 PINNED := -b pdfgauge -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
 BENCHMARKS := running scaling long_document commands scoring extraction ocr web reporting rendering
+QUICK := test_structure.py backends/test_worker.py cli/test_clean.py compare corpus/test_loading.py \
+	extractor/layout extractor/test_bidi.py formats report/site/test_marking.py runs/test_released.py \
+	scoring text web/test_content.py workers
 
-.PHONY: install bench publish perf test gate baseline corpus lock
+.PHONY: install bench publish perf test quick gate baseline corpus lock
 
 install: $(READY)
 	@sh scripts/install-programs bench render extra || true
@@ -36,6 +39,12 @@ test: $(READY)
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n auto
 
+# About a minute: it installs nothing, and leaves out rendering, browsers, clusters and most OCR.
+quick:
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto -q $(addprefix tests/,$(QUICK))
+
 gate baseline: $(BENCH_READY)
 	@$(BIN)/pdfgauge run $(PINNED) --repeat $(if $(filter gate,$@),1,20) -o results/runs/gate >/dev/null
 	@$(BIN)/pdfgauge gate results/runs/gate --baseline results/baseline.json $(if $(filter baseline,$@),--accept)
@@ -46,6 +55,8 @@ corpus: $(READY)
 
 lock: $(BIN)/uv
 	@rm -f requirements-lowest.txt
+	$(BIN)/python scripts/list_peers.py | $(BIN)/uv pip compile --quiet --python-version 3.11 \
+		--no-header --no-annotate - -o requirements-peers.txt
 	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
 		--no-header --no-annotate pyproject.toml -o requirements-dev.txt
 	$(BIN)/uv pip compile --quiet --python-version 3.11 --resolution lowest-direct --only-binary :all: \

@@ -2,11 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from platformdirs import user_cache_path
 
 from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.files import sha256_of
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -23,6 +26,24 @@ def _no_step_summary():
 @pytest.fixture(scope="session", autouse=True)
 def _not_the_users_cache(tmp_path_factory):
     os.environ["PDFGAUGE_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _pinned_peers():
+    """A peer's new release must not turn the tests red, so tests install the pinned ones."""
+    pins = Path(__file__).parents[1] / "requirements-peers.txt"
+    uv_cache = subprocess.check_output([sys.executable, "-m", "uv", "cache", "dir"], text=True)
+    # The user's own environments may hold other releases.
+    cache = user_cache_path("pdfgauge-tests") / sha256_of(pins)[:12]
+    os.environ.update(
+        UV_CONSTRAINT=str(pins), UV_CACHE_DIR=uv_cache.strip(), XDG_CACHE_HOME=str(cache)
+    )
+
+
+@pytest.fixture
+def own_pins(monkeypatch):
+    """For a test that names every version itself."""
+    monkeypatch.delenv("UV_CONSTRAINT")
 
 
 @pytest.fixture

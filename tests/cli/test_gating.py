@@ -27,6 +27,7 @@ GATE = ("gate", "run", "--baseline", "baseline.json")
         ("pypdf", "5.0.1", "5.1.0", ARABIC, "spacing (Neighbouring cells or numbers are glued"),
     ],
 )
+@pytest.mark.usefixtures("own_pins")
 def test_real_regressions_are_caught_with_their_cause(
     pdfgauge_command, name, good, bad, document, cause
 ):

@@ -6,6 +6,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from package_index import serving
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -52,6 +53,7 @@ def test_the_pins_are_the_lower_bounds():
             assert Version(pins[canonicalize_name(wanted.name)]) == Version(bound), wanted
 
 
+@pytest.mark.usefixtures("own_pins")
 def test_the_main_commands_run(own_corpus, tmp_path):
     def call(*command, **variables):
         done = subprocess.run(

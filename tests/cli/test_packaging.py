@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.usefixtures("own_pins")
 def test_a_wheel_runs_core_with_no_extras_and_no_programs(tmp_path):
     def call(*command, **options):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)

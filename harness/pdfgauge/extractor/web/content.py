@@ -212,8 +212,7 @@ def _titles(outline: Outline, window_title: str) -> list[Element]:
         return found[:_MAX_TITLES]
     name = _TITLE_SEPARATOR.split(" ".join(window_title.split()))[0]
     found = [heading for heading in outline.headings if outline.texts(heading) == [name]]
-    texts = outline.texts(outline.root)
-    if found or name not in texts:
+    if found or name not in (texts := outline.texts(outline.root)):
         return found[:1]
     start = texts.index(name)
     return [Element(outline.root.node, "h1", start, start + 1)]

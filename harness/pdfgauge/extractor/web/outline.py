@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from pdfgauge.extractor.web.tables import place_cells
 from pdfgauge.formats.text import table_text
-from pdfgauge.model.document import Block
+from pdfgauge.model.document import Block, Role
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -20,6 +20,8 @@ _BLOCK_TAGS = HEADINGS | frozenset(
         search section summary table td th tr ul""",
     )
 )
+_ROLES: dict[str, tuple[Role, int]] = {tag: ("heading", int(tag[1])) for tag in HEADINGS}
+_ROLES["li"] = ("list-item", 0)
 # This stands for <br>: the parser never leaves a NUL in text.
 _BREAK = "\0"
 _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
@@ -162,12 +164,10 @@ class Outline:
             self._merge_into_table(element)
         element.end = len(self.blocks)
         # Only the first block, since an unclosed heading or item may enclose the rest of the page.
-        first = self.blocks[element.start] if element.start < element.end else None
-        if first and first.role == "paragraph":
-            if tag in HEADINGS:
-                first.role, first.level = "heading", int(tag[1])
-            elif tag == "li":
-                first.role = "list-item"
+        if tag in _ROLES and element.start < element.end:
+            first = self.blocks[element.start]
+            if first.role == "paragraph":
+                first.role, first.level = _ROLES[tag]
         # An empty cell or row keeps the others in their places.
         if element.size or tag in ("td", "th", "tr"):
             parent.children.append(element)

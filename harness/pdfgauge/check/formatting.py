@@ -1,4 +1,4 @@
-"""A check's verdicts as plain text."""
+"""Formatting the verdicts of `check` as plain text."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,12 +14,12 @@ _MAX_FINDINGS = 3
 def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
     files = verdict.files
     if in_detail or len(files) <= _MAX_FILES_IN_DETAIL:
-        lines = [line for each in files for line in [*_detail(each, verdict.title), ""]]
+        lines = [line for file in files for line in [*_detail(file, verdict.title), ""]]
     else:
-        lines = [*(_one_line(each, verdict.title) for each in files), ""]
+        lines = [*(_one_line(file, verdict.title) for file in files), ""]
     if len(files) > 1:
         lines += _summary(verdict)
-    if any(each.estimated_cer is not None for file in files for each in file.backends):
+    if any(candidate.estimated_cer is not None for file in files for candidate in file.backends):
         lines.append("Figures with ~ are estimates against OCR, and include its errors.")
     return "\n".join(map(printable, lines)).rstrip()
 
@@ -29,7 +29,7 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
     facts += [f"sampled {page_list(verdict.sampled_pages)}"] if verdict.sampled_pages else []
     facts += [f"language {verdict.language}"] if verdict.language else []
     yield verdict.path + (f" ({'; '.join(facts)})" if facts else "")
-    for fault in _of(verdict, None):
+    for fault in _remarks_on(verdict, None):
         yield f"  THE PDF: {_sentence(fault)}"
     if verdict.ocr_pages:
         yield f"  Use OCR for {page_list(verdict.ocr_pages)}."
@@ -38,14 +38,14 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
         confidence = f"Confidence: {verdict.confidence}; {verdict.basis}."
         yield f"  Use {title(verdict.best)}{rest}. {confidence}"
         yield from [f"    {verdict.usage}"] if verdict.usage else []
-    elif verdict.backends and not _of(verdict, None):
+    elif verdict.backends and not _remarks_on(verdict, None):
         yield "  None of these backends reads it. Try others, or OCR."
-    width = max((len(each.title) for each in verdict.backends), default=0)
-    for each in verdict.backends:
-        estimate = "" if each.estimated_cer is None else f"CER ~{each.estimated_cer:.2f}"
-        findings = _of(verdict, each.backend)[:_MAX_FINDINGS]
+    width = max((len(candidate.title) for candidate in verdict.backends), default=0)
+    for candidate in verdict.backends:
+        estimate = "" if candidate.estimated_cer is None else f"CER ~{candidate.estimated_cer:.2f}"
+        findings = _remarks_on(verdict, candidate.backend)[:_MAX_FINDINGS]
         first, *others = map(_sentence, findings) if findings else ["Nothing found."]
-        yield f"  {each.title:{width}}  {estimate:9}  {first}"
+        yield f"  {candidate.title:{width}}  {estimate:9}  {first}"
         yield from (f"  {'':{width}}  {'':9}  {sentence}" for sentence in others)
     if verdict.disputed_values:
         yield "  Look at these on the page; only some of the good backends give them:"
@@ -54,13 +54,13 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
 
 
 def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
-    parts = [fault.message for fault in _of(verdict, None)]
+    parts = [fault.message for fault in _remarks_on(verdict, None)]
     if verdict.best:
         estimate = verdict.backends[0].estimated_cer if verdict.backends else None
         figure = "" if estimate is None else f", CER ~{estimate:.2f}"
-        sure = verdict.confidence + " confidence" * (verdict.confidence != "too little text")
-        parts.append(f"use {title(verdict.best)} ({sure}{figure})")
-        parts += [", ".join(each.kind for each in _of(verdict, verdict.best))]
+        noun = "" if verdict.confidence == "too little text" else " confidence"
+        parts.append(f"use {title(verdict.best)} ({verdict.confidence}{noun}{figure})")
+        parts += [", ".join(remark.kind for remark in _remarks_on(verdict, verdict.best))]
         if verdict.is_order_in_doubt:
             parts.append("the backends differ in order")
     elif verdict.ocr_pages:
@@ -73,11 +73,11 @@ def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
 def _summary(verdict: SetVerdict) -> Iterator[str]:
     files = verdict.files
     yield f"== {count(len(files), 'file')}"
-    if scans := [each.path for each in files if each.ocr_pages]:
+    if scans := [file.path for file in files if file.ocr_pages]:
         yield f"Need OCR, in whole or in part: {len(scans)} ({some_of(scans, 3)})"
-    if unread := [each.path for each in files if not each.best and not each.ocr_pages]:
+    if unread := [file.path for file in files if not file.best and not file.ocr_pages]:
         yield f"Could not be read: {len(unread)} ({some_of(unread, 3)})"
-    read = [each for each in files if each.best]
+    read = [file for file in files if file.best]
     if verdict.best:
         yield (
             f"Use {verdict.title(verdict.best)} for the {count(verdict.compared, 'file')} "
@@ -87,17 +87,19 @@ def _summary(verdict: SetVerdict) -> Iterator[str]:
         yield f"Files on which a backend is within {NEAR} of the best, and its usual findings:"
         width = max(len(verdict.title(backend)) for backend in verdict.good_on)
         for backend, good in verdict.good_on.items():
-            kinds = Counter(each.kind for file in read for each in _of(file, backend)[:1])
+            kinds = Counter(
+                remark.kind for file in read for remark in _remarks_on(file, backend)[:1]
+            )
             common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
             yield f"  {verdict.title(backend):{width}}  {good:>4}  {common}".rstrip()
 
 
-def _of(verdict: FileVerdict, backend: str | None) -> list[Remark]:
-    return [each for each in verdict.findings if each.backend == backend]
+def _remarks_on(verdict: FileVerdict, backend: str | None) -> list[Remark]:
+    return [remark for remark in verdict.findings if remark.backend == backend]
 
 
 def _sentence(remark: Remark) -> str:
     example = f": {remark.example}" if remark.example else ""
-    # Another backend, or OCR, is what the verdict itself advises.
-    is_news = remark.remedy and not remark.remedy.startswith("use ")
-    return f"{remark.message}{example}{f'; {remark.remedy}' if is_news else ''}."
+    # The verdict already advises another backend or OCR, so those remedies are not repeated.
+    shows_remedy = remark.remedy and not remark.remedy.startswith("use ")
+    return f"{remark.message}{example}{f'; {remark.remedy}' if shows_remedy else ''}."

@@ -1,7 +1,7 @@
-"""Whether the PDF itself is at fault."""
+"""Finding faults of the PDF itself, which no choice of backend can cure."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import regex
 
@@ -12,29 +12,31 @@ from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.display import page_list
 from pdfgauge.text.findings import quote
 from pdfgauge.text.folding import fold_compatible
-from pdfgauge.text.symptoms import examine
+from pdfgauge.text.symptoms import Symptom
 
 OCR = "use OCR"
 OCR_FAILED = "ocr-failed"
 WRONG_TEXT_LAYER = "text-layer-wrong"
 
+# This is `text.symptoms.examine`, with a cache.
+Examiner = Callable[[str], list[Symptom]]
+
 _LETTER = regex.compile(r"\p{L}")
 # A sound text layer has over 0.95 of the letters that OCR is sure of; a permuted one about half.
-_AGREEMENT = 0.75
+_MIN_AGREEMENT = 0.75
 _MIN_SURE_LETTERS = 40
 _JUNK_SHARE = 0.4
 
 
-def faults(evidence: Evidence) -> Iterator[Remark]:
+def faults(evidence: Evidence, symptoms_of: Examiner) -> Iterator[Remark]:
     preflight = evidence.file.preflight
     if preflight.is_locked:
         tried = "none of those given opens it" if evidence.file.passwords else "give it"
         yield Remark("password", "It needs a password", remedy=f"{tried} with --password")
         return
     if preflight.damage:
-        yield Remark(
-            "damaged", f"It cannot be opened: {preflight.damage}", remedy="get another copy"
-        )
+        message = f"It cannot be opened: {preflight.damage}"
+        yield Remark("damaged", message, remedy="get another copy")
         return
     if evidence.ocr_failure:
         yield Remark(OCR_FAILED, f"Tesseract failed on it: {evidence.ocr_failure}")
@@ -42,38 +44,37 @@ def faults(evidence: Evidence) -> Iterator[Remark]:
         yield Remark("password", "It needs its password, in your own code too")
     if not preflight.with_text and not preflight.without_text:
         yield Remark("blank", "Its pages are blank")
-    every = (
-        "" if preflight.looked_at == preflight.pages else f" (of {preflight.looked_at} looked at)"
-    )
+    is_whole = preflight.looked_at == preflight.pages
+    scope = "" if is_whole else f" (of {preflight.looked_at} looked at)"
     if preflight.without_text and not preflight.with_text:
-        pages = _numbers(preflight.without_text)
+        pages = _page_numbers(preflight.without_text)
         yield Remark("scan", "It is a scan, with no text layer", remedy=OCR, pages=pages)
-    elif pages := _numbers(preflight.without_text):
-        message = f"Scanned, or a picture with no text layer: {page_list(pages)}{every}"
+    elif pages := _page_numbers(preflight.without_text):
+        message = f"Scanned, or a picture with no text layer: {page_list(pages)}{scope}"
         yield Remark("scanned-pages", message, remedy=OCR, pages=pages)
-    if pages := _numbers(preflight.with_hidden_text):
-        message = f"A scan whose text is that of an earlier OCR: {page_list(pages)}{every}"
+    if pages := _page_numbers(preflight.with_hidden_text):
+        message = f"A scan whose text is that of an earlier OCR: {page_list(pages)}{scope}"
         yield Remark("scan-with-text-layer", message, pages=pages)
-    yield from _text_layer(evidence) if preflight.with_text else ()
+    yield from _text_layer(evidence, symptoms_of) if preflight.with_text else ()
 
 
-def agrees(testimony: OcrReference, texts: list[str]) -> bool:
-    """Whether some text has the letters of the page, in any order."""
-    return not _lacking(testimony, texts)
+def agrees(reference: OcrReference, texts: list[str]) -> bool:
+    """Return True if one of the texts has the OCR reference's letters, in any order."""
+    return not _lacks_letters(reference, texts)
 
 
-def _text_layer(evidence: Evidence) -> Iterator[Remark]:
+def _text_layer(evidence: Evidence, symptoms_of: Examiner) -> Iterator[Remark]:
     wrong, partial, example = [], [], None
     for place, page in enumerate(evidence.pages):
         texts = evidence.texts_of_page(place)
         written = [text for text in texts if text.strip()]
-        testimony = evidence.references.get(place)
-        if testimony and testimony.confidence >= SURE_PAGE and _lacking(testimony, texts):
-            if _is_part_of(testimony, texts):
+        reference = evidence.references.get(place)
+        if reference and reference.confidence >= SURE_PAGE and _lacks_letters(reference, texts):
+            if _is_partial(reference, texts):
                 partial.append(page + 1)
                 continue
-            example = f"{quote(max(texts, key=len))} for {quote(testimony.text)}"
-        elif not written or not all(map(_is_junk, written)):
+            example = f"{quote(max(texts, key=len))} for {quote(reference.text)}"
+        elif not written or not all(_is_junk(symptoms_of(text)) for text in written):
             continue
         wrong.append(page + 1)
         example = example or quote(written[0])
@@ -87,15 +88,15 @@ def _text_layer(evidence: Evidence) -> Iterator[Remark]:
         yield Remark("text-in-pictures", message, remedy=OCR, pages=partial)
 
 
-def _lacking(testimony: OcrReference, texts: list[str]) -> bool:
-    seen = _letters(testimony.sure_text)
+def _lacks_letters(reference: OcrReference, texts: list[str]) -> bool:
+    seen = _letters(reference.sure_text)
     shares = [(seen & _letters(text)).total() / seen.total() for text in texts] if seen else []
-    return seen.total() >= _MIN_SURE_LETTERS and max(shares, default=1) < _AGREEMENT
+    return seen.total() >= _MIN_SURE_LETTERS and max(shares, default=1) < _MIN_AGREEMENT
 
 
-def _is_part_of(testimony: OcrReference, texts: list[str]) -> bool:
-    """Whether the little that the text layer has is right."""
-    seen = "".join(testimony.text.split()).casefold()
+def _is_partial(reference: OcrReference, texts: list[str]) -> bool:
+    """Return True if what little the text layer holds is also in the OCR reference."""
+    seen = "".join(reference.text.split()).casefold()
     for text in texts:
         letters = "".join(repair_characters(text).split()).casefold()
         pieces = [letters[start : start + 4] for start in range(0, len(letters) - 3, 4)]
@@ -104,14 +105,14 @@ def _is_part_of(testimony: OcrReference, texts: list[str]) -> bool:
     return False
 
 
-def _is_junk(text: str) -> bool:
+def _is_junk(symptoms: list[Symptom]) -> bool:
     kinds = ("unmapped-glyphs", "characters-wrong")
-    return sum(each.share for each in examine(text) if each.kind in kinds) > _JUNK_SHARE
+    return sum(symptom.share for symptom in symptoms if symptom.kind in kinds) > _JUNK_SHARE
 
 
 def _letters(text: str) -> Counter[str]:
     return Counter(_LETTER.findall(fold_compatible(repair_characters(text)).casefold()))
 
 
-def _numbers(indices: list[int]) -> list[int]:
+def _page_numbers(indices: list[int]) -> list[int]:
     return [index + 1 for index in indices]

@@ -1,4 +1,4 @@
-"""What `check` says of a file and of a set. Pages are counted from 1."""
+"""The verdicts of `check` on a file and on a set of files. Pages are counted from 1."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -28,9 +28,9 @@ class Remark:
 class Candidate:
     backend: str
     status: str
-    # Against the witness, whose own errors it includes. None where there is no witness.
+    # The CER against the OCR reference, whose own errors it includes, or None without one.
     estimated_cer: float | None
-    # By which backends are ranked: the estimate, or else the share that symptoms spoil.
+    # Backends are ranked by this: the estimate, or else the share of text with symptoms.
     loss: float
     is_ours: bool
 
@@ -55,7 +55,7 @@ class FileVerdict:
     language: str | None = None
     best: str | None = None
     confidence: Confidence = "none"
-    # Why the confidence is what it is.
+    # The reason for the confidence.
     basis: str = ""
     usage: str | None = None
     ocr_pages: list[int] = field(default_factory=list)
@@ -69,17 +69,18 @@ class FileVerdict:
 
 @dataclass(frozen=True)
 class SetVerdict:
-    """`best` is for the `compared` files that have a usable text layer."""
+    """The verdict on all files. `best` is for the `compared` ones, with a usable text layer."""
 
     best: str | None
     confidence: Confidence
     usage: str | None
     compared: int
-    # For each backend, the best first: on how many it is as good as that file's best.
+    # For each backend, the best first: the number of files on which it is as good as the best.
     good_on: dict[str, int]
+    # Whether an OCR reference could be made. The name is a key of `check --json`.
     has_witness: bool
     files: list[FileVerdict]
-    # The backends that the makers of pdfgauge made.
+    # The labels of pdfgauge's own backends.
     ours: list[str]
 
     def title(self, backend: str) -> str:

@@ -36,7 +36,7 @@ class Tab:
     def __init__(self, page: Page) -> None:
         self._page = page
         # The scripts and data files that a local page asked for and was refused.
-        self.blocked_files: list[str] = []
+        self.blocked: list[str] = []
 
     @property
     def url(self) -> str:
@@ -54,7 +54,7 @@ class Tab:
                 await route.fulfill(body=html, content_type="text/html; charset=utf-8")
                 return
             if route.request.resource_type in ("script", "fetch", "xhr"):
-                self.blocked_files.append(
+                self.blocked.append(
                     route.request.url.removeprefix(_LOCAL_PAGE_URL).partition("?")[0]
                 )
             await route.abort()

@@ -51,7 +51,8 @@ LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 _ONE_LINE, _RAW_LINE = 7, 13
 # This mode reads a whole page, and detects its orientation if the `osd` model is installed.
 AUTO_ORIENTATION = 1
-_DEFAULT_DPI = 300
+# Tesseract is told this resolution where the true one is unknown.
+_DPI = 300
 _WORD_LEVEL = "5"
 
 
@@ -85,9 +86,8 @@ def read_lines(
 ) -> list[list[Word]]:
     """Return each image's words in reading order. A vertical line must lie on its left side."""
     words = _read_lines(lines, models, _ONE_LINE, deadline)
-    if retry_empty and (
-        missed := [line for line, found in zip(lines, words, strict=True) if not found]
-    ):
+    missed = [line for line, found in zip(lines, words, strict=True) if not found]
+    if retry_empty and missed:
         again = iter(_read_lines(missed, models, _RAW_LINE, deadline))
         return [found or next(again) for found in words]
     return words
@@ -97,16 +97,14 @@ def _read_lines(
     lines: Sequence["Image.Image"], models: list[str], mode: int, deadline: Deadline
 ) -> list[list[Word]]:
     """Recognize the lines as the pages of one TIFF, so that the models are loaded only once."""
-    lines[0].save(pages := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
+    lines[0].save(tiff := BytesIO(), "TIFF", save_all=True, append_images=lines[1:])
     # Only its plain text tells which words of Korean or Japanese have a space between them.
     # In right-to-left text that setting loses spaces.
     is_unspaced = models[0].startswith(("chi", "jpn", "kor", "tha"))
     settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
     # Otherwise it reads each doubtful line again as white on black.
     settings += ["-c", "tessedit_do_invert=0"]
-    plain, rows = _text_and_words(
-        pages.getvalue(), models, _DEFAULT_DPI, *settings, deadline=deadline
-    )
+    plain, rows = _text_and_words(tiff.getvalue(), models, _DPI, *settings, deadline=deadline)
     words: list[list[Word]] = [[] for _ in lines]
     done = 0
     for row in rows:
@@ -118,17 +116,9 @@ def _read_lines(
 
 def detect_script(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
     """Return Tesseract's name for a page's script, and its lead over the next likeliest."""
+    settings = ("--psm", "0", "-c", "min_characters_to_try=10")
     try:
-        found = _recognize(
-            as_file(page),
-            ["osd"],
-            _DEFAULT_DPI,
-            "--psm",
-            "0",
-            "-c",
-            "min_characters_to_try=10",
-            deadline=deadline,
-        )
+        found = _recognize(as_file(page), ["osd"], _DPI, *settings, deadline=deadline)
     except ProgramError:
         return None  # Too few characters, or no such model.
     facts = dict(re.findall(r"(?m)^(.+): (.+)$", found.decode()))
@@ -148,16 +138,9 @@ def _output_options(*formats: str) -> list[str]:
 def _text_and_words(
     image: bytes, models: list[str], dpi: int, *settings: str, deadline: Deadline | None = None
 ) -> tuple[str, list[list[str]]]:
+    settings = (*settings, *_output_options("txt", "tsv"))
     with tempfile.TemporaryDirectory() as folder:
-        _recognize(
-            image,
-            models,
-            dpi,
-            *settings,
-            *_output_options("txt", "tsv"),
-            output=f"{folder}/out",
-            deadline=deadline,
-        )
+        _recognize(image, models, dpi, *settings, output=f"{folder}/out", deadline=deadline)
         text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
     rows = (line.split("\t") for line in table.split("\n"))
     return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]
@@ -166,13 +149,8 @@ def _text_and_words(
 def _word(row: list[str], *, follows_space: bool) -> Word:
     left, width = int(row[6]), int(row[8])
     # Tesseract puts bidi marks around words that run in the other direction.
-    return Word(
-        row[11].strip().strip("\u200e\u200f"),
-        left,
-        left + width,
-        float(row[10]) / 100,
-        follows_space,
-    )
+    text = row[11].strip().strip("\u200e\u200f")
+    return Word(text, left, left + width, float(row[10]) / 100, follows_space)
 
 
 def _recognize(
@@ -204,8 +182,6 @@ def data_files() -> list[Path]:
 @cache
 def _listing() -> list[str]:
     """Return the lines of `--list-langs`: the first names the folder, and each other a model."""
-    return (
-        call("tesseract", ["--list-langs"]).decode().splitlines()
-        if shutil.which("tesseract")
-        else []
-    )
+    if not shutil.which("tesseract"):
+        return []
+    return call("tesseract", ["--list-langs"]).decode().splitlines()

@@ -8,12 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from pdfgauge.extractor.ocr.connected_components import Boxes, Components
-from pdfgauge.extractor.ocr.line_detection import (
-    PixelBox,
-    find_lines,
-    in_vertical_lines,
-    with_marks,
-)
+from pdfgauge.extractor.ocr.line_detection import PixelBox, find_lines, vertical_mask, with_marks
 from pdfgauge.extractor.ocr.preprocessing import WHITE, PreprocessedImage
 
 # These are fractions of a crop's thickness.
@@ -65,7 +60,7 @@ class LineCropper:
         self._image, self._components = preprocessed, Components.of(preprocessed.ink)
         self._lines: dict[bool, list[PixelBox]] = {}
         if len(self._components.boxes):
-            is_down = in_vertical_lines(self._components, preprocessed.letter_size)
+            is_down = vertical_mask(self._components, preprocessed.letter_size)
             for down in (False, True):
                 sides = _sides(down)
                 boxes = self._components.boxes[is_down == down][:, sides]
@@ -76,9 +71,8 @@ class LineCropper:
 
     def crops(self, *, down: bool, has_ruby: bool = False) -> list[LineCrop]:
         lines = with_marks(self._lines.get(down, []), self._image.letter_size, has_ruby=has_ruby)
-        usual = typical_thickness(
-            [(bottom - top, right - left) for left, top, right, bottom in lines]
-        )
+        sizes = [(bottom - top, right - left) for left, top, right, bottom in lines]
+        usual = typical_thickness(sizes)
         return [crop for line in lines if (crop := self._crop(line, down, usual))]
 
     def _crop(self, line: PixelBox, down: bool, usual: float) -> LineCrop | None:
@@ -110,11 +104,8 @@ class LineCropper:
         box = (top, left, bottom, right) if down else line
         # Transposing has mirrored it.
         image = Image.fromarray(cut[::-1] if down else cut)
-        density = (
-            float(np.count_nonzero(labels[top:bottom, left:right]))
-            / (bottom - top)
-            / (right - left)
-        )
+        ink_pixels = float(np.count_nonzero(labels[top:bottom, left:right]))
+        density = ink_pixels / (bottom - top) / (right - left)
         return LineCrop(box, down, image, side, bottom - top, middle, usual, density)
 
 

@@ -23,7 +23,7 @@ _GUTTER_DEPTH = 5.5
 _MAX_COMPONENTS = 100_000
 
 
-def in_vertical_lines(components: Components, size: float) -> Mask:
+def vertical_mask(components: Components, size: float) -> Mask:
     """Return a mask of the components in vertical lines. Letters lie closest along their line."""
     step = max(int(size / 10), 1)
     labels = components.labels[::step, ::step]
@@ -35,13 +35,9 @@ def in_vertical_lines(components: Components, size: float) -> Mask:
     stretches = Components.of(dilated(ink, _WORD_GAP * size / step, int(is_usual))).labels[ink]
     joined, own = (across, components.widths) if is_usual else (down, components.heights)
     lengths = (joined.widths if is_usual else joined.heights)[joined.labels[ink] - 1]
-    leaning, joining = (
-        np.bincount(stretches, weights) / np.maximum(np.bincount(stretches), 1)
-        for weights in (
-            -votes if is_usual else votes,
-            np.log(lengths * step / own[labels[ink] - 1]),
-        )
-    )
+    counts = np.maximum(np.bincount(stretches), 1)
+    leaning = np.bincount(stretches, -votes if is_usual else votes) / counts
+    joining = np.bincount(stretches, np.log(lengths * step / own[labels[ink] - 1])) / counts
     # An Arabic letter under its vowel marks is a stack too, but a short one.
     longest = ndimage.maximum(lengths * step, stretches, np.arange(len(leaning)))
     is_other = (leaning > 0.7) & (joining > 0.7) & (is_usual | (longest > _SHORTEST_COLUMN * size))
@@ -126,9 +122,9 @@ def _split_stacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]
         depths = np.where(peaks > 0.2 * profile.max(), profile / (peaks + 1), 1)
         margin = int(0.7 * size)
         if depths[cut := margin + int(depths[margin:-margin].argmin())] < 0.12:
-            for half in ((left, top, right, top + cut), (left, top + cut, right, bottom)):
-                found = Components.of(ink[half[1] : half[3], left:right]).boxes + np.tile(
-                    half[:2], 2
+            for upper, lower in ((top, top + cut), (top + cut, bottom)):
+                found = Components.of(ink[upper:lower, left:right]).boxes + np.tile(
+                    (left, upper), 2
                 )
                 for part in _chained(list(map(tuple, found.tolist())), size):
                     yield from _split_stacked(ink, part, size)

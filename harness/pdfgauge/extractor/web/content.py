@@ -74,10 +74,8 @@ class _Pruner:
         is_titled = any(main.contains(title) for main in roots for title in self._titles)
         if (5 if is_titled else 2) * sum(root.prose for root in roots) > outline.root.prose:
             # Some sites put the title above the main element.
-            above = [
-                title for title in self._titles if title.start < roots[0].start and not is_titled
-            ]
-            self._keep_only(roots + above[-1:])
+            above = [title for title in self._titles if title.start < roots[0].start]
+            self._keep_only(roots if is_titled else roots + above[-1:])
         else:
             roots = [outline.root]
         prose = sum(root.prose - self._drop_unmarked(root) for root in roots)
@@ -125,10 +123,8 @@ class _Pruner:
         # A section's id is made from its heading.
         if element.tag != "section" and "section" not in names:
             names = f"{names} {attributes.get('id') or ''}"
-        is_aside, is_for_links = _classify_names(names)
-        if not (role or is_aside or is_for_links) or any(
-            map(element.contains, self._outline.mains)
-        ):
+        is_aside, is_menu = _classify_names(names)
+        if not (role or is_aside or is_menu) or any(map(element.contains, self._outline.mains)):
             return False
         if is_inside and ("footnote" in names or _is_post_header(element)):
             return False
@@ -148,61 +144,53 @@ class _Pruner:
         heads_section = element.tag == "header" and element.start > 0 and not element.linked
         if is_aside or (role in _AROUND_CONTENT and not heads_section):
             return True
-        return is_for_links and (2 * element.linked > element.prose or _is_list_of_links(element))
+        return is_menu and (2 * element.linked > element.prose or _is_list_of_links(element))
 
-    def _drop_unmarked(self, element: Element) -> int:
+    def _drop_unmarked(self, parent: Element) -> int:
         """Descend to the article, dropping menus on the way. Return the size of dropped prose."""
         dropped = 0
         # On an index the links are the content.
-        while element.children and 3 * element.prose > element.linked:
-            titled = [child for child in element.children if self._has_title(child)]
-            core = max(element.children, key=lambda child: child.prose)
-            if len(titled) == 1 and 3 * titled[0].prose > element.prose:
+        while parent.children and 3 * parent.prose > parent.linked:
+            titled = [child for child in parent.children if self._has_title(child)]
+            core = max(parent.children, key=lambda child: child.prose)
+            if len(titled) == 1 and 3 * titled[0].prose > parent.prose:
                 core = titled[0]
-            elif 2 * core.prose <= element.prose or any(
-                child.tag in _TEXT_TAGS for child in titled
-            ):
+            elif 2 * core.prose <= parent.prose or any(child.tag in _TEXT_TAGS for child in titled):
                 break
             if core.tag in _TEXT_TAGS or core.is_data_table:
                 break
             if core.size < _SHORT_TEXT and core.end - core.start < 3:
                 break  # This is only a title, and the article is whatever follows it.
             has_title = self._has_title(core)
-            for other in element.children:
+            for other in parent.children:
                 if other is not core and self._is_boilerplate(other, core, has_title):
                     self._drop(other)
                     dropped += other.prose
-            if self._has_title(element) and not has_title:
+            if self._has_title(parent) and not has_title:
                 break
-            element = core
+            parent = core
         return dropped
 
-    def _is_boilerplate(self, element: Element, core: Element, core_has_title: bool) -> bool:
-        if element.is_data_table or element.has_code or self._has_title(element):
+    def _is_boilerplate(self, part: Element, core: Element, core_has_title: bool) -> bool:
+        if part.is_data_table or part.has_code or self._has_title(part):
             return False
         # Keep the other members of a series, such as the next section or post.
         signature = _signature(core)
-        if signature == _signature(element) and (
-            signature[1] or core.tag in ("section", "article")
-        ):
+        if signature == _signature(part) and (signature[1] or core.tag in ("section", "article")):
             return False
-        text = self._outline.texts(element)
-        if (
-            element.size < _SHORT_TEXT
-            and not element.link_blocks
-            and any(map(_NOTICE.search, text))
-        ):
-            return core_has_title or element.tag not in _TEXT_TAGS
-        is_above = core_has_title and element.start < core.start
-        if element.tag in _TEXT_TAGS and not is_above:
+        text = self._outline.texts(part)
+        if part.size < _SHORT_TEXT and not part.link_blocks and any(map(_NOTICE.search, text)):
+            return core_has_title or part.tag not in _TEXT_TAGS
+        is_above = core_has_title and part.start < core.start
+        if part.tag in _TEXT_TAGS and not is_above:
             return False
-        if element.linked > element.prose:
+        if part.linked > part.prose:
             return True
-        if not core_has_title or element.prose > _MAX_SIDEBAR:
+        if not core_has_title or part.prose > _MAX_SIDEBAR:
             return False
-        is_column = element.tag == "td"
-        return _is_list_of_links(element) or (
-            bool(element.linked) and (is_above or is_column or any(map(_NOTICE.search, text)))
+        is_column = part.tag == "td"
+        return _is_list_of_links(part) or (
+            bool(part.linked) and (is_above or is_column or any(map(_NOTICE.search, text)))
         )
 
 
@@ -225,20 +213,14 @@ def _signature(element: Element) -> tuple[str, str]:
 
 def _is_post_header(element: Element) -> bool:
     """Return True for a <header> with a heading, which may be a link to its own post."""
-    return (
-        element.tag == "header"
-        and element.link_blocks < 3
-        and any(child.tag in HEADINGS for child in element.children)
-    )
+    is_header = element.tag == "header" and element.link_blocks < 3
+    return is_header and any(child.tag in HEADINGS for child in element.children)
 
 
 def _is_list_of_links(element: Element) -> bool:
     """Return True for a list of links, even one with a heading and a teaser under each link."""
-    return (
-        element.link_blocks > 1
-        and 3 * element.link_blocks >= element.end - element.start
-        and element.prose < _MAX_SIDEBAR
-    )
+    links, blocks = element.link_blocks, element.end - element.start
+    return links > 1 and 3 * links >= blocks and element.prose < _MAX_SIDEBAR
 
 
 @lru_cache(maxsize=4096)

@@ -34,7 +34,7 @@ _MOUNTS = (
 )
 _MAX_MOUNTS = 20
 # In a mount point this means "Loading…", whatever the language.
-_ENDS_IN_ELLIPSIS = re.compile(r".{,30}(…|\.\.\.)")
+_ELLIPSIS = re.compile(r".{,30}(…|\.\.\.)")
 _PLACEHOLDER = re.compile(
     r"\W*(loading|please wait|(جار\S*|يتم) (ال)?تحميل|読み込み中|読み込んでいます)"
     r"(\W*|.{,30}(…|\.\.\.))"
@@ -44,7 +44,7 @@ _PLACEHOLDER = re.compile(
     r"|有効|必要|تفعيل|تمكين)).*",
     re.IGNORECASE,
 )
-_MAX_PLACEHOLDER_CHARACTERS = 200
+_MAX_PLACEHOLDER = 200
 # In characters of prose. An app shell may have a tagline or, if it has no title, a sidebar.
 _TAGLINE, _SIDEBAR = 80, 400
 _INVISIBLE = re.compile(f"[{SOFT_HYPHEN}{INVISIBLES}]")
@@ -69,9 +69,7 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
     warnings = []
     if has_scripts:
         mounted = (mount.text(strip=True) for mount in tree.css(_MOUNTS)[:_MAX_MOUNTS])
-        has_gap = any(
-            _is_placeholder(text) or _ENDS_IN_ELLIPSIS.fullmatch(text) for text in mounted
-        )
+        has_gap = any(_is_placeholder(text) or _ELLIPSIS.fullmatch(text) for text in mounted)
         is_empty = all(_is_placeholder(block.text) for block in content.blocks)
         if is_empty or (not is_final and _is_app_shell(content, has_gap)):
             warning = f"{name}: scripts write its content; use --render to run them"
@@ -147,9 +145,7 @@ def _remove_invisible(tree: LexborHTMLParser) -> int:
 
 
 def _is_placeholder(text: str) -> bool:
-    return not text or (
-        len(text) < _MAX_PLACEHOLDER_CHARACTERS and bool(_PLACEHOLDER.fullmatch(text))
-    )
+    return not text or (len(text) < _MAX_PLACEHOLDER and bool(_PLACEHOLDER.fullmatch(text)))
 
 
 def _is_app_shell(content: MainContent, has_gap: bool) -> bool:

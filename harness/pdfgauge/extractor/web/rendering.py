@@ -37,19 +37,17 @@ async def read_rendered(source: Path | bytes | str, name: str, wait_for: str | N
             url = without_secrets(tab.url) if html is None else url
     except ProgramError as error:
         raise InputError(f"{name}: {without_secrets(str(error))}") from None
-    missing = [
-        f"{name}: its file {path} was not loaded; serve the folder" for path in tab.blocked_files
-    ]
+    gaps = [f"{name}: its file {path} was not loaded; serve the folder" for path in tab.blocked]
     if page.requires_render:
         page = WebPage("")
-        missing.append(f"{name}: its scripts wrote no content; --wait-for waits for an element")
+        gaps.append(f"{name}: its scripts wrote no content; --wait-for waits for an element")
     elif not is_steady:
         page.warnings.append(f"{name}: it may not have been finished when it was read")
     time = datetime.now(UTC).isoformat(timespec="seconds")
     return replace(
         page,
-        warnings=page.warnings + missing,
-        is_incomplete=page.is_incomplete or bool(missing and not page.text),
+        warnings=page.warnings + gaps,
+        is_incomplete=page.is_incomplete or bool(gaps and not page.text),
         rendering=Rendering(url, time, hashlib.sha256(dom).hexdigest(), wait_condition(wait_for)),
     )
 

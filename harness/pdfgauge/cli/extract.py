@@ -1,3 +1,5 @@
+"""The `extract` command."""
+
 import sys
 from collections import defaultdict
 from contextlib import ExitStack
@@ -9,10 +11,11 @@ from typer import Argument, Exit, Option
 from pdfgauge.cli import options
 from pdfgauge.errors import PARTIAL_RESULT, InputError
 from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS
+from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage
 from pdfgauge.progress import log
 
 if TYPE_CHECKING:
-    from pdfgauge.extractor.pipeline import Paged
+    from pdfgauge.extractor.pipeline import PagedFile
 
 _STANDARD_OUTPUT = Path("-")
 
@@ -51,24 +54,23 @@ def extract(
     wait_for: Annotated[
         str | None, Option(metavar="SELECTOR", help="With --render, wait for this element.")
     ] = None,
-    timeout: Annotated[float, Option(metavar="S", help="Seconds for a web page to load.")] = 30,
+    timeout: Annotated[
+        float, Option(metavar="S", help="Seconds for a web page to load.")
+    ] = DEFAULT_TIMEOUT,
     page_timeout: Annotated[
         float, Option(metavar="S", help="Seconds for the OCR of one page.")
     ] = DEFAULT_PAGE_SECONDS,
 ) -> None:
     """Extract text in reading order, with our own extractor."""
-    from pdfgauge.extractor.pipeline import is_on_the_web, locate, opened
-    from pdfgauge.extractor.routing import OcrSettings
+    from pdfgauge.extractor.fallback.settings import OcrSettings
+    from pdfgauge.extractor.pipeline import open_source
     from pdfgauge.files import atomic_writer, encode
-    from pdfgauge.jobs import job_count
 
-    source, settings = (
-        locate(file),
-        OcrSettings(ocr.lower(), lang, engine, job_count(jobs), page_timeout),
-    )
+    settings = OcrSettings(ocr.lower(), lang, engine, jobs, page_timeout)
+    settings.check()
     if objects and not json:
         raise InputError("--objects needs a file for the JSON; name one with -J")
-    _check_outputs(Path(file), [each for each in (text, json) if each and each != _STANDARD_OUTPUT])
+    _check_outputs(Path(file), [path for path in (text, json) if path and path != _STANDARD_OUTPUT])
     with ExitStack() as stack:
 
         def output(path: Path | None) -> IO[bytes] | None:
@@ -77,21 +79,19 @@ def extract(
             return stack.enter_context(atomic_writer(path)) if path else None
 
         text_path = text or (None if json else _STANDARD_OUTPUT)
-        if is_on_the_web(source, render=render or bool(wait_for)):
-            from pdfgauge.extractor.web.reader import read_web
-
-            page = read_web(source, render=render, wait_for=wait_for, timeout=timeout)
-            for path, content in ((text_path, page.text), (json, page.as_json())):
+        opened = stack.enter_context(
+            open_source(file, options.passwords(passwords), settings, render, wait_for, timeout)
+        )
+        if isinstance(opened, WebPage):
+            for path, content in ((text_path, opened.text), (json, opened.as_json())):
                 if target := output(path):
                     target.write(encode(content))
-            warnings, is_partial = page.warnings, page.is_incomplete
+            warnings, is_partial = opened.warnings, opened.is_incomplete
         else:
-            assert not isinstance(source, str)
-            paged = stack.enter_context(opened(source, options.passwords(passwords), settings))
             troubles, is_partial = _write(
-                paged, output(text_path), output(json), running_heads, objects
+                opened, output(text_path), output(json), running_heads, objects
             )
-            warnings = [f"{file}: {each}" for each in troubles]
+            warnings = [f"{file}: {trouble}" for trouble in troubles]
     sys.stdout.buffer.flush()
     for warning in warnings:
         log.warning(warning)
@@ -99,33 +99,35 @@ def extract(
 
 
 def _write(
-    paged: "Paged",
+    paged: "PagedFile",
     text: IO[bytes] | None,
     json: IO[bytes] | None,
     running_heads: bool,
     objects: bool,
 ) -> tuple[list[str], bool]:
-    """Page by page. Return the warnings, and whether text is missing."""
-    from pdfgauge.extractor.json_file import json_end, page_json
+    """Write path page as it is read. Return the warnings, and whether text is missing."""
     from pdfgauge.files import encode
+    from pdfgauge.formats.json import json_end, page_json
     from pdfgauge.text.display import page_list
 
     troubles, is_partial = defaultdict(list), False
     for page in paged.pages:
         if text:
-            text.write(encode("\f" * (page.number > 1) + page.text(running_heads=running_heads)))
+            separator = "\f" if page.number > 1 else ""
+            text.write(encode(separator + page.text(running_heads=running_heads)))
         if json:
             json.write(encode(page_json(page)))
         for warning in page.warnings():
             troubles[warning].append(page.number)
         is_partial |= page.is_incomplete
     if json:
-        json.writelines(map(encode, json_end(paged.pdf if objects else None)))
+        dump = paged.pdf.trailer_and_objects() if objects and paged.pdf else None
+        json.writelines(map(encode, json_end(dump)))
     return [f"{page_list(pages)}: {warning}" for warning, pages in troubles.items()], is_partial
 
 
 def _check_outputs(source: Path, outputs: list[Path]) -> None:
-    if len({each.resolve() for each in outputs}) < len(outputs):
+    if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError(f"{outputs[0]}: is named for both the text and the JSON")
     for path in outputs:
         if path.is_dir():

@@ -1,1 +1,1 @@
-"""Our own extractor: from glyphs and their places to a document in reading order."""
+"""Our own extractor, which reads a PDF, an image or a web page in reading order."""

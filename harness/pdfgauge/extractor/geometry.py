@@ -1,64 +1,52 @@
-"""Glyphs and boxes in a frame: turned so that lines run to the right and follow each other down."""
+"""Boxes, intervals and frames.
+
+A frame is the page turned so that lines of text run to the right and follow each other downwards.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 from pdfgauge.model.document import Box
 
-# In degrees clockwise.
+Interval = tuple[float, float]
+
+# The angle of vertical text, in degrees clockwise.
 DOWNWARDS = 90
 
 
-@dataclass(slots=True)
-class Glyph:
-    """One or more glyphs whose characters stay together. `middle` is that of the em square."""
-
-    text: str
-    left: float
-    right: float
-    middle: float
-    size: float
-    font: str
-
-
-class Placed(Protocol):
+class HasEdges(Protocol):
     left: float
     top: float
     right: float
     bottom: float
 
 
-def bounds(items: Sequence[Placed]) -> Box:
+def bounds(items: Sequence[HasEdges]) -> Box:
     return (
-        min([each.left for each in items]),
-        min([each.top for each in items]),
-        max([each.right for each in items]),
-        max([each.bottom for each in items]),
+        min([item.left for item in items]),
+        min([item.top for item in items]),
+        max([item.right for item in items]),
+        max([item.bottom for item in items]),
     )
 
 
-def around(boxes: Sequence[Box]) -> Box:
+def enclosing_box(boxes: Sequence[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def overlap(one: Box, other: Box) -> float:
-    """The area that they share."""
-    width = min(one[2], other[2]) - max(one[0], other[0])
-    height = min(one[3], other[3]) - max(one[1], other[1])
-    return width * height if width > 0 and height > 0 else 0
+def clipped(box: Box, to: Box) -> Box:
+    return max(box[0], to[0]), max(box[1], to[1]), min(box[2], to[2]), min(box[3], to[3])
 
 
-def box_of(glyph: Glyph, angle: float) -> Box:
-    """On the page."""
-    half = glyph.size / 2
-    return turned((glyph.left, glyph.middle - half, glyph.right, glyph.middle + half), angle)
+def shared_area(one: Box, other: Box) -> float:
+    left, top, right, bottom = clipped(one, other)
+    return (right - left) * (bottom - top) if right > left and bottom > top else 0
 
 
 def turned(box: Box, angle: float) -> Box:
-    """From the frame at this angle to the page, or back with its negative."""
+    """Convert a box from the frame at this angle to the page. The negative angle converts back."""
     if not angle:
         return box
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -68,14 +56,15 @@ def turned(box: Box, angle: float) -> Box:
 
 
 def on_page(box: Box, angle: float) -> Box:
+    """Convert a box from the frame at this angle to the page, rounded for output."""
     left, top, right, bottom = turned(box, angle)
     return round(left, 2), round(top, 2), round(right, 2), round(bottom, 2)
 
 
-def merged(spans: Iterable[tuple[float, float]], gap: float) -> list[tuple[float, float]]:
-    """The stretches that the spans cover, joined where they are nearer than `gap`."""
-    joined: list[tuple[float, float]] = []
-    for start, end in sorted(spans):
+def merged(intervals: Iterable[Interval], gap: float) -> list[Interval]:
+    """Return the intervals in order, with those that are nearer than `gap` joined."""
+    joined: list[Interval] = []
+    for start, end in sorted(intervals):
         if joined and start - joined[-1][1] < gap:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:

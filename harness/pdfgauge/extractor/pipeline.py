@@ -1,34 +1,43 @@
-"""The way in: telling what a file is, and reading it by its own route."""
+"""The extractor's entry point, and the stages that each page goes through.
+
+source -> PageContent; routing -> Route; OCR fallback -> OcrResult; layout -> blocks; -> Page.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-
-import playa
+from typing import TYPE_CHECKING
 
 from pdfgauge.errors import InputError
 from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS, HEAD_BYTES, why_not_pdf
-from pdfgauge.extractor.furniture import with_furniture_marked
-from pdfgauge.extractor.pdf_pages import opened_pdf, pdf_pages
-from pdfgauge.extractor.routing import OcrSettings, Router
-from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
-from pdfgauge.jobs import job_count
+from pdfgauge.extractor.fallback.settings import OcrSettings
+from pdfgauge.extractor.layout.blocks import lay_out
+from pdfgauge.extractor.layout.furniture import with_furniture_marked
+from pdfgauge.extractor.page_content import SourcePage, unreadable_page
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.routing import choose_route, page_status
+from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
+from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage, is_url, is_web_page
 from pdfgauge.model.document import Document, Page
+from pdfgauge.model.file_types import FileType
+from pdfgauge.text.characters import REPLACEMENT
+from pdfgauge.text.display import cause_of
 
-# A string is a URL.
-Source = Path | bytes | str
+if TYPE_CHECKING:
+    from pdfgauge.extractor.fallback.ocr_fallback import OcrFallback
 
 _IMAGE_STARTS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 @dataclass(frozen=True)
-class Paged:
-    """A PDF or an image. Each page is read when it is asked for."""
+class PagedFile:
+    """An open PDF or image. Each page is extracted when it is asked for."""
 
     pages: Iterator[Page]
-    pdf: playa.Document | None = None
+    pdf: PdfSource | None = None
 
 
 def extract(
@@ -42,62 +51,116 @@ def extract(
     jobs: int | None = None,
     render: bool = False,
     wait_for: str | None = None,
-    timeout: float = 30,
+    timeout: float = DEFAULT_TIMEOUT,
     page_timeout: float = DEFAULT_PAGE_SECONDS,
 ) -> Document | WebPage:
     """Read a PDF, an image or a web page, given as a path, as bytes or as a URL.
 
     The result's `warnings` name what was lost.
     """
-    located = locate(source)
-    if is_on_the_web(located, render=render or bool(wait_for)):
-        from pdfgauge.extractor.web.reader import read_web
-
-        return read_web(located, render=render, wait_for=wait_for, timeout=timeout)
-    assert not isinstance(located, str)
-    settings = OcrSettings(ocr, lang, engine, job_count(jobs), page_timeout)
-    with opened(located, [password] if password else [], settings) as paged:
-        return Document(list(paged.pages), running_heads)
-
-
-def locate(source: str | os.PathLike[str] | bytes) -> Source:
-    if isinstance(source, bytes) or (isinstance(source, str) and is_url(source)):
-        return source
-    return Path(source)
-
-
-def is_on_the_web(source: Source, *, render: bool) -> bool:
-    if isinstance(source, str):
-        return True
-    head = _head(source)
-    name = source.name if isinstance(source, Path) else ""
-    is_web = not head.startswith(_IMAGE_STARTS) and is_web_page(name, head)
-    if render and not is_web:
-        raise InputError(f"{_name(source)}: not a web page, so it cannot be rendered")
-    return is_web
+    passwords = [password] if password else []
+    settings = OcrSettings(ocr, lang, engine, jobs, page_timeout)
+    with open_source(source, passwords, settings, render, wait_for, timeout) as opened:
+        if isinstance(opened, WebPage):
+            return opened
+        return Document(list(opened.pages), running_heads)
 
 
 @contextmanager
-def opened(
-    source: Path | bytes, passwords: Sequence[str], settings: OcrSettings
-) -> Iterator[Paged]:
-    name, head = _name(source), _head(source)
-    router = Router(settings, None if isinstance(source, bytes) else source.name)
-    if head.startswith(_IMAGE_STARTS):
-        from pdfgauge.extractor.image_pages import image_pages, opened_image
+def open_source(
+    source: str | os.PathLike[str] | bytes,
+    passwords: Sequence[str],
+    settings: OcrSettings,
+    render: bool,
+    wait_for: str | None,
+    timeout: float,
+) -> Iterator[WebPage | PagedFile]:
+    """Read a web page whole, or open a PDF or an image to be read page by page."""
+    if not isinstance(source, bytes) and not (isinstance(source, str) and is_url(source)):
+        source = Path(source)
+    if isinstance(source, str) or (file_type := _file_type(source)) is FileType.HTML:
+        from pdfgauge.extractor.web.reader import read_web
 
-        with opened_image(source, name) as image:
-            yield Paged(with_furniture_marked(image_pages(image, name, router)))
-    elif cause := why_not_pdf(head):
+        yield read_web(source, render=render, wait_for=wait_for, timeout=timeout)
+        return
+    name = "the document" if isinstance(source, bytes) else str(source)
+    if render or wait_for:
+        raise InputError(f"{name}: not a web page, so it cannot be rendered")
+    settings.check()
+    params = ExtractorParams()
+    stages = _PageStages(settings, params, None if isinstance(source, bytes) else source.name)
+    if file_type is FileType.IMAGE:
+        from pdfgauge.extractor.sources.images import image_pages, open_image
+
+        with open_image(source, name) as image:
+            yield PagedFile(
+                with_furniture_marked(map(stages.run, image_pages(image, name)), params)
+            )
+    elif cause := why_not_pdf(head := _head(source)):
         others = ", a web page, or a PNG, JPEG or TIFF image" if head else ""
         raise InputError(f"{name}: {cause}{others}")
     else:
-        with opened_pdf(source, name, passwords) as (pdf, painter):
-            yield Paged(with_furniture_marked(pdf_pages(pdf, painter, router)), pdf)
+        with open_pdf(source, name, passwords) as pdf:
+            pages = map(stages.run_on_pdf, pdf.pages(params))
+            yield PagedFile(with_furniture_marked(pages, params), pdf)
 
 
-def _name(source: Path | bytes) -> object:
-    return "the document" if isinstance(source, bytes) else source
+@dataclass
+class _PageStages:
+    """Runs the stages on the pages of one document, and keeps what OCR learns from them."""
+
+    settings: OcrSettings
+    params: ExtractorParams
+    file_name: str | None
+    # Fonts that looked odd on an earlier page, where OCR found their text right.
+    sound_fonts: frozenset[str] = frozenset()
+
+    def run(self, source: SourcePage | Page) -> Page:
+        if isinstance(source, Page):
+            return source
+        content, params = source.content, self.params
+        status = page_status(content, params)
+        page = Page(content.number, content.width, content.height, [], status, content.damage)
+        if not (route := choose_route(source, status, self.settings, self.sound_fonts, params)):
+            page.blocks = lay_out(content, params)
+            return page
+        from pdfgauge.extractor.fallback.evidence import with_evidence
+
+        result = self._fallback.read(source, route)
+        self.sound_fonts |= result.sound_fonts
+        blocks = lay_out(result.merged_with(content), params)
+        page.blocks, review = with_evidence(
+            blocks, result.lines, self.file_name, page.number, params
+        )
+        page.review = result.illegible + review
+        page.unread, page.ocr_failed = result.unread, result.has_failed
+        if route.is_scan and (result.lines or not result.unread):
+            page.status = "ok" if blocks else "blank"
+        return page
+
+    def run_on_pdf(self, source: SourcePage | Page) -> Page:
+        if isinstance(source, Page):
+            return source
+        try:
+            page = self.run(source)
+        except Exception as error:  # Damaged numbers can trip any stage, and cost one page only.
+            return unreadable_page(source.content.number, cause_of(error))
+        page.unmapped_glyphs = sum(block.text.count(REPLACEMENT) for block in page.blocks)
+        return page
+
+    @cached_property
+    def _fallback(self) -> "OcrFallback":
+        from pdfgauge.extractor.fallback.ocr_fallback import OcrFallback
+
+        return OcrFallback(self.settings, self.params)
+
+
+def _file_type(source: Path | bytes) -> FileType:
+    """Return the type that a file's first bytes or its name show. Any other file counts as PDF."""
+    if (head := _head(source)).startswith(_IMAGE_STARTS):
+        return FileType.IMAGE
+    name = source.name if isinstance(source, Path) else ""
+    return FileType.HTML if is_web_page(name, head) else FileType.PDF
 
 
 def _head(source: Path | bytes) -> bytes:

@@ -10,6 +10,7 @@ from typing import Literal
 
 Box = tuple[float, float, float, float]
 Direction = Literal["ltr", "rtl", "ttb"]
+PageStatus = Literal["ok", "blank", "no-text-layer", "damaged"]
 Role = Literal[
     "paragraph", "heading", "list-item", "table", "footnote", "ruby", "running-head", "page-number"
 ]
@@ -43,7 +44,7 @@ class Line:
 @dataclass(slots=True, kw_only=True)
 class OcrLine(Line):
     source: Literal["text-layer", "ocr"] = "ocr"
-    # Its name without the folder, or None for bytes.
+    # The file's name without its folder, or None for bytes.
     file: str | None
     page: int
     confidence: float
@@ -51,8 +52,8 @@ class OcrLine(Line):
 
 
 @dataclass(slots=True)
-class Doubt:
-    """A number that OCR may have misread."""
+class ReviewItem:
+    """A number that OCR may have misread, or a line that it could not read."""
 
     text: str
     box: Box
@@ -94,12 +95,12 @@ class Page:
     width: float = 0
     height: float = 0
     blocks: list[Block] = field(default_factory=list)
-    status: Literal["ok", "blank", "no-text-layer", "damaged"] = "ok"
+    status: PageStatus = "ok"
     damage: str = ""
     unmapped_glyphs: int = 0
     # Why OCR could not read all that needed it.
     unread: str = ""
-    review: list[Doubt] = field(default_factory=list)
+    review: list[ReviewItem] = field(default_factory=list)
     # An engine failed or ran out of time, so another attempt may read more.
     ocr_failed: bool = False
 

@@ -7,16 +7,15 @@ from itertools import pairwise
 
 import regex
 
-from pdfgauge.extractor.bidi import kinds_of, logical_order
 from pdfgauge.extractor.geometry import bounds, on_page
-from pdfgauge.extractor.ordering import Flow
-from pdfgauge.extractor.segments import Segment
+from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
+from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Block, Direction, Line
-from pdfgauge.text.characters import CJK_CLASS, HYPHENS, SOFT_HYPHEN
+from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, SOFT_HYPHEN
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
-_CJK = regex.compile(f"[{CJK_CLASS}]")
 # These have spaces, but also wrap where there is none.
 _WRAPS_ANYWHERE = regex.compile(r"[\p{Hangul}\p{Thai}]")
 _LIST_ITEM = regex.compile(r"[•◦▪●■‣・]|[-–*] |\(?\d{1,2}[.)] ")
@@ -24,61 +23,59 @@ _BROKEN_WORD = regex.compile(rf"(\S*\p{{L}})[{HYPHENS}]$")
 _COMPOUND = regex.compile(r"\p{L}+-\p{L}+")
 _CONJUNCTION = regex.compile(r"(?:and|or|to|und|oder|bzw|sowie|bis|et|ou)\b")
 _ATTACHED_JOINER = regex.compile(r"\S[\p{Pd}/]$")
-# In ems.
-_NARROWEST_WRAP = 7
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
 
 
 @dataclass(frozen=True)
 class Frame:
-    """What all the text that runs in one direction on a page has in common."""
+    """The properties shared by all the text that runs at one angle on a page."""
 
     angle: int
     is_vertical: bool
     right_to_left: bool
-    # Those that the page has with a hyphen inside a line, in lower case.
+    # The words that the page spells with a hyphen inside a line, in lower case.
     compounds: frozenset[str]
 
     @classmethod
     def of(cls, segments: list[Segment], angle: int, *, is_vertical: bool) -> "Frame":
-        text = "\n".join(each.text for each in segments)
+        text = "\n".join(segment.text for segment in segments)
         compounds = frozenset(_COMPOUND.findall(text.lower()) if "-" in text else ())
-        return cls(angle, is_vertical, runs_leftwards(segments, weight=1.5), compounds)
+        return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), compounds)
 
     def direction(self, segments: list[Segment]) -> Direction:
-        """Text takes the page's direction, unless it is nearly all in a script of the other."""
+        """Return the page's direction, unless the text is nearly all in a script of the other."""
         if self.is_vertical:
             return "ttb"
         weight = 5 if self.right_to_left else 0.7
-        return "rtl" if runs_leftwards(segments, weight, self.right_to_left) else "ltr"
+        return "rtl" if _runs_leftwards(segments, weight, self.right_to_left) else "ltr"
 
 
-def runs_leftwards(segments: list[Segment], weight: float, default: bool = False) -> bool:
-    """`weight` is that of a right-to-left letter against any other."""
-    if not default and not any(RIGHT_TO_LEFT.search(each.text) for each in segments):
+def _runs_leftwards(segments: list[Segment], weight: float, default: bool = False) -> bool:
+    """Return whether right-to-left letters prevail, if each counts `weight` times."""
+    if not default and not any(RIGHT_TO_LEFT.search(segment.text) for segment in segments):
         return False
-    kinds = "".join(kinds_of(each.text) for each in segments)
+    kinds = "".join(kinds_of(segment.text) for segment in segments)
     right, left = kinds.count("R") + kinds.count("A"), kinds.count("L")
     # A term or an address by itself has no direction of its own.
-    if default and not right and sum(each.clusters.count(" ") for each in segments) < 2:
+    if default and not right and sum(segment.clusters.count(" ") for segment in segments) < 2:
         return True
     return weight * right > left if right or left else default
 
 
-def paragraphs(flow: Flow, frame: Frame) -> Iterator[Block]:
-    steps = sorted(_main(below).middle - _main(above).middle for above, below in pairwise(flow))
+def paragraphs(rows: Rows, frame: Frame, params: ExtractorParams) -> Iterator[Block]:
+    steps = sorted(_widest(below).middle - _widest(above).middle for above, below in pairwise(rows))
     usual = steps[len(steps) // 4] if steps else 0
-    left, _, right, _ = bounds([each for row in flow for each in row])
+    left, _, right, _ = bounds([segment for row in rows for segment in row])
     start = 0
-    for number, (above, below) in enumerate(pairwise(flow), 1):
-        if _ends_paragraph(above, below, usual, (left, right), frame):
-            yield paragraph(flow[start:number], frame)
+    for number, (above, below) in enumerate(pairwise(rows), 1):
+        if _ends_paragraph(above, below, usual, (left, right), frame, params):
+            yield paragraph(rows[start:number], frame)
             start = number
-    yield paragraph(flow[start:], frame)
+    yield paragraph(rows[start:], frame)
 
 
-def _main(row: list[Segment]) -> Segment:
-    return row[0] if len(row) == 1 else max(row, key=lambda each: each.right - each.left)
+def _widest(row: list[Segment]) -> Segment:
+    return row[0] if len(row) == 1 else max(row, key=lambda segment: segment.right - segment.left)
 
 
 def _ends_paragraph(
@@ -87,46 +84,46 @@ def _ends_paragraph(
     usual: float,
     edges: tuple[float, float],
     frame: Frame,
+    params: ExtractorParams,
 ) -> bool:
-    upper, lower = _main(above), _main(below)
+    upper, lower = _widest(above), _widest(below)
     size = upper.size
     # Lines so short are not prose that has wrapped.
-    if abs(lower.size - size) > 0.1 * size or edges[1] - edges[0] < _NARROWEST_WRAP * size:
+    is_narrow = edges[1] - edges[0] < params.min_wrapped_width * size
+    if is_narrow or abs(lower.size - size) > params.paragraph_size_change * size:
         return True
-    if lower.middle - upper.middle > min(usual + 0.2 * size, 2.6 * size):
+    step = lower.middle - upper.middle
+    if step > min(usual + params.paragraph_gap * size, params.max_line_spacing * size):
         return True
     leftwards = frame.direction(above + below) == "rtl"
     first = below[-1] if leftwards else below[0]
     clusters = first.clusters[::-1] if leftwards else first.clusters
     # A number and a full stop may also end a sentence that has wrapped.
     is_mid_sentence = clusters[0].isdigit() and above[-1].clusters[-1][-1].islower()
-    if _LIST_ITEM.match("".join(clusters[:5]) + " " * (len(clusters) < 5)) and not is_mid_sentence:
+    if _LIST_ITEM.match("".join([*clusters, " "][:5])) and not is_mid_sentence:
         return True
     text = "".join(clusters)
-    word = 2 if _CJK.match(text) else len(text.partition(" ")[0])
+    word = 2 if CJK_CHARACTER.match(text) else len(text.partition(" ")[0])
     room = above[0].left - edges[0] if leftwards else edges[1] - above[-1].right
     return room > (first.right - first.left) * word / len(text) + 1.5 * size
 
 
-def paragraph(flow: Flow, frame: Frame) -> Block:
-    segments = [each for row in flow for each in row]
+def paragraph(rows: Rows, frame: Frame) -> Block:
+    segments = [segment for row in rows for segment in row]
     direction = frame.direction(segments)
-    if direction == "rtl" and flow[-1][-1].clusters[-1] == "." != flow[-1][0].clusters[0]:
+    if direction == "rtl" and rows[-1][-1].clusters[-1] == "." != rows[-1][0].clusters[0]:
         # A full stop at the right end shows that mostly Latin text runs that way.
-        direction = "rtl" if runs_leftwards(segments, weight=1) else "ltr"
+        direction = "rtl" if _runs_leftwards(segments, weight=1) else "ltr"
     lines: list[Line] = []
     after_arabic = False
-    for row in flow:
+    for row in rows:
         clusters = row[0].clusters
         for before, segment in pairwise(row):
             # Justification and squeezed punctuation leave gaps of up to an em among ideographs.
-            is_cjk = _CJK.search(before.clusters[-1][-1] + segment.clusters[0][0])
+            is_cjk = CJK_CHARACTER.search(before.clusters[-1][-1] + segment.clusters[0][0])
             is_near = is_cjk and segment.left - before.right < 0.95 * segment.size
-            clusters = [
-                *clusters,
-                *[" "] * (not is_near or len(before.text) == 1),
-                *segment.clusters,
-            ]
+            space = [] if is_near and len(before.text) != 1 else [" "]
+            clusters = clusters + space + segment.clusters
         text = "".join(clusters)
         if direction == "rtl" or (not text.isascii() and RIGHT_TO_LEFT.search(text)):
             text = logical_order(
@@ -136,21 +133,21 @@ def paragraph(flow: Flow, frame: Frame) -> Block:
                 after_arabic = unicodedata.bidirectional(letter[0]) == "AL"
             text = repair_characters(text)
         text = unicodedata.normalize("NFC", text).strip()
-        main = _main(row)
+        widest = _widest(row)
         box = on_page(bounds(row), frame.angle)
-        lines.append(Line(text, box, direction, main.font, round(main.size, 2)))
+        lines.append(Line(text, box, direction, widest.font, round(widest.size, 2)))
     text = _unwrapped([line.text for line in lines if line.text], frame.compounds)
     return Block("paragraph", text, on_page(bounds(segments), frame.angle), direction, lines)
 
 
 def _unwrapped(lines: list[str], compounds: frozenset[str]) -> str:
-    pieces = [_wrapped(line, following, compounds) for line, following in pairwise(lines)]
+    pieces = [_joinable(line, following, compounds) for line, following in pairwise(lines)]
     text = "".join(pieces + lines[-1:])
     return text[:-1].replace(SOFT_HYPHEN, "") + text[-1:].replace(SOFT_HYPHEN, "-")
 
 
-def _wrapped(line: str, following: str, compounds: frozenset[str]) -> str:
-    """The line with what stands between it and the next."""
+def _joinable(line: str, following: str, compounds: frozenset[str]) -> str:
+    """Return the line as it joins the next: dehyphenated, or with a space, a break or nothing."""
     if line[-1] in HYPHENS and (broken := _BROKEN_WORD.search(line[-80:])):
         start, rest = broken[1].lower(), following.split(maxsplit=1)[0]
         if line[-1] != SOFT_HYPHEN and _CONJUNCTION.match(following):
@@ -162,7 +159,7 @@ def _wrapped(line: str, following: str, compounds: frozenset[str]) -> str:
         if line[-1] == SOFT_HYPHEN or (following[0].islower() and not is_compound):
             return line[:-1]
     pair = line[-1] + following[0]
-    if _ATTACHED_JOINER.search(line[-2:]) or _CJK.search(pair):
+    if _ATTACHED_JOINER.search(line[-2:]) or CJK_CHARACTER.search(pair):
         return line
     # Nothing on the page tells whether a space stood here, so the break stays.
     return line + ("\n" if _WRAPS_ANYWHERE.search(pair) else " ")

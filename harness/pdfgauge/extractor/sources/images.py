@@ -1,4 +1,4 @@
-"""Reading PNG, JPEG and TIFF files, a page for each frame."""
+"""A PNG, JPEG or TIFF file as a source of pages."""
 
 import warnings
 from collections.abc import Iterator
@@ -13,8 +13,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from pdfgauge.errors import InputError
 from pdfgauge.external.page_checks import MAX_PIXELS, POINTS_PER_INCH, TooLargeError, check_pixels
-from pdfgauge.extractor.drawing import Drawing, Picture
-from pdfgauge.extractor.routing import Router
+from pdfgauge.extractor.page_content import PageContent, Picture, SourcePage, unreadable_page
 from pdfgauge.model.document import Page
 from pdfgauge.text.display import cause_of
 
@@ -27,8 +26,8 @@ _MIN_DPI = 20
 
 
 @contextmanager
-def opened_image(source: Path | bytes, name: object) -> Iterator[Image.Image]:
-    """Only its header is read."""
+def open_image(source: Path | bytes, name: str) -> Iterator[Image.Image]:
+    """Open an image, and read only its header."""
     # Given a name, Pillow maps an uncompressed TIFF into memory, and garbles one that is turned.
     with BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
         try:
@@ -45,7 +44,8 @@ def opened_image(source: Path | bytes, name: object) -> Iterator[Image.Image]:
             yield image
 
 
-def image_pages(image: Image.Image, name: object, router: Router) -> Iterator[Page]:
+def image_pages(image: Image.Image, name: str) -> Iterator[SourcePage | Page]:
+    """Yield the content of each frame, or the finished page if the frame is unreadable."""
     number = 0
     # The other frames of a PNG or a JPEG are an animation or a preview.
     for frame in count() if image.format == "TIFF" else [0]:
@@ -65,30 +65,29 @@ def image_pages(image: Image.Image, name: object, router: Router) -> Iterator[Pa
                 raise InputError(
                     f"{name}: the image is damaged or cut off ({cause_of(error)})"
                 ) from None
-            yield Page(number, 0, 0, status="damaged", damage=cause_of(error))
+            yield unreadable_page(number, cause_of(error))
             if image.tell() < frame:
                 return
             continue
         number += 1
         width, height = (round(side * POINTS_PER_INCH / dpi, 2) for side in scan.size)
-        page, paper = Page(number, width, height), (0, 0, width, height)
-        drawing = Drawing(pictures=[Picture(paper, *scan.size)])
-        router.read(page, drawing, paper, lambda *_, scan=scan: scan)
-        yield page
+        box = (0, 0, width, height)
+        content = PageContent(number, width, height, box, pictures=[Picture(box, *scan.size)])
+        yield SourcePage(content, lambda *_, scan=scan: scan)
 
 
 def _is_thumbnail_or_mask(image: Image.Image) -> bool:
-    """Tell by TIFF's tags. A file's only frame is its page, whatever they say."""
+    """Return whether TIFF's tags say that the frame is no page. A file's only frame is a page."""
     if not isinstance(image, TiffImageFile) or not image.is_animated:
         return False
     is_marked = image.tag_v2.get(Base.NewSubfileType, 0) & _REDUCED_OR_MASK
     return bool(is_marked) or image.tag_v2.get(Base.SubfileType) == _REDUCED
 
 
-def _on_contrasting_ground(image: Image.Image) -> Image.Image:
+def _on_contrasting_background(image: Image.Image) -> Image.Image:
     """Fill the transparent parts with white, or with black where they lie round light letters."""
     grey, alpha = image.convert("RGBA").convert("LA").split()
-    opaque = alpha.point(lambda value: 255 * (value > 127))
+    opaque = alpha.point(lambda value: 255 if value > 127 else 0)
     outlines = ImageChops.subtract(opaque, opaque.filter(ImageFilter.MinFilter(3)))
     edge = ImageStat.Stat(grey, outlines)
     # A card of paper has a light outline too, but it is most of the image.
@@ -100,6 +99,7 @@ def _on_contrasting_ground(image: Image.Image) -> Image.Image:
 
 
 def _upright_grey(image: Image.Image) -> tuple[Image.Image, float]:
+    """Return the frame upright, in grey and with square pixels, and its dots per inch."""
     across, down = map(float, image.info.get("dpi", (0, 0)))
     if not (across >= _MIN_DPI and down >= _MIN_DPI):
         across = down = POINTS_PER_INCH
@@ -110,7 +110,7 @@ def _upright_grey(image: Image.Image) -> tuple[Image.Image, float]:
         deep = frame.convert("I")
         frame = ImageMath.lambda_eval(lambda given: given["deep"] / 257, deep=deep)
     elif frame.has_transparency_data:
-        frame = _on_contrasting_ground(frame)
+        frame = _on_contrasting_background(frame)
     grey, dpi = frame.convert("L"), max(across, down)
     # A fax has pixels twice as tall as they are wide.
     if 1.01 < dpi / min(across, down) < 3:
@@ -120,6 +120,6 @@ def _upright_grey(image: Image.Image) -> tuple[Image.Image, float]:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Pillow warns of sizes that are below our limit, and of odd tags."""
+    """Silence Pillow's warnings about odd tags, and about sizes that are below our limit."""
     with warnings.catch_warnings(action="ignore"):
         yield

@@ -1,9 +1,9 @@
-"""From the bytes of a PDF's string to characters and widths."""
+"""Decoding the bytes of a PDF's strings into characters and widths."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from playa.cmapdb import IdentityCMap, get_unicode_map
@@ -11,9 +11,14 @@ from playa.encodingdb import name2unicode
 from playa.font import CIDFont, Font, SimpleFont, Type3Font
 from playa.fontmetrics import FONT_METRICS
 
-from pdfgauge.text.characters import INVISIBLES, PRESENTATION_FORMS, RADICALS, SOFT_HYPHEN
-
-UNMAPPED = "\ufffd"
+from pdfgauge.text.characters import (
+    INVISIBLES,
+    PRESENTATION_FORMS,
+    PRIVATE_USE_CLASS,
+    RADICALS,
+    REPLACEMENT,
+    SOFT_HYPHEN,
+)
 
 _PLAIN = str.maketrans(
     dict.fromkeys(INVISIBLES, "")
@@ -23,7 +28,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\t\n\r\f\v\x85\u2028\u2029\xa0\u202f\u2002\u2003\u2009", " ")
 )
 _NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
-_PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_PRIVATE = re.compile(f"[{PRIVATE_USE_CLASS}]")
 # Where word processors' symbol fonts have their bullets.
 _BULLETS = {"\uf0b7": "•", "\uf0a7": "▪"}
 # Adobe's glyph list gives these variants private code points.
@@ -46,18 +51,19 @@ _DINGBATS = dict(zip("%*+Hlnstuw", "☎☛☞★●■▲▼◆◗", strict=True
 _USUAL_WIDTHS = FONT_METRICS["Helvetica"][1]
 
 
-class Shape(NamedTuple):
-    """In ems. `advance` is along the line, also in a vertical font."""
+class Glyph(NamedTuple):
+    """What one code of a font stands for. `advance` is in ems along the line, even if vertical."""
 
     text: str
     advance: float
     takes_word_spacing: bool
-    # Plain Latin letters need no care one by one, so a word of them can be one glyph.
+    # Plain Latin letters take no special handling, so a word of them can be one piece.
     is_plain: bool
 
 
 def plain(text: str) -> str:
-    return _NO_CHARACTER.sub(UNMAPPED, text.translate(_PLAIN))
+    """Return text without invisible characters, and with variant forms made ordinary."""
+    return _NO_CHARACTER.sub(REPLACEMENT, text.translate(_PLAIN))
 
 
 @lru_cache(maxsize=64)
@@ -68,10 +74,10 @@ def _collection(name: str, is_vertical: bool) -> Mapping[int, str]:
         return {}
 
 
-class Typeface:
+class FontDecoder:
     def __init__(self, font: Font) -> None:
         self._font = font
-        self._shapes: dict[int | tuple[bytes, int], Shape] = {}
+        self._glyphs: dict[int | tuple[bytes, int], Glyph] = {}
         self.name = (font.basefont or font.fontname).rpartition("+")[2] or "unknown"
         self.is_vertical = font.vertical
         self.em = self._em()
@@ -80,15 +86,15 @@ class Typeface:
             any(font.widths.values()) or getattr(font, "char_widths", None)
         )
 
-    def shapes(self, string: bytes) -> list[Shape]:
-        font, known = self._font, self._shapes
+    def decode(self, string: bytes) -> list[Glyph]:
+        font, known = self._font, self._glyphs
         codes: Iterable[int | tuple[bytes, int]] = string
         if isinstance(font, CIDFont):
             is_cut = isinstance(font.cmap, IdentityCMap) and len(string) % 2
             codes = font.cmap.decode(string[:-1] if is_cut else string)
-        return [known.get(code) or self._learn(code) for code in codes]
+        return [known.get(code) or self._decode_new(code) for code in codes]
 
-    def _learn(self, key: int | tuple[bytes, int]) -> Shape:
+    def _decode_new(self, key: int | tuple[bytes, int]) -> Glyph:
         font = self._font
         code, cid = (bytes([key]), key) if isinstance(key, int) else key
         text = self._text(code, cid)
@@ -98,23 +104,23 @@ class Typeface:
         if text == SOFT_HYPHEN and advance:
             text = "-"  # It is drawn, and many fonts have one glyph for both.
         is_plain = text.isascii() and text.isalpha()
-        self._shapes[key] = shape = Shape(
+        self._glyphs[key] = glyph = Glyph(
             unicodedata.normalize("NFC", text), advance, code == b" ", is_plain
         )
-        return shape
+        return glyph
 
     def _text(self, code: bytes, cid: int) -> str:
-        """The first reading that is a real character, else the first that is a private one."""
+        """Return the first candidate that is a real character, else the first private one."""
         private = None
-        for text in (plain(each) for each in self._readings(code, cid) if each is not None):
-            if UNMAPPED not in text:
+        for text in (plain(text) for text in self._candidates(code, cid) if text is not None):
+            if REPLACEMENT not in text:
                 if not _PRIVATE.search(text):
                     return text
                 private = private or _BULLETS.get(text, text)
-        return private or UNMAPPED
+        return private or REPLACEMENT
 
-    def _readings(self, code: bytes, cid: int) -> Iterable[str | None]:
-        """The most trusted first."""
+    def _candidates(self, code: bytes, cid: int) -> Iterable[str | None]:
+        """Yield the characters that a code may stand for, the most trusted first."""
         font = self._font
         table = getattr(font, "tounicode", None)
         mapped = table.bytes2unicode if table else {}
@@ -136,19 +142,15 @@ class Typeface:
             yield _collection(font.cidcoding, font.vertical).get(cid)
             if "ToUnicode" not in font.spec and mapped:
                 # playa has read the embedded font's own table, which goes by glyph.
-                glyph = self._glyphs.get(cid, cid)
-                yield mapped.get(glyph.to_bytes(2, "big"))
+                index = (getattr(font, "cid2gid", None) or {}).get(cid, cid)
+                yield mapped.get(index.to_bytes(2, "big"))
             elif "ToUnicode" in font.spec and not table and len(code) == 2:
                 yield chr(int.from_bytes(code, "big"))  # It is the identity.
         else:
             yield code.decode("latin-1")
 
-    @cached_property
-    def _glyphs(self) -> Mapping[int, int]:
-        return getattr(self._font, "cid2gid", None) or {}
-
     def _em(self) -> float:
-        """A Type 3 font may have any scale, which its widest glyphs give away."""
+        """Return the size of the em. A Type 3 font may have any, so its widest glyph is used."""
         font = self._font
         if not isinstance(font, Type3Font):
             return 1

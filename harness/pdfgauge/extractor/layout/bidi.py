@@ -1,4 +1,4 @@
-"""From the order on the page to the order of reading: the Unicode bidi algorithm, undone.
+"""From visual order to logical order: the Unicode bidi algorithm, undone.
 
 Several texts may look alike. Of those, this gives the one that people most likely typed.
 """
@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pdfgauge.text.direction import MIRRORS
 
-# Each cluster is one letter: Latin and the like, Right-to-left (Hebrew), Arabic, European digit,
+# A cluster's kind is a letter: Left-to-right, Right-to-left (Hebrew), Arabic, European digit,
 # Arabic-Indic digit (N), Sign, Terminator (such as %), Comma, an opening or closing bracket, Other.
 _CLASSES = {"L": "L", "R": "R", "AL": "A", "EN": "E", "AN": "N", "ES": "S", "ET": "T", "CS": "C"}
 _BRACKETS = dict.fromkeys("([{", "(") | dict.fromkeys(")]}", ")")
@@ -30,29 +30,29 @@ def kinds_of(clusters: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _kind(cluster: str) -> str:
-    kinds = [_CLASSES.get(unicodedata.bidirectional(each), "O") for each in cluster]
-    return _BRACKETS.get(cluster) or next((each for each in kinds if each in "LRAEN"), kinds[0])
+    kinds = [_CLASSES.get(unicodedata.bidirectional(character), "O") for character in cluster]
+    return _BRACKETS.get(cluster) or next((kind for kind in kinds if kind in "LRAEN"), kinds[0])
 
 
 def logical_order(clusters: list[str], *, right_to_left: bool, after_arabic: bool = False) -> str:
-    """`after_arabic` says that the paragraph's last letter before this line is Arabic."""
+    """Return a line's text. With `after_arabic`, the letter before the line is Arabic."""
     kinds = kinds_of(clusters)
     if right_to_left:
-        return _facing_inwards(_turned(clusters, kinds, "A" if after_arabic else "R"))
+        return _with_brackets_turned(_reversed_runs(clusters, kinds, "A" if after_arabic else "R"))
     pieces, done = [], 0
     for run in _RIGHT_TO_LEFT_RUN.finditer(kinds):
         start, end = run.span()
         if "R" in run[0] or "A" in run[0]:
             pieces += [
                 *clusters[done:start],
-                _facing_inwards(_turned(clusters[start:end], run[0], "R")),
+                _with_brackets_turned(_reversed_runs(clusters[start:end], run[0], "R")),
             ]
             done = end
     return "".join(pieces + clusters[done:])
 
 
-def _turned(clusters: list[str], kinds: str, context: str) -> list[str]:
-    """The runs that read from left to right become single clusters, and all is reversed."""
+def _reversed_runs(clusters: list[str], kinds: str, context: str) -> list[str]:
+    """Return the clusters reversed, except within the runs that read from left to right."""
     kept = {}
     for run in _LATIN_RUN.finditer(kinds):
         start, end = run.span()
@@ -77,8 +77,8 @@ def _turned(clusters: list[str], kinds: str, context: str) -> list[str]:
     return pieces[::-1]
 
 
-def _facing_inwards(pieces: list[str]) -> str:
-    """Producers disagree on which character a mirrored bracket is, but spaces tell."""
+def _with_brackets_turned(pieces: list[str]) -> str:
+    """Join the pieces, and turn each bracket as the spaces beside it show. Producers differ."""
     votes, unsure = 0, []
     for place, piece in enumerate(pieces):
         if piece in MIRRORS and piece not in "<>":

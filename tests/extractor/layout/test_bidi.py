@@ -4,7 +4,7 @@ from bidi.algorithm import get_display as get_mirrored_display
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfgauge.extractor.bidi import logical_order
+from pdfgauge.extractor.layout.bidi import logical_order
 
 TERMS = ["15", "٢٠٢٤", "18%", "3.75", "1,250", "2024-03-15", "12/5", "9:30", "GPS", "Web Server 2"]
 TERMS += ["a.b@example.org", "(GPS)", "(45)", "COVID-19"]

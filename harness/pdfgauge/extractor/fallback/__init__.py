@@ -1,0 +1,1 @@
+"""The OCR fallback, which reads what the text layer lacks or has wrong."""

@@ -1,0 +1,134 @@
+"""The layout's entry point: from the content of a page to its blocks, each with its role."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import median
+
+import regex
+
+from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
+from pdfgauge.extractor.layout.paragraphs import Frame, paragraph, paragraphs
+from pdfgauge.extractor.layout.reading_order import Item, bands_of, reading_order
+from pdfgauge.extractor.layout.ruled_tables import ruled_tables
+from pdfgauge.extractor.layout.segments import Segment, find_segments
+from pdfgauge.extractor.layout.table_grid import TableGrid, table_block
+from pdfgauge.extractor.layout.vertical_text import split_vertical
+from pdfgauge.extractor.page_content import PageContent, TextPiece
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Block, Box
+
+_NOTE_MARK = regex.compile(r"[\p{N}*†‡]")
+# A guessed page size must not cut off any text.
+_ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
+
+
+def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
+    """Return the blocks in reading order. Marks are joined to the content's pieces in place."""
+    area = _ANY_PAGE if content.is_size_guessed else content.visible_box
+    by_angle = dict(content.pieces)
+    across, down = split_vertical(by_angle.pop(0, []), params)
+    by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}
+    blocks: list[Block] = []
+    above: list[Block] = []
+    for angle, pieces in sorted(by_angle.items(), key=lambda item: -_length(item[1])):
+        is_vertical = angle == DOWNWARDS and (content.has_vertical_writing or bool(down))
+        found = list(_frame_blocks(pieces, content, area, angle, is_vertical, params))
+        # Text in another direction than most comes before the rest only if it is above it.
+        top = min((block.box[1] for block in blocks), default=float("-inf"))
+        above += [block for block in found if block.box[3] <= top]
+        blocks += [block for block in found if block.box[3] > top]
+    blocks = [block for block in above + blocks if block.text.strip()]
+    _mark_headings_and_footnotes(blocks, area, params)
+    return blocks
+
+
+def _length(pieces: list[TextPiece]) -> float:
+    return sum(piece.right - piece.left for piece in pieces)
+
+
+def _frame_blocks(
+    pieces: list[TextPiece],
+    content: PageContent,
+    area: Box,
+    angle: int,
+    is_vertical: bool,
+    params: ExtractorParams,
+) -> Iterator[Block]:
+    """Yield the blocks of the text that runs in one direction, with watermarks and ruby last."""
+    left, top, right, bottom = turned(area, -angle)
+    pieces = [
+        piece
+        for piece in pieces
+        if left <= piece.right and piece.left <= right and top <= piece.middle <= bottom
+    ]
+    if not pieces:
+        return
+    rules = [turned(rule, -angle) for rule in content.rules] if angle % 90 == 0 else []
+    dividers = [rule for rule in rules if rule[3] - rule[1] > rule[2] - rule[0]]
+    segments = find_segments(pieces, dividers, params, is_rough=content.has_invisible_text)
+    frame = Frame.of(segments, angle, is_vertical=is_vertical)
+    watermarks = _watermarks(segments, params)
+    body = [segment for segment in segments if not segment.is_ruby and segment not in watermarks]
+    tables, body = ruled_tables(body, rules, params)
+    for items in _head_body_and_foot([*tables, *body], top, bottom, params):
+        for part in reading_order(items, params, right_to_left=frame.right_to_left):
+            if isinstance(part, TableGrid):
+                yield table_block(part, frame, params)
+            else:
+                yield from paragraphs(part, frame, params)
+    yield from (paragraph([[watermark]], frame) for watermark in watermarks)
+    for ruby in (segment for segment in segments if segment.is_ruby):
+        yield replace(paragraph([[ruby]], frame), role="ruby")
+
+
+def _watermarks(segments: list[Segment], params: ExtractorParams) -> list[Segment]:
+    """Return the segments of large text that lie over the body."""
+    large = params.min_watermark_size * median([segment.size for segment in segments] or [0])
+    return [
+        over
+        for over in segments
+        if over.size > large
+        and any(
+            over.top < under.middle < over.bottom
+            and min(over.right, under.right) - max(over.left, under.left) > over.size / 2
+            for under in segments
+            if under.size < large
+        )
+    ]
+
+
+def _head_body_and_foot(
+    items: list[Item], top: float, bottom: float, params: ExtractorParams
+) -> list[list[Item]]:
+    """Split off a running head and a running foot, so that neither is read as part of a column."""
+    bands = bands_of(items)
+    margin = params.margin_share * (bottom - top)
+    body = median([item.size for item in items if isinstance(item, Segment)] or [0])
+
+    def is_apart(band: list[Item], neighbour: list[Item]) -> bool:
+        (_, start, _, end), (_, other_start, _, other_end) = bounds(band), bounds(neighbour)
+        gap, height = max(other_start - end, start - other_end), end - start
+        is_in_margin = end < top + margin or start > bottom - margin
+        is_small = all(isinstance(item, Segment) and item.size < 1.08 * body for item in band)
+        return is_small and gap > height * (1 if is_in_margin else 3) and height < margin / 3
+
+    head = bands.pop(0) if len(bands) > 2 and is_apart(bands[0], bands[1]) else []
+    foot = bands.pop() if len(bands) > 2 and is_apart(bands[-1], bands[-2]) else []
+    return [part for part in (head, [item for band in bands for item in band], foot) if part]
+
+
+def _mark_headings_and_footnotes(blocks: list[Block], area: Box, params: ExtractorParams) -> None:
+    sizes: Counter[float] = Counter()
+    for line in (line for block in blocks for line in block.lines):
+        sizes[line.size] += len(line.text)
+    body = sizes.most_common(1)[0][0] if sizes else 0
+    prose = [block for block in blocks if block.lines[0].size >= body and len(block.lines) > 1]
+    foot = max(max((block.box[3] for block in prose), default=0), (area[1] + area[3]) / 2)
+    for block in (block for block in blocks if block.role == "paragraph"):
+        size = block.lines[0].size
+        is_note = _NOTE_MARK.match(block.text) and len(block.text) > 8
+        if size > params.min_heading_size * body and len(block.lines) <= params.max_heading_lines:
+            block.role = "heading"
+        elif size < params.max_footnote_size * body and block.box[1] > foot and is_note:
+            block.role = "footnote"

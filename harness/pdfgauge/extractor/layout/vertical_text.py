@@ -1,0 +1,84 @@
+"""Finding vertical text that is drawn one upright glyph at a time."""
+
+from itertools import pairwise
+
+import regex
+
+from pdfgauge.extractor.page_content import TextPiece
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.text.characters import CJK_CLASS
+
+_CJK_OR_HANGUL = regex.compile(rf"[{CJK_CLASS}\p{{Hangul}}]")
+
+
+def split_vertical(
+    pieces: list[TextPiece], params: ExtractorParams
+) -> tuple[list[TextPiece], list[TextPiece]]:
+    """Return the pieces that stay horizontal, and the vertical ones moved into their own frame."""
+    in_stack = {index for stack in _stacks(pieces, params) for index in stack}
+    stacked = [pieces[index] for index in in_stack]
+    if not stacked:
+        return pieces, []
+    reach = params.stack_reach * max(piece.size for piece in stacked)
+    left, right = min(piece.left for piece in stacked), max(piece.right for piece in stacked)
+    top, bottom = min(piece.middle for piece in stacked), max(piece.middle for piece in stacked)
+
+    across: list[TextPiece] = []
+    down: list[TextPiece] = []
+    for group in _side_by_side(pieces, in_stack):
+        first, last = group[0], group[-1]
+        is_near = left - reach < first.left < right + reach
+        is_near = is_near and top - reach / 2 < first.middle < bottom + reach / 2
+        is_short = len(group) == 1 == len(first.text) or (
+            last.right - first.left < params.max_upright_width * first.size
+            and not any(_CJK_OR_HANGUL.match(piece.text) for piece in group)
+        )
+        if is_near and is_short:
+            text, half = "".join(piece.text for piece in group), first.size / 2
+            centre = (first.left + last.right) / 2
+            if _CJK_OR_HANGUL.match(text) and last.right - first.left > half:
+                centre = first.left + half
+            start, end = first.middle - half, first.middle + half
+            down.append(TextPiece(text, start, end, -centre, first.size, first.font))
+        else:
+            across += group
+    return across, down
+
+
+def _stacks(pieces: list[TextPiece], params: ExtractorParams) -> list[list[int]]:
+    """Return the indexes in each stack of CJK characters that are drawn under each other."""
+    stacks: list[list[int]] = []
+    for index, (above, below) in enumerate(pairwise(pieces)):
+        size = above.size
+        if (
+            0.3 * size < below.middle - above.middle < params.max_spaced_stack_step * size
+            and abs(below.left - above.left) < 0.3 * size
+            and _CJK_OR_HANGUL.match(above.text)
+            and _CJK_OR_HANGUL.match(below.text)
+        ):
+            if not stacks or stacks[-1][-1] != index:
+                stacks.append([index])
+            stacks[-1].append(index + 1)
+
+    def is_text(stack: list[int]) -> bool:
+        first, last = pieces[stack[0]], pieces[stack[-1]]
+        step = (last.middle - first.middle) / (len(stack) - 1) / first.size
+        return len(stack) >= params.min_stacked_glyphs * (1 if step < params.max_stack_step else 3)
+
+    return list(filter(is_text, stacks))
+
+
+def _side_by_side(pieces: list[TextPiece], alone: set[int]) -> list[list[TextPiece]]:
+    """Group the pieces that follow each other on a horizontal line, except those in `alone`."""
+    groups: list[list[TextPiece]] = []
+    for index, piece in enumerate(pieces):
+        last = groups[-1][-1] if groups and index not in alone and index - 1 not in alone else None
+        if (
+            last
+            and abs(piece.middle - last.middle) < 0.2 * piece.size
+            and -0.3 * piece.size < piece.left - last.right < 0.6 * piece.size
+        ):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    return groups

@@ -1,0 +1,78 @@
+"""What a page holds before layout: positioned text, rules and pictures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from pdfgauge.extractor.geometry import turned
+from pdfgauge.model.document import Box, Page
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+@dataclass(slots=True, eq=False)
+class TextPiece:
+    """Positioned text that layout never splits, such as one glyph or a word of Latin letters.
+
+    Its position is in the frame of its direction. `middle` is halfway up its em square.
+    """
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    size: float
+    font: str
+
+    def page_box(self, angle: float) -> Box:
+        half = self.size / 2
+        return turned((self.left, self.middle - half, self.right, self.middle + half), angle)
+
+
+class Picture(NamedTuple):
+    box: Box
+    pixels_across: int
+    pixels_down: int
+
+
+@dataclass
+class PageContent:
+    number: int
+    width: float
+    height: float
+    # The part of the page that a viewer shows.
+    visible_box: Box
+    # By the angle of their frame. Each list is in the order of drawing.
+    pieces: dict[int, list[TextPiece]] = field(default_factory=dict)
+    rules: list[Box] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    curves: int = 0
+    has_vertical_writing: bool = False
+    # Invisible text comes from an earlier OCR, which places its words only roughly.
+    has_invisible_text: bool = False
+    is_size_guessed: bool = False
+    # Why the content breaks off, if it does.
+    damage: str = ""
+
+    def angled_pieces(self) -> Iterator[tuple[int, TextPiece]]:
+        return ((angle, piece) for angle, pieces in self.pieces.items() for piece in pieces)
+
+    def fonts(self) -> set[str]:
+        return {piece.font for _, piece in self.angled_pieces()}
+
+
+class Rasterize(Protocol):
+    """A function that returns a grey image of an area of one page, with or without its text."""
+
+    def __call__(self, area: Box, with_text: bool, dpi: float | None = None) -> "Image.Image": ...
+
+
+class SourcePage(NamedTuple):
+    content: PageContent
+    rasterize: Rasterize
+
+
+def unreadable_page(number: int, damage: str) -> Page:
+    """Return the finished page for one that is too damaged to have any content."""
+    return Page(number, status="damaged", damage=damage)

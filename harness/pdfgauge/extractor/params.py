@@ -1,0 +1,93 @@
+"""The thresholds of the extractor's stages, in one object."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class ExtractorParams:
+    """Lengths are in ems (the font size) unless a unit is given. Shares run from 0 to 1."""
+
+    # Reading a PDF's content.
+    angle_step: int = 6  # The direction of text is rounded to so many degrees.
+    max_kerning: float = 0.1  # Latin letters this close are joined into one piece.
+    max_letter_spacing: float = 0.45  # Wider spacing between letters is a gap.
+    max_rule_thickness: float = 3.5  # Points. A thicker shape is not a rule.
+    min_rule_length: float = 3  # Points. A shorter shape is not a rule.
+
+    # Routing: pictures that may hold text.
+    min_text_curves: int = 10  # So many curves on a page with no text may be outlined letters.
+    min_picture_short_side: float = 16  # Points. A thinner picture is an icon.
+    min_picture_long_side: float = 110  # Points. A shorter picture is a logo.
+    max_pictures: int = 400  # Further pictures on a page are ignored.
+    written_over_share: float = 0.6  # Text over this much of its height makes it a background.
+
+    # Routing: photographs. Previews have one pixel a point, and 256 shades.
+    paper_share: float = 0.6  # Paper has this share of its pixels within `paper_shades`.
+    paper_shades: int = 21  # The range of shades that counts as even paper.
+    background_share: float = 0.45  # A background has this share within `background_shades`.
+    background_shades: int = 41  # The range of shades that counts as one background.
+    flat_share: float = 0.3  # Text on a background leaves this share of the pixels flat.
+    flat_step: int = 4  # A pixel is flat if it differs from its neighbour by fewer shades.
+    min_edge_pixels: int = 100  # Text on a background has so many pixels on sharp edges.
+    edge_step: int = 60  # An edge is sharp if its sides differ by so many shades.
+
+    # Routing: suspect fonts.
+    unmapped_share: float = 0.25  # A font with more unmapped characters is unusable.
+    min_unmapped: int = 20  # Fewer on a page are icons or the signs of a formula.
+    min_characters_to_judge: int = 60  # Less text cannot be told from language.
+    font_word_gap: float = 0.2  # A wider gap separates words in a font's text.
+    max_accented_share: float = 0.4  # Language has no more characters from U+A1 to U+2FF.
+    min_vowel_share: float = 0.2  # Long Latin words have at least this share of vowels.
+    max_inner_capital_share: float = 0.15  # Language has no more capitals after small letters.
+    max_sign_share: float = 0.4  # Language has no more punctuation and symbols.
+    max_mixed_script_share: float = 0.2  # Language has no more in words that mix scripts.
+
+    # The OCR fallback. A line's merit, from 0 to 1, says how far its reading can be trusted.
+    min_new_line_merit: float = 0.7  # A line needs this to be added to a page that has text.
+    min_judging_merit: float = 0.7  # A line needs this to count against the text layer.
+    min_illegible_lines: int = 3  # Fewer in a picture among text are not reported.
+    bad_font_share: float = 0.25  # A line with more in bad fonts is replaced. Less is a formula.
+    covered_share: float = 0.35  # A line is not read if the text layer covers this much of it.
+    min_letter_pairs: int = 15  # Fewer pairs of letters cannot show that two texts agree.
+    font_agreement: float = 0.68  # With OCR, a sound font reaches about 1 and a permuted one 0.2.
+    line_agreement: float = 0.45  # The text layer has a line if it has this share of its pairs.
+    picture_agreement: float = 0.8  # The same share for all the lines of a picture.
+    min_number_confidence: float = 0.9  # A number read with less is listed for review.
+    min_alike_cells: int = 2  # So many numbers of one form give a column its usual form.
+
+    # Layout: segments.
+    gutter: float = 0.72  # A wider gap ends a segment.
+    word_gap: float = 0.14  # A wider gap is a space.
+    kerned_word_gap: float = 0.21  # The same where spaces are drawn, or beside CJK text.
+    cjk_word_gap: float = 0.6  # The same next to an ideograph, where typesetters leave room.
+    max_line_offset: float = 0.52  # Text further up or down is on another line.
+    max_superscript_size: float = 0.85  # Smaller raised digits are an exponent.
+    max_ruby_size: float = 0.7  # Smaller kana just above other text are ruby.
+
+    # Layout: vertical text that is drawn one upright glyph at a time.
+    min_stacked_glyphs: int = 3  # So many CJK glyphs under each other are vertical text.
+    max_stack_step: float = 1.16  # Glyphs further apart need a stack three times as long.
+    max_spaced_stack_step: float = 1.5  # Glyphs further apart are on horizontal lines.
+    max_upright_width: float = 1.7  # Narrower horizontal text fits inside a vertical line.
+    stack_reach: float = 2.6  # Single glyphs this near to the stacks are vertical too.
+
+    # Layout: columns and tables.
+    min_prose_width: float = 7.5  # A narrower line is a table's cell and not prose.
+    full_line_share: float = 0.72  # A line of prose fills this much of its column.
+    max_list_marker_width: float = 2.2  # A narrower column holds bullets or numbers.
+    rule_tolerance: float = 2.5  # Points. Rules this close touch.
+    max_rules: int = 600  # More rules on a page are a figure and not tables.
+    max_row_gap: float = 2.5  # A wider gap between rows ends an unruled table.
+    wide_column_gap: float = 1.5  # Two rows with a gap so wide are a table; else it takes three.
+
+    # Layout: paragraphs and roles.
+    min_wrapped_width: float = 7  # Narrower lines are never joined into a paragraph.
+    paragraph_size_change: float = 0.1  # A larger change of font size ends a paragraph.
+    paragraph_gap: float = 0.2  # So much more than the usual line spacing ends a paragraph.
+    max_line_spacing: float = 2.6  # Wider line spacing always ends a paragraph.
+    min_heading_size: float = 1.12  # Times the size of the body text.
+    max_heading_lines: int = 3  # A longer block of large text is a paragraph.
+    max_footnote_size: float = 0.95  # Times the size of the body text.
+    min_watermark_size: float = 2.5  # Times the median size of the text.
+    margin_share: float = 0.12  # The top margin, and the bottom one, as a share of the height.
+    running_head_reach: int = 2  # Pages to look back, since left and right pages may differ.

@@ -1,0 +1,114 @@
+"""A PDF as a source of pages. The rest of the extractor reaches playa only through this module."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import playa
+from playa.pdftypes import rect_value
+
+from pdfgauge.errors import InputError
+from pdfgauge.extractor.page_content import SourcePage, unreadable_page
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.pdf_content import ContentReader
+from pdfgauge.extractor.sources.pdf_objects import plain_objects, plain_value
+from pdfgauge.extractor.sources.playa_check import check_private_fields
+from pdfgauge.extractor.sources.rasterizer import Rasterizer
+from pdfgauge.model.document import Page
+from pdfgauge.text.display import cause_of
+
+# playa warns of every oddity. We report those that lose text ourselves.
+logging.getLogger("playa").addHandler(logging.NullHandler())
+
+_MAX_FONTS_KEPT = 200
+
+
+@dataclass(frozen=True)
+class PdfSource:
+    _pdf: playa.Document
+    _rasterizer: Rasterizer
+
+    def pages(self, params: ExtractorParams) -> Iterator[SourcePage | Page]:
+        """Yield the content of each page, or the finished page if it is unreadable."""
+        pdf, reader, number = self._pdf, ContentReader(params), 0
+        try:
+            for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):
+                yield self._page(number, identity, attributes, reader)
+                # playa keeps all that it has parsed, so memory would grow with the pages.
+                pdf._cached_objs.clear()
+                if len(pdf._cached_fonts) > _MAX_FONTS_KEPT:
+                    pdf._cached_fonts.clear()
+                    reader.forget_fonts()
+        except Exception:
+            yield unreadable_page(number + 1, "the list of pages breaks off here")
+
+    def trailer_and_objects(self) -> tuple[object, Iterator[tuple[int, object]]]:
+        """Return the trailer and the numbered objects, as values that JSON can hold."""
+        return plain_value(self._pdf.trailer), plain_objects(self._pdf)
+
+    def _page(
+        self, number: int, identity: int, attributes: dict[str, Any], reader: ContentReader
+    ) -> SourcePage | Page:
+        usable = {key: value for key, value in attributes.items() if _is_usable(key, value)}
+        try:
+            content = reader.read(playa.Page(self._pdf, identity, usable, None, number - 1), number)
+        except Exception as error:  # One page's damage must cost that page alone.
+            return unreadable_page(number, cause_of(error))
+        return SourcePage(content, partial(self._rasterizer.rasterize, content))
+
+
+@contextmanager
+def open_pdf(source: Path | bytes, name: str, passwords: Sequence[str]) -> Iterator[PdfSource]:
+    check_private_fields()
+    for password in ["", *filter(str.isascii, passwords)]:
+        try:
+            if isinstance(source, bytes):
+                pdf = playa.parse(source, password=password)
+            else:
+                pdf = playa.open(source, password=password)
+            has_pages = next(pdf.pages.page_objects, None) is not None
+        except playa.PDFPasswordIncorrect:
+            continue
+        except Exception as error:  # A damaged file can trip a parser anywhere.
+            raise InputError(f"{name}: damaged or cut off ({cause_of(error)})") from None
+        with pdf, closing(Rasterizer(source, password)) as rasterizer:
+            if not has_pages:
+                raise InputError(f"{name}: damaged or cut off (it has no pages)")
+            yield PdfSource(pdf, rasterizer)
+        return
+    if copy := _unlocked(source, [password for password in passwords if not password.isascii()]):
+        with open_pdf(copy, name, []) as opened:
+            yield opened
+        return
+    cause = "the password is wrong" if passwords else "it needs a password; give it with --password"
+    raise InputError(f"{name}: {cause}")
+
+
+def _unlocked(source: Path | bytes, passwords: Sequence[str]) -> bytes | None:
+    """Return a copy that PDFium has decrypted, since playa refuses many passwords beyond ASCII."""
+    if not passwords:
+        return None
+    from pdfgauge.external import pdfium
+
+    content = source if isinstance(source, bytes) else source.read_bytes()
+    with (
+        suppress(pdfium.UnreadableError),
+        pdfium.LOCK,
+        pdfium.open_pdf(content, passwords)[0] as document,
+    ):
+        return pdfium.unlocked_copy(document, [])
+    return None
+
+
+def _is_usable(key: str, value: Any) -> bool:
+    """Return False for a page's box that is broken or empty, which viewers ignore."""
+    if key not in ("MediaBox", "CropBox"):
+        return True
+    with suppress(Exception):
+        left, bottom, right, top = rect_value(value)
+        return left != right and bottom != top
+    return False

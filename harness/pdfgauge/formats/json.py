@@ -1,0 +1,62 @@
+"""The JSON of an extracted document (format 1). It is written page by page, and read whole."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from pdfgauge.errors import InputError
+from pdfgauge.model.document import Block, Cell, Document, Line, OcrLine, Page, ReviewItem
+
+_FORMAT = 1
+_FIELDS_LEFT_OUT = ("level", "marker", "spans")
+
+
+def page_json(page: Page) -> str:
+    """Return a page's part of the file. That of page 1 starts the file."""
+    start = "," if page.number > 1 else f'{{"format": {_FORMAT}, "pages": ['
+    return f"{start}\n{json.dumps(asdict(page, dict_factory=_stored_fields), ensure_ascii=False)}"
+
+
+def json_end(pdf: tuple[object, Iterable[tuple[int, object]]] | None = None) -> Iterator[str]:
+    """Yield the rest of the file, with a PDF's trailer and numbered objects if they are given."""
+    yield "\n]"
+    if pdf:
+        trailer, objects = pdf
+        yield f',\n"trailer": {json.dumps(trailer)},\n"objects": {{'
+        for index, (number, value) in enumerate(objects):
+            yield f'{"," if index else ""}\n"{number}": {json.dumps(value)}'
+        yield "\n}"
+    yield "}\n"
+
+
+def read_json(text: str) -> Document:
+    """Return the document in a file's text. Fields that older files lack get their defaults."""
+    try:
+        stored = json.loads(text)
+        if stored["format"] != _FORMAT:
+            raise ValueError(f"it has format {stored['format']}")
+        return Document([_page(**page) for page in stored["pages"]])
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"not the JSON of an extracted PDF or image ({error!r})") from None
+
+
+def _stored_fields(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if name not in _FIELDS_LEFT_OUT}
+
+
+def _page(blocks: list[Any], review: Iterable[Any] = (), **fields: Any) -> Page:
+    items = [ReviewItem(**_with_box(item)) for item in review]
+    return Page(blocks=[_block(**_with_box(block)) for block in blocks], review=items, **fields)
+
+
+def _block(lines: list[Any], cells: list[Any], **fields: Any) -> Block:
+    return Block(
+        lines=[(OcrLine if "engine" in line else Line)(**_with_box(line)) for line in lines],
+        cells=[Cell(**_with_box(cell)) for cell in cells],
+        **fields,
+    )
+
+
+def _with_box(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"box": tuple(fields["box"])}

@@ -72,7 +72,7 @@ def test_a_damaged_page_and_a_scan_cost_only_themselves(tmp_path, pdfgauge_comma
     pages = (tmp_path / "a.txt").read_text().split("\f")
     assert pages == [whole := pdfgauge.extract(RIVER).text, "", "", whole, ""]
     stored = json.loads((tmp_path / "a.json").read_text())
-    assert [each["status"] for each in stored["pages"]] == [
+    assert [page["status"] for page in stored["pages"]] == [
         "ok",
         "damaged",
         "no-text-layer",

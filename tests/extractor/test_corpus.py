@@ -12,7 +12,7 @@ import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.text.symptoms import examine
 
-WITH_TEXT = [each for each in core() if each.tags["kind"] == "text"]
+WITH_TEXT = [document for document in core() if document.tags["kind"] == "text"]
 
 
 @cache
@@ -21,7 +21,9 @@ def extracted(pattern):
 
 
 def blocks(pattern, role):
-    return [each for page in extracted(pattern).pages for each in page.blocks if each.role == role]
+    return [
+        block for page in extracted(pattern).pages for block in page.blocks if block.role == role
+    ]
 
 
 def test_every_fixture_with_a_text_layer_is_read_right():
@@ -37,26 +39,28 @@ def test_every_fixture_with_a_text_layer_is_read_right():
 
 
 def test_paragraphs_are_whole():
-    document = next(each for each in WITH_TEXT if each.name.startswith("en-river-article/chromium"))
+    document = next(
+        entry for entry in WITH_TEXT if entry.name.startswith("en-river-article/chromium")
+    )
     paragraphs = extracted(document.name).text.strip().split("\n\n")
     assert paragraphs == document.truth.text.strip().splitlines()
 
 
 def test_tables_keep_their_rows_and_empty_cells():
-    tables = [each for each in WITH_TEXT if each.tags["layout"] == "ruled-table"]
-    assert {each.tags["script"] for each in tables} == {"arabic", "japanese", "latin"}
+    tables = [entry for entry in WITH_TEXT if entry.tags["layout"] == "ruled-table"]
+    assert {entry.tags["script"] for entry in tables} == {"arabic", "japanese", "latin"}
     for document in tables:
         (table,) = blocks(document.name, "table")
         assert pdfgauge.score(document.truth, table.text).row_recall == 1
         assert table.direction == ("rtl" if document.tags["script"] == "arabic" else "ltr")
         rows = [line.split("\t") for line in table.text.split("\n")]
-        assert all(rows[each.row][each.column] == each.text for each in table.cells)
-        area = sum(each.row_span * each.column_span for each in table.cells)
+        assert all(rows[cell.row][cell.column] == cell.text for cell in table.cells)
+        area = sum(cell.row_span * cell.column_span for cell in table.cells)
         assert area == len(rows) * len(rows[0]) > len(table.cells)
 
 
 def test_a_borderless_table_has_its_cells():
-    document = next(each for each in WITH_TEXT if each.name.startswith("ar-rail-timetable"))
+    document = next(entry for entry in WITH_TEXT if entry.name.startswith("ar-rail-timetable"))
     (table,) = blocks(document.name, "table")
     rows = [line for line in document.truth.text.splitlines() if "\t" in line]
     assert [line.split() for line in table.text.splitlines()] == [line.split() for line in rows]
@@ -66,7 +70,9 @@ def test_a_borderless_table_has_its_cells():
 def test_heads_numbers_notes_and_ruby_are_marked():
     pattern = "en-tenants-minutes/*running-heads*serif"
     pages = extracted(pattern).pages
-    assert [each.text for each in blocks(pattern, "page-number")] == [str(p.number) for p in pages]
+    assert [block.text for block in blocks(pattern, "page-number")] == [
+        str(page.number) for page in pages
+    ]
     assert len(heads := blocks(pattern, "running-head")) == len(pages)
     assert heads[1].text in pages[1].text()
     assert heads[1].text not in pages[1].text(running_heads=False)
@@ -101,7 +107,7 @@ def test_all_that_extract_imports_asks_only_for_a_notice(tmp_path):
     assert {"playa-pdf", "cryptography"} <= {name.replace("_", "-") for name in names}
     for name in names:
         facts = metadata.metadata(name)
-        classifiers = [each for each in facts.get_all("Classifier", []) if "License ::" in each]
+        classifiers = [name for name in facts.get_all("Classifier", []) if "License ::" in name]
         stated = facts.get("License-Expression") or " AND ".join(classifiers) or facts["License"]
         for part in re.split(" AND | OR ", stated):
             assert re.search(r"\b(MIT|BSD|Apache|ISC|PSF|CNRI)\b", part), (name, stated)

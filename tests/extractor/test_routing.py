@@ -35,8 +35,8 @@ def test_each_sentence_comes_once(pattern, sources):
     text = " ".join(document.text.split())
     starts = re.findall(r"(?:\n|\. )([A-Z][a-z]+ [a-z]+ [a-z]+)", truth_of(pdf).text)
     assert len(starts) > 5
-    assert [text.count(each) for each in starts] == [
-        truth_of(pdf).text.count(each) for each in starts
+    assert [text.count(start) for start in starts] == [
+        truth_of(pdf).text.count(start) for start in starts
     ]
 
 
@@ -51,10 +51,10 @@ def test_verify_catches_letters_that_are_only_swapped():
     with pikepdf.open(RIVER) as pdf:
         swaps = {b"0061": b"0065", b"0065": b"006F", b"006F": b"0061"}
         swaps |= {b"0074": b"0073", b"0073": b"0074"}
-        for font in (each for each in pdf.objects if isinstance(each, pikepdf.Dictionary)):
+        for font in (item for item in pdf.objects if isinstance(item, pikepdf.Dictionary)):
             if table := font.get("/ToUnicode"):
                 table.write(
-                    re.sub(rb"(?<=> <)\w{4}", lambda c: swaps.get(c[0], c[0]), table.read_bytes())
+                    re.sub(rb"(?<=> <)\w{4}", lambda code: swaps.get(code[0], code[0]), table.read_bytes())
                 )
         pdf.save(file := BytesIO())
     assert pdfgauge.score(truth_of(RIVER), pdfgauge.extract(file.getvalue()).text).cer > 0.2
@@ -90,21 +90,35 @@ def sound_pages():
 
 def test_no_sound_fixture_so_much_as_loads_the_ocr(tmp_path):
     script = (
-        "import sys, pdfgauge; [pdfgauge.extract(each) for each in sys.argv[1:]]; "
+        "import sys, pdfgauge; [pdfgauge.extract(path) for path in sys.argv[1:]]; "
         "print([name for name in sys.modules if name.startswith("
         "('pdfgauge.extractor.ocr.', 'scipy'))])"
     )
-    sound = [each.path for each in core() if each.tags["kind"] == "text"]
+    sound = [entry.path for entry in core() if entry.tags["kind"] == "text"]
     for number, pdf in enumerate(sound_pages()):
         (path := tmp_path / f"{number}.pdf").write_bytes(pdf)
         sound.append(path)
     assert subprocess.check_output([sys.executable, "-c", script, *sound]).strip() == b"[]"
 
 
+def test_a_page_of_text_loads_no_imaging_and_a_photograph_no_ocr_fallback(tmp_path):
+    script = "import sys, pdfgauge; pdfgauge.extract(sys.argv[1]); print(*sys.modules)"
+    (photograph := tmp_path / "a.pdf").write_bytes(list(sound_pages())[-1])
+    for pdf, unwanted in ((RIVER, {"PIL", "pypdfium2", "numpy"}), (photograph, {"numpy"})):
+        loaded = subprocess.check_output([sys.executable, "-c", script, pdf], text=True).split()
+        assert not {*unwanted, "scipy", "pdfgauge.extractor.fallback.ocr_fallback"} & set(loaded)
+
+
+def test_objects_are_listed_after_ocr(tmp_path, pdfgauge_command):
+    pdf = fixture("en-tenants-minutes/*mixed")
+    assert pdfgauge_command("extract", pdf, "-J", "a.json", "--objects").returncode == 0
+    assert '"objects": {' in (tmp_path / "a.json").read_text()
+
+
 def test_a_scanned_region_joins_the_text_of_its_page():
     document = pdfgauge.extract(with_picture(RIVER, printed(NOTE), (60, 40, 528, 191)))
     assert document.text.split() == (pdfgauge.extract(RIVER).text + " ".join(NOTE)).split()
-    assert [each.text for each in lines_of(document) if each.source == "ocr"] == NOTE
+    assert [line.text for line in lines_of(document) if line.source == "ocr"] == NOTE
 
 
 def test_a_stamp_and_a_long_footer_do_not_hide_a_scan():
@@ -117,7 +131,7 @@ def test_a_stamp_and_a_long_footer_do_not_hide_a_scan():
         page.contents_add(stamp + b"BT /F 10 Tf 12 TL 20 60 Td " + footer + b"ET")
         pdf.save(file := BytesIO())
     text = pdfgauge.extract(file.getvalue()).text
-    assert [text.count(each) for each in (*NOTE, "CONFIDENTIAL", "archive")] == [1, 1, 1, 4]
+    assert [text.count(words) for words in (*NOTE, "CONFIDENTIAL", "archive")] == [1, 1, 1, 4]
 
 
 def test_a_photograph_adds_nothing():

@@ -54,7 +54,11 @@ def test_verify_catches_letters_that_are_only_swapped():
         for font in (item for item in pdf.objects if isinstance(item, pikepdf.Dictionary)):
             if table := font.get("/ToUnicode"):
                 table.write(
-                    re.sub(rb"(?<=> <)\w{4}", lambda code: swaps.get(code[0], code[0]), table.read_bytes())
+                    re.sub(
+                        rb"(?<=> <)\w{4}",
+                        lambda code: swaps.get(code[0], code[0]),
+                        table.read_bytes(),
+                    )
                 )
         pdf.save(file := BytesIO())
     assert pdfgauge.score(truth_of(RIVER), pdfgauge.extract(file.getvalue()).text).cer > 0.2

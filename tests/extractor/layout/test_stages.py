@@ -10,7 +10,7 @@ from pdfgauge.extractor.layout.paragraphs import Frame, paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
-from pdfgauge.extractor.layout.table_grid import TableGrid, table_block
+from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.unruled_tables import lines_and_tables
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
@@ -99,7 +99,7 @@ def test_columns_are_read_one_after_the_other_below_their_title(right_to_left, o
 def test_short_cells_are_a_table_and_keep_their_empty_places():
     segments = in_rows([["Oak", "18", "m"], ["Ash", "", "kg"], ["Elm", "21", ""]])
     (grid,) = reading_order(segments, PARAMS, right_to_left=False)
-    text = table_block(grid, frame_of(segments), PARAMS).text
+    text = grid_block(grid, frame_of(segments), PARAMS).text
     assert text == "Oak\t18\tm\nAsh\t\tkg\nElm\t21\t"
 
 
@@ -114,7 +114,7 @@ def test_a_missing_rule_makes_a_cell_span_columns():
     rules = [(0, y, 200, y) for y in (0, 20, 40, 60)]
     rules += [(0, 0, 0, 60), (100, 20, 100, 60), (200, 0, 200, 60)]
     (grid,), rest = ruled_tables([*segments, below], rules, PARAMS)
-    block = table_block(grid, frame_of(segments), PARAMS)
+    block = grid_block(grid, frame_of(segments), PARAMS)
     assert (block.text, rest) == ("Timber\t\nOak\t18\nAsh\t12", [below])
     assert [cell.column_span for cell in block.cells] == [2, 1, 1, 1, 1]
 
@@ -122,7 +122,7 @@ def test_a_missing_rule_makes_a_cell_span_columns():
 def test_a_right_to_left_table_starts_at_the_right():
     segments = in_rows([["בא", "דג"], ["וה", "חז"]])
     (grid,) = lines_and_tables(segments, 10, PARAMS)
-    assert table_block(grid, frame_of(segments), PARAMS).text == "גד\tאב\nזח\tהו"
+    assert grid_block(grid, frame_of(segments), PARAMS).text == "גד\tאב\nזח\tהו"
 
 
 @pytest.mark.parametrize(

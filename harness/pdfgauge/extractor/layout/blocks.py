@@ -12,7 +12,7 @@ from pdfgauge.extractor.layout.paragraphs import Frame, paragraph, paragraphs
 from pdfgauge.extractor.layout.reading_order import Item, bands_of, reading_order
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
-from pdfgauge.extractor.layout.table_grid import TableGrid, table_block
+from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -74,7 +74,7 @@ def _frame_blocks(
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
         for part in reading_order(items, params, right_to_left=frame.right_to_left):
             if isinstance(part, TableGrid):
-                yield table_block(part, frame, params)
+                yield grid_block(part, frame, params)
             else:
                 yield from paragraphs(part, frame, params)
     yield from (paragraph([[watermark]], frame) for watermark in watermarks)

@@ -32,7 +32,7 @@ class TableGrid:
     bottom: float
 
 
-def table_block(grid: TableGrid, frame: Frame, params: ExtractorParams) -> Block:
+def grid_block(grid: TableGrid, frame: Frame, params: ExtractorParams) -> Block:
     direction = frame.direction([segment for cell in grid.cells for segment in cell.segments])
     inner = replace(frame, right_to_left=direction == "rtl")
 

@@ -6,7 +6,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.site.markdown import table_text
@@ -27,11 +26,12 @@ _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)"
 
 
 def headline(run: Run) -> str:
-    peaks = {each.backend: each.peak_mb for each in costs(run)}
     paragraphs = []
-    for board in leaderboards(run, next(ranked_groups(run)), peaks):
+    for board in leaderboards(run, next(ranked_groups(run))):
         kept = [index for index, column in enumerate(board.columns) if column.text in _COLUMNS]
-        columns, *rows = ([cells[i] for i in kept] for cells in [board.columns, *board.rows])
+        columns, *rows = (
+            [cells[index] for index in kept] for cells in [board.columns, *board.rows]
+        )
         date = "" if paragraphs else f", measured on {run.record.started:%Y-%m-%d} with one job"
         table = table_text(replace(board, columns=columns, rows=rows))
         paragraphs += [f"{board.caption}{date}.", table, *board.notes]

@@ -22,11 +22,13 @@ def _some_letters(text, random, change):
     rate = random.choice([0.01, 0.03, 0.1])
     places = [index for index, character in enumerate(text) if character.isalpha()]
     chosen = set(random.sample(places, max(round(rate * len(places)), 5)))
-    return "".join(change(each) if index in chosen else each for index, each in enumerate(text))
+    return "".join(
+        change(letter) if index in chosen else letter for index, letter in enumerate(text)
+    )
 
 
 def _another_letter(text, random, other_than=""):
-    return random.choice([each for each in text if each.isalpha() and each != other_than])
+    return random.choice([letter for letter in text if letter.isalpha() and letter != other_than])
 
 
 def _keeping_digits(line):
@@ -34,7 +36,7 @@ def _keeping_digits(line):
 
 
 def _is_right_to_left(text):
-    return any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def _reverse(text, random):
@@ -87,41 +89,51 @@ def _add_junk(text, random):
 
 
 def _unmap(text, random):
-    stand_in = random.choice([lambda c: f"(cid:{ord(c)})", lambda c: "\ufffd", lambda c: "\ue012"])
+    stand_in = random.choice(
+        [lambda letter: f"(cid:{ord(letter)})", lambda letter: "\ufffd", lambda letter: "\ue012"]
+    )
     return _some_letters(text, random, stand_in)
 
 
 def _double_letters(line):
-    return "".join(each if each.isspace() else 2 * each for each in line)
+    return "".join(character if character.isspace() else 2 * character for character in line)
 
 
 WAYS = {
     "invisible": [
-        lambda text, r: _some_lines(text, r, lambda line: f"\u202b{line}\u202c"),
-        lambda text, r: _some_letters(text, r, lambda c: c + r.choice("\u200b\u200e\ufeff")),
+        lambda text, random: _some_lines(text, random, lambda line: f"\u202b{line}\u202c"),
+        lambda text, random: _some_letters(
+            text, random, lambda letter: letter + random.choice("\u200b\u200e\ufeff")
+        ),
     ],
-    "forms": [lambda text, r: _HAS_FORM.sub(lambda plain: _FORM_OF[plain[0]], text)],
+    "forms": [lambda text, random: _HAS_FORM.sub(lambda plain: _FORM_OF[plain[0]], text)],
     "reversed": [_reverse],
     "order": [_interleave, _shuffle_lines, _move_block, _read_across],
     "spacing": [
         _lose_spaces,
-        lambda text, r: _some_letters(text, r, lambda c: c + " "),
-        lambda text, r: _some_lines(text, r, " ".join),
+        lambda text, random: _some_letters(text, random, lambda letter: letter + " "),
+        lambda text, random: _some_lines(text, random, " ".join),
     ],
     "unmapped": [_unmap],
     "duplicated": [
-        lambda text, r: _some_lines(text, r, lambda line: f"{line}\n{line}"),
-        lambda text, r: _some_lines(text, r, _double_letters),
-        lambda text, r: text + "\n" + text,
+        lambda text, random: _some_lines(text, random, lambda line: f"{line}\n{line}"),
+        lambda text, random: _some_lines(text, random, _double_letters),
+        lambda text, random: text + "\n" + text,
     ],
     "missing": [
         _drop_stretch,
-        lambda text, r: _some_letters(text, r, lambda c: ""),
-        lambda text, r: _some_lines(text, r, lambda line: ""),
+        lambda text, random: _some_letters(text, random, lambda letter: ""),
+        lambda text, random: _some_lines(text, random, lambda line: ""),
     ],
     "extra": [
         _add_junk,
-        lambda text, r: _some_letters(text, r, lambda c: c + _another_letter(text, r, c)),
+        lambda text, random: _some_letters(
+            text, random, lambda letter: letter + _another_letter(text, random, letter)
+        ),
     ],
-    "misread": [lambda text, r: _some_letters(text, r, lambda c: _another_letter(text, r, c))],
+    "misread": [
+        lambda text, random: _some_letters(
+            text, random, lambda letter: _another_letter(text, random, letter)
+        )
+    ],
 }

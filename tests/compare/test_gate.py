@@ -49,12 +49,12 @@ def test_one_worse_document_fails(bench, output, metrics, cause):
     outcome = gate(bench(output), baseline)
     (verdict,) = outcome.regressions
     assert (outcome.exit_code, verdict.document, verdict.state) == (1, "a", "worse")
-    assert ([move.metric for move in verdict.moves], verdict.cause) == (metrics, cause)
+    assert ([change.metric for change in verdict.changes], verdict.cause) == (metrics, cause)
 
 
 def test_a_new_failure_fails_and_its_repair_is_listed(bench):
     working, failing = Baseline.of(bench("")), Baseline.of(failed := bench(None))
-    assert [each.state for each in gate(failed, working).regressions] == ["newly failing"]
+    assert [verdict.state for verdict in gate(failed, working).regressions] == ["newly failing"]
     assert gate(failed, failing).exit_code == 0
     outcome = gate(bench(), failing)
     assert (outcome.exit_code, outcome.verdicts[0].state) == (0, "fixed")
@@ -78,7 +78,7 @@ def test_improvements_and_new_documents_pass_and_are_listed(bench):
     baseline = Baseline.of(bench(PROSE, documents=["a"]))
     outcome = gate(bench(), baseline)
     assert outcome.exit_code == 0
-    assert [(each.document, each.state) for each in outcome.verdicts] == [
+    assert [(verdict.document, verdict.state) for verdict in outcome.verdicts] == [
         ("a", "better"),
         ("b", "new"),
     ]

@@ -55,7 +55,7 @@ def test_a_steady_small_lead_wins_since_the_draws_are_paired():
 def test_identical_backends_tie():
     same = np.linspace(0.1, 0.3, 10)
     ranking = rank(*results(a=same, b=same, c=same + 0.5))
-    assert [each.rank for each in ranking.standings] == [1, 1, 3]
+    assert [standing.rank for standing in ranking.standings] == [1, 1, 3]
     assert (ranking.winner, ranking.contenders) == (None, ["a", "b"])
 
 
@@ -77,7 +77,10 @@ def test_equally_good_backends_seldom_get_a_false_winner():
 def test_a_backend_is_ranked_only_where_it_supports_every_document():
     scores, documents = results(texts=["x", "x", "y"], a=[0.5] * 3, ocr=[0, math.nan, 0.25])
     ranking = rank(scores, documents)
-    assert ([each.backend for each in ranking.standings], ranking.unranked) == (["a"], ["ocr"])
+    assert ([standing.backend for standing in ranking.standings], ranking.unranked) == (
+        ["a"],
+        ["ocr"],
+    )
     means = mean_cer_by_group(scores, group_by(documents, "text"))
     assert math.isnan(means.x["ocr"])
     assert means.y["ocr"] == 0.25

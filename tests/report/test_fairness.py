@@ -26,7 +26,7 @@ def test_on_a_built_in_corpus_ours_is_never_the_winner_or_the_advice(run, tmp_pa
     write_report(run, tmp_path)
     for group in json.loads((tmp_path / "exports/summary.json").read_text())["groups"]:
         assert "pdfgauge" not in [group["winner"], group["best_permissive"], *group["best"]]
-        assert [each["backend"] for each in group["apart"]] == ["pdfgauge"]
+        assert [standing["backend"] for standing in group["apart"]] == ["pdfgauge"]
     advice, _, boards = (tmp_path / "report.md").read_text().partition("## Leaderboard")
     assert ("(ours)" in advice, "(ours)" in boards) == (False, True)
     assert "(ours)" not in (tmp_path / "exports/badge.svg").read_text()

@@ -25,7 +25,9 @@ def test_the_table_is_plain_text_within_100_columns(run, by):
 def test_each_kind_is_ranked_apart_and_best_first(run):
     sections = comparison(run).split("== ")[1:-1]
     for section, kind in zip(sections, ["text", "scan", "unrecoverable"], strict=True):
-        names = [each.name for each in run.record.documents if each.tags["kind"] == kind]
+        names = [
+            document.name for document in run.record.documents if document.tags["kind"] == kind
+        ]
         own = run.scores[run.scores.document.isin(names)]
         means = own.cer.clip(upper=1).groupby(own.backend).mean().sort_values(kind="stable")
         shown = re.findall(r"^\d +(\S+) +(\S+)", section, re.MULTILINE)
@@ -34,6 +36,6 @@ def test_each_kind_is_ranked_apart_and_best_first(run):
 
 def test_each_value_of_a_tag_gets_its_own_ranking(run):
     text_section = comparison(run, ["producer"]).split("== ")[1]
-    producers = {each.tags["producer"] for each in run.record.documents}
+    producers = {document.tags["producer"] for document in run.record.documents}
     assert set(re.findall(r"-- producer = (\w+)", text_section)) == producers
     assert "Too few source texts" in text_section.partition("producer = pymupdf")[2]

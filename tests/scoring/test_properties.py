@@ -135,7 +135,7 @@ def test_grapheme_cer_equals_dinglehoppers_in_every_script():
     random = Random(0)
     for text in all_texts():
         truth = " ".join(text.split())
-        output = " ".join("".join(each for each in truth if random.random() > 0.05).split())
+        output = " ".join("".join(letter for letter in truth if random.random() > 0.05).split())
         expected = character_error_rate(truth, output)
         assert pdfgauge.score(truth, output, unit="grapheme").cer_strict == pytest.approx(expected)
 

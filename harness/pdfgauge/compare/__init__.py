@@ -1,1 +1,1 @@
-"""Rankings and their statistics."""
+"""Comparing results: rankings with their statistics, and the regression gate."""

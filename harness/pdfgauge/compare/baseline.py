@@ -17,12 +17,12 @@ from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.registry import METRICS
 
-# One character of the longest text that we score still shows.
+# These are enough to show one wrong character in the longest text that we score.
 DECIMALS = 7
 
 
 class Entry(Record):
-    """One result. A metric that varied between repetitions has its lowest and highest value."""
+    """The scores of one result. A metric that varied between repetitions is a (low, high) pair."""
 
     status: Status
     metrics: dict[str, float | tuple[float, float]] = Field(default_factory=dict)
@@ -47,7 +47,7 @@ class BackendEntry(Record):
 
 
 class Baseline(Record):
-    """Backends are listed by name, without their versions."""
+    """The accepted results. Backends are keyed by name, so that versions can be compared."""
 
     format: Literal[1]
     signature: str
@@ -58,7 +58,7 @@ class Baseline(Record):
     @classmethod
     def of(cls, run: Run) -> Self:
         record = run.record
-        for name, count in Counter(each.name for each in record.backends).items():
+        for name, count in Counter(backend.name for backend in record.backends).items():
             if count > 1:
                 raise NotComparableError(
                     f"the run holds {count} versions of {name}; run one, "
@@ -70,17 +70,16 @@ class Baseline(Record):
             signature=record.signature,
             tokenizer=record.tokenizer,
             backends={
-                each.name: BackendEntry(
-                    version=each.version, dependencies=each.dependencies, options=each.options
-                )
-                for each in record.backends
+                backend.name: BackendEntry.model_validate(backend, from_attributes=True)
+                for backend in record.backends
             },
             documents={
                 document.name: DocumentEntry(
                     pdf_sha256=document.pdf_sha256,
                     truth_sha256=document.truth_sha256,
                     results={
-                        each.name: entries[document.name, each.label] for each in record.backends
+                        backend.name: entries[document.name, backend.label]
+                        for backend in record.backends
                     },
                 )
                 for document in record.documents
@@ -102,7 +101,7 @@ class Baseline(Record):
 
 
 def _entries(run: Run) -> dict[tuple[str, str], Entry]:
-    unstable = {(each.document, each.backend): each.ranges for each in run.record.unstable}
+    unstable = {(result.document, result.backend): result.ranges for result in run.record.unstable}
     entries = {}
     for row in run.scores.to_dict("records"):
         key = row["document"], row["backend"]
@@ -123,7 +122,7 @@ def _entries(run: Run) -> dict[tuple[str, str], Entry]:
 
 
 def _dump(value: object, depth: int) -> str:
-    """Sorted JSON with each result on one line, so that a diff shows which one moved."""
+    """Return sorted JSON with each result on one line, so that a diff shows which one moved."""
     if not isinstance(value, dict) or not value or depth == 4:
         return json.dumps(value, sort_keys=True, ensure_ascii=False)
     items = (

@@ -18,28 +18,25 @@ from pdfgauge.text.display import some_of
 
 _MAX_NAMED = 10
 
-# From a backend, and the documents' names (none for all), to a run.
+# It runs a backend on the named documents, or on all if none is named.
 Benchmark = Callable[[str, Sequence[str]], Run]
 
 
 @dataclass(frozen=True)
-class Culprit:
+class FirstBadRelease:
     version: Version
     last_good: Version
-    # Between the two, and impossible to try.
+    # Releases between the two that could not be installed or run.
     untried: list[Version]
     run: Run
     outcome: Outcome
 
 
-def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy) -> Culprit:
-    """Each release is held to the good one, on the documents on which the bad one is worse."""
+def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy) -> FirstBadRelease:
+    """Search for the first release that fails the gate against the good one, by bisection."""
     backend = find_backend(name)
-    library, oldest, newest = (
-        library_of(backend),
-        parse_version(good, name),
-        parse_version(bad, name),
-    )
+    library = library_of(backend)
+    oldest, newest = parse_version(good, name), parse_version(bad, name)
     if oldest >= newest:
         raise InputError(f"name the older, good release first: {good} is not before {bad}")
     baseline = Baseline.of(benchmark(f"{backend.name}=={oldest}", []))
@@ -51,14 +48,14 @@ def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy)
         return run, Outcome(outcome.verdicts, [], outcome.upgrades)
 
     first_bad = attempt(newest, [])
-    documents = [each.document for each in first_bad[1].regressions]
+    documents = [verdict.document for verdict in first_bad[1].regressions]
     if not documents:
         raise InputError(f"{backend.name} {bad} is not worse than {good} on these documents")
 
-    suspects = _between(library.distribution, oldest, newest)
+    candidates = _between(library.distribution, oldest, newest)
     broken = []
-    while suspects:
-        version = suspects.pop(len(suspects) // 2)
+    while candidates:
+        version = candidates.pop(len(candidates) // 2)
         try:
             tried = attempt(version, documents)
         except InputError as error:
@@ -69,9 +66,9 @@ def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy)
             newest, first_bad = version, tried
         else:
             oldest = version
-        suspects = [each for each in suspects if oldest < each < newest]
-    untried = sorted(each for each in broken if oldest < each < newest)
-    return Culprit(newest, oldest, untried, *first_bad)
+        candidates = [release for release in candidates if oldest < release < newest]
+    untried = sorted(release for release in broken if oldest < release < newest)
+    return FirstBadRelease(newest, oldest, untried, *first_bad)
 
 
 def _between(distribution: str, oldest: Version, newest: Version) -> list[Version]:

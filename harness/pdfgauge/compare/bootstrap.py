@@ -20,7 +20,7 @@ _CONFIDENCE = 0.95
 
 
 def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataFrame:
-    """From documents × backends to draws × backends."""
+    """Resample a table of documents × backends, and return its means as draws × backends."""
     by_source = values.groupby(sources)
     sums, sizes = by_source.sum().to_numpy(), by_source.size().to_numpy()
     generator = np.random.default_rng(_SEED)

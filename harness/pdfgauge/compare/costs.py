@@ -1,4 +1,4 @@
-"""What each backend cost."""
+"""The time and memory that each backend used."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -32,8 +32,9 @@ def costs(run: Run) -> Iterator[Cost]:
 def per_page(
     results: pd.DataFrame, column: str, documents: Sequence[DocumentRecord]
 ) -> dict[str, float]:
-    """For each backend, over its successful results."""
-    pages = results["document"].map({each.name: each.pages for each in documents}).astype(float)
+    """Return each backend's total of a column per page, over its successful results."""
+    page_counts = {document.name: document.pages for document in documents}
+    pages = results["document"].map(page_counts).astype(float)
     counted = results[["backend", column]].assign(pages=pages)[results["status"] == "ok"].dropna()
     totals = counted.groupby("backend").sum()
     return dict(zip(totals.index, map(float, totals[column] / totals["pages"]), strict=True))

@@ -1,4 +1,4 @@
-"""How OCR fares as a scan gets worse in one way, on pages that differ in nothing else."""
+"""Curves of OCR error against one degradation of a scan, on pages that are otherwise equal."""
 
 import re
 from collections import defaultdict
@@ -11,18 +11,18 @@ from pdfgauge.compare.ranking import capped_cer
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
-_HELD_STILL = ("corpus", "text", "producer", "font", "layout")
+_CONTROLLED_TAGS = ("corpus", "text", "producer", "font", "layout")
 _MIN_STEPS = 3
 
-# One page at each step.
+# The same page at each step of a degradation.
 Series = dict[int, DocumentRecord]
 
 
 @dataclass(frozen=True)
-class Fault:
+class Degradation:
     name: str
     unit: str
-    # Of the `scan` tag, with the step as its group.
+    # It matches the `scan` tag, and captures the step.
     pattern: str
     # The tag's value at step 0.
     zero: str = ""
@@ -33,55 +33,57 @@ class Fault:
         return 0 if scan and scan == self.zero else None
 
 
-FAULTS = (
-    Fault("resolution", "dpi", r"(\d+)dpi"),
-    Fault("skew", "degrees", r"skew-(\d+)", "200dpi"),
-    Fault("noise", "grey levels", r"noise-(\d+)", "200dpi"),
+DEGRADATIONS = (
+    Degradation("resolution", "dpi", r"(\d+)dpi"),
+    Degradation("skew", "degrees", r"skew-(\d+)", "200dpi"),
+    Degradation("noise", "grey levels", r"noise-(\d+)", "200dpi"),
 )
 
 
 @dataclass(frozen=True)
 class Curves:
-    """Means as steps × backends, all over the same documents. Some backends give no confidence."""
+    """Mean CER and OCR confidence as steps × backends, all over the same documents."""
 
-    fault: Fault
+    degradation: Degradation
     texts: list[str]
     cer: pd.DataFrame
     confidence: pd.DataFrame
 
 
 def curves_of(run: Run) -> Iterator[Curves]:
-    """For each fault, one for each set of texts that is all that some backend supports."""
-    engines = [each.label for each in run.record.backends if each.is_ocr]
-    for fault in FAULTS:
-        series = _whole_series(run, fault)
+    """Yield curves for each degradation and each distinct set of texts that a backend supports."""
+    engines = [backend.label for backend in run.record.backends if backend.is_ocr]
+    for degradation in DEGRADATIONS:
+        series = _complete_series(run, degradation)
         supported: dict[str, set[int]] = {label: set() for label in engines}
         for number, pages in enumerate(series):
             cer = capped_cer(run.scores, list(pages.values()))[engines]
             for label in cer.dropna(axis="columns").columns:
                 supported[label].add(number)
-        shared = {tuple(sorted(each)) for each in supported.values() if each}
-        for numbers in sorted(shared, key=lambda each: (-len(each), each)):
+        shared = {tuple(sorted(numbers)) for numbers in supported.values() if numbers}
+        for numbers in sorted(shared, key=lambda numbers: (-len(numbers), numbers)):
             backends = [label for label in engines if supported[label] >= set(numbers)]
-            yield _curves(run, fault, [series[each] for each in numbers], backends)
+            yield _curves(run, degradation, [series[number] for number in numbers], backends)
 
 
-def _whole_series(run: Run, fault: Fault) -> list[Series]:
+def _complete_series(run: Run, degradation: Degradation) -> list[Series]:
     found: dict[tuple[str | None, ...], Series] = defaultdict(dict)
     for document in run.record.documents:
         tags = document.tags
-        if "text" in tags and (step := fault.step_of(tags.get("scan", ""))) is not None:
-            found[tuple(map(tags.get, _HELD_STILL))][step] = document
-    steps = max((each.keys() for each in found.values()), key=len, default=())
-    return [each for each in found.values() if len(each) >= _MIN_STEPS and each.keys() == steps]
+        if "text" in tags and (step := degradation.step_of(tags.get("scan", ""))) is not None:
+            found[tuple(map(tags.get, _CONTROLLED_TAGS))][step] = document
+    steps = max((pages.keys() for pages in found.values()), key=len, default=())
+    return [pages for pages in found.values() if len(pages) >= _MIN_STEPS and pages.keys() == steps]
 
 
-def _curves(run: Run, fault: Fault, series: list[Series], backends: list[str]) -> Curves:
-    documents = [each for pages in series for each in pages.values()]
-    steps = pd.Series({each.name: step for pages in series for step, each in pages.items()})
+def _curves(
+    run: Run, degradation: Degradation, series: list[Series], backends: list[str]
+) -> Curves:
+    documents = [document for pages in series for document in pages.values()]
+    steps = pd.Series({page.name: step for pages in series for step, page in pages.items()})
     cer = capped_cer(run.scores, documents)[backends]
     confidence = run.scores.pivot(index="document", columns="backend", values="confidence")
     # A failure stays in the mean, as it does in that of CER.
     confidence = confidence.loc[cer.index, backends].dropna(axis="columns", how="all").fillna(0)
-    texts = sorted({each.tags["text"] for each in documents})
-    return Curves(fault, texts, cer.groupby(steps).mean(), confidence.groupby(steps).mean())
+    texts = sorted({document.tags["text"] for document in documents})
+    return Curves(degradation, texts, cer.groupby(steps).mean(), confidence.groupby(steps).mean())

@@ -1,18 +1,19 @@
-"""What one factor costs, from documents that differ in nothing else."""
+"""The CER that one factor adds, measured on documents that differ in nothing else."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
 import pandas as pd
 
+from pdfgauge.compare.groups import group_by
 from pdfgauge.compare.ranking import capped_cer
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
-# Each with its plain value. Where there is none, the best result stands in for it.
+# Each factor's reference value. With None, the backend's best result is the reference.
 FACTORS = {"producer": None, "font": None, "layout": "one-column", "scan": "none"}
 
-_HELD_STILL = ("corpus", "text", "encoding", *FACTORS)
+_CONTROLLED_TAGS = ("corpus", "text", "encoding", *FACTORS)
 
 
 @dataclass(frozen=True)
@@ -25,32 +26,30 @@ class Effect:
 
 
 def effect_of(run: Run, factor: str) -> Effect | None:
-    matched = _matched(run, factor)
-    documents = [each for members in matched for each in members]
+    matched = _matched_sets(run, factor)
+    documents = [document for members in matched for document in members]
     if not documents:
         return None
     cer = capped_cer(run.scores, documents)
     if factor == "scan":
         # That a backend without OCR reads no scan says nothing about the scan's quality.
         cer = cer[[label for label in cer.columns if run.backends[label].is_ocr]]
-    sets = pd.Series({each.name: n for n, members in enumerate(matched) for each in members})
-    values = pd.Series({each.name: each.tags[factor] for each in documents})
+    sets = pd.Series({member.name: key for key, group in enumerate(matched) for member in group})
+    values = pd.Series({document.name: document.tags[factor] for document in documents})
     plain = FACTORS[factor]
-    reference = (
-        cer.mul((values == plain).map({True: 1, False: None}), axis="index") if plain else cer
-    )
-    above = (cer - reference.astype(float).groupby(sets).transform("min")).groupby(values)
+    reference = cer.where(values.reindex(cer.index) == plain, axis="index") if plain else cer
+    above = (cer - reference.groupby(sets).transform("min")).groupby(values)
     added = above.mean().where(above.count().eq(above.size(), axis="index")).T
     added = added[[value for value in added.columns if value != plain]]
-    members = {
-        value: [each for each in documents if each.tags[factor] == value] for value in added.columns
-    }
+    groups = group_by(documents, factor)
+    members = {value: groups[value] for value in added.columns}
     return None if added.empty else Effect(factor, added, members)
 
 
-def _matched(run: Run, factor: str) -> list[list[DocumentRecord]]:
+def _matched_sets(run: Run, factor: str) -> list[list[DocumentRecord]]:
     # A scan has no encoding.
-    others = [tag for tag in _HELD_STILL if tag != factor and (tag, factor) != ("encoding", "scan")]
+    varying = {factor, "encoding"} if factor == "scan" else {factor}
+    others = [tag for tag in _CONTROLLED_TAGS if tag not in varying]
     sets = defaultdict(list)
     for document in run.record.documents:
         tags = document.tags
@@ -60,6 +59,6 @@ def _matched(run: Run, factor: str) -> list[list[DocumentRecord]]:
     return [
         members
         for members in sets.values()
-        if len(values := {each.tags[factor] for each in members}) > 1
+        if len(values := {document.tags[factor] for document in members}) > 1
         and FACTORS[factor] in {*values, None}
     ]

@@ -1,4 +1,4 @@
-"""Holding each result of a run to a baseline."""
+"""The regression gate: comparing each result of a run with a baseline."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,11 +23,12 @@ class State(StrEnum):
 
 
 _REGRESSIONS = (State.NEWLY_FAILING, State.WORSE, State.PAST_LIMIT)
+_IMPROVEMENTS = (State.FIXED, State.BETTER)
 _MISSING = "is missing from the run or the baseline"
 
 
 @dataclass(frozen=True)
-class Move:
+class MetricChange:
     """A metric went from `before` to `after`, or lies at `after` beyond the limit `before`."""
 
     metric: str
@@ -38,10 +39,12 @@ class Move:
 
 @dataclass(frozen=True)
 class Verdict:
+    """How one backend's result on one document compares with the baseline."""
+
     document: str
     backend: str
     state: State
-    moves: list[Move]
+    changes: list[MetricChange]
     before: Entry | None
     after: Entry
 
@@ -51,7 +54,7 @@ class Verdict:
 
     @property
     def cause(self) -> Cause | None:
-        """The one that grew most."""
+        """The cause whose share of the error grew most, or None if none grew."""
         earlier = self.before.causes if self.before and self.state is State.WORSE else {}
         growth = {
             cause: self.after.causes.get(cause, 0) - earlier.get(cause, 0) for cause in CAUSES
@@ -63,7 +66,7 @@ class Verdict:
 @dataclass(frozen=True)
 class Outcome:
     verdicts: list[Verdict]
-    # Why the run, or a part of it, cannot be held to the baseline.
+    # Why the run, or a part of it, cannot be compared with the baseline.
     obstacles: list[str]
     # Such as "pypdf 6.5.0 → 6.6.0", for each extractor or dependency whose version moved.
     upgrades: list[str] = field(default_factory=list)
@@ -72,7 +75,11 @@ class Outcome:
 
     @property
     def regressions(self) -> list[Verdict]:
-        return [each for each in self.verdicts if each.is_regression]
+        return [verdict for verdict in self.verdicts if verdict.is_regression]
+
+    @property
+    def improvements(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.state in _IMPROVEMENTS]
 
     @property
     def exit_code(self) -> int:
@@ -94,39 +101,40 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         for name in before
         if name not in after
     ]
-    verdicts, unmeasured = [], set()
-    comparable = baseline.measured_metrics() & current.measured_metrics()
+    verdicts = []
+    unmeasured: set[str] = set()
+    in_both = baseline.measured_metrics() & current.measured_metrics()
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
             obstacles.append(f"the PDF of {name} has changed")
-        elif earlier and earlier.truth_sha256 != document.truth_sha256:
+            continue
+        if earlier and earlier.truth_sha256 != document.truth_sha256:
             obstacles.append(f"the truth of {name} has changed")
-        else:
-            for backend, after in document.results.items():
-                before = earlier.results.get(backend) if earlier else None
-                if before and before.status == "unsupported":
-                    before = None
-                if after.status != "unsupported":
-                    verdicts.append(
-                        Verdict(name, backend, *_compare(before, after, policy), before, after)
-                    )
-                    one_sided = before.metrics.keys() ^ after.metrics.keys() if before else set()
-                    for metric in filter(one_sided.__contains__, policy.tolerances):
-                        if metric in comparable or METRICS[metric].is_required:
-                            obstacles.append(f"{metric} of {backend} on {name} {_MISSING}")
-                        else:
-                            side = "baseline" if metric in after.metrics else "run"
-                            unmeasured.add(f"{metric}, in the {side}")
-                elif before:
+            continue
+        for backend, after in document.results.items():
+            before = earlier.results.get(backend) if earlier else None
+            if before and before.status == "unsupported":
+                before = None
+            if after.status == "unsupported":
+                if before:
                     obstacles.append(f"{backend} no longer supports {name}")
-    if not any(each.before for each in verdicts):
+                continue
+            verdicts.append(Verdict(name, backend, *_compare(before, after, policy), before, after))
+            for metric in policy.tolerances:
+                if not before or (metric in before.metrics) == (metric in after.metrics):
+                    continue
+                if metric in in_both or METRICS[metric].is_required:
+                    obstacles.append(f"{metric} of {backend} on {name} {_MISSING}")
+                else:
+                    side = "baseline" if metric in after.metrics else "run"
+                    unmeasured.add(f"{metric}, in the {side}")
+    compared = [(verdict.before, verdict.after) for verdict in verdicts if verdict.before]
+    if not compared:
         obstacles.append("nothing was compared")
-    elif not any(
-        "ok" in (each.before.status, each.after.status) for each in verdicts if each.before
-    ):
+    elif not any("ok" in (old.status, new.status) for old, new in compared):
         obstacles.append("nothing was compared: every result fails, in the baseline too")
-    verdicts.sort(key=lambda each: (list(State).index(each.state), -_size(each)))
+    verdicts.sort(key=lambda verdict: (list(State).index(verdict.state), -_size(verdict)))
     return Outcome(
         verdicts, obstacles, sorted(set(_upgrades(baseline, current))), sorted(unmeasured)
     )
@@ -145,20 +153,21 @@ def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> 
             )
 
 
-def _compare(before: Entry | None, after: Entry, policy: Policy) -> tuple[State, list[Move]]:
+def _compare(
+    before: Entry | None, after: Entry, policy: Policy
+) -> tuple[State, list[MetricChange]]:
     if before and before.status == "ok" != after.status:
         return State.NEWLY_FAILING, []
     worse, better = [], []
-    for metric, tolerance in policy.tolerances.items() if before else ():
-        assert before
+    for metric, tolerance in policy.tolerances.items():
         if (old := _best_and_worst(before, metric)) and (new := _best_and_worst(after, metric)):
             # Where results vary, only ranges that lie apart are a change.
             if _excess(metric, new[0], old[1]) > tolerance:
-                worse.append(Move(metric, old[1], new[0]))
+                worse.append(MetricChange(metric, old[1], new[0]))
             elif _excess(metric, old[0], new[1]) > tolerance:
-                better.append(Move(metric, old[0], new[1]))
+                better.append(MetricChange(metric, old[0], new[1]))
     past = [
-        Move(metric, limit, own[1], is_limit=True)
+        MetricChange(metric, limit, own[1], is_limit=True)
         for metric, limit in policy.limits.items()
         if (own := _best_and_worst(after, metric)) and _excess(metric, own[1], limit) > 0
     ]
@@ -173,25 +182,25 @@ def _compare(before: Entry | None, after: Entry, policy: Policy) -> tuple[State,
     return State.FIXED if is_fixed else State.BETTER if better else State.SAME, better
 
 
-def _best_and_worst(entry: Entry, metric: str) -> tuple[float, float] | None:
-    ends = entry.range_of(metric)
+def _best_and_worst(entry: Entry | None, metric: str) -> tuple[float, float] | None:
+    ends = entry.range_of(metric) if entry else None
     return ends[::-1] if ends and METRICS[metric].higher_is_better else ends
 
 
 def _excess(metric: str, value: float, reference: float) -> float:
-    """By how much the value is worse than the reference."""
+    """Return by how much the value is worse than the reference."""
     excess = reference - value if METRICS[metric].higher_is_better else value - reference
     return round(excess, DECIMALS)
 
 
 def _size(verdict: Verdict) -> float:
-    return max((abs(move.after - move.before) for move in verdict.moves), default=0)
+    return max((abs(change.after - change.before) for change in verdict.changes), default=0)
 
 
 def _upgrades(baseline: Baseline, current: Baseline) -> Iterator[str]:
     for name in baseline.backends.keys() & current.backends.keys():
         before, after = baseline.backends[name], current.backends[name]
-        old, new = (each.dependencies | {name: each.version} for each in (before, after))
+        old, new = (entry.dependencies | {name: entry.version} for entry in (before, after))
         for part in old.keys() & new.keys():
             if old[part] != new[part]:
                 yield f"{part} {old[part]} → {new[part]}"

@@ -1,4 +1,4 @@
-"""Documents grouped by a tag."""
+"""Grouping a run's documents by kind and tag, and ranking the backends in each group."""
 
 import math
 from collections import defaultdict
@@ -36,15 +36,15 @@ def group_by(documents: Sequence[DocumentRecord], tag: str) -> dict[str, list[Do
 
 
 def by_kind(documents: Sequence[DocumentRecord]) -> dict[str, list[DocumentRecord]]:
-    """Each kind is ranked apart. Those with a text layer come first."""
+    """Group the documents by kind, with those that have a text layer first."""
     kinds = group_by(documents, "kind")
     return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind != "text")}
 
 
 def ranked_groups(run: Run) -> Iterator[Group]:
-    """Each kind of document, and within it each value of each tag."""
+    """Yield a group for each kind of document, and within it for each value of each tag."""
     everything = run.record.documents
-    tags = sorted({tag for each in everything for tag in each.tags} - {"kind"})
+    tags = sorted({tag for document in everything for tag in document.tags} - {"kind"})
     tags = [
         tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MAX_VALUES or tag == "script"
     ]
@@ -53,7 +53,7 @@ def ranked_groups(run: Run) -> Iterator[Group]:
         parts = [("", "", documents)]
         parts += [(tag, *part) for tag in tags for part in group_by(documents, tag).items()]
         for tag, value, members in parts:
-            if (names := tuple(each.name for each in members)) not in rankings:
+            if (names := tuple(member.name for member in members)) not in rankings:
                 rankings[names] = rank_run(run, members)
             yield Group(kind, tag, value, members, rankings[names])
 
@@ -61,7 +61,7 @@ def ranked_groups(run: Run) -> Iterator[Group]:
 def mean_cer_by_group(
     scores: pd.DataFrame, groups: dict[str, list[DocumentRecord]]
 ) -> pd.DataFrame:
-    """Backends × groups, with NaN where a backend does not support the whole group."""
+    """Return backends × groups, with NaN where a backend does not support the whole group."""
     return pd.DataFrame(
         {name: capped_cer(scores, members).mean(skipna=False) for name, members in groups.items()}
     )
@@ -70,7 +70,7 @@ def mean_cer_by_group(
 def best_of_groups(
     run: Run, means: pd.DataFrame, groups: Iterable[Sequence[DocumentRecord]]
 ) -> pd.DataFrame:
-    """Return where a mean, as it is shown, is the best among its group's ranked backends."""
+    """Return a mask of the means that, once rounded, are best among a group's ranked backends."""
     ranked = means.round(3)
     for column, documents in enumerate(groups):
         apart = tuned_backends(run, documents)

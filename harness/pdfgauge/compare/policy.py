@@ -1,4 +1,4 @@
-"""How much worse a result may get, and how bad it may be."""
+"""The gate's policy: how much worse each metric may get, and its absolute limits."""
 
 import math
 from collections.abc import Iterable, Mapping

@@ -21,7 +21,7 @@ _DECIMALS = 12
 
 @dataclass(frozen=True)
 class Standing:
-    """Error rates are means of min(rate, 1). A win is a document on which it alone is best."""
+    """One backend's row in a ranking. A win is a document on which it alone is best."""
 
     backend: str
     # None for a backend that is shown apart, which also has no wins, ties or losses.
@@ -29,7 +29,7 @@ class Standing:
     cer: float
     interval: tuple[float, float] | None
     is_behind_leader: bool
-    # Each metric's mean by name, or None where it was not measured.
+    # Each metric's mean of capped values, or None where it was not measured.
     means: dict[str, float | None]
     wins: int
     ties: int
@@ -63,14 +63,18 @@ class Ranking:
         return self.sources >= MIN_SOURCES
 
     @property
+    def shown(self) -> list[Standing]:
+        return self.standings + self.apart
+
+    @property
     def order(self) -> list[str]:
-        """Every backend, the best first."""
-        return [each.backend for each in self.standings + self.apart] + self.unranked
+        """The labels of all backends, the best first."""
+        return [standing.backend for standing in self.shown] + self.unranked
 
     @property
     def contenders(self) -> list[str]:
         """The leader, and the backends that these documents cannot tell from it."""
-        return [each.backend for each in self.standings if not each.is_behind_leader]
+        return [standing.backend for standing in self.standings if not standing.is_behind_leader]
 
     @property
     def winner(self) -> str | None:
@@ -79,8 +83,8 @@ class Ranking:
 
 
 def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
-    """Documents × backends, with NaN for an unsupported document."""
-    rows = scores[scores["document"].isin([each.name for each in documents])]
+    """Return the capped CER as documents × backends, with NaN for an unsupported document."""
+    rows = scores[scores["document"].isin([document.name for document in documents])]
     cer = rows.pivot(index="document", columns="backend", values="cer")
     return cer.clip(upper=METRICS["cer"].cap)
 
@@ -88,7 +92,7 @@ def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.
 def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
     """Return our own backends if any of the documents is built in, and else none."""
     is_built_in = any(document.is_ours for document in documents)
-    return {each.label for each in run.record.backends if each.is_ours and is_built_in}
+    return {backend.label for backend in run.record.backends if backend.is_ours and is_built_in}
 
 
 def rank_run(run: Run, documents: Sequence[DocumentRecord]) -> Ranking:
@@ -101,7 +105,7 @@ def rank(
     everyone = capped_cer(scores, documents)
     cer = everyone.dropna(axis="columns")
     unranked = [name for name in everyone.columns if name not in cer.columns]
-    sources = pd.Series({each.name: _source(each) for each in documents})
+    sources = pd.Series({document.name: _source(document) for document in documents})
     source_count = sources.nunique()
     if cer.empty:
         return Ranking([], len(documents), source_count, unranked, [])
@@ -153,7 +157,7 @@ def _source(document: DocumentRecord) -> str:
 
 
 def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
-    """Each backend's means. Causes are capped with their sum, so no one flood of junk decides."""
+    """Return each backend's capped means. Causes are scaled to sum to the capped `cer_strict`."""
     capped = pd.DataFrame({name: results[name].clip(upper=METRICS[name].cap) for name in METRICS})
     excess = (results["cer_strict"] / METRICS["cer_strict"].cap).clip(lower=1)
     causes = results[list(CAUSE_COLUMNS.values())].div(excess, axis="index")

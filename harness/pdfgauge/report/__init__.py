@@ -1,1 +1,1 @@
-"""Showing results to people."""
+"""Presenting results: terminal tables, the gate's messages and the HTML report."""

@@ -8,7 +8,7 @@ WIDTH = 100
 
 
 def align(rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1) -> list[str]:
-    """Lines of aligned columns, with a rule under the header rows."""
+    """Return lines of aligned columns, with a rule under the header rows."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "
 
@@ -26,11 +26,11 @@ def align(rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1
 
 
 def align_in_parts(rows: Sequence[Sequence[str]], headers: int) -> list[str]:
-    """Like `align`, but a table that is too wide goes on below, with its first column again."""
+    """Align a table that may be too wide: further columns go below, after the first again."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     parts: list[list[int]] = []
     for index in range(1, len(widths)):
-        if not parts or sum(widths[each] + 2 for each in parts[-1]) + widths[index] > WIDTH:
+        if not parts or sum(widths[kept] + 2 for kept in parts[-1]) + widths[index] > WIDTH:
             parts.append([0])
         parts[-1].append(index)
     return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pdfgauge.compare.bisection import Culprit
+from pdfgauge.compare.bisection import FirstBadRelease
 from pdfgauge.compare.gate import Outcome, State, Verdict
 from pdfgauge.report.markdown_text import code_span, longest_backticks
 from pdfgauge.report.regressions import Describer, change_of, headline
@@ -25,13 +25,13 @@ def for_terminal(outcome: Outcome, describe: Describer) -> str:
     return "\n".join([*lines, *_regressions(outcome, describe), *advice, headline(outcome)])
 
 
-def for_bisection(culprit: Culprit, describe: Describer) -> str:
-    name = culprit.run.record.backends[0].name
-    lines = [*_regressions(culprit.outcome, describe)]
-    suspects = " or ".join(map(str, [*culprit.untried, culprit.version]))
-    if culprit.untried:
-        lines.append(f"Could not try, and may be to blame: {', '.join(map(str, culprit.untried))}")
-    lines.append(f"Last good release: {name} {culprit.last_good}")
+def for_bisection(found: FirstBadRelease, describe: Describer) -> str:
+    name = found.run.record.backends[0].name
+    lines = [*_regressions(found.outcome, describe)]
+    suspects = " or ".join(map(str, [*found.untried, found.version]))
+    if found.untried:
+        lines.append(f"Could not try, and may be to blame: {', '.join(map(str, found.untried))}")
+    lines.append(f"Last good release: {name} {found.last_good}")
     return "\n".join([*lines, f"First bad release: {name} {suspects}"])
 
 
@@ -44,7 +44,7 @@ def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
 
 
 def as_markdown(outcome: Outcome, describe: Describer, max_bytes: int | None = None) -> str:
-    """Whole blocks only, the gravest first, for as long as they fit."""
+    """Return the outcome in Markdown, regressions first, cut between blocks at `max_bytes`."""
     blocks: list[str] = []
     size = len(_CUT)
     for block in _blocks(outcome, describe):
@@ -70,19 +70,20 @@ def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
 
 
 def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
-    improved = [each for each in outcome.verdicts if each.state in (State.FIXED, State.BETTER)]
+    improved = [f"{_title(verdict)}: {change_of(verdict)}" for verdict in outcome.improvements]
     lists = {
         "Could not compare": outcome.obstacles,
         "Not measured": outcome.unmeasured,
         "Versions": outcome.upgrades,
-        "Improved": [f"{_title(each)}: {change_of(each)}" for each in improved],
-        "New": [_title(each) for each in outcome.verdicts if each.state is State.NEW],
+        "Improved": improved,
+        "New": [_title(verdict) for verdict in outcome.verdicts if verdict.state is State.NEW],
     }
     return ((title, items) for title, items in lists.items() if items)
 
 
 def _advice(outcome: Outcome, describe: Describer) -> list[str]:
-    return [_WITHHELD] * describe.withholds_from(outcome) + [_ACCEPT] * bool(outcome.exit_code)
+    advice = [_WITHHELD] if describe.withholds_from(outcome) else []
+    return [*advice, _ACCEPT] if outcome.exit_code else advice
 
 
 def _title(verdict: Verdict) -> str:
@@ -90,4 +91,4 @@ def _title(verdict: Verdict) -> str:
 
 
 def _more(count: int) -> list[str]:
-    return [f"  … and {count - _MAX_SHOWN} more"] * (count > _MAX_SHOWN)
+    return [f"  … and {count - _MAX_SHOWN} more"] if count > _MAX_SHOWN else []

@@ -1,4 +1,4 @@
-"""Text that stays text in Markdown."""
+"""Escaping text so that Markdown does not read it as markup."""
 
 import re
 
@@ -8,7 +8,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|:(?=//)|(?<=www)\.")
 
 
 def code_span(text: str) -> str:
-    """In a code span nothing is markup, a link or a mention."""
+    """Return the text as a code span, in which nothing is markup, a link or a mention."""
     ticks = "`" + longest_backticks(text)
     padding = " " if "`" in text or text != text.strip() or not text else ""
     return f"{ticks}{padding}{printable(text)}{padding}{ticks}"

@@ -1,10 +1,12 @@
-"""What is safe to share. Unless a user asks, their documents give only names and scores."""
+"""Keeping reports safe to share: by default a user's documents show only names and scores."""
 
 import os
 import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+
+import pandas as pd
 
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.errors import InputError
@@ -18,8 +20,8 @@ _ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
 
 
 def may_be_shown(record: RunRecord, *, include_content: bool) -> set[str]:
-    """The documents whose text and pages may appear."""
-    return {each.name for each in record.documents if include_content or each.is_ours}
+    """Return the names of the documents whose text and pages may appear."""
+    return {document.name for document in record.documents if include_content or document.is_ours}
 
 
 def refuse_private_folder(folder: Path, run: Run) -> None:
@@ -60,11 +62,16 @@ def _has_private_documents(folder: Path) -> bool:
 
 
 def shareable_failure(message: str, may_show: bool) -> str:
-    # A command's complaint may repeat its arguments, whatever the document.
+    # A command's error message may repeat its arguments, whatever the document.
     if not may_show or message.startswith("ProgramError"):
         kind = _ERROR_KIND.match(message)
         message = kind[0] if kind else ""
     return _ADDRESS_OR_PATH.sub("…", message)
+
+
+def shareable_messages(results: pd.DataFrame, shown: set[str]) -> list[str]:
+    pairs = zip(results["message"], results["document"], strict=True)
+    return [shareable_failure(message, document in shown) for message, document in pairs]
 
 
 def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:

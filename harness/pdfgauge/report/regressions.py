@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from pdfgauge.compare.gate import Move, Outcome, State, Verdict
+from pdfgauge.compare.gate import MetricChange, Outcome, State, Verdict
 from pdfgauge.report.privacy import may_be_shown, reproducing_command, shareable_failure
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 from pdfgauge.text.findings import KINDS
 
 # The findings that usually go with each cause.
-_USUAL = {
+_USUAL_FINDINGS = {
     "invisible": ["invisible-characters", "soft-hyphens"],
     "forms": ["presentation-forms", "radicals", "width-changed"],
     "reversed": ["letters-reversed", "words-reversed", "digits-reversed", "lam-alef-swapped"],
@@ -39,31 +39,30 @@ class Description:
 class Describer:
     def __init__(self, run: Run, *, include_content: bool) -> None:
         self._run = run
-        self._backends = {each.name: each for each in run.record.backends}
+        self._backends = {backend.name: backend for backend in run.record.backends}
         self._may_show = may_be_shown(run.record, include_content=include_content)
         self._messages = run.scores.set_index(["document", "backend"])["message"].to_dict()
 
     def withholds_from(self, outcome: Outcome) -> bool:
-        return any(each.document not in self._may_show for each in outcome.regressions)
+        return any(verdict.document not in self._may_show for verdict in outcome.regressions)
 
     def __call__(self, verdict: Verdict) -> Description:
-        label, may_show = self._backends[verdict.backend].label, verdict.document in self._may_show
+        backend = self._backends[verdict.backend]
+        label, may_show = backend.label, verdict.document in self._may_show
         cause: str = verdict.cause or "no kind of error grew, but values or rows were lost"
         example = None
         if verdict.after.status != "ok":
             cause = shareable_failure(self._messages[verdict.document, label], may_show)
-        elif kind := _telling_finding(verdict):
+        elif kind := _most_relevant_finding(verdict):
             cause += f" ({KINDS[kind][0]})"
             found = self._run.rescore(verdict.document, label).findings if may_show else []
-            example = next((each.example for each in found if each.kind == kind), None)
-        command = reproducing_command(
-            self._run.record, self._backends[verdict.backend], verdict.document
-        )
+            example = next((finding.example for finding in found if finding.kind == kind), None)
+        command = reproducing_command(self._run.record, backend, verdict.document)
         return Description(change_of(verdict), printable(cause), example, command)
 
 
 def headline(outcome: Outcome) -> str:
-    counts = Counter(each.state for each in outcome.verdicts)
+    counts = Counter(verdict.state for verdict in outcome.verdicts)
     tally = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
     word = (
         "FAILED" if outcome.regressions else "COULD NOT COMPARE" if outcome.obstacles else "PASSED"
@@ -72,26 +71,25 @@ def headline(outcome: Outcome) -> str:
 
 
 def change_of(verdict: Verdict) -> str:
-    statuses = (
-        [f"status {verdict.before.status} → {verdict.after.status}"] if verdict.before else []
-    )
-    moved = verdict.before is not None and verdict.before.status != verdict.after.status
-    return ", ".join(statuses * moved + list(map(_move, verdict.moves)))
+    texts = list(map(_change_text, verdict.changes))
+    if verdict.before and verdict.before.status != verdict.after.status:
+        texts.insert(0, f"status {verdict.before.status} → {verdict.after.status}")
+    return ", ".join(texts)
 
 
-def _move(move: Move) -> str:
-    if move.is_limit:
-        return f"{move.metric} {move.after:.4f} is past the limit {move.before:g}"
-    return f"{move.metric} {move.before:.4f} → {move.after:.4f}"
+def _change_text(change: MetricChange) -> str:
+    if change.is_limit:
+        return f"{change.metric} {change.after:.4f} is past the limit {change.before:g}"
+    return f"{change.metric} {change.before:.4f} → {change.after:.4f}"
 
 
-def _telling_finding(verdict: Verdict) -> str | None:
-    """Best is one that is new and goes with the cause."""
+def _most_relevant_finding(verdict: Verdict) -> str | None:
+    """Return the kind of finding to show, preferring one that is new and suits the cause."""
     old = verdict.before.findings if verdict.before else []
-    usual = _USUAL.get(verdict.cause or "", [])
-    telling = [
+    usual = _USUAL_FINDINGS.get(verdict.cause or "", [])
+    relevant = [
         kind
         for kind in verdict.after.findings
         if kind in KINDS and (kind in usual or kind not in old)
     ]
-    return min(telling, key=lambda kind: (kind not in usual, kind in old), default=None)
+    return min(relevant, key=lambda kind: (kind not in usual, kind in old), default=None)

@@ -8,15 +8,15 @@ from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank_run
 from pdfgauge.report.columns import WIDTH, align, align_in_parts
-from pdfgauge.report.privacy import may_be_shown, shareable_failure
+from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.wording import (
     APART,
-    doubts,
+    conclusions,
     figure,
     interval,
     kind_title,
     milliseconds,
-    verdict,
+    truth_warnings,
 )
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
@@ -27,7 +27,7 @@ from pdfgauge.text.display import count, printable
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
 _MAX_DEFAULT_GROUPS = 16
 _MAX_FAILURES_SHOWN = 10
-_LONGEST_GROUP_NAME = 40
+_MAX_NAME_LENGTH = 40
 _LEGEND = (
     "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
     "strict: CER without clean-up. search, values: share of words and of numbers found. "
@@ -38,7 +38,7 @@ _LEGEND = (
 
 
 def comparison(run: Run, by: Sequence[str] = ()) -> str:
-    """One section for each kind of document. With `by`, a ranking for each value of those tags."""
+    """Return a section for each kind of document, with a ranking for each value of `by`'s tags."""
     lines: list[str] = []
     for kind, documents in by_kind(run.record.documents).items():
         lines += [*_section(run, printable(kind_title(kind)), documents, by), ""]
@@ -47,7 +47,7 @@ def comparison(run: Run, by: Sequence[str] = ()) -> str:
     versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
     footer = [
-        *map(printable, doubts(run)),
+        *map(printable, truth_warnings(run)),
         *_problems(run),
         _LEGEND,
         f"Backends: {versions}",
@@ -73,14 +73,14 @@ def _section(
 def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
     documents, sources = count(ranking.documents, "document"), count(ranking.sources, "text")
     yield from _wrap(f"{title}: {documents}, {sources}")
-    if cells := [_cells(run, each) for each in ranking.standings + ranking.apart]:
+    if cells := [_cells(run, standing) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
         lines = align(rows, {shown.index(name) for name in ("backend", "cause") if name in shown})
         if ranking.apart:
             lines.insert(-len(ranking.apart), f"{APART}:")
         yield from ["", *lines]
-    for sentence in verdict(run, ranking):
+    for sentence in conclusions(run, ranking):
         yield from _wrap(sentence)
 
 
@@ -107,7 +107,7 @@ def _groups(
     means = mean_cer_by_group(run.scores, groups).loc[order].round(3)
     is_best = best_of_groups(run, means, groups.values())
     rows = [
-        [printable(f"CER by {tag}"), *(printable(name)[:_LONGEST_GROUP_NAME] for name in groups)],
+        [printable(f"CER by {tag}"), *(printable(name)[:_MAX_NAME_LENGTH] for name in groups)],
         ["documents", *(f"{len(members)} " for members in groups.values())],
     ]
     for backend, row in means.iterrows():
@@ -128,25 +128,15 @@ def _costs(run: Run) -> Iterator[str]:
     rows = [["backend", "wall ms/page", "CPU ms/page", "start-up s", "peak MB"]]
     for cost in costs(run):
         times = map(milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
-        rows.append(
-            [
-                run.title(cost.backend),
-                *times,
-                figure(cost.start_up_seconds, 2),
-                figure(cost.peak_mb, 0),
-            ]
-        )
+        start_up, peak = figure(cost.start_up_seconds, 2), figure(cost.peak_mb, 0)
+        rows.append([run.title(cost.backend), *times, start_up, peak])
     yield from ["== Cost", "", *align(rows, {0})]
 
 
 def _problems(run: Run) -> Iterator[str]:
     """Yield the failures. This ends up in CI logs, so it quotes none of the user's documents."""
     failed = run.scores[run.scores["status"] != "ok"]
-    shown = may_be_shown(run.record, include_content=False)
-    messages = [
-        shareable_failure(message, document in shown)
-        for message, document in zip(failed["message"], failed["document"], strict=True)
-    ]
+    messages = shareable_messages(failed, may_be_shown(run.record, include_content=False))
     alike = list(
         failed.assign(message=messages).groupby(["backend", "status", "message"])["document"]
     )
@@ -157,7 +147,7 @@ def _problems(run: Run) -> Iterator[str]:
         yield "The other failures are in scores.csv."
     if (failed["status"] != "unsupported").any():
         yield "`pdfgauge failures RUN` prints their whole messages and tracebacks."
-    unstable = Counter(each.backend for each in run.record.unstable)
+    unstable = Counter(result.backend for result in run.record.unstable)
     for label, number in sorted(unstable.items()):
         yield f"{label}: repetitions differed on {count(number, 'document')}; run.json lists them."
     if alike or unstable:

@@ -1,4 +1,4 @@
-"""Figures and verdicts, worded alike wherever they are shown."""
+"""Formatting of numbers and conclusions that the terminal and the report share."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from pdfgauge.runs.store import Run
 from pdfgauge.text.display import some_of
 
 APART = "Ours, not ranked, since it was tuned to the built-in documents"
-_MAX_DOUBTS = 10
+_MAX_DOCUMENTS_NAMED = 10
 _KINDS = {
     "text": "PDFs with a text layer",
     "scan": "Scans",
@@ -27,7 +27,7 @@ def figure(value: float | None, decimals: int = 3) -> str:
 
 
 def milliseconds(seconds: float | None) -> str:
-    return "-" if seconds is None else figure(1000 * seconds, int(seconds < 0.01))
+    return "-" if seconds is None else figure(1000 * seconds, 1 if seconds < 0.01 else 0)
 
 
 def interval(standing: Standing) -> str:
@@ -38,7 +38,7 @@ def titles(run: Run, backends: Iterable[str]) -> str:
     return ", ".join(map(run.title, backends))
 
 
-def verdict(run: Run, ranking: Ranking) -> Iterator[str]:
+def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
     if ranking.unranked:
@@ -46,8 +46,8 @@ def verdict(run: Run, ranking: Ranking) -> Iterator[str]:
         yield f"Not ranked, since some of these documents are unsupported: {names}."
 
 
-def doubts(run: Run) -> Iterator[str]:
-    """Documents whose truth looks incomplete: every output has far more than it."""
+def truth_warnings(run: Run) -> Iterator[str]:
+    """Yield a warning if some truths look incomplete, since every output is far longer."""
     scores = run.scores
     with_text = scores[(scores["status"] == "ok") & (scores["cause_missing"] < 1)]
     surplus = with_text["cause_extra"] + with_text["cause_duplicated"]
@@ -55,7 +55,7 @@ def doubts(run: Run) -> Iterator[str]:
     if names := list(least.index[least > 1]):
         yield (
             "The truth is under half as long as every output, so it may be incomplete: "
-            f"{some_of(names, _MAX_DOUBTS)}."
+            f"{some_of(names, _MAX_DOCUMENTS_NAMED)}."
         )
 
 

@@ -1,1 +1,1 @@
-"""Two texts in, metrics and causes out."""
+"""Scoring an output against its truth: the metrics, and the causes of its errors."""

@@ -1,5 +1,6 @@
-"""Choosing the reading of each line break that fits the other text best.
+"""Aligning two marked texts: choosing for each line break the reading with the fewest edits.
 
+A reading is one way to read a marked break: as a space, as a hyphen or as nothing.
 The shortest readings are aligned once. Other readings are then tried only inside the stretches
 that do not match, so the result is the distance of two real readings or more, never less.
 """
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Editops, Levenshtein
 
-from pdfgauge.scoring.distance import distance, edits, landmarks
+from pdfgauge.scoring.distance import anchors, distance, edits
 from pdfgauge.scoring.line_breaks import (
     KEPT_HYPHEN,
     MARKER,
@@ -30,10 +31,10 @@ from pdfgauge.text.characters import HYPHENS
 _SEPARATOR = re.compile(f"[{HYPHENS} ]")
 
 # So many matching characters in a row end a stretch; fewer end one that has grown long.
-_ANCHOR = 7
+_MIN_SEPARATING_MATCH = 7
 _LONG_STRETCH = 48
 _MARGIN = 3
-_FIRST_LOOK = 300
+_PREFIX_LENGTH = 300
 _SHORT_SECTION = 400
 _LONG_SECTION = 2500
 _MAX_COMBINATIONS = 64
@@ -42,12 +43,14 @@ _MAX_WORK = 10**8
 
 
 class Alignment(NamedTuple):
+    """The chosen reading of each text, and the edit distance between the two."""
+
     truth: str
     output: str
     distance: int
 
 
-class _Marked:
+class _MarkedText:
     """A marked text, addressed by positions in its shortest reading."""
 
     def __init__(self, text: str) -> None:
@@ -65,18 +68,18 @@ class _Marked:
         return self._markers[bisect_left(self._markers, start)] <= end
 
     def between(self, start: int, end: int) -> str:
-        """The text from `start` to `end`, with the markers at both ends."""
+        """Return the text from `start` to `end`, with the markers at both ends."""
         markers = self._empty_markers
         return self.text[start + bisect_left(markers, start) : end + bisect_right(markers, end)]
 
-    def may_gain_against(self, other: "_Marked") -> bool:
-        """A longer reading helps only by matching a space or a hyphen of the other text."""
+    def may_gain_against(self, other: "_MarkedText") -> bool:
+        """True if a longer reading could match a space or a hyphen of the other text."""
         return self.has_markers and _SEPARATOR.search(other.shortest) is not None
 
 
 def align(marked_truth: str, marked_output: str, at_most: int | None = None) -> Alignment:
-    """A distance above `at_most` need not be exact."""
-    truth, output = _Marked(marked_truth), _Marked(marked_output)
+    """Return the closest readings found. A distance above `at_most` need not be exact."""
+    truth, output = _MarkedText(marked_truth), _MarkedText(marked_output)
     if truth.shortest == output.shortest:
         return Alignment(truth.shortest, output.shortest, 0)
     if not (truth.may_gain_against(output) or output.may_gain_against(truth)):
@@ -90,17 +93,17 @@ def align(marked_truth: str, marked_output: str, at_most: int | None = None) -> 
 def _common_reading(truth: str, output: str) -> str | None:
     """Find a reading that both texts have. An alignment can miss it in repetitive text."""
     # Most outputs that have errors show one early.
-    heads = sorted(without_separators(text[:_FIRST_LOOK]) for text in (truth, output))
+    heads = sorted(without_separators(text[:_PREFIX_LENGTH]) for text in (truth, output))
     if not heads[1].startswith(heads[0]):
         return None
     if (letters := without_separators(truth)) != without_separators(output):
         return None
-    ours, theirs = separators(truth), separators(output)
+    in_truth, in_output = separators(truth), separators(output)
     pieces, done = [], 0
-    for place in sorted(ours.keys() | theirs.keys()):
-        if (own := ours.get(place, "")) == " " == theirs.get(place):
+    for place in sorted(in_truth.keys() | in_output.keys()):
+        if (own := in_truth.get(place, "")) == " " == in_output.get(place):
             separator = own
-        elif (best := align_stretch(own, theirs.get(place, ""))).distance:
+        elif (best := align_stretch(own, in_output.get(place, ""))).distance:
             return None
         else:
             separator = best.truth
@@ -109,15 +112,14 @@ def _common_reading(truth: str, output: str) -> str | None:
     return "".join(pieces) + letters[done:]
 
 
-def _align_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Alignment:
+def _align_stretches(truth: _MarkedText, output: _MarkedText, at_most: int | None) -> Alignment:
     truth_pieces: list[str] = []
     output_pieces: list[str] = []
     truth_done = output_done = total = 0
-    corners = _corners(truth.shortest, output.shortest)
-    for (top, left), (bottom, right) in pairwise(corners):
-        if len(corners) > 2 and not (
-            truth.has_marker(top, bottom) or output.has_marker(left, right)
-        ):
+    bounds = _section_bounds(truth.shortest, output.shortest)
+    is_cut = len(bounds) > 2
+    for (top, left), (bottom, right) in pairwise(bounds):
+        if is_cut and not (truth.has_marker(top, bottom) or output.has_marker(left, right)):
             continue
         operations = edits(truth.shortest[top:bottom], output.shortest[left:right])
         total += len(operations)
@@ -125,7 +127,7 @@ def _align_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Al
             if not (truth.has_marker(start, end) or output.has_marker(output_start, output_end)):
                 continue
             if truth_pieces and (start == truth_done or output_start == output_done):
-                continue  # The section before has read the markers at the seam.
+                continue  # The section before has read the markers at the boundary.
             plain = truth.shortest[start:end], output.shortest[output_start:output_end]
             if not _SEPARATOR.search("".join(plain)):
                 continue
@@ -138,37 +140,37 @@ def _align_stretches(truth: _Marked, output: _Marked, at_most: int | None) -> Al
             truth_done, output_done = end, output_end
     first = "".join(truth_pieces) + truth.shortest[truth_done:]
     second = "".join(output_pieces) + output.shortest[output_done:]
-    if len(corners) > 2:
+    if is_cut:
         # The sections only guide the choices; their sum may be above the distance.
         total = distance(first, second, at_most)
     return Alignment(first, second, total)
 
 
-def _corners(truth: str, output: str) -> list[tuple[int, int]]:
-    """Where to cut long texts into sections, which are much quicker to align than the whole."""
-    corners = [(0, 0)]
+def _section_bounds(truth: str, output: str) -> list[tuple[int, int]]:
+    """Return where to cut long texts into sections, which align much faster than the whole."""
+    bounds = [(0, 0)]
     if len(truth) > _LONG_SECTION:
-        for here, there in [*landmarks(truth, output), (len(truth), len(output))]:
-            top, left = corners[-1]
+        for here, there in [*anchors(truth, output), (len(truth), len(output))]:
+            top, left = bounds[-1]
             if here - top >= _SHORT_SECTION:
-                # Without landmarks, sections are shares of equal size.
+                # Without anchors, sections are shares of equal size.
                 parts = 1 + min(here - top, there - left) // _LONG_SECTION
-                corners += [
+                bounds += [
                     (top + (here - top) * part // parts, left + (there - left) * part // parts)
                     for part in range(1, parts + 1)
                 ]
-    return [*corners[: max(len(corners) - 1, 1)], (len(truth), len(output))]
+    return [*bounds[: max(len(bounds) - 1, 1)], (len(truth), len(output))]
 
 
 def _stretches(operations: Editops, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
-    """Start and end, in the truth and in the output, of each stretch that holds edits.
+    """Yield the start and end, in the truth and in the output, of each stretch with edits.
 
     At least one character lies between two of them, so no marker is in both.
     """
     start, output_start = top, left
     for block in operations.as_matching_blocks():
         size, here = block.size, top + block.a
-        if size >= _ANCHOR:
+        if size >= _MIN_SEPARATING_MATCH:
             there = left + block.b
             yield start, here + _MARGIN, output_start, there + _MARGIN
             start, output_start = here + size - _MARGIN, there + size - _MARGIN
@@ -179,14 +181,14 @@ def _stretches(operations: Editops, top: int, left: int) -> Iterator[tuple[int, 
 
 
 def align_stretch(truth: str, output: str) -> Alignment:
-    """Alignment two short marked texts, by trying their readings."""
+    """Align two short marked texts by trying all their readings, or greedily if they are many."""
     if truth == output:
         return Alignment(shortest_reading(truth), shortest_reading(output), 0)
-    ours = _options(truth, output)
-    options = ours + _options(output, truth)
+    truth_options = _reading_options(truth, output)
+    options = truth_options + _reading_options(output, truth)
 
     def attempt(chosen: tuple[str, ...]) -> Alignment:
-        first, second = "".join(chosen[: len(ours)]), "".join(chosen[len(ours) :])
+        first, second = "".join(chosen[: len(truth_options)]), "".join(chosen[len(truth_options) :])
         return Alignment(first, second, Levenshtein.distance(first, second))
 
     open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
@@ -205,8 +207,8 @@ def align_stretch(truth: str, output: str) -> Alignment:
     return best
 
 
-def _options(marked: str, other: str) -> list[tuple[str, ...]]:
-    """The text as a row of pieces: plain text, then a marker's useful readings, and so on."""
+def _reading_options(marked: str, other: str) -> list[tuple[str, ...]]:
+    """Split the text at its markers, and return the readings worth trying for each piece."""
     if len(pieces := MARKER.split(marked)) == 1:
         return [(marked,)]
     useful = _useful_readings(frozenset(_SEPARATOR.findall(shortest_reading(other))))
@@ -215,10 +217,10 @@ def _options(marked: str, other: str) -> list[tuple[str, ...]]:
 
 @cache
 def _useful_readings(present: frozenset[str]) -> dict[str, tuple[str, ...]]:
-    """Each marker's shortest reading, and those that could match one of these separators."""
+    """Return each marker's shortest reading, and those that could match a present separator."""
     # Where no hyphen matches, any one will do before a space that does.
     usable = present | {"-"}
     return {
-        marker: (shortest, *(each for each in rest if set(each) <= usable and set(each) & present))
+        marker: (shortest, *(text for text in rest if set(text) <= usable and set(text) & present))
         for marker, (shortest, *rest) in READINGS.items()
     }

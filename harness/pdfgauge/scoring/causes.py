@@ -1,4 +1,4 @@
-"""The names of the causes."""
+"""The causes among which an output's strict character error rate is divided."""
 
 from typing import Literal, get_args
 

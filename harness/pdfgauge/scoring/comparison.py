@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.alignment import Alignment, align
-from pdfgauge.scoring.graphemes import one_character_each
+from pdfgauge.scoring.graphemes import encode_clusters
 from pdfgauge.scoring.line_breaks import LoneLines, shortest_reading
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT, TextPair
 from pdfgauge.scoring.settings import Settings, Unit
@@ -50,7 +50,7 @@ class Comparison:
     def character_error_rate(self, marked: TextPair) -> float:
         """Return the edit distance over the truth's length, in the settings' unit."""
         if self.settings.unit is Unit.GRAPHEME:
-            marked = one_character_each(*marked)
+            marked = encode_clusters(*marked)
         return error_rate(self.alignment(marked).distance, len(shortest_reading(marked[0])))
 
 

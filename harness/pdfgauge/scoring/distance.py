@@ -1,4 +1,4 @@
-"""Levenshtein distance, steered by a quick look at where the two texts agree."""
+"""Levenshtein distance and edits, sped up by an estimate from sampled snippets."""
 
 from collections import Counter
 
@@ -7,14 +7,14 @@ from rapidfuzz.distance import Editops, Levenshtein
 _PROBE_LENGTH = 8
 _PROBE_SPACING = 200
 _MIN_PROBES = 4
-_LONGEST_REACH = 20_000
-_HOPELESS_RATE = 0.2
+_MAX_REACH = 20_000
+_MAX_RATE_FOR_HINT = 0.2
 # Beyond so many cells of the matrix, renumbering the characters pays for itself.
-_WORTH_RENUMBERING = 10**8
+_MIN_CELLS_TO_RENUMBER = 10**8
 
 
 def distance(truth: str, output: str, at_most: int | None = None) -> int:
-    """The exact distance, or one more than `at_most`, which is quicker to find."""
+    """Return the exact distance, or `at_most` + 1 if it is larger, which is quicker to find."""
     hint = _estimate(truth, output)
     renumbered = _renumbered(truth, output, hint)
     return Levenshtein.distance(*renumbered, score_hint=hint, score_cutoff=at_most)
@@ -25,33 +25,33 @@ def edits(truth: str, output: str) -> Editops:
     return Levenshtein.editops(*_renumbered(truth, output, hint), score_hint=hint)
 
 
-def landmarks(truth: str, output: str) -> list[tuple[int, int]]:
-    """Places in both texts, in order, of the evenly spaced snippets of the truth that came out."""
+def anchors(truth: str, output: str) -> list[tuple[int, int]]:
+    """Return the positions in both texts of evenly spaced snippets of the truth that match."""
     found = []
-    here = there = 0
+    truth_place = output_place = 0
     for start in range(_PROBE_SPACING, len(truth) - _PROBE_LENGTH, _PROBE_SPACING):
-        expected = there + start - here
-        # The longer since the last one, the further the texts may have drifted.
-        reach = min((start - here) // 2, _LONGEST_REACH)
+        expected = output_place + start - truth_place
+        # The longer since the last anchor, the further the texts may have drifted.
+        reach = min((start - truth_place) // 2, _MAX_REACH)
         snippet = truth[start : start + _PROBE_LENGTH]
         place = output.find(snippet, expected - reach, expected + reach)
         if place >= 0:
-            here, there = start, place
-            found.append((here, there))
+            truth_place, output_place = start, place
+            found.append((truth_place, output_place))
     return found
 
 
 def _estimate(truth: str, output: str) -> int | None:
-    """A guess at the distance, or None where the output looks hopeless.
+    """Estimate the distance, or return None if the texts are short or very different.
 
     rapidfuzz searches a band as wide as its hint and doubles it on a miss: many times as fast
-    on a good output, and wasted work on a hopeless one.
+    on a good output, and wasted work on a very bad one.
     """
     probes = (len(truth) - _PROBE_LENGTH - 1) // _PROBE_SPACING
     if probes < _MIN_PROBES:
         return None
-    error_rate = 1 - (len(landmarks(truth, output)) / probes) ** (1 / _PROBE_LENGTH)
-    if error_rate > _HOPELESS_RATE:
+    error_rate = 1 - (len(anchors(truth, output)) / probes) ** (1 / _PROBE_LENGTH)
+    if error_rate > _MAX_RATE_FOR_HINT:
         return None
     # A little too wide costs less than a second pass.
     margin = 1.1 + 2.5 / probes**0.5
@@ -60,7 +60,7 @@ def _estimate(truth: str, output: str) -> int | None:
 
 def _renumbered(truth: str, output: str, hint: int | None) -> tuple[str, str]:
     """Swap the commonest characters with the first 256, which rapidfuzz looks up faster."""
-    if hint is not None or len(truth) * len(output) < _WORTH_RENUMBERING:
+    if hint is not None or len(truth) * len(output) < _MIN_CELLS_TO_RENUMBER:
         return truth, output
     sample = Counter(truth[:: len(truth) // 4000 + 1])
     common = [ord(character) for character, _ in sample.most_common(256)]

@@ -1,4 +1,4 @@
-"""Where, in a truth and an output as they were written, the errors of `cer_strict` lie."""
+"""Locating the errors of `cer_strict` in the original text of a truth and an output."""
 
 import re
 import unicodedata
@@ -12,13 +12,13 @@ from pdfgauge.scoring.line_breaks import LoneLines
 from pdfgauge.scoring.normalization import STRICT
 from pdfgauge.scoring.settings import Profile
 
-# So few right letters between two wrong ones are right by chance.
+# One or two right letters between two wrong ones match by chance.
 _CHANCE_MATCH = re.compile(b"(?<=\x01)\x00{1,2}(?=\x01)")
 _WHITESPACE = re.compile(r"\s")
 
 
 @dataclass(frozen=True)
-class Located:
+class LocatedErrors:
     """A text in NFC, and a byte for each character: 1 where it is in error."""
 
     text: str
@@ -27,22 +27,17 @@ class Located:
 
 def locate_errors(
     truth: Truth, output: str, profile: Profile, *, markdown: bool
-) -> tuple[Located, Located]:
+) -> tuple[LocatedErrors, LocatedErrors]:
     strict = STRICT[profile]
     read = plain_text(output, truth.text) if markdown else output
-    alignment = align(*strict.mark(*strict.unmarked(truth, read), LoneLines.SPACED))
-    lost, added = (
-        bytearray(b"\x01" * len(alignment.truth)),
-        bytearray(b"\x01" * len(alignment.output)),
-    )
-    for here, there, size in edits(alignment.truth, alignment.output).as_matching_blocks():
-        lost[here : here + size] = added[there : there + size] = bytes(size)
-    return _as_written(truth.text, alignment.truth, lost), _as_written(
-        output, alignment.output, added
-    )
+    wanted, got, _ = align(*strict.mark(*strict.unmarked(truth, read), LoneLines.SPACED))
+    lost, added = bytearray(b"\x01" * len(wanted)), bytearray(b"\x01" * len(got))
+    for source, target, size in edits(wanted, got).as_matching_blocks():
+        lost[source : source + size] = added[target : target + size] = bytes(size)
+    return _as_written(truth.text, wanted, lost), _as_written(output, got, added)
 
 
-def _as_written(written: str, compared: str, wrong: bytearray) -> Located:
+def _as_written(written: str, compared: str, wrong: bytearray) -> LocatedErrors:
     """Carry the errors over to the text that still has its lines, markup and optional parts."""
     written = unicodedata.normalize("NFC", written)
     carried = bytearray(len(written))
@@ -50,8 +45,7 @@ def _as_written(written: str, compared: str, wrong: bytearray) -> Located:
         for start, end in (gap.span() for gap in _CHANCE_MATCH.finditer(bytes(wrong))):
             if compared[start - 1 : end + 1].isalpha():
                 wrong[start:end] = b"\x01" * (end - start)
-        for here, there, size in edits(
-            compared, _WHITESPACE.sub(" ", written)
-        ).as_matching_blocks():
-            carried[there : there + size] = wrong[here : here + size]
-    return Located(written, bytes(carried))
+        spaced = _WHITESPACE.sub(" ", written)
+        for source, target, size in edits(compared, spaced).as_matching_blocks():
+            carried[target : target + size] = wrong[source : source + size]
+    return LocatedErrors(written, bytes(carried))

@@ -1,4 +1,4 @@
-"""Layout: which differences in whitespace and hyphens are no error.
+"""Marking line breaks, so that differences in wrapping and hyphenation count as no error.
 
 A *marked* text has single spaces, and one of three markers wherever a line break can be read in
 more than one way. The markers are whitespace, so none can be left over from the text itself.
@@ -39,7 +39,7 @@ _WRAPS_BESIDE = regex.compile(
     rf"[{UNSPACED_CLASS}\p{{Hangul}}{CJK_PUNCTUATION_CLASS}{VARIATION_SELECTOR_CLASS}]"
 )
 _WRAPS_AFTER = regex.compile(r"[\p{Pd}/]")
-# CJK punctuation only where they follow CJK text.
+# These count as CJK punctuation only where they follow CJK text.
 _SHARED_PUNCTUATION = "”’…‥"
 
 
@@ -60,7 +60,7 @@ def mark_breaks(text: str, lone_lines: LoneLines = LoneLines.LAYOUT) -> str:
         if index in inside_runs and lone_lines is LoneLines.SPACED:
             marked.append(line + " ")
         elif line[-1] in HYPHENS:
-            # One that stands alone hyphenates nothing: it is a dash, a sign or an empty cell.
+            # A hyphen that stands alone hyphenates nothing: it is a dash, a sign or an empty cell.
             is_kept = not (last := line[-2:-1].strip()) or last.isdigit() or following[0].isdigit()
             marked.append(line[:-1] + (KEPT_HYPHEN if is_kept else OPTIONAL_HYPHEN))
         elif index in inside_runs or _may_wrap(line, following):
@@ -75,25 +75,25 @@ def shortest_reading(marked: str) -> str:
 
 
 def without_separators(marked: str) -> str:
-    """What is left without spaces, hyphens and markers, which no re-wrapping changes."""
+    """Return the text without spaces, hyphens and markers, which is the same however it wraps."""
     for separator in " " + HYPHENS + MARKERS:
         marked = marked.replace(separator, "")
     return marked
 
 
 def separators(marked: str) -> dict[int, str]:
-    """Each run of spaces, hyphens and markers, by the number of other characters before it."""
+    """Return the runs of spaces, hyphens and markers, keyed by the count of letters before them."""
     pieces = _SEPARATOR_RUN.split(marked)
     return dict(zip(accumulate(map(len, pieces[::2])), pieces[1::2], strict=False))
 
 
 def offers_choice(line: str, following: str) -> bool:
-    """Whether the break between two lines may read as nothing."""
+    """True if the break between two lines may read as nothing."""
     return line[-1] in HYPHENS + PDFIUM_HYPHEN or _may_wrap(line, following)
 
 
 def would_glue(first: str, second: str) -> bool:
-    """Whether two characters with nothing between them read as one word or number."""
+    """True if two characters with nothing between them read as one word or number."""
     return first.isalnum() and second.isalnum() and not _may_wrap(first, second)
 
 

@@ -1,4 +1,4 @@
-"""Each profile's steps from raw text to the marked text that is compared."""
+"""The normalizations that turn a raw text into the marked text that is compared."""
 
 import unicodedata
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Normalization:
     forgives_layout: bool = True
 
     def unmarked(self, truth: Truth, output: str) -> TextPair:
-        """Both texts with their lines, and the output without the truth's optional parts."""
+        """Normalize both texts, keeping their lines, and drop the output's optional parts."""
         truth_text, output = self.before_layout(truth.text), self.before_layout(output)
         if truth.optional and self.forgives_layout:
             output = drop_optional(truth.optional, truth_text, output, self.before_layout)

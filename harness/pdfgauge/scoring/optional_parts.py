@@ -19,8 +19,8 @@ from pdfgauge.text.characters import HYPHENS, INVISIBLES, PDFIUM_HYPHEN, SUPERSC
 _INLINE_KINDS = {"ruby", "note-mark"}
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
-_SHORTEST_DAMAGED_PART = 6
-_MIN_LIKENESS = 0.6
+_MIN_DAMAGED_LENGTH = 6
+_MIN_SIMILARITY = 0.6
 
 
 def drop_optional(
@@ -35,7 +35,7 @@ def drop_optional(
         output, dropped = _drop_exact(text, allowed[text, inline], truth, output, inline=inline)
         allowed[text, inline] -= dropped
     for (text, _), count in allowed.items():
-        if count and len(text) >= _SHORTEST_DAMAGED_PART:
+        if count and len(text) >= _MIN_DAMAGED_LENGTH:
             output = _shrink_damaged(text, count, truth, output)
     return output
 
@@ -50,7 +50,7 @@ def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool)
     found.sort(key=lambda match: (len(known & _contexts(match)), len(_touching(match))))
     pieces, done = [], 0
     for match in sorted(found[:surplus], key=lambda match: match.start()):
-        pieces += [output[done : match.start()], _stand_in(match, inline=inline)]
+        pieces += [output[done : match.start()], _replacement(match, inline=inline)]
         done = match.end()
     return "".join(pieces) + output[done:], surplus
 
@@ -65,25 +65,25 @@ def _pattern(text: str, *, inline: bool) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, sorted(forms))))
 
 
-def _stand_in(match: re.Match[str], *, inline: bool) -> str:
-    """What takes a part's place: the spaces that set it off become a break, free to vanish."""
+def _replacement(match: re.Match[str], *, inline: bool) -> str:
+    """Return what replaces a dropped part: mostly a line break, which may read as nothing."""
     outside = [outer for outer, _ in _edges(match)]
     # A note mark may follow a word, but not split one or lengthen a number.
-    spoils = match[0].isdecimal() and (len(_touching(match)) > 1 or any(map(str.isdigit, outside)))
-    if inline and not spoils:
+    is_inside = len(_touching(match)) > 1 or any(map(str.isdigit, outside))
+    if inline and not (is_inside and match[0].isdecimal()):
         return "\n" if any(map(str.isspace, outside)) else ""
-    # A page number glued to a word spoils that word: one wrong character stays for it.
+    # A page number glued to a word corrupts that word: one wrong character stays for it.
     return _touching(match)[: len(match[0])] or "\n"
 
 
 def _edges(match: re.Match[str]) -> list[tuple[str, str]]:
-    """At each end of a part, the character outside it and the one inside."""
+    """Return, for each end of a part, the character outside it and the one inside."""
     text, start, end = match.string, match.start(), match.end()
     return [(text[start - 1 : start], text[start]), (text[end : end + 1], text[end - 1])]
 
 
 def _touching(match: re.Match[str]) -> str:
-    """The part's first and last character, where they run into a word of the body."""
+    """Return the part's first and last character, if they are glued to a word of the body."""
     return "".join(inner for outer, inner in _edges(match) if would_glue(outer, inner))
 
 
@@ -99,15 +99,15 @@ def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
 
 
 def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
-    """A running head with one letter misread costs that letter, not its whole length."""
+    """Reduce each misread copy of a part to its wrong characters, so that only those count."""
     lines = re.split(r"[\n\r\f]", output)
-    alike, in_body = _lines_like(text, lines), _lines_like(text, truth.splitlines())
-    surplus = min(count, len(alike) - len(in_body))
+    similar, in_body = _similar_lines(text, lines), _similar_lines(text, truth.splitlines())
+    surplus = min(count, len(similar) - len(in_body))
     if surplus <= 0:
         return output
-    # The body's own, such as a title, come before the heads of later pages.
+    # Take the last ones: a title in the body comes before the running heads of later pages.
     body = _NOT_CONTEXT.sub("", truth)
-    damaged = [index for index in alike if _NOT_CONTEXT.sub("", lines[index]) not in body]
+    damaged = [index for index in similar if _NOT_CONTEXT.sub("", lines[index]) not in body]
     for index in damaged[-surplus:]:
         line = " ".join(lines[index].split())
         wrong = Levenshtein.editops(text, line)
@@ -115,13 +115,13 @@ def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     return "\n".join(lines)
 
 
-def _lines_like(text: str, lines: list[str]) -> list[int]:
+def _similar_lines(text: str, lines: list[str]) -> list[int]:
     matches = process.extract(
         text,
         lines,
         scorer=Levenshtein.normalized_similarity,
         processor=lambda line: " ".join(line.split()),
-        score_cutoff=_MIN_LIKENESS,
+        score_cutoff=_MIN_SIMILARITY,
         limit=None,
     )
     return sorted(index for _, _, index in matches)

@@ -1,4 +1,4 @@
-"""The choices that a score depends on."""
+"""The settings that a score depends on, and the signature that records them."""
 
 from dataclasses import dataclass
 from enum import StrEnum

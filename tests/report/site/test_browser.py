@@ -27,7 +27,7 @@ def test_the_leaderboard_sorts_and_filters_by_keyboard(site, tab):
 
     tab.get_by_label("Filter by tag").select_option(label="flow = vertical")
     wanted = {"flow": "vertical", "kind": "text"}.items()
-    number = sum(wanted <= each.tags.items() for each in run.record.documents)
+    number = sum(wanted <= entry.tags.items() for entry in run.record.documents)
     expect(tab.locator("#boards h3").first).to_contain_text(f"flow = vertical: {number} documents")
     assert board.inner_text() != before
     assert (times := sorted_by_speed()) == sorted(times)
@@ -59,7 +59,7 @@ def test_a_cell_leads_to_its_documents_and_on_to_the_page(site, tab, column, doc
     result.get_by_text("Reproduce").click()
     assert f"--document={document}" in result.locator("pre").first.inner_text()
     address = tab.locator("aside a").first.evaluate("link => link.href")
-    (record,) = (each for each in run.record.documents if each.name == document)
+    (record,) = (entry for entry in run.record.documents if entry.name == document)
     linked = folder / unquote(urlsplit(address).path)
     assert linked.read_bytes() == run.pdf(record).read_bytes()
 

@@ -38,7 +38,7 @@ def test_a_private_corpus_shows_only_when_asked(own_corpus, tmp_path, pdfgauge_c
 
     done = pdfgauge_command("report", "run", "-o", "site", "--include-content")
     assert done.out == "Report: site/index.html\n"
-    assert all(each in everything_in(folder) for each in (b"Floodplain", b"%PDF", b"WEBP"))
+    assert all(content in everything_in(folder) for content in (b"Floodplain", b"%PDF", b"WEBP"))
     assert b"hunter2" not in everything_in(folder)
 
     assert pdfgauge_command("report", "run", "-o", "site").returncode == 0
@@ -66,7 +66,7 @@ def test_names_stay_text_in_markdown_xml_and_csv(own_corpus, tmp_path):
     run = pdfgauge.run(corpus, "pypdf", output=tmp_path / "run")
     folder = write_report(run, tmp_path / "site").parent
     html = MarkdownIt().enable("table").render((folder / "report.md").read_text())
-    cells = [each.text for each in lxml.html.fromstring(html).iter("td")]
+    cells = [cell.text for cell in lxml.html.fromstring(html).iter("td")]
     drawn = "".join(ElementTree.parse(folder / "charts/groups-text.svg").getroot().itertext())
     assert all(f"folder: {name}" in cells and name in drawn for name in names)
     with (folder / "exports/scores.csv").open(newline="") as file:

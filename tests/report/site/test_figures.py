@@ -19,7 +19,7 @@ def scores(site):
     folder = site[0].folder
     documents = json.loads((folder / "run.json").read_text())["documents"]
     tags = [
-        {"document": each["name"], "pages": each["pages"], **each["tags"]} for each in documents
+        {"document": entry["name"], "pages": entry["pages"], **entry["tags"]} for entry in documents
     ]
     return pd.read_csv(folder / "scores.csv").merge(pd.DataFrame(tags))
 
@@ -72,7 +72,7 @@ def test_leaderboards(site, scores):
                     "ms a page": 1000 * good.seconds.sum() / good.pages.sum(),
                     "Peak MB": scores.peak_mb[scores.backend == row["Backend"]].max(),
                 }
-                assert all(shows(row[name], each) for name, each in expected.items()), caption
+                assert all(shows(row[name], value) for name, value in expected.items()), caption
                 if row["95% range"] != "-":
                     low, high = map(float, row["95% range"].split("-"))
                     assert low <= float(row["CER"]) <= high
@@ -138,7 +138,7 @@ def test_each_document(site, scores):
     for caption, rows in summaries(site[1]):
         for row in rows if caption == "CER of each document" else ():
             name = row.pop("Document")
-            assert all(shows(text, results[name, each]["cer"]) for each, text in row.items())
+            assert all(shows(text, results[name, backend]["cer"]) for backend, text in row.items())
     for path in (site[1] / "documents").glob("*.html"):
         name = lxml.html.parse(path).find(".//h1").text_content()
         for row in dict(tables(path.read_text()))["Scores"]:

@@ -5,21 +5,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfgauge.corpus.truth import OptionalPart, Truth
-from pdfgauge.report.site.error_marks import marked, strange_characters
+from pdfgauge.report.site.error_marks import extra_characters, marked
 from pdfgauge.scoring.error_spans import locate_errors
 from pdfgauge.scoring.settings import Profile
 
 
 def shown(truth, output, optional=(), markdown=False):
     ours, theirs = locate_errors(Truth(truth, optional), output, Profile.DEFAULT, markdown=markdown)
-    strange = frozenset(strange_characters(ours.text, theirs.text))
-    html = f"<div>{marked(ours, 'del')}<div>{marked(theirs, 'ins', strange)}</div></div>"
+    extra = frozenset(extra_characters(ours.text, theirs.text))
+    html = f"<div>{marked(ours, 'del')}<div>{marked(theirs, 'ins', extra)}</div></div>"
     return lxml.html.fromstring(html)
 
 
 def marks(*arguments, **options):
     page = shown(*arguments, **options)
-    return [[each.text_content() for each in page.iter(tag)] for tag in ("del", "ins")]
+    return [[element.text_content() for element in page.iter(tag)] for tag in ("del", "ins")]
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,5 @@ def test_marking_keeps_the_text_and_splits_no_grapheme(truth, output):
     _, located = locate_errors(Truth(truth), output, Profile.DEFAULT, markdown=False)
     pieces = list(lxml.html.fromstring(f"<pre>|\n{marked(located, 'ins')}</pre>").itertext())
     assert "".join(pieces) == f"|\n{located.text}"
-    graphemes = [each for piece in pieces for each in regex.findall(r"\X", piece)]
+    graphemes = [cluster for piece in pieces for cluster in regex.findall(r"\X", piece)]
     assert graphemes[2:] == regex.findall(r"\X", located.text)

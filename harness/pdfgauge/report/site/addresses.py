@@ -1,4 +1,4 @@
-"""Where things are in the site. The same name gets the same address in every report."""
+"""The URLs within the site. The same name gets the same address in every report."""
 
 import hashlib
 import re
@@ -10,7 +10,7 @@ from pdfgauge.files import encode
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
-    """Safe in a URL and on any file system, whatever the name."""
+    """Return a unique form of the name that is safe in a URL and on any file system."""
     readable = re.sub("[^a-z0-9]+", "-", name.lower())[:70].strip("-")
     return f"{readable}-{hashlib.sha256(encode(name)).hexdigest()[:10]}".lstrip("-")
 
@@ -21,7 +21,8 @@ def document_address(document: str, backend: str = "") -> str:
 
 def group_address(group: Group, backend: str = "", page: int = 1) -> str:
     name = slug(" ".join((group.kind, group.tag, group.value)))
-    return f"groups/{name}{f'-{page}' * (page > 1)}.html{_fragment(backend)}"
+    suffix = f"-{page}" if page > 1 else ""
+    return f"groups/{name}{suffix}.html{_fragment(backend)}"
 
 
 def filter_address(tag: str, value: str) -> str:

@@ -1,4 +1,4 @@
-"""What a report is made of, before it is HTML or Markdown."""
+"""The tables, charts and sections of a report, before they become HTML or Markdown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class DisplayCell:
     text: str
-    # A cell that has one is a figure, and its column sorts by it.
+    # The number that the text shows, by which the column sorts.
     value: float | None = None
-    # From the top of the site.
+    # An address relative to the site's root.
     link: str = ""
-    # It may be the user's own words.
+    # A name may come from the user, so Markdown shows it as code.
     is_name: bool = False
     is_best: bool = False
     # A CER, to shade the cell by.
@@ -34,7 +34,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """A picture and its figures. The site shows a heat map's figures, which can be followed."""
+    """An SVG chart and its data. For a heat map the site shows the table, whose cells are links."""
 
     name: str
     svg: str

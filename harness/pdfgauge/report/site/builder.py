@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.corpus.records import Record
 from pdfgauge.files import sha256_of
@@ -23,7 +22,7 @@ _CONTENTS = ".pdfgauge-report.json"
 
 
 class _Contents(Record):
-    """What a report wrote, so that the next one replaces that and nothing else."""
+    """The hashes of a report's files, so that the next report replaces those and no others."""
 
     format: Literal[1] = 1
     files: dict[str, str]
@@ -38,7 +37,7 @@ def write_report(
     jobs: int | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Path:
-    """Return the path of the front page."""
+    """Write the report, and return the path of its front page."""
     jobs = job_count(jobs)
     refuse_private_folder(folder, run)
     with replacing(folder, _report_files, beside_others=True) as staging:
@@ -51,7 +50,6 @@ def write_report(
             changes=compare_runs(run, earlier) if earlier else None,
             shown=may_be_shown(run.record, include_content=include_content),
             groups=list(ranked_groups(run)),
-            peaks={each.backend: each.peak_mb for each in costs(run)},
         )
         write_front(site)
         write_exports(site)

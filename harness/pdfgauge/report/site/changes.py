@@ -1,4 +1,4 @@
-"""What changed since an earlier run, judged as the gate judges."""
+"""The report's section on what changed since an earlier run, by the gate's rules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,9 +26,8 @@ class Changes:
     @cached_property
     def moved(self) -> set[tuple[str, str]]:
         """The document and the backend's name of each result that got better or worse."""
-        verdicts = self.outcome.verdicts
-        unmoved = (State.SAME, State.NEW)
-        return {(each.document, each.backend) for each in verdicts if each.state not in unmoved}
+        changed = self.outcome.regressions + self.outcome.improvements
+        return {(verdict.document, verdict.backend) for verdict in changed}
 
 
 def compare_runs(run: Run, earlier: Run) -> Changes:
@@ -36,23 +35,21 @@ def compare_runs(run: Run, earlier: Run) -> Changes:
         outcome = judge(run, Baseline.of(earlier), Policy.from_settings())
     except NotComparableError as error:
         outcome = Outcome([], [str(error)])
-    if not any(each.before for each in outcome.verdicts):
+    if not any(verdict.before for verdict in outcome.verdicts):
         cause = outcome.obstacles[0]
         raise InputError(f"{run.folder}: cannot be compared with {earlier.folder}: {cause}")
     return Changes(earlier, outcome)
 
 
-def changes_section(run: Run, changes: Changes, most: int | None) -> Section:
-    """With at most `most` rows in each table."""
-    return Section(
-        "changes", "What changed", list(_blocks(run, changes.earlier, changes.outcome, most))
-    )
+def changes_section(run: Run, changes: Changes, max_rows: int | None) -> Section:
+    return Section("changes", "What changed", list(_blocks(run, changes, max_rows)))
 
 
-def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Iterator[str | Table]:
-    fixed = [each for each in outcome.verdicts if each.state in (State.FIXED, State.BETTER)]
-    same = sum(each.state is State.SAME for each in outcome.verdicts)
-    new = sum(each.state is State.NEW for each in outcome.verdicts)
+def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | Table]:
+    earlier, outcome = changes.earlier, changes.outcome
+    fixed = outcome.improvements
+    same = sum(verdict.state is State.SAME for verdict in outcome.verdicts)
+    new = sum(verdict.state is State.NEW for verdict in outcome.verdicts)
     yield (
         f"Against the run of {earlier.record.started:%Y-%m-%d %H:%M} UTC, "
         f"{count(len(outcome.regressions), 'result')} got worse, {len(fixed):,} got better, "
@@ -64,10 +61,10 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
         yield f"Not measured: {'; '.join(outcome.unmeasured)}."
     if outcome.obstacles:
         yield f"Not compared: {some_of(outcome.obstacles, _MAX_OBSTACLES_SHOWN)}."
-    labels = {each.name: each.label for each in run.record.backends}
+    labels = {backend.name: backend.label for backend in run.record.backends}
     columns = headings("Document", "Backend", "CER before", "CER now", "Change", "Cause")
     for caption, verdicts in (("Broken", outcome.regressions), ("Fixed", fixed)):
-        rows = [_row(run, labels[each.backend], each) for each in verdicts[:most]]
+        rows = [_row(run, labels[verdict.backend], verdict) for verdict in verdicts[:max_rows]]
         if len(rows) < len(verdicts):
             notes = [f"The {len(rows)} largest changes of {len(verdicts):,}."]
             yield Table(caption, columns, rows, notes, link="changes.html")
@@ -77,7 +74,7 @@ def _blocks(run: Run, earlier: Run, outcome: Outcome, most: int | None) -> Itera
 
 def _row(run: Run, label: str, verdict: Verdict) -> list[DisplayCell]:
     assert verdict.before
-    before, after = (each.range_of("cer") or (None,) for each in (verdict.before, verdict.after))
+    before, after = (entry.range_of("cer") or (None,) for entry in (verdict.before, verdict.after))
     shrunk = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
     cause = (verdict if verdict.is_regression else shrunk).cause
     has_failure = {verdict.before.status, verdict.after.status} != {"ok"}

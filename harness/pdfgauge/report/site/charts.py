@@ -1,4 +1,4 @@
-"""Tables drawn as SVG. One file serves light and dark pages, and its text stays text."""
+"""Tables svg_file as SVG. One file serves light and dark pages, and its text stays text."""
 
 import io
 import math
@@ -17,16 +17,16 @@ from matplotlib.transforms import Bbox
 from pdfgauge.report.site.blocks import DisplayCell, Table
 from pdfgauge.text.display import printable
 
-# Stand-ins that the SVG's own style sheet replaces.
-_INK, _PAPER = "#010203", "#fdfcfb"
+# Placeholder colours that the SVG's own style sheet replaces.
+_FOREGROUND, _BACKGROUND = "#010203", "#fdfcfb"
 _THEME = (
     "svg{--ink:#1c2128;--paper:#fff;fill:var(--ink)}"
     "@media(prefers-color-scheme:dark){svg{--ink:#e4e8ee;--paper:#14181e}}"
 )
 _STYLE: dict[Any, Any] = {
-    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], _INK),
-    **dict.fromkeys(["xtick.color", "ytick.color"], _INK),
-    **dict.fromkeys(["figure.facecolor", "axes.facecolor"], _PAPER),
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], _FOREGROUND),
+    **dict.fromkeys(["xtick.color", "ytick.color"], _FOREGROUND),
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor"], _BACKGROUND),
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -43,28 +43,28 @@ _HATCHES = ("..", "xx", "////", "", "\\\\\\\\", "++", "oo", "----", "||||", "**"
 _LINE_COLOURS = ("#d9730d", "#2b8fd6", "#1fa37a", "#c063b5", "#8c8c8c")
 _MARKERS = "os^Dv<>"
 _ROW_INCHES = 0.27
-_LONGEST_LABEL = 32
+_MAX_LABEL_LENGTH = 32
 _RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
 
 
 def heat_colours(cer: float) -> tuple[str, str]:
-    """A cell's background and text. The root sets small errors apart, where choices are made."""
+    """Return a cell's background and text colour. A square root spreads out the small errors."""
     depth = math.sqrt(min(max(cer, 0), 1))
     return to_hex(_COLOURS(depth)), "#000000" if depth < 0.72 else "#ffffff"
 
 
 def heat_map(table: Table) -> str:
     width, height = len(table.columns) - 1, len(table.rows)
-    with _drawing(table, 0.58 * width, _ROW_INCHES * height) as (axes, drawn):
+    with _figure(table, 0.58 * width, _ROW_INCHES * height) as (axes, svg_file):
         cells = [(x, y, cell) for y, row in enumerate(table.rows) for x, cell in enumerate(row[1:])]
         colours = [
-            _PAPER if each.heat is None else heat_colours(each.heat)[0] for *_, each in cells
+            _BACKGROUND if cell.heat is None else heat_colours(cell.heat)[0] for *_, cell in cells
         ]
-        mesh = axes.pcolormesh([[0] * width] * height, edgecolors=_PAPER, linewidth=1)
+        mesh = axes.pcolormesh([[0] * width] * height, edgecolors=_BACKGROUND, linewidth=1)
         mesh.set(array=None, facecolor=colours)
         for x, y, cell in cells:
-            colour = _INK if cell.heat is None else heat_colours(cell.heat)[1]
-            text, weight = cell.text + "*" * cell.is_best, "bold" if cell.is_best else "normal"
+            colour = _FOREGROUND if cell.heat is None else heat_colours(cell.heat)[1]
+            text, weight = (f"{cell.text}*", "bold") if cell.is_best else (cell.text, "normal")
             label = axes.text(x + 0.5, y + 0.55, text, ha="center", va="center", size=8)
             label.set(color=colour, weight=weight, in_layout=False)
         names = map(_label, table.columns[1:])
@@ -73,12 +73,12 @@ def heat_map(table: Table) -> str:
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
         axes.spines[:].set_visible(False)
         axes.invert_yaxis()
-    return drawn.getvalue()
+    return svg_file.getvalue()
 
 
 def stacked_bars(table: Table) -> str:
     places = range(len(table.rows))
-    with _drawing(table, 6.2, _ROW_INCHES * max(len(places), 3)) as (axes, drawn):
+    with _figure(table, 6.2, _ROW_INCHES * max(len(places), 3)) as (axes, svg_file):
         ends = [0.0 for _ in places]
         styles = zip(table.columns[1:], _CAUSE_COLOURS.split(), _HATCHES, strict=True)
         for column, (cause, colour, hatch) in enumerate(styles, 1):
@@ -93,11 +93,11 @@ def stacked_bars(table: Table) -> str:
         axes.set_xlim(0, 1.03 * max(ends) or 1)
         if any(ends):
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handleheight=1.4)
-    return drawn.getvalue()
+    return svg_file.getvalue()
 
 
 def scatter(table: Table) -> str:
-    with _drawing(table, 7.5, 4.4) as (axes, drawn):
+    with _figure(table, 7.5, 4.4) as (axes, svg_file):
         points = [(1000 * (speed.value or 0), cer.value or 0) for _, speed, cer in table.rows]
         times, errors = zip(*points, strict=True)
         axes.scatter(times, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
@@ -108,17 +108,17 @@ def scatter(table: Table) -> str:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.grid(color="#888888", alpha=0.25)
         _label_points(axes, points, [_label(row[0]) for row in table.rows])
-    return drawn.getvalue()
+    return svg_file.getvalue()
 
 
-def lines(table: Table, axis: str, steps: Sequence[int], everyone: Sequence[str]) -> str:
-    """Rows of a backend, a measure and its values. A backend's look follows from `everyone`."""
-    with _drawing(table, 3.6, 2.4) as (first, drawn):
+def lines(table: Table, axis: str, steps: Sequence[int], backends: Sequence[str]) -> str:
+    """Draw each row (backend, measure, values) as a line, styled by its place in `backends`."""
+    with _figure(table, 3.6, 2.4) as (first, svg_file):
         panels = {"CER": first}
         for backend, measure, *cells in table.rows:
             if measure.text not in panels:
                 panels[measure.text] = first.inset_axes((1.2, 0, 1, 1))
-            place = everyone.index(backend.text)
+            place = backends.index(backend.text)
             panels[measure.text].plot(
                 steps,
                 [cell.value or 0 for cell in cells],
@@ -132,27 +132,30 @@ def lines(table: Table, axis: str, steps: Sequence[int], everyone: Sequence[str]
         for name, axes in panels.items():
             is_error = axes is first
             axes.set_ylim(0, max(1.05 * axes.dataLim.ymax, 0.01) if is_error else 1)
-            axes.set(xticks=steps, xlabel=axis, ylabel=name + " (lower is better)" * is_error)
+            title = f"{name} (lower is better)" if is_error else name
+            axes.set(xticks=steps, xlabel=axis, ylabel=title)
             axes.grid(color="#888888", alpha=0.25)
         first.legend(loc="lower left", bbox_to_anchor=(0, 1.02), ncols=4, borderaxespad=0)
-    return drawn.getvalue()
+    return svg_file.getvalue()
 
 
 def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[str]) -> None:
-    """Each label takes the nearest place that is free, with a line to its point if that is far."""
-    spots = axes.transData.transform(points)
-    taken = [Bbox.from_bounds(x - 3, y - 3, 6, 6) for x, y in spots]
+    """Put each label in the nearest free place, with a line to its point if that is far."""
+    positions = axes.transData.transform(points)
+    taken = [Bbox.from_bounds(x - 3, y - 3, 6, 6) for x, y in positions]
     offsets = [(side, rise) for rise in _RISES for side in (9, -9)]
-    for point, (x, y), label in zip(points, spots, labels, strict=True):
+    for point, (x, y), label in zip(points, positions, labels, strict=True):
         width = 4.9 * len(label)
+        lefts = {9: x + 9, -9: x - 9 - width}
         boxes = {
-            (side, rise): Bbox.from_bounds(x + side - width * (side < 0), y + rise - 4, width, 8)
+            (side, rise): Bbox.from_bounds(lefts[side], y + rise - 4, width, 8)
             for side, rise in offsets
         }
-        inside = [each for each in offsets if axes.bbox.contains(boxes[each].x0, y + each[1])]
-        side, rise = min(inside or offsets, key=lambda each: boxes[each].count_overlaps(taken))
+        inside = [key for key, box in boxes.items() if axes.bbox.contains(box.x0, y + key[1])]
+        side, rise = min(inside or offsets, key=lambda offset: boxes[offset].count_overlaps(taken))
         taken.append(boxes[side, rise])
         line = {"arrowstyle": "-", "color": "#888888", "linewidth": 0.5, "shrinkB": 1}
+        start = {"relpos": (1 if side < 0 else 0, 0.5), "shrinkA": 0}
         axes.annotate(
             label,
             point,
@@ -161,18 +164,18 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
             ha="left" if side > 0 else "right",
             va="center",
             size=8,
-            arrowprops=line | {"relpos": (side < 0, 0.5), "shrinkA": 0} if rise else None,
+            arrowprops=line | start if rise else None,
         )
 
 
 def _label(cell: DisplayCell) -> str:
     text = printable(cell.text)
-    return text if len(text) <= _LONGEST_LABEL else f"{text[:15]}…{text[-16:]}"
+    return text if len(text) <= _MAX_LABEL_LENGTH else f"{text[:15]}…{text[-16:]}"
 
 
 @contextmanager
-def _drawing(table: Table, width: float, height: float) -> Iterator[tuple[Axes, io.StringIO]]:
-    """Axes of this size in inches. The SVG is there once the block has ended."""
+def _figure(table: Table, width: float, height: float) -> Iterator[tuple[Axes, io.StringIO]]:
+    """Yield axes of this size in inches, and a buffer that holds the SVG after the block."""
     with matplotlib.rc_context(matplotlib.rcParamsDefault), warnings.catch_warnings():
         matplotlib.rcParams.update(_STYLE)
         # The browser draws the text, with fonts that have these glyphs.
@@ -183,5 +186,5 @@ def _drawing(table: Table, width: float, height: float) -> Iterator[tuple[Axes, 
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         metadata["Title"] = printable(table.caption)
         figure.savefig(raw, format="svg", bbox_inches="tight", metadata=metadata)
-    svg = raw.getvalue().replace(_INK, "var(--ink)").replace(_PAPER, "var(--paper)")
+    svg = raw.getvalue().replace(_FOREGROUND, "var(--ink)").replace(_BACKGROUND, "var(--paper)")
     themed.write(svg.replace("</style>", f"{_THEME}</style>", 1))

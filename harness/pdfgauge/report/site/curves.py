@@ -22,13 +22,13 @@ def curves_section(run: Run) -> Section | None:
     drawn: list[Chart] = []
     seen: Counter[str] = Counter()
     for curves in curves_of(run):
-        seen[name := curves.fault.name] += 1
+        seen[name := curves.degradation.name] += 1
         drawn.append(_chart(run, curves, f"curves-{name}-{seen[name]}"))
     return Section("curves", "OCR and scan quality", [_ABOUT, *drawn]) if drawn else None
 
 
 def _chart(run: Run, curves: Curves, name: str) -> Chart:
-    fault, texts = curves.fault, curves.texts
+    degradation, texts = curves.degradation, curves.texts
     panels = {"CER": curves.cer, "Confidence": curves.confidence}
     rows = [
         [backend_cell(run, backend), DisplayCell(measure), *map(number, means[backend])]
@@ -36,11 +36,11 @@ def _chart(run: Run, curves: Curves, name: str) -> Chart:
         for backend in means.columns
     ]
     caption = (
-        f"OCR against {fault.name}: {count(len(texts), 'text')} "
+        f"OCR against {degradation.name}: {count(len(texts), 'text')} "
         f"({some_of(texts, _MAX_TEXTS_NAMED)})"
     )
-    steps = [f"{step} {fault.unit}" for step in curves.cer.index]
+    steps = [f"{step} {degradation.unit}" for step in curves.cer.index]
     table = Table(caption, headings("Backend", "Measure", *steps), rows)
-    engines = [each.title for each in run.record.backends if each.is_ocr]
-    axis = f"{fault.name.capitalize()}, {fault.unit}"
+    engines = [backend.title for backend in run.record.backends if backend.is_ocr]
+    axis = f"{degradation.name.capitalize()}, {degradation.unit}"
     return Chart(name, charts.lines(table, axis, list(curves.cer.index), engines), table)

@@ -8,7 +8,7 @@ from html import escape
 import regex
 from markupsafe import Markup
 
-from pdfgauge.scoring.error_spans import Located
+from pdfgauge.scoring.error_spans import LocatedErrors
 
 # ZWNJ and ZWJ are spelling, and variation selectors belong to their letter.
 _HIDDEN_CLASS = (
@@ -17,31 +17,31 @@ _HIDDEN_CLASS = (
 )
 _HIDDEN = regex.compile(f"(?V1){_HIDDEN_CLASS}")
 _JOINING = r"[\p{Joining_Type=D}\p{Joining_Type=R}\p{Joining_Type=C}[\p{Arabic}&&\p{L}]]"
-# What no mark may split: a word whose letters join, or else a grapheme.
+# A unit is what highlighting must not split: a word whose letters join, or else a grapheme.
 _UNIT = regex.compile(
     rf"(?V1)(?:(?={_JOINING})\X(?:{_HIDDEN_CLASS}+(?=\p{{M}}|{_JOINING})\p{{M}}*)?)+|\X"
 )
 _BREAK = regex.compile(r"\r\n|[\r\n\f]")
-_TELLING = regex.compile(r"[^\s!-~]")
+_NON_ASCII = regex.compile(r"[^\s!-~]")
 
 
-def marked(located: Located, element: str, strange: frozenset[str] = frozenset()) -> Markup:
-    """Errors go into `element`. Characters in `strange` are boxed and named."""
+def marked(located: LocatedErrors, element: str, extra: frozenset[str] = frozenset()) -> Markup:
+    """Return HTML with each error inside `element`, and `extra` characters named."""
     pieces = []
     for text, is_wrong in _runs(located):
         if not is_wrong:
             pieces.append(_plain(text))
             continue
         units = _UNIT.findall(text)
-        shown = "".join(_wrong_unit(unit, strange) for unit in units)
+        shown = "".join(_wrong_unit(unit, extra) for unit in units)
         pieces.append(f"<{element}>{shown}</{element}>")
     return Markup("".join(pieces))
 
 
-def strange_characters(truth: str, output: str) -> Counter[str]:
-    """Those beyond ASCII that the truth has nowhere. Look-alikes are among them."""
+def extra_characters(truth: str, output: str) -> Counter[str]:
+    """Count the output's non-ASCII characters that the truth lacks, such as look-alikes."""
     known = set(truth)
-    return Counter(each for each in _TELLING.findall(output) if each not in known)
+    return Counter(character for character in _NON_ASCII.findall(output) if character not in known)
 
 
 def is_hidden(character: str) -> bool:
@@ -52,27 +52,27 @@ def character_name(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
 
 
-def _runs(located: Located) -> Iterator[tuple[str, bool]]:
-    """Stretches of whole units that are all right, or all in error."""
+def _runs(located: LocatedErrors) -> Iterator[tuple[str, bool]]:
+    """Yield stretches of whole units that are all right or all wrong, with True if wrong."""
     text, wrong = located.text, located.wrong
     start, was_wrong = 0, False
     for unit in _UNIT.finditer(text) if 1 in wrong else ():
-        here, end = unit.span()
-        if (is_wrong := wrong.find(1, here, end) >= 0) != was_wrong:
-            yield text[start:here], was_wrong
-            start, was_wrong = here, is_wrong
+        unit_start, end = unit.span()
+        if (is_wrong := wrong.find(1, unit_start, end) >= 0) != was_wrong:
+            yield text[start:unit_start], was_wrong
+            start, was_wrong = unit_start, is_wrong
     yield text[start:], was_wrong
 
 
-def _wrong_unit(unit: str, strange: frozenset[str]) -> str:
-    if unit.isalnum() and strange.isdisjoint(unit) and not _HIDDEN.search(unit):
+def _wrong_unit(unit: str, extra: frozenset[str]) -> str:
+    if unit.isalnum() and extra.isdisjoint(unit) and not _HIDDEN.search(unit):
         return unit
     if _BREAK.match(unit):
         return f'<span class="break"></span>{_plain(unit)}'
     # Code points stand after the word, so that its letters still join.
     visible = _HIDDEN.sub("", unit)
     hidden = "".join(map(_code_point, _HIDDEN.findall(unit)))
-    if names := [character_name(each) for each in visible if each in strange]:
+    if names := [character_name(character) for character in visible if character in extra]:
         return f'<abbr title="{escape(", ".join(names))}">{escape(visible)}</abbr>{hidden}'
     return escape(visible) + hidden
 

@@ -1,4 +1,4 @@
-"""A report's figures for other programs."""
+"""A report's results as CSV and JSON, for other programs."""
 
 import json
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import Any
 
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
-from pdfgauge.report.privacy import shareable_failure
+from pdfgauge.report.privacy import shareable_messages
 from pdfgauge.runs.layout import as_cell
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import ShownIn
@@ -15,15 +15,12 @@ from pdfgauge.scoring.metrics.registry import metrics_shown_in
 
 
 def scores_csv(run: Run, shown: set[str]) -> str:
-    """The run's scores.csv with each document's tags, and only what may be shared of a failure."""
+    """Return the run's scores.csv with each document's tags, and failures safe to share."""
     scores = run.scores.copy()
-    scores["message"] = [
-        shareable_failure(message, document in shown) if message else ""
-        for message, document in zip(scores["message"], scores["document"], strict=True)
-    ]
+    scores["message"] = shareable_messages(scores, shown)
     documents = run.record.documents
-    for tag in sorted({tag for each in documents for tag in each.tags}):
-        values = {each.name: each.tags.get(tag, "") for each in documents}
+    for tag in sorted({tag for document in documents for tag in document.tags}):
+        values = {document.name: document.tags.get(tag, "") for document in documents}
         scores[f"tag_{tag}"] = scores["document"].map(values)
     texts = scores.select_dtypes(exclude="number").columns
     scores[texts] = scores[texts].map(as_cell)
@@ -34,7 +31,7 @@ def summary_json(run: Run, groups: Iterable[Group]) -> str:
     summary = {
         "format": 1,
         "run": run.record.model_dump(mode="json", exclude={"format", "documents", "unstable"}),
-        "groups": [_group(run, each) for each in groups],
+        "groups": [_group(run, group) for group in groups],
     }
     return json.dumps(summary, allow_nan=False) + "\n"
 
@@ -47,7 +44,7 @@ def _group(run: Run, group: Group) -> dict[str, object]:
         "tag": group.tag or None,
         "value": group.value or None,
         "winner": group.ranking.winner,
-        "best": [each.backend for each in advice.best],
+        "best": [standing.backend for standing in advice.best],
         "best_permissive": permissive and permissive.backend,
         **asdict(group.ranking, dict_factory=_with_means_as_keys),
     }

@@ -1,6 +1,6 @@
 """The sections of the front page and of report.md."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.factors import FACTORS, Effect, effect_of
@@ -58,20 +58,18 @@ _OURS = (
 )
 
 
-def sections(
-    run: Run, groups: Sequence[Group], peaks: Mapping[str, float | None]
-) -> Iterator[Section]:
-    kinds = [each for each in groups if not each.tag]
+def sections(run: Run, groups: Sequence[Group]) -> Iterator[Section]:
+    kinds = [group for group in groups if not group.tag]
     headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
     answers = [tables.answers(run, members) for members in headline.values()]
     yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
-    boards = [board for kind in kinds for board in tables.leaderboards(run, kind, peaks)]
+    boards = [board for kind in kinds for board in tables.leaderboards(run, kind)]
     yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
 
     maps = [_heat_map(run, members) for members in headline.values()]
     about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
     yield Section("groups", "Where each backend fails", [about, *maps])
-    if kinds[0].ranking.standings or kinds[0].ranking.apart:
+    if kinds[0].ranking.shown:
         causes = tables.causes_table(run, kinds[0])
         yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
     if (speed := tables.speed_table(run, kinds[0])).rows:
@@ -87,7 +85,7 @@ def sections(
 def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
     chosen = [kind]
     for tag in _ANSWER_TAGS:
-        values = [each for each in groups if (each.kind, each.tag) == (kind.kind, tag)]
+        values = [group for group in groups if (group.kind, group.tag) == (kind.kind, tag)]
         if 1 < len(values) <= _MAX_ANSWERS_A_TAG:
             chosen += values
     return chosen
@@ -95,8 +93,9 @@ def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
 
 def _heat_map(run: Run, groups: Sequence[Group]) -> Chart:
     whole = groups[0]
-    means = mean_cer_by_group(run.scores, {str(n): each.documents for n, each in enumerate(groups)})
-    means.columns = [f"{each.value or 'all'} ({len(each.documents)})" for each in groups]
+    members = {str(index): group.documents for index, group in enumerate(groups)}
+    means = mean_cer_by_group(run.scores, members)
+    means.columns = [f"{group.value or 'all'} ({len(group.documents)})" for group in groups]
     caption = f"CER by group: {kind_title(whole.kind)}"
     table = tables.heat_table(run, caption, means.loc[whole.ranking.order], groups, mark_best=True)
     name = whole.kind if whole.kind.isascii() and whole.kind.isalpha() else slug(whole.kind)
@@ -104,13 +103,12 @@ def _heat_map(run: Run, groups: Sequence[Group]) -> Chart:
 
 
 def _effect_map(run: Run, effect: Effect, groups: Sequence[Group]) -> Chart:
-    known = {(each.kind, each.value): each for each in groups if each.tag == effect.factor}
+    known = {(group.kind, group.value): group for group in groups if group.tag == effect.factor}
     members = effect.documents
-    added = effect.added.loc[
-        [each for each in groups[0].ranking.order if each in effect.added.index]
-    ]
+    backends = [label for label in groups[0].ranking.order if label in effect.added.index]
+    added = effect.added.loc[backends]
     added.columns = [f"{value} ({len(documents)})" for value, documents in members.items()]
-    targets = [known.get((each[0].tags["kind"], value)) for value, each in members.items()]
+    targets = [known.get((first.tags["kind"], value)) for value, (first, *_) in members.items()]
     factor = "scan quality" if effect.factor == "scan" else effect.factor
     table = tables.heat_table(run, f"CER added by {factor}", added, targets, mark_best=False)
     return Chart(f"effect-{effect.factor}", charts.heat_map(table), table, is_heat_map=True)
@@ -119,11 +117,11 @@ def _effect_map(run: Run, effect: Effect, groups: Sequence[Group]) -> Chart:
 def _method(run: Run) -> Iterator[str | Table]:
     record, machine = run.record, run.record.machine
     yield _METHOD
-    if any("producer" in each.tags for each in record.documents):
+    if any("producer" in document.tags for document in record.documents):
         yield _LIMITS
-    if any(each.is_ours and each.file_type == "html" for each in record.documents):
+    if any(document.is_ours and document.file_type == "html" for document in record.documents):
         yield _WEB_LIMITS
-    if any(each.is_ours for each in record.backends):
+    if any(backend.is_ours for backend in record.backends):
         yield _OURS
     facts = {
         "Signature": record.signature,

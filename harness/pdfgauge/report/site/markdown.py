@@ -29,7 +29,7 @@ def _paragraphs(block: str | Table | Chart) -> Iterator[str]:
 
 
 def table_text(table: Table) -> str:
-    rule = ["--:" if table.holds_figures(each) else "---" for each in range(len(table.columns))]
+    rule = ["--:" if table.holds_figures(index) else "---" for index in range(len(table.columns))]
     lines = [map(_cell, table.columns), rule, *(map(_cell, row) for row in table.rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 

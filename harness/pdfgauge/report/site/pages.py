@@ -1,4 +1,4 @@
-"""Writing the pages that sum up: the front page, its filters and exports, and each group's."""
+"""Writing the summary pages: the front page with its filters and exports, and group pages."""
 
 import json
 from collections import defaultdict
@@ -11,19 +11,19 @@ from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.wording import doubts, figure
+from pdfgauge.report.wording import figure, truth_warnings
 from pdfgauge.text.display import count
 
 INDEX = "index.html"
 MARKDOWN = "report.md"
 
-_DOCUMENTS_A_PAGE = 500
+_DOCUMENTS_PER_PAGE = 500
 _CHANGES_IN_FRONT = 20
 
 
 def write_front(site: Site) -> None:
     run, record = site.run, site.run.record
-    sections = list(front.sections(run, site.groups, site.peaks))
+    sections = list(front.sections(run, site.groups))
     if site.changes:
         sections.insert(0, changes_section(run, site.changes, _CHANGES_IN_FRONT))
         whole = changes_section(run, site.changes, None)
@@ -31,7 +31,7 @@ def write_front(site: Site) -> None:
     introduction = [
         f"{count(len(record.backends), 'backend')} on {count(len(record.documents), 'document')} "
         f"with known text, measured on {record.started:%Y-%m-%d}.",
-        *doubts(run),
+        *truth_warnings(run),
     ]
     if private := len(record.documents) - len(site.shown):
         introduction.append(
@@ -49,11 +49,11 @@ def write_front(site: Site) -> None:
 
 
 def _write_filters(site: Site) -> dict[str, dict[str, str]]:
-    """Each tag's leaderboards are scripts, since a page opened from a file can fetch nothing."""
+    """Write each tag's leaderboards as a script, since a page opened from a file cannot fetch."""
     boards: dict[tuple[str, str], list[Table]] = defaultdict(list)
     for group in site.groups:
         if group.tag:
-            boards[group.tag, group.value] += tables.leaderboards(site.run, group, site.peaks)
+            boards[group.tag, group.value] += tables.leaderboards(site.run, group)
     filters: dict[str, dict[str, str]] = defaultdict(dict)
     for (tag, value), blocks in sorted(boards.items()):
         filters[tag][value] = address = filter_address(tag, value)
@@ -75,17 +75,17 @@ def write_exports(site: Site) -> None:
 def write_groups(site: Site) -> None:
     run, scores = site.run, site.run.scores
     cer = scores.pivot(index="document", columns="backend", values="cer")
-    hardness = capped_cer(scores, run.record.documents).mean(axis="columns")
+    mean_cer = capped_cer(scores, run.record.documents).mean(axis="columns")
     failed = scores[scores["status"] != "ok"].set_index(["document", "backend"])["status"]
     statuses = dict(zip(failed.index, failed, strict=True))
     for group in site.groups:
-        members = hardness[[each.name for each in group.documents]]
+        members = mean_cer[[document.name for document in group.documents]]
         hardest = members.sort_values(ascending=False, kind="stable").index
-        starts = range(0, len(hardest), _DOCUMENTS_A_PAGE)
+        starts = range(0, len(hardest), _DOCUMENTS_PER_PAGE)
         pages = [group_address(group, page=number + 1) for number in range(len(starts))]
-        boards = tables.leaderboards(run, group, site.peaks)
+        boards = tables.leaderboards(run, group)
         for address, start in zip(pages, starts, strict=True):
-            part = cer.loc[hardest[start : start + _DOCUMENTS_A_PAGE], group.ranking.order]
+            part = cer.loc[hardest[start : start + _DOCUMENTS_PER_PAGE], group.ranking.order]
             site.render(
                 "group.html",
                 address,

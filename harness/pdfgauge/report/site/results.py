@@ -12,11 +12,11 @@ from pdfgauge.report.privacy import reproducing_command, shareable_failure
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.changes import Changes
-from pdfgauge.report.site.error_marks import character_name, is_hidden, marked, strange_characters
+from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.distance import landmarks
+from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import locate_errors
 from pdfgauge.scoring.metrics.metric import ShownIn
 from pdfgauge.scoring.metrics.registry import metrics_shown_in
@@ -27,17 +27,17 @@ from pdfgauge.text.findings import KINDS
 Row = dict[Hashable, Any]
 
 _MAX_CHARACTERS = 20_000
-_MAX_STRANGE = 60
+_MAX_EXTRA = 60
 _SAMPLE_NAME = re.compile(r"file\.(pdf|html)")
 _METRICS = metrics_shown_in(ShownIn.DOCUMENT_PAGE)
 
 
 @dataclass(frozen=True)
-class Difference:
+class DiffView:
     truth: Markup
     output: Markup
-    # Each with its name and count.
-    strange: list[tuple[str, str, int]]
+    # The characters that the truth lacks, each with its name and count.
+    extra: list[tuple[str, str, int]]
     # All of the output, where only its start is shown.
     whole: str | None
 
@@ -53,8 +53,8 @@ class ResultView:
     findings: list[tuple[str, str | None]]
     command: str
     usage: str
-    difference: Difference | None
-    before: Difference | None
+    difference: DiffView | None
+    before: DiffView | None
 
 
 def results_table(run: Run, rows: list[Row]) -> Table:
@@ -74,13 +74,13 @@ def results_table(run: Run, rows: list[Row]) -> Table:
 def result_view(
     run: Run, row: Row, file_type: str, truth: Truth | None, changes: Changes | None
 ) -> ResultView:
-    """`truth` is None for a document that may not be shown."""
+    """Return what the page shows of one result. `truth` is None for a private document."""
     document, backend = row["document"], run.backends[row["backend"]]
     failure = shareable_failure(row["message"], truth is not None)
     before = None
     if truth and changes and (document, backend.name) in changes.moved:
         earlier = changes.earlier
-        (label,) = (each.label for each in earlier.record.backends if each.name == backend.name)
+        (label,) = (old.label for old in earlier.record.backends if old.name == backend.name)
         before = _difference(earlier, document, label, truth)
     is_shown = truth is not None and row["status"] != "unsupported"
     return ResultView(
@@ -98,33 +98,33 @@ def result_view(
     )
 
 
-def _difference(run: Run, document: str, backend: str, truth: Truth) -> Difference:
+def _difference(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
     whole = run.output(document, backend)
-    start, output = _starts(truth.text, whole)
-    ours, theirs = locate_errors(
+    start, output = _beginnings(truth.text, whole)
+    in_truth, in_output = locate_errors(
         replace(truth, text=start),
         output,
         Profile(run.record.profile),
         markdown=run.backends[backend].writes_markdown,
     )
     optional = "".join(part.text for part in truth.optional)
-    strange = strange_characters(ours.text + optional, theirs.text)
-    return Difference(
-        marked(ours, "del"),
-        marked(theirs, "ins", frozenset(strange)),
+    extra = extra_characters(in_truth.text + optional, in_output.text)
+    return DiffView(
+        marked(in_truth, "del"),
+        marked(in_output, "ins", frozenset(extra)),
         [
             ("" if is_hidden(character) else character, character_name(character), times)
-            for character, times in strange.most_common(_MAX_STRANGE)
+            for character, times in extra.most_common(_MAX_EXTRA)
         ],
         None if (start, output) == (truth.text, whole) else whole,
     )
 
 
-def _starts(truth: str, output: str) -> tuple[str, str]:
-    """Long texts up to a place where they agree, so that the cut is not taken for an error."""
+def _beginnings(truth: str, output: str) -> tuple[str, str]:
+    """Cut long texts at a place where they agree, so that the cut is not shown as an error."""
     if len(truth) <= _MAX_CHARACTERS:
         return truth, output[: 5 * _MAX_CHARACTERS]
-    agreed = landmarks(truth[:_MAX_CHARACTERS], output[: 5 * _MAX_CHARACTERS])
-    late = [each for each in agreed if each[0] > _MAX_CHARACTERS // 2]
-    here, there = late[-1] if late else (_MAX_CHARACTERS, _MAX_CHARACTERS)
-    return truth[:here], output[:there]
+    agreed = anchors(truth[:_MAX_CHARACTERS], output[: 5 * _MAX_CHARACTERS])
+    late = [anchor for anchor in agreed if anchor[0] > _MAX_CHARACTERS // 2]
+    truth_end, output_end = late[-1] if late else (_MAX_CHARACTERS, _MAX_CHARACTERS)
+    return truth[:truth_end], output[:output_end]

@@ -1,4 +1,4 @@
-"""A site that is being written: what all of its pages draw on."""
+"""A site that is being written: its folder, its data and its templates."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,11 +24,10 @@ class Site:
     # The documents whose text and pages may appear.
     shown: set[str]
     groups: list[Group]
-    peaks: dict[str, float | None]
 
     @property
     def title(self) -> str:
-        has_pdfs = any(each.file_type == "pdf" for each in self.run.record.documents)
+        has_pdfs = any(document.file_type == "pdf" for document in self.run.record.documents)
         corpora = ", ".join(self.run.record.corpora)
         return f"{'PDF' if has_pdfs else 'Web'} text extractors compared on {corpora}"
 

@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from pdfgauge.compare.advice import UNREADABLE, Advice, advise
+from pdfgauge.compare.advice import UNREADABLE_CER, Advice, advise
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
-from pdfgauge.report.wording import APART, figure, interval, kind_title, milliseconds, verdict
+from pdfgauge.report.wording import APART, conclusions, figure, interval, kind_title, milliseconds
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.metrics.metric import ShownIn
 from pdfgauge.scoring.metrics.registry import metrics_shown_in
 from pdfgauge.text.display import count, some_of
 
-_WORTH_CLEANING = 0.05
+_MIN_GAIN_FROM_CLEANING = 0.05
 _MAX_TIES_NAMED = 5
 
 
@@ -36,28 +36,31 @@ def backend_cell(run: Run, backend: str, link: str = "") -> DisplayCell:
     return DisplayCell(run.title(backend), link=link, is_name=True)
 
 
+def _speed_cell(standing: Standing) -> DisplayCell:
+    return DisplayCell(milliseconds(standing.seconds_per_page), standing.seconds_per_page)
+
+
 def answers(run: Run, groups: Sequence[Group]) -> Table:
     rows = []
     for group in groups:
         advice = advise(run, group.ranking)
         best, permissive = advice.best, advice.best_permissive
         name = f"{group.tag}: {group.value}" if group.tag else "all"
+        remarks = _need_for_cleaning(best) + _best_competitor(run, group)
         rows.append(
             [
                 DisplayCell(name, link=group_address(group)),
                 number(group.ranking.documents, 0),
                 backend_cell(run, best[0].backend) if best else DisplayCell("none of these"),
                 number(best[0].cer if best else None),
-                DisplayCell(
-                    _how_sure(run, group, advice) + _need_for_cleaning(best) + _rival(run, group)
-                ),
+                DisplayCell(_how_sure(run, group, advice) + remarks),
                 backend_cell(run, permissive.backend)
                 if permissive
                 else DisplayCell("none of these"),
                 number(permissive.cer if permissive else None),
             ]
         )
-    if not any(advise(run, each.ranking).best for each in groups):
+    if not any(advise(run, group.ranking).best for group in groups):
         del rows[1:]
     columns = headings("Documents", "Count", "Use", "CER", "How sure", "Best permissive", "Its CER")
     named = {cell.text for row in rows for cell in row if cell.is_name}
@@ -79,45 +82,46 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
         return "Every backend gets at least half of the text wrong."
     if len(ranking.standings) == 1:
         return "No other backend is ranked."
-    tied = [run.title(each.backend) for each in advice.best[1:]]
+    tied = [run.title(standing.backend) for standing in advice.best[1:]]
     tie = f"Ties with {some_of(tied, _MAX_TIES_NAMED)}. " if tied else ""
     if not ranking.has_intervals:
         return f"{tie}Not proven: under {MIN_SOURCES} texts."
     return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
 
 
-def _rival(run: Run, group: Group) -> str:
-    """Where our own extractor leads, a reader may want the best that is not ours."""
+def _best_competitor(run: Run, group: Group) -> str:
+    """Name the best backend that is not ours, if one of ours leads."""
     standings = group.ranking.standings
-    others = [each for each in standings if not run.backends[each.backend].is_ours]
-    if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE:
+    others = [standing for standing in standings if not run.backends[standing.backend].is_ours]
+    if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE_CER:
         return ""
     return f" Best that is not ours: {others[0].backend}, {figure(others[0].cer)}."
 
 
 def _need_for_cleaning(best: list[Standing]) -> str:
-    if best and best[0].cer_strict - best[0].cer > _WORTH_CLEANING:
+    if best and best[0].cer_strict - best[0].cer > _MIN_GAIN_FROM_CLEANING:
         return f" Clean its output: uncleaned, its CER is {figure(best[0].cer_strict)}."
     return ""
 
 
-def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> list[Table]:
+def leaderboards(run: Run, group: Group) -> list[Table]:
     """Return the ranking, and a second table if our own backends are shown apart."""
     ranking, metrics = group.ranking, metrics_shown_in(ShownIn.LEADERBOARD)
+    peaks = run.scores.groupby("backend")["peak_mb"].max()
 
-    def row(each: Standing) -> list[DisplayCell]:
-        backend = run.backends[each.backend]
-        link = group_address(group, each.backend)
+    def row(standing: Standing) -> list[DisplayCell]:
+        backend = run.backends[standing.backend]
+        link = group_address(group, standing.backend)
         return [
-            backend_cell(run, each.backend, link),
-            number(each.rank, 0),
-            DisplayCell(figure(each.cer), each.cer, link, is_best=each.rank == 1),
-            DisplayCell(interval(each), each.interval[0] if each.interval else None),
-            number(each.failures, 0),
-            *(number(each.means[metric.name]) for metric in metrics),
-            DisplayCell(milliseconds(each.seconds_per_page), each.seconds_per_page),
-            number(peaks[each.backend], 0),
-            DisplayCell(each.main_cause or "-"),
+            backend_cell(run, standing.backend, link),
+            number(standing.rank, 0),
+            DisplayCell(figure(standing.cer), standing.cer, link, is_best=standing.rank == 1),
+            DisplayCell(interval(standing), standing.interval[0] if standing.interval else None),
+            number(standing.failures, 0),
+            *(number(standing.means[metric.name]) for metric in metrics),
+            _speed_cell(standing),
+            number(float(peaks[standing.backend]), 0),
+            DisplayCell(standing.main_cause or "-"),
             DisplayCell(backend.licence),
             DisplayCell(backend.runtime),
             DisplayCell(backend.options_text),
@@ -130,7 +134,7 @@ def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> l
     )
     sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
     rows = list(map(row, ranking.standings))
-    notes = list(verdict(run, ranking))
+    notes = list(conclusions(run, ranking))
     boards = [Table(f"{group_title(group)}: {sizes}", columns, rows, notes, group_address(group))]
     if ranking.apart:
         boards.append(Table(APART, columns, list(map(row, ranking.apart))))
@@ -140,29 +144,22 @@ def leaderboards(run: Run, group: Group, peaks: Mapping[str, float | None]) -> l
 def heat_table(
     run: Run, caption: str, values: pd.DataFrame, groups: Sequence[Group | None], *, mark_best: bool
 ) -> Table:
-    """`values` is backends × columns. A column's cells lead to its group."""
+    """Return a shaded table of `values`, backends × columns, whose cells link to their groups."""
     best = best_of_groups(run, values, (group.documents if group else [] for group in groups))
-    rows = [
-        [
-            backend_cell(run, str(backend)),
-            *(
-                _heat_cell(
-                    value,
-                    group_address(group, str(backend)) if group else "",
-                    mark_best and is_best,
-                )
-                for value, group, is_best in zip(row, groups, best.loc[backend], strict=True)
-            ),
-        ]
-        for backend, row in zip(values.index, values.to_numpy().tolist(), strict=True)
-    ]
+    rows = []
+    for backend, row in zip(values.index, values.to_numpy().tolist(), strict=True):
+        cells = [backend_cell(run, backend)]
+        for value, group, is_best in zip(row, groups, best.loc[backend], strict=True):
+            link = group_address(group, backend) if group else ""
+            cells.append(_heat_cell(value, link, mark_best and is_best))
+        rows.append(cells)
     return Table(caption, headings("Backend", *values.columns), rows)
 
 
 def documents_table(run: Run, cer: pd.DataFrame, failed: Mapping[tuple[str, str], str]) -> Table:
-    """`cer` is documents × backends, and `failed` has the status of each result that is not ok."""
+    """Return a table of `cer`, documents × backends, with the status of each failed result."""
     backends = list(cer.columns)
-    columns = [DisplayCell(run.title(each), is_name=True, anchor=slug(each)) for each in backends]
+    columns = [DisplayCell(run.title(name), is_name=True, anchor=slug(name)) for name in backends]
     rows = []
     for document, values in zip(cer.index, cer.to_numpy().tolist(), strict=True):
         cells = [DisplayCell(document, link=document_address(document), is_name=True)]
@@ -182,8 +179,8 @@ def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> Disp
 
 def causes_table(run: Run, group: Group) -> Table:
     rows = [
-        [backend_cell(run, each.backend), *(number(each.causes[cause]) for cause in CAUSES)]
-        for each in group.ranking.standings + group.ranking.apart
+        [backend_cell(run, standing.backend), *(number(standing.causes[cause]) for cause in CAUSES)]
+        for standing in group.ranking.shown
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
     return Table(caption, headings("Backend", *CAUSES), rows)
@@ -191,13 +188,9 @@ def causes_table(run: Run, group: Group) -> Table:
 
 def speed_table(run: Run, group: Group) -> Table:
     rows = [
-        [
-            backend_cell(run, each.backend),
-            DisplayCell(milliseconds(seconds), seconds),
-            number(each.cer),
-        ]
-        for each in group.ranking.standings + group.ranking.apart
-        if (seconds := each.seconds_per_page)
+        [backend_cell(run, standing.backend), _speed_cell(standing), number(standing.cer)]
+        for standing in group.ranking.shown
+        if standing.seconds_per_page
     ]
     caption = f"Accuracy against speed: {group_title(group)}"
     return Table(caption, headings("Backend", "ms a page", "CER"), rows)
@@ -206,14 +199,16 @@ def speed_table(run: Run, group: Group) -> Table:
 def backends_table(run: Run) -> Table:
     rows = [
         [
-            backend_cell(run, each.label),
-            DisplayCell(each.version),
-            DisplayCell(each.options_text),
-            DisplayCell("OCR" if each.is_ocr else "Markdown" if each.writes_markdown else "text"),
-            DisplayCell(each.licence),
-            number(each.start_up_seconds, 2),
+            backend_cell(run, backend.label),
+            DisplayCell(backend.version),
+            DisplayCell(backend.options_text),
+            DisplayCell(
+                "OCR" if backend.is_ocr else "Markdown" if backend.writes_markdown else "text"
+            ),
+            DisplayCell(backend.licence),
+            number(backend.start_up_seconds, 2),
         ]
-        for each in run.record.backends
+        for backend in run.record.backends
     ]
     columns = headings("Backend", "Version", "Options", "Kind", "Licence", "Start-up, s")
     notes = ["exports/summary.json also has the version of every package under each backend."]

@@ -1,4 +1,4 @@
-"""Why an output is wrong: a ladder of repairs, each booked with the errors that it removes."""
+"""Attributing errors to causes, by repairing the output in steps and counting what each saves."""
 
 import unicodedata
 from collections import Counter
@@ -9,11 +9,12 @@ from itertools import pairwise
 from pdfgauge.scoring.alignment import Alignment, align
 from pdfgauge.scoring.causes import CAUSES, Cause
 from pdfgauge.scoring.comparison import Comparison
-from pdfgauge.scoring.diagnosis.block_matching import Piece, cut_into_pieces
-from pdfgauge.scoring.diagnosis.residual_edits import PLACEHOLDER, Leftovers, classify
-from pdfgauge.scoring.diagnosis.reversal import TurnedLine, unreverse
+from pdfgauge.scoring.diagnosis.block_matching import MatchedBlock, match_blocks
+from pdfgauge.scoring.diagnosis.residual_edits import ResidualEdits, classify
+from pdfgauge.scoring.diagnosis.reversal import ReversedLine, unreverse
 from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE, LoneLines
 from pdfgauge.scoring.normalization import STRICT, TextPair
+from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import fold_compatible
 from pdfgauge.text.lines import lines_of
@@ -22,37 +23,38 @@ from pdfgauge.text.symptom_patterns import INVISIBLE, UNMAPPED
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The number of edits that each cause accounts for, and the evidence for findings."""
+
     counts: Counter[Cause]
-    turned: list[TurnedLine]
-    repeats: list[Piece]
-    # The output's pieces in its own order, if sorting them helped.
-    misplaced: list[Piece]
+    reversed_lines: list[ReversedLine]
+    repeats: list[MatchedBlock]
+    # The output's blocks in its own order, if sorting them helped.
+    misplaced: list[MatchedBlock]
     repaired: Alignment
-    leftovers: Leftovers
+    residual: ResidualEdits
 
     def shares_of(self, error_rate: float) -> dict[Cause, float]:
         counts = self.counts or Counter({"misread": 1})
         return {cause: error_rate * counts[cause] / counts.total() for cause in CAUSES}
 
 
-class _Ladder:
+class _Repairs:
     def __init__(self, comparison: Comparison) -> None:
         self.counts: Counter[Cause] = Counter()
         self.marked = comparison.strict
         self.alignment = comparison.alignment(self.marked)
         self._alignments = comparison.alignments
 
-    def climb(self, cause: Cause, marked: TextPair, *, is_guess: bool = True) -> bool:
-        """Book a repair's gain to its cause. A guess that gains nothing is dropped."""
+    def apply(self, cause: Cause, marked: TextPair, *, only_if_better: bool = True) -> bool:
+        """Count the edits that a repair removes under its cause, and return True if it helped."""
         if marked == self.marked:
             return False
         before = self.alignment.distance
-        alignment = self._alignments.get(marked) or align(
-            *marked, at_most=before if is_guess else None
-        )
+        at_most = before if only_if_better else None
+        alignment = self._alignments.get(marked) or align(*marked, at_most)
         if helped := alignment.distance < before:
             self.counts[cause] += before - alignment.distance
-        if helped or not is_guess:
+        if helped or not only_if_better:
             self.marked, self.alignment = marked, alignment
         return helped
 
@@ -69,25 +71,25 @@ def diagnose(comparison: Comparison) -> Diagnosis:
         first, second = mark(repair_characters(truth), repair_characters(output))
         return fold_compatible(first), fold_compatible(second)
 
-    ladder = _Ladder(comparison)
-    turned: list[TurnedLine] = []
-    if ladder.alignment.distance:
+    repairs = _Repairs(comparison)
+    reversed_lines: list[ReversedLine] = []
+    if repairs.alignment.distance:
         truth, output = _without_invisibles(truth), _without_invisibles(output)
-        ladder.climb("invisible", mark(truth, output), is_guess=False)
-        output = UNMAPPED.sub(lambda glyph: glyph[0] if glyph[0] in truth else PLACEHOLDER, output)
-        ladder.climb("unmapped", mark(truth, output), is_guess=False)
-        ladder.climb("forms", mark_expanded(truth, output), is_guess=False)
-    if ladder.alignment.distance:
-        lines, turned = unreverse(ladder.marked[0], lines_of(output), _expand)
-        if turned and not ladder.climb("reversed", mark_expanded(truth, "\n".join(lines))):
-            turned = []
-    repeats, misplaced = _rearrange(ladder) if ladder.alignment.distance else ([], [])
+        repairs.apply("invisible", mark(truth, output), only_if_better=False)
+        output = UNMAPPED.sub(lambda glyph: glyph[0] if glyph[0] in truth else REPLACEMENT, output)
+        repairs.apply("unmapped", mark(truth, output), only_if_better=False)
+        repairs.apply("forms", mark_expanded(truth, output), only_if_better=False)
+    if repairs.alignment.distance:
+        lines, reversed_lines = unreverse(repairs.marked[0], lines_of(output), _expand)
+        if reversed_lines and not repairs.apply("reversed", mark_expanded(truth, "\n".join(lines))):
+            reversed_lines = []
+    repeats, misplaced = _rearrange(repairs) if repairs.alignment.distance else ([], [])
 
-    # Spacing is judged last: before the order is mended, a column mix-up looks partly like it.
-    repaired = ladder.alignment
-    leftovers = classify(repaired.truth, repaired.output, was_reordered=bool(misplaced))
-    counts = ladder.counts + leftovers.counts
-    return Diagnosis(counts, turned, repeats, misplaced, repaired, leftovers)
+    # Spacing is judged last: until the order is repaired, mixed columns look like bad spacing.
+    repaired = repairs.alignment
+    residual = classify(repaired.truth, repaired.output, was_reordered=bool(misplaced))
+    counts = repairs.counts + residual.counts
+    return Diagnosis(counts, reversed_lines, repeats, misplaced, repaired, residual)
 
 
 def _without_invisibles(text: str) -> str:
@@ -98,28 +100,28 @@ def _expand(line: str) -> str:
     return fold_compatible(repair_characters(line))
 
 
-def _rearrange(ladder: _Ladder) -> tuple[list[Piece], list[Piece]]:
-    """Drop the pieces that repeat others, then sort the rest as the truth has them."""
-    truth = ladder.marked[0]
-    pieces = cut_into_pieces(*ladder.marked)
-    repeats = [piece for piece in pieces if piece.is_repeat]
-    once = [piece for piece in pieces if not piece.is_repeat]
-    if repeats and ladder.climb("duplicated", (truth, _join(once, pieces))):
-        pieces = once
+def _rearrange(repairs: _Repairs) -> tuple[list[MatchedBlock], list[MatchedBlock]]:
+    """Drop the blocks that repeat others, then sort the rest as the truth has them."""
+    truth = repairs.marked[0]
+    blocks = match_blocks(*repairs.marked)
+    repeats = [block for block in blocks if block.is_repeat]
+    once = [block for block in blocks if not block.is_repeat]
+    if repeats and repairs.apply("duplicated", (truth, _join(once, blocks))):
+        blocks = once
     else:
         repeats = []
-    in_order = sorted(pieces, key=lambda piece: piece.place)
-    helped = in_order != pieces and ladder.climb("order", (truth, _join(in_order, pieces)))
-    return repeats, pieces if helped else []
+    in_order = sorted(blocks, key=lambda block: block.place)
+    helped = in_order != blocks and repairs.apply("order", (truth, _join(in_order, blocks)))
+    return repeats, blocks if helped else []
 
 
-def _join(pieces: list[Piece], original: list[Piece]) -> str:
-    """Join the pieces. Where two are new neighbours, a space between them is free."""
-    follower = {id(piece): after for piece, after in pairwise(original)}
+def _join(blocks: list[MatchedBlock], original: list[MatchedBlock]) -> str:
+    """Join the blocks. Where two are new neighbours, a space between them is free."""
+    follower = {id(block): after for block, after in pairwise(original)}
     texts = []
-    for piece, after in zip(pieces, [*pieces[1:], None], strict=True):
-        text = piece.text
-        if follower.get(id(piece)) is not after and text[-1] not in MARKERS:
+    for block, after in zip(blocks, [*blocks[1:], None], strict=True):
+        text = block.text
+        if follower.get(id(block)) is not after and text[-1] not in MARKERS:
             text = text.removesuffix(" ") + OPTIONAL_SPACE
         texts.append(text)
     return "".join(texts)

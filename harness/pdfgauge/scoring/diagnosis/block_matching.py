@@ -1,4 +1,4 @@
-"""Cutting an output into pieces that each match one place in the truth."""
+"""Greedy block matching: cutting an output into blocks that each match a place in the truth."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -9,14 +9,14 @@ from rapidfuzz.distance import Prefix
 
 from pdfgauge.scoring.line_breaks import separators, without_separators
 
-# With so many different characters, as in CJK text, a short match is already telling.
+# With so many different characters, as in CJK text, a short match is unlikely to be chance.
 _LARGE_ALPHABET = 100
 _MAX_CANDIDATES = 8
 _STEP = 128
 
 
 @dataclass(frozen=True)
-class Piece:
+class MatchedBlock:
     """A stretch of the marked output; `place` and `length` are its match in the truth's letters."""
 
     text: str
@@ -32,11 +32,11 @@ class _Match:
     length: int
 
 
-def cut_into_pieces(truth: str, output: str) -> list[Piece]:
-    """The pieces, in the output's order. What matches nothing stays with the piece before it."""
+def match_blocks(truth: str, output: str) -> list[MatchedBlock]:
+    """Return the blocks in the output's order. Unmatched text joins the block before it."""
     truth_letters, letters = without_separators(truth), without_separators(output)
-    shortest = 3 if len(set(truth_letters)) > _LARGE_ALPHABET or len(truth_letters) < 200 else 5
-    matches = _matches(truth_letters, letters, shortest)
+    min_length = 3 if len(set(truth_letters)) > _LARGE_ALPHABET or len(truth_letters) < 200 else 5
+    matches = _matches(truth_letters, letters, min_length)
 
     covered = bytearray(len(truth_letters))
     kept = []
@@ -44,7 +44,7 @@ def cut_into_pieces(truth: str, output: str) -> list[Piece]:
         end = match.place + match.length
         is_repeat = 2 * covered.count(1, match.place, end) > match.length
         # Short repeats are just common words.
-        if not is_repeat or match.length >= 3 * shortest:
+        if not is_repeat or match.length >= 3 * min_length:
             kept.append((match, is_repeat))
             covered[match.place : end] = b"\1" * match.length
     kept.sort(key=lambda entry: entry[0].start)
@@ -55,26 +55,26 @@ def cut_into_pieces(truth: str, output: str) -> list[Piece]:
     places, widths = list(between), [0, *accumulate(map(len, between.values()))]
     cuts = [match.start + widths[bisect_right(places, match.start)] for match, _ in kept[1:]]
     return [
-        Piece(output[start:end], match.place, match.length, is_repeat)
+        MatchedBlock(output[start:end], match.place, match.length, is_repeat)
         for (match, is_repeat), (start, end) in zip(
             kept, pairwise([0, *cuts, len(output)]), strict=True
         )
     ]
 
 
-def _matches(truth: str, output: str, shortest: int) -> list[_Match]:
+def _matches(truth: str, output: str, min_length: int) -> list[_Match]:
     places = defaultdict(list)
-    for place in range(len(truth) - shortest + 1):
-        places[truth[place : place + shortest]].append(place)
+    for place in range(len(truth) - min_length + 1):
+        places[truth[place : place + min_length]].append(place)
 
     matches = []
     start = expected = 0
-    while start <= len(output) - shortest:
-        candidates = places.get(output[start : start + shortest])
+    while start <= len(output) - min_length:
+        candidates = places.get(output[start : start + min_length])
         if not candidates:
             start += 1
             continue
-        # Those just ahead come first, and so win a tie.
+        # Candidates just ahead come first, and so win a tie.
         ahead = bisect_left(candidates, expected)
         nearby = candidates[ahead : ahead + _MAX_CANDIDATES]
         nearby += candidates[max(ahead - _MAX_CANDIDATES, 0) : ahead]

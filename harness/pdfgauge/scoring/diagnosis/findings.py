@@ -1,4 +1,4 @@
-"""What went wrong in plain words, each with an example from the texts and a remedy."""
+"""Turning a diagnosis into findings: plain statements, each with an example and a remedy."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ import regex
 
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.diagnosis.attribution import Diagnosis
-from pdfgauge.scoring.diagnosis.residual_edits import Spot
-from pdfgauge.scoring.diagnosis.reversal import TurnedLine
+from pdfgauge.scoring.diagnosis.residual_edits import Edit
+from pdfgauge.scoring.diagnosis.reversal import ReversedLine
 from pdfgauge.scoring.metrics.row_recall import table_rows
 from pdfgauge.scoring.metrics.value_recall import values_in
 from pdfgauge.text import symptom_patterns
@@ -25,35 +25,28 @@ _LAM_ALEF = regex.compile("(ل)([اأإآ])")
 _NEIGHBOURING_NUMBERS = regex.compile(r"(?<!\S)(\S*\d) (?=(\d\S*))")
 # Fewer returns to an earlier place are a few misplaced blocks, not columns read line by line.
 _INTERLEAVING_RETURNS = 3
-_LONGEST_LINE = 130
-# The share of a text that is misplaced in pieces too small to put back.
-_SCRAMBLED = 0.4
+_MAX_LINE_LENGTH = 130
+# The share of a text that is misplaced in fragments too small to reorder.
+_MIN_SCRAMBLED_SHARE = 0.4
 # Any damage now and then doubles a letter, loses one, or leaves one alone on its line.
 _BEYOND_CHANCE = 0.15
 
-_Found = Iterator[tuple[str, str]]
+_Examples = Iterator[tuple[str, str]]
 
 
 def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
-    """At most one finding of each kind, the gravest first."""
-    if output.strip():
-        examples = dict(
-            [
-                *_symptoms(truth, output),
-                *_direction(diagnosis),
-                *_order(diagnosis),
-                *_spacing(truth, output, diagnosis),
-                *_plain_errors(diagnosis),
-            ]
-        )
-    else:
-        examples = {"no-text": f"nothing for {quote(truth)}"}
+    """Return at most one finding of each kind, the most serious first."""
+    if not output.strip():
+        return findings_of({"no-text": f"nothing for {quote(truth)}"})
+    examples = dict(_symptoms(truth, output)) | dict(_direction(diagnosis))
+    examples |= dict(_order(diagnosis)) | dict(_spacing(truth, output, diagnosis))
+    examples |= dict(_plain_errors(diagnosis))
     if not diagnosis.counts["forms"]:
         examples.pop("width-changed", None)
     return findings_of(examples)
 
 
-def _symptoms(truth: str, output: str) -> _Found:
+def _symptoms(truth: str, output: str) -> _Examples:
     for kind, pattern in symptom_patterns.PATTERNS.items():
         if pattern is symptom_patterns.DETACHED_MARK and not _MARK.search(
             unicodedata.normalize("NFD", truth)
@@ -63,71 +56,71 @@ def _symptoms(truth: str, output: str) -> _Found:
             len(pattern.findall(output)) > len(pattern.findall(truth))
         ):
             yield kind, symptom_patterns.example_of(found)
-    ours, theirs = (set(symptom_patterns.OTHER_WIDTH.findall(text)) for text in (truth, output))
-    for wide in sorted(ours ^ theirs):
-        if (narrow := unicodedata.normalize("NFKC", wide)) in (output if wide in ours else truth):
-            yield (
-                "width-changed",
-                _instead(narrow, wide) if wide in ours else _instead(wide, narrow),
-            )
+    expected, actual = (set(symptom_patterns.OTHER_WIDTH.findall(text)) for text in (truth, output))
+    for wide in sorted(expected ^ actual):
+        narrow = unicodedata.normalize("NFKC", wide)
+        if wide in expected and narrow in output:
+            yield "width-changed", _example(narrow, wide)
+        elif wide in actual and narrow in truth:
+            yield "width-changed", _example(wide, narrow)
 
 
-def _direction(diagnosis: Diagnosis) -> _Found:
+def _direction(diagnosis: Diagnosis) -> _Examples:
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
 
-    def clarity(line: TurnedLine) -> tuple[bool, int]:
+    def clarity(line: ReversedLine) -> tuple[bool, int]:
         return line.after[:EXCERPT] in truth, min(len(line.before), EXCERPT)
 
-    # Of each kind the last example stands.
-    for line in sorted(diagnosis.turned[:_MAX_CANDIDATES], key=clarity):
-        kind = "words-reversed" if line.turn is reverse_word_order else "letters-reversed"
-        yield kind, _instead(line.before[-EXCERPT:], line.after[:EXCERPT])
+    # The last example of each kind is kept, so the clearest comes last.
+    for line in sorted(diagnosis.reversed_lines[:_MAX_CANDIDATES], key=clarity):
+        kind = "words-reversed" if line.reversal is reverse_word_order else "letters-reversed"
+        yield kind, _example(line.before[-EXCERPT:], line.after[:EXCERPT])
 
-    ours, theirs = set(values_in(truth)), set(values_in(output))
-    strange = theirs - ours
-    for value in sorted(ours - theirs, key=lambda value: (len(value), value)):
-        if value[::-1] in strange and (len(value) > 2 or RIGHT_TO_LEFT.search(truth)):
-            yield "digits-reversed", _instead(value[::-1], value)
+    expected, actual = set(values_in(truth)), set(values_in(output))
+    unexpected = actual - expected
+    for value in sorted(expected - actual, key=lambda value: (len(value), value)):
+        if value[::-1] in unexpected and (len(value) > 2 or RIGHT_TO_LEFT.search(truth)):
+            yield "digits-reversed", _example(value[::-1], value)
     if _LAM_ALEF.search(truth):
-        ours, theirs = set(_WORD.findall(truth)), set(_WORD.findall(output))
-        for word in sorted(ours - theirs):
-            if (swapped := _LAM_ALEF.sub(r"\2\1", word)) in theirs and swapped not in ours:
-                yield "lam-alef-swapped", _instead(swapped, word)
-    if edit := diagnosis.leftovers.mirrored:
-        example = f"{quote(output, edit.output_place)} for {quote(truth, edit.truth_place)}"
-        yield "brackets-mirrored", example
+        expected, actual = set(_WORD.findall(truth)), set(_WORD.findall(output))
+        for word in sorted(expected - actual):
+            if (swapped := _LAM_ALEF.sub(r"\2\1", word)) in actual and swapped not in expected:
+                yield "lam-alef-swapped", _example(swapped, word)
+    if edit := diagnosis.residual.mirrored:
+        yield "brackets-mirrored", _example_at(edit, diagnosis)
 
 
-def _order(diagnosis: Diagnosis) -> _Found:
-    pieces = diagnosis.misplaced
-    returns = [pair for pair in pairwise(pieces) if pair[1].place < pair[0].place]
+def _order(diagnosis: Diagnosis) -> _Examples:
+    blocks = diagnosis.misplaced
+    returns = [pair for pair in pairwise(blocks) if pair[1].place < pair[0].place]
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
-    if diagnosis.leftovers.counts["order"] > _SCRAMBLED * len(truth):
+    if diagnosis.residual.counts["order"] > _MIN_SCRAMBLED_SHARE * len(truth):
         is_vertical = script_of(truth) in ("japanese", "chinese")
-        example = _instead(output[len(output) // 2 :], truth[len(truth) // 2 :])
+        example = _example(output[len(output) // 2 :], truth[len(truth) // 2 :])
         yield "vertical-read-across" if is_vertical else "out-of-order", example
     elif returns:
         # Interleaved columns go back by more than a line, to just where they left off.
-        line = min(_LONGEST_LINE, len(truth) // 4)
+        line = min(_MAX_LINE_LENGTH, len(truth) // 4)
         ends: set[int] = set()
         resumed = 0
-        for before, after in pairwise(pieces):
+        for before, after in pairwise(blocks):
             ends.add(before.place + before.length)
-            resumed += before.place - after.place > line and after.place in ends
+            if before.place - after.place > line and after.place in ends:
+                resumed += 1
         kind = "columns-interleaved" if resumed >= _INTERLEAVING_RETURNS else "out-of-order"
         before, after = returns[0]
         yield kind, f"{quote(before.text[-EXCERPT:])} comes before {quote(after.text)}"
-    elif diagnosis.leftovers.counts["order"] > _BEYOND_CHANCE * diagnosis.counts.total():
-        yield "out-of-order", _at(diagnosis.leftovers.spots["order"], diagnosis)
+    elif diagnosis.residual.counts["order"] > _BEYOND_CHANCE * diagnosis.counts.total():
+        yield "out-of-order", _example_of("order", diagnosis)
 
     if diagnosis.repeats:
         yield "text-doubled", quote(diagnosis.repeats[0].text)
     elif diagnosis.counts["duplicated"] > _BEYOND_CHANCE * diagnosis.counts.total():
-        yield "text-doubled", _at(diagnosis.leftovers.spots["duplicated"], diagnosis)
+        yield "text-doubled", _example_of("duplicated", diagnosis)
 
 
-def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
-    ours, theirs = diagnosis.repaired.truth, diagnosis.repaired.output
+def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Examples:
+    expected, actual = diagnosis.repaired.truth, diagnosis.repaired.output
     explained = False
     lines = lines_of(output)
     lone = breaks_in_lone_runs(lines)
@@ -138,17 +131,17 @@ def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Found:
 
     if not diagnosis.counts["spacing"]:
         return
-    new_words = " ".join(set(theirs.split()) - set(ours.split()))
+    new_words = " ".join(set(actual.split()) - set(expected.split()))
     cells = [pair for row in table_rows(truth) for pair in pairwise(row.cells)]
-    for first, second in cells + _NEIGHBOURING_NUMBERS.findall(ours):
-        if (glued := first.split()[-1] + second.split()[0]) in new_words and glued not in ours:
-            yield "cells-glued", _instead(first + second, f"{first} {second}")
+    for first, second in cells + _NEIGHBOURING_NUMBERS.findall(expected):
+        if (glued := first.split()[-1] + second.split()[0]) in new_words and glued not in expected:
+            yield "cells-glued", _example(first + second, f"{first} {second}")
             return
     if not explained:
-        yield "spaces-wrong", _at(diagnosis.leftovers.spots["spacing"], diagnosis)
+        yield "spaces-wrong", _example_of("spacing", diagnosis)
 
 
-def _plain_errors(diagnosis: Diagnosis) -> _Found:
+def _plain_errors(diagnosis: Diagnosis) -> _Examples:
     kinds: dict[Cause, str] = {
         "missing": "text-missing",
         "extra": "text-added",
@@ -156,14 +149,17 @@ def _plain_errors(diagnosis: Diagnosis) -> _Found:
     }
     for cause, kind in kinds.items():
         if diagnosis.counts[cause] > _BEYOND_CHANCE * diagnosis.counts.total():
-            yield kind, _at(diagnosis.leftovers.spots[cause], diagnosis)
+            yield kind, _example_of(cause, diagnosis)
 
 
-def _at(spot: Spot, diagnosis: Diagnosis) -> str:
-    edit, repaired = spot.edits[0], diagnosis.repaired
-    found = quote(repaired.output, edit.output_place)
-    return f"{found} for {quote(repaired.truth, edit.truth_place)}"
+def _example_of(cause: Cause, diagnosis: Diagnosis) -> str:
+    return _example_at(diagnosis.residual.first_edits[cause], diagnosis)
 
 
-def _instead(found: str, wanted: str) -> str:
+def _example_at(edit: Edit, diagnosis: Diagnosis) -> str:
+    truth, output, _ = diagnosis.repaired
+    return f"{quote(output, edit.output_place)} for {quote(truth, edit.truth_place)}"
+
+
+def _example(found: str, wanted: str) -> str:
     return f"{quote(found)} for {quote(wanted)}"

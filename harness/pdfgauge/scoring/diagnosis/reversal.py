@@ -1,4 +1,4 @@
-"""Turning reversed lines back, guided by the truth."""
+"""Undoing reversed lines, by counting the character n-grams that they share with the truth."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pdfgauge.text import direction
 
-Turn = Callable[[str], str]
+Transform = Callable[[str], str]
 
 _ANY_SCRIPT = (direction.reverse_all, direction.reverse_keeping_marks)
 _RIGHT_TO_LEFT = (
@@ -16,59 +16,60 @@ _RIGHT_TO_LEFT = (
     direction.reverse_word_order,
 )
 _SHORT_TRUTH = 200
-_SOUND_LINE = 0.85
+_MIN_SHARE_OF_CORRECT_LINE = 0.85
 
 
 @dataclass(frozen=True)
-class TurnedLine:
-    turn: Turn
+class ReversedLine:
+    reversal: Transform
     before: str
     after: str
 
 
-def unreverse(truth: str, lines: list[str], expand: Turn) -> tuple[list[str], list[TurnedLine]]:
-    """Give each line the turn that makes it most like the truth.
+def unreverse(
+    truth: str, lines: list[str], expand: Transform
+) -> tuple[list[str], list[ReversedLine]]:
+    """Apply to each line the reversal that makes it most like the truth, if any does.
 
-    Lines are turned before `expand` spells out their ligatures, whose letters are in order already.
+    Lines are reversed before `expand` spells out their ligatures, whose letters are in order.
     """
     letters = "".join(truth.split())
     size = 2 if len(letters) < 8 else 3 if len(letters) < _SHORT_TRUTH else 4
-    known = set(_grams(letters, size))
+    known = set(_ngrams(letters, size))
 
     def hits(line: str) -> tuple[int, int]:
-        grams = _grams("".join(expand(line).split()), size)
-        return sum(map(known.__contains__, grams)), len(grams)
+        ngrams = _ngrams("".join(expand(line).split()), size)
+        return sum(map(known.__contains__, ngrams)), len(ngrams)
 
-    turns: list[Turn | None] = []
+    reversals: list[Transform | None] = []
     undecided = []
     for index, line in enumerate(lines):
-        as_it_is, most = hits(line)
-        turns.append(None)
-        if as_it_is > _SOUND_LINE * most:
+        as_it_is, total = hits(line)
+        reversals.append(None)
+        if as_it_is > _MIN_SHARE_OF_CORRECT_LINE * total:
             continue
         candidates = _RIGHT_TO_LEFT if direction.RIGHT_TO_LEFT.search(line) else _ANY_SCRIPT
-        scores = {turn: hits(turn(line))[0] for turn in candidates}
+        scores = {reversal: hits(reversal(line))[0] for reversal in candidates}
         best = max(scores, key=scores.__getitem__)
         # A chance match or two is no evidence.
-        if scores[best] - as_it_is > most // 8:
-            turns[index] = best
+        if scores[best] - as_it_is > total // 8:
+            reversals[index] = best
         elif scores[best] >= as_it_is and candidates is _RIGHT_TO_LEFT:
             undecided.append(index)
 
     # Lines too short to judge, such as table cells, go with the majority.
-    for usual, count in Counter(filter(None, turns)).most_common(1):
+    for usual, count in Counter(filter(None, reversals)).most_common(1):
         if 2 * count >= len(lines) - len(undecided):
             for index in undecided:
-                turns[index] = usual
+                reversals[index] = usual
 
-    repaired = [turn(line) if turn else line for turn, line in zip(turns, lines, strict=True)]
-    turned = [
-        TurnedLine(turn, before, expand(after))
-        for turn, before, after in zip(turns, lines, repaired, strict=True)
-        if turn and before != after
-    ]
-    return repaired, turned
+    repaired, reversed_lines = list(lines), []
+    for index, (reversal, line) in enumerate(zip(reversals, lines, strict=True)):
+        if reversal and (after := reversal(line)) != line:
+            repaired[index] = after
+            reversed_lines.append(ReversedLine(reversal, line, expand(after)))
+    return repaired, reversed_lines
 
 
-def _grams(text: str, size: int) -> list[str]:
+def _ngrams(text: str, size: int) -> list[str]:
     return [text[start : start + size] for start in range(len(text) - size + 1)]

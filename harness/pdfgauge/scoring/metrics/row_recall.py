@@ -1,4 +1,4 @@
-"""`row_recall`: table rows whose cells come out together, apart and in order."""
+"""`row_recall`: the share of table rows whose cells come out adjacent, separated and in order."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,15 +21,15 @@ from pdfgauge.text.characters import HYPHENS
 _MAY_BE_HYPHEN = HYPHENS + OPTIONAL_HYPHEN + KEPT_HYPHEN
 
 
-class Row(NamedTuple):
+class TruthRow(NamedTuple):
     cells: tuple[str, ...]
     # Whether the line break on that side may read as nothing.
     is_open_before: bool
     is_open_after: bool
 
 
-def table_rows(truth: str) -> list[Row]:
-    """The lines that have tabs between two cells or more."""
+def table_rows(truth: str) -> list[TruthRow]:
+    """Return the lines that have tabs between two cells or more."""
     if "\t" not in truth:
         return []
     lines = [line for line in map(str.strip, truth.splitlines()) if line]
@@ -37,11 +37,9 @@ def table_rows(truth: str) -> list[Row]:
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         cells = tuple(filter(None, map(str.strip, line.split("\t"))))
         if len(cells) > 1:
-            edges = (
-                bool(before) and offers_choice(before, line),
-                bool(after) and offers_choice(line, after),
-            )
-            rows.append(Row(cells, *edges))
+            is_open_before = bool(before) and offers_choice(before, line)
+            is_open_after = bool(after) and offers_choice(line, after)
+            rows.append(TruthRow(cells, is_open_before, is_open_after))
     return rows
 
 
@@ -52,9 +50,8 @@ def row_recall(comparison: Comparison) -> float | None:
     if not (counts := Counter(row for row in rows if without_separators(marked[row]))):
         return None
     search = _RowSearch(comparison.normalized[1])
-    return (
-        sum(search.count(row, marked[row], most) for row, most in counts.items()) / counts.total()
-    )
+    found = sum(search.count(row, marked[row], limit) for row, limit in counts.items())
+    return found / counts.total()
 
 
 class _RowSearch:
@@ -63,7 +60,7 @@ class _RowSearch:
         self._separators = separators(f" {output} ")
         self._last_found = 0
 
-    def count(self, row: Row, marked: str, most: int) -> int:
+    def count(self, row: TruthRow, marked: str, limit: int) -> int:
         letters, wanted = without_separators(marked), separators(marked)
         found = 0
         # Rows mostly come in order, so searching on from the last keeps a long text linear.
@@ -71,14 +68,14 @@ class _RowSearch:
             self._places(letters, self._last_found, len(self._letters)),
             self._places(letters, 0, self._last_found + len(letters) - 1),
         ):
-            if self._ends_fit(row, start, len(letters), wanted) and not any(
-                align_stretch(own, theirs).distance
+            if self._ends_match(row, start, len(letters), wanted) and not any(
+                align_stretch(expected, actual).distance
                 for place in range(1, len(letters))
-                if (own := wanted.get(place, ""))
-                != (theirs := self._separators.get(start + place, ""))
+                if (expected := wanted.get(place, ""))
+                != (actual := self._separators.get(start + place, ""))
             ):
                 found, self._last_found = found + 1, start
-                if found == most:
+                if found == limit:
                     break
         return found
 
@@ -87,20 +84,19 @@ class _RowSearch:
             yield start
             start += 1
 
-    def _ends_fit(self, row: Row, start: int, length: int, wanted: dict[int, str]) -> bool:
+    def _ends_match(self, row: TruthRow, start: int, length: int, wanted: dict[int, str]) -> bool:
         before, after = (self._separators.get(place, "") for place in (start, start + length))
-        return _end_fits(wanted.get(0, "")[::-1], before[::-1], row.is_open_before) and _end_fits(
-            wanted.get(length, ""), after, row.is_open_after
-        )
+        starts_well = _end_matches(wanted.get(0, "")[::-1], before[::-1], row.is_open_before)
+        return starts_well and _end_matches(wanted.get(length, ""), after, row.is_open_after)
 
 
-def _end_fits(own: str, theirs: str, is_open: bool) -> bool:
-    """Each is what lies beyond the row's outermost letter, read outwards."""
-    if own.strip():
+def _end_matches(expected: str, actual: str, is_open: bool) -> bool:
+    """Compare the separators beyond a row's outermost letter, both read outwards."""
+    if expected.strip():
         # A sign, a dash for an empty cell, or a word that the truth hyphenates.
-        is_hyphenation = is_open and own in HYPHENS
-        return is_hyphenation or any(each in _MAY_BE_HYPHEN for each in theirs)
-    return is_open or theirs[:1].isspace()
+        is_hyphenation = is_open and expected in HYPHENS
+        return is_hyphenation or any(character in _MAY_BE_HYPHEN for character in actual)
+    return is_open or actual[:1].isspace()
 
 
 METRIC = Metric(

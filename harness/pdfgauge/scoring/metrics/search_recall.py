@@ -20,7 +20,7 @@ _MAX_LINES_IN_A_WORD = 8
 
 def search_recall(comparison: Comparison) -> float | None:
     """Return the share of distinct terms that are found, ignoring letter case."""
-    # Not casefold, which would spell out the ligatures that a search trips over.
+    # Not casefold, which would spell out the ligatures that a search fails on.
     truth, output = map(str.lower, comparison.strict)
     plain, broken = _chains(output)
     index = plain | {word for pieces in broken for word, _ in _joinings(pieces)}
@@ -32,15 +32,15 @@ def search_recall(comparison: Comparison) -> float | None:
         found.update(*(parts for word, parts in _joinings(pieces) if word in index))
 
     runs = _UNSPACED_RUN.findall(truth)
-    pairs = _pairs(runs) | {run for run in runs if len(run) == 1}
-    if pairs:
+    bigrams = _bigrams(runs) | {run for run in runs if len(run) == 1}
+    if bigrams:
         output_runs = _UNSPACED_RUN.findall(shortest_reading(output))
-        found |= pairs & (_pairs(output_runs) | set(output))
-    return len(found) / (len(words) + len(pairs)) if words or pairs else None
+        found |= bigrams & (_bigrams(output_runs) | set(output))
+    return len(found) / (len(words) + len(bigrams)) if words or bigrams else None
 
 
 def _chains(marked: str) -> tuple[set[str], list[list[str]]]:
-    """The words that hold no break, and the pieces of those that do."""
+    """Return the words that hold no line break, and the pieces of those that do."""
     chains = set(_CHAIN.findall(marked))
     broken = set(filter(MARKER.search, chains))
     return chains - broken, [chain.split() for chain in broken]
@@ -52,7 +52,7 @@ def _joinings(pieces: list[str]) -> Iterator[tuple[str, list[str]]]:
             yield "".join(pieces[start:end]), pieces[start:end]
 
 
-def _pairs(runs: list[str]) -> set[str]:
+def _bigrams(runs: list[str]) -> set[str]:
     return {run[start : start + 2] for run in runs for start in range(len(run) - 1)}
 
 

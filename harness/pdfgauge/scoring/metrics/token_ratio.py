@@ -1,4 +1,4 @@
-"""`token_ratio`: what an output costs a language model, against what the truth would."""
+"""`token_ratio`: the number of tokens in the output over the number in the truth."""
 
 from functools import cache
 from pathlib import Path

@@ -24,7 +24,7 @@ def values_in(text: str) -> list[str]:
 
 
 def value_recall(comparison: Comparison) -> float | None:
-    """Every occurrence counts, so that one wrong digit always shows."""
+    """Return the share of values found. Every occurrence counts, so one wrong digit shows."""
     if not (total := len(values_in(shortest_reading(comparison.normalized[0])))):
         return None
     alignment = comparison.alignment(comparison.normalized)

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from itertools import product
 from random import Random
 
@@ -59,7 +58,7 @@ def test_any_two_strings_get_a_sound_score(truth, output, profile, graphemes, ma
     assert sum(score.causes.values()) == pytest.approx(score.cer_strict)
     for recall in (score.search_recall, score.value_recall, score.row_recall):
         assert recall is None or 0 <= recall <= 1
-    assert json.loads(json.dumps(asdict(score), allow_nan=False).encode())["cer"] == score.cer
+    assert json.loads(json.dumps(score.as_dict(), allow_nan=False).encode())["cer"] == score.cer
 
 
 @settings(max_examples=600)

@@ -73,7 +73,7 @@ def test_a_new_metric_is_scored_stored_shown_and_gated(extended, store_run, tmp_
     assert (done.returncode, "commas_kept 1.0000 → 0.5000" in done.out) == (1, True)
 
 
-def test_baselines_work_across_versions(extended, pdfgauge_command, store_run):
+def test_runs_and_baselines_work_across_versions(extended, pdfgauge_command, store_run):
     for command, name in ((pdfgauge_command, "old"), (extended, "new")):
         store_run(command, name, TRUTH)
         command("gate", name, "--baseline", f"{name}.json", "--accept")
@@ -81,3 +81,8 @@ def test_baselines_work_across_versions(extended, pdfgauge_command, store_run):
     assert done.returncode == 0
     assert "Not measured:\n  - commas_kept, in the baseline" in done.out
     assert pdfgauge_command("gate", "old", "--baseline", "new.json").returncode == 0
+
+    assert " commas " not in extended("table", "old").out
+    assert extended("report", "old", "-o", "site", "--against", "new").returncode == 0
+    done = extended("gate", "old", "--baseline", "new.json")
+    assert (done.returncode, "commas_kept, in the run" in done.out) == (0, True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pdfgauge.compare.groups import ranked_groups
 from pdfgauge.report.site.builder import write_report
-from pdfgauge.report.site.markdown import table_text
+from pdfgauge.report.site.markdown import markdown_table
 from pdfgauge.report.site.tables import leaderboards
 from pdfgauge.runs.store import Run, load_run
 
@@ -33,7 +33,7 @@ def headline(run: Run) -> str:
             [cells[index] for index in kept] for cells in [board.columns, *board.rows]
         )
         date = "" if paragraphs else f", measured on {run.record.started:%Y-%m-%d} with one job"
-        table = table_text(replace(board, columns=columns, rows=rows))
+        table = markdown_table(replace(board, columns=columns, rows=rows))
         paragraphs += [f"{board.caption}{date}.", table, *board.notes]
     return "\n" + "\n\n".join(paragraphs) + "\n\n"
 

@@ -2,7 +2,7 @@ def backends() -> None:
     """List the backends: versions, licences, and how to get those that are missing."""
     from pdfgauge.backends.backend import Library
     from pdfgauge.backends.registry import install_command, installed_version, known_backends
-    from pdfgauge.report.columns import align
+    from pdfgauge.report.columns import align_columns
 
     rows = [["backend", "version", "licence", "runtime", "kind", "runs", "takes"]]
     missing = []
@@ -20,7 +20,7 @@ def backends() -> None:
         runs = "by default" if backend.runs_by_default and is_equipped() else "if named"
         takes = " ".join(backend.takes)
         rows.append([backend.name, state, backend.licence, backend.runtime, kind, runs, takes])
-    print("\n".join(align(rows, left=range(7))), end="\n\n")
+    print("\n".join(align_columns(rows, left=range(7))), end="\n\n")
     for tags, name in languages.items():
         print(f"{name} reads: {' '.join(tags)}")
     if missing:

@@ -7,7 +7,9 @@ from rich.cells import cell_len
 WIDTH = 100
 
 
-def align(rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1) -> list[str]:
+def align_columns(
+    rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1
+) -> list[str]:
     """Return lines of aligned columns, with a rule under the header rows."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "
@@ -36,5 +38,8 @@ def align_in_parts(rows: Sequence[Sequence[str]], headers: int) -> list[str]:
     return [
         line
         for part in parts
-        for line in ["", *align([[row[index] for index in part] for row in rows], {0}, headers)]
+        for line in [
+            "",
+            *align_columns([[row[index] for index in part] for row in rows], {0}, headers),
+        ]
     ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, rank_run
-from pdfgauge.report.columns import WIDTH, align, align_in_parts
+from pdfgauge.report.columns import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.wording import (
     APART,
@@ -76,7 +76,9 @@ def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
     if cells := [_cells(run, standing) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
-        lines = align(rows, {shown.index(name) for name in ("backend", "cause") if name in shown})
+        lines = align_columns(
+            rows, {shown.index(name) for name in ("backend", "cause") if name in shown}
+        )
         if ranking.apart:
             lines.insert(-len(ranking.apart), f"{APART}:")
         yield from ["", *lines]
@@ -130,7 +132,7 @@ def _costs(run: Run) -> Iterator[str]:
         times = map(milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
         start_up, peak = figure(cost.start_up_seconds, 2), figure(cost.peak_mb, 0)
         rows.append([run.title(cost.backend), *times, start_up, peak])
-    yield from ["== Cost", "", *align(rows, {0})]
+    yield from ["== Cost", "", *align_columns(rows, {0})]
 
 
 def _problems(run: Run) -> Iterator[str]:

@@ -15,9 +15,12 @@ from pdfgauge.folders import UNFINISHED
 from pdfgauge.runs import layout
 from pdfgauge.runs.layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score, score
 
-_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *layout.CAUSE_COLUMNS.values(), "cer", "cer_strict"}
+_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *layout.CAUSE_COLUMNS.values()} | {
+    name for name, metric in METRICS.items() if metric.is_required
+}
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ def _paragraphs(block: str | Table | Chart) -> Iterator[str]:
     else:
         yield f"### {escaped(block.caption)}"
         if block.rows:
-            yield table_text(block)
+            yield markdown_table(block)
         yield from map(escaped, block.notes)
 
 
-def table_text(table: Table) -> str:
+def markdown_table(table: Table) -> str:
     rule = ["--:" if table.holds_figures(index) else "---" for index in range(len(table.columns))]
     lines = [map(_cell, table.columns), rule, *(map(_cell, row) for row in table.rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -27,7 +27,8 @@ def page_status(content: PageContent, params: ExtractorParams) -> PageStatus:
     """Return the status that the page has before any OCR."""
     if content.damage:
         return "damaged"
-    characters = sum(len(piece.text.strip()) for _, piece in content.angled_pieces())
+    texts = [piece.text.strip() for pieces in content.pieces.values() for piece in pieces]
+    characters = sum(map(len, texts))
     pictured = sum(shared_area(picture.box, picture.box) for picture in content.pictures)
     has_ink = content.pictures or content.curves >= params.min_text_curves
     if is_stamped_scan(pictured, content.width * content.height, characters):

@@ -44,7 +44,7 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
 
 
 def _length(pieces: list[TextPiece]) -> float:
-    return sum(piece.right - piece.left for piece in pieces)
+    return sum([piece.right - piece.left for piece in pieces])
 
 
 def _frame_blocks(

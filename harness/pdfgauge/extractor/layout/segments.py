@@ -68,7 +68,7 @@ def find_segments(
     pieces: list[TextPiece], dividers: list[Box], params: ExtractorParams, *, is_rough: bool
 ) -> list[Segment]:
     """Return the segments, none of which crosses a divider. Rough text is an earlier OCR's."""
-    has_spaces = 50 * sum(piece.text == " " for piece in pieces) > len(pieces)
+    has_spaces = 50 * [piece.text for piece in pieces].count(" ") > len(pieces)
     dividers = sorted(dividers)
     places = [divider[0] for divider in dividers]
     body, ruby = _split_ruby(_chains(with_marks(pieces), params.gutter), params.max_ruby_size)
@@ -179,7 +179,8 @@ def _lines(chains: list[_Chain], params: ExtractorParams) -> list[_Chain]:
 
 def _without_blanks(pieces: list[TextPiece]) -> list[TextPiece]:
     """Return a line without its underscores if text is typed over them, as on a form."""
-    if places := sorted((piece.left + piece.right) / 2 for piece in pieces if piece.text == "_"):
+    if blanks := [piece for piece in pieces if piece.text == "_"]:
+        places = sorted((blank.left + blank.right) / 2 for blank in blanks)
         others = [piece for piece in pieces if piece.text != "_"]
         typed = (piece for piece in others if piece.text != " ")
         if any(
@@ -250,9 +251,10 @@ def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams)
     size = main.size
     gaps = [after.left - before.right for before, after in pairwise(pieces)]
     # Letter-spacing widens every gap.
-    is_letterwise = 2 * sum(len(piece.text) for piece in pieces) < 3 * len(pieces)
-    has_enough = len(gaps) > (1 if has_spaces else 4)
-    tracking = sorted(gaps)[len(gaps) // 3] if has_enough and is_letterwise else 0
+    tracking = 0.0
+    if len(gaps) > (1 if has_spaces else 4):
+        is_letterwise = 2 * sum([len(piece.text) for piece in pieces]) < 3 * len(pieces)
+        tracking = sorted(gaps)[len(gaps) // 3] if is_letterwise else 0
     is_tracked = 0 < tracking < (params.max_letter_spacing if has_spaces else 0.3) * size
     least = params.word_gap * size + (tracking if is_tracked else 0)
     clusters = [pieces[0].text]

@@ -123,14 +123,14 @@ def test_an_edit_to_our_extractor_is_seen(own_corpus, tmp_path):
         return subprocess.run(named, cwd=tmp_path / "copy", capture_output=True, text=True).stderr
 
     assert "cache" not in messages()
-    with (tmp_path / "copy/pdfgauge/extractor/bidi.py").open("a") as file:
+    with (tmp_path / "copy/pdfgauge/extractor/layout/bidi.py").open("a") as file:
         file.write("\n")
     assert "1 of 2 outputs came from the cache" in messages()
 
 
 def test_a_backend_that_changes_during_a_run_stops_it(own_corpus, tmp_path):
     shutil.copytree(Path(pdfgauge.__file__).parent, tmp_path / "copy/pdfgauge")
-    editor = "cmd:sh -c 'echo >> pdfgauge/extractor/bidi.py'"
+    editor = "cmd:sh -c 'echo >> pdfgauge/extractor/layout/bidi.py'"
     command = [sys.executable, "-m", "pdfgauge", "run", own_corpus("a"), "--jobs=1", "-b", editor]
     done = subprocess.run([*command, "-b", "pdfgauge"], cwd=tmp_path / "copy", capture_output=True)
     assert (done.returncode, b"pdfgauge was changed during the run" in done.stderr) == (2, True)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import judge
 from pdfgauge.compare.policy import Policy
 from pdfgauge.corpus.manifest import generated_files
+from pdfgauge.formats.json import read_json
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.runs.store import load_run
 
@@ -71,3 +73,21 @@ def test_a_metric_that_a_run_lacks_is_not_measured(tmp_path):
     scores.drop(columns="cer").to_csv(folder / "scores.csv", index=False)
     with pytest.raises(pdfgauge.InputError, match="has no column cer"):
         load_run(folder)
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(RELEASED.glob("*/[ot]*.json")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
+def test_its_extracted_json_opens_whole(path):
+    document = read_json(path.read_text())
+    assert holds(
+        json.loads(json.dumps(asdict(document)))["pages"], json.loads(path.read_text())["pages"]
+    )
+    assert "Lane\tLength" in document.text
+
+
+def test_a_web_pages_json_is_still_what_it_was():
+    page = pdfgauge.extract(RELEASED / "0.2.0/corpus/page.html")
+    assert page.as_json() == (RELEASED / "0.2.0/web.json").read_text()

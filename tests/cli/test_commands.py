@@ -104,16 +104,16 @@ def test_light_commands_import_nothing_heavy(pdfgauge_command, tmp_path, argumen
     (tmp_path / "a.txt").write_text("text")
     done = pdfgauge_command(*arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
-    heavy = "pandas numpy scipy matplotlib playa pypdf pypdfium2 pymupdf pdfminer"
+    heavy = (
+        "pandas numpy scipy matplotlib playa pypdf pypdfium2 pymupdf pdfminer pdfgauge.extractor"
+    )
     assert (done.returncode, "typer" in imported) == (0, True)
     assert not imported & set(heavy.split())
-    # The help shows the default time-out, which this one light module holds.
-    light = {"pdfgauge.extractor.web", "pdfgauge.extractor.web.page"}
-    assert {name for name in imported if name.startswith("pdfgauge.extractor.")} <= light
 
 
 def test_workers_need_only_the_standard_library():
     script = "import sys; a = {*sys.modules}; import pdfgauge.workers.server; "
+    script += "import pdfgauge.backends.extraction; "
     script += "print(*{*sys.modules} - a)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"pdfgauge"}

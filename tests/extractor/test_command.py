@@ -154,3 +154,12 @@ def test_a_password_in_any_script(tmp_path, revision, password):
     )
     with pytest.raises(pdfgauge.InputError, match="the password is wrong"):
         pdfgauge.extract(tmp_path / "a.pdf", password="合言葉")
+
+
+def test_two_outputs_with_long_names_that_start_alike(tmp_path, pdfgauge_command):
+    source, stem = next((BUILT_IN / "core").glob("en-river-article/typst*.pdf")), "報" * 80
+    assert (
+        pdfgauge_command("extract", source, "-T", f"{stem}.txt", "-J", f"{stem}.json").returncode
+        == 0
+    )
+    assert (tmp_path / f"{stem}.txt").read_text() == pdfgauge.extract(source).text

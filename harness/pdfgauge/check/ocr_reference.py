@@ -34,7 +34,7 @@ def read_reference(payload: tuple[bytes, int, str | None, str]) -> OcrReference 
 
     pdf, index, language, likely = payload
     with raster.open_for_rasterizing(pdf) as document:
-        image = raster.part_image(document, index, (0, 0, 0, 0), _DPI, with_text=True)
+        image = raster.render_region(document, index, (0, 0, 0, 0), _DPI, with_text=True)
     likely = language or likely
     readings = [_read(image, likely)] if tesseract.models_for(likely) else []
     if not language and not (readings and readings[0].confidence >= SURE_PAGE):

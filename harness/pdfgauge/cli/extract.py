@@ -10,8 +10,7 @@ from typer import Argument, Exit, Option
 
 from pdfgauge.cli import options
 from pdfgauge.errors import PARTIAL_RESULT, InputError
-from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS
-from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage
+from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS, DEFAULT_TIMEOUT
 from pdfgauge.progress import log
 
 if TYPE_CHECKING:
@@ -64,6 +63,7 @@ def extract(
     """Extract text in reading order, with our own extractor."""
     from pdfgauge.extractor.fallback.settings import OcrSettings
     from pdfgauge.extractor.pipeline import open_source
+    from pdfgauge.extractor.web.page import WebPage
     from pdfgauge.files import atomic_writer, encode
 
     settings = OcrSettings(ocr.lower(), lang, engine, jobs, page_timeout)

@@ -4,8 +4,8 @@ POINTS_PER_INCH = 72
 HEAD_BYTES = 1024
 # A0 at 300 dpi has 139 million.
 MAX_PIXELS = 150_000_000
-# For the OCR of one page.
-DEFAULT_PAGE_SECONDS = 120
+# For the OCR of one page, and for loading a web page.
+DEFAULT_PAGE_SECONDS, DEFAULT_TIMEOUT = 120, 30
 SCAN_COVERAGE = 0.6
 
 _MAX_STAMP_CHARACTERS = 40
@@ -28,6 +28,9 @@ def why_not_pdf(start: bytes) -> str | None:
     return "not a PDF" if start else "the file is empty"
 
 
-def is_stamped_scan(pictured_area: float, page_area: float, characters: int) -> bool:
-    """Return True if images cover a page whose only text is a stamp or a page number."""
-    return pictured_area > SCAN_COVERAGE * page_area and characters < _MAX_STAMP_CHARACTERS
+def is_scan(
+    pictured_area: float, page_area: float, characters: int, *, has_ink: bool = False
+) -> bool:
+    """Return True if a page has ink and no text, or is an image with only a stamp for text."""
+    is_stamped = pictured_area > SCAN_COVERAGE * page_area and characters < _MAX_STAMP_CHARACTERS
+    return is_stamped or (has_ink and not characters)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import pypdfium2
 from pypdfium2 import raw
 
-from pdfgauge.external.page_checks import SCAN_COVERAGE, is_stamped_scan, why_not_pdf
+from pdfgauge.external.page_checks import SCAN_COVERAGE, is_scan, why_not_pdf
 
 PageKind = Literal["text", "hidden text", "no text", "blank"]
 
@@ -114,14 +114,15 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
                 raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             )
             shown, hidden = shown + (not is_hidden), hidden + is_hidden
-    if not shown + hidden:
-        return "no text" if image_area or segments >= _MIN_OUTLINED_TEXT_SEGMENTS else "blank"
     if image_area and hidden > shown:
         return "hidden text"
-    is_scan = image_area and is_stamped_scan(
-        image_area, page_area, page.get_textpage().count_chars()
-    )
-    return "no text" if is_scan else "text"
+    if not shown + hidden:
+        has_ink = bool(image_area) or segments >= _MIN_OUTLINED_TEXT_SEGMENTS
+        return "no text" if is_scan(image_area, page_area, 0, has_ink=has_ink) else "blank"
+    # Counting characters is slow, and matters only beside an image.
+    if image_area and is_scan(image_area, page_area, page.get_textpage().count_chars()):
+        return "no text"
+    return "text"
 
 
 def _objects(

@@ -34,7 +34,7 @@ def close_rasterized(document: pypdfium2.PdfDocument) -> None:
         document.close()
 
 
-def part_image(
+def render_region(
     document: pypdfium2.PdfDocument,
     index: int,
     margins: Sequence[float],
@@ -62,7 +62,7 @@ def part_image(
 def page_images(pdf: bytes, dpi: int) -> Iterator[Image.Image]:
     with open_for_rasterizing(pdf) as document:
         for index in range(len(document)):
-            yield part_image(document, index, (0, 0, 0, 0), dpi, with_text=True)
+            yield render_region(document, index, (0, 0, 0, 0), dpi, with_text=True)
 
 
 def previews(pdf: bytes, pixels: int) -> Iterator[Image.Image]:

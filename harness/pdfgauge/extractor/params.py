@@ -42,9 +42,9 @@ class ExtractorParams:
     max_sign_share: float = 0.4  # Language has no more punctuation and symbols.
     max_mixed_script_share: float = 0.2  # Language has no more in words that mix scripts.
 
-    # The OCR fallback. A line's merit, from 0 to 1, says how far its reading can be trusted.
-    min_new_line_merit: float = 0.7  # A line needs this to be added to a page that has text.
-    min_judging_merit: float = 0.7  # A line needs this to count against the text layer.
+    # The OCR fallback. A line's score, from 0 to 1, says how far its reading can be trusted.
+    min_new_line_score: float = 0.7  # A line needs this to be added to a page that has text.
+    min_judging_score: float = 0.7  # A line needs this to count against the text layer.
     min_illegible_lines: int = 3  # Fewer in a picture among text are not reported.
     bad_font_share: float = 0.25  # A line with more in bad fonts is replaced. Less is a formula.
     covered_share: float = 0.35  # A line is not read if the text layer covers this much of it.

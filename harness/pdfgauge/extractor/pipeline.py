@@ -12,7 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfgauge.errors import InputError
-from pdfgauge.external.page_checks import DEFAULT_PAGE_SECONDS, HEAD_BYTES, why_not_pdf
+from pdfgauge.external.page_checks import (
+    DEFAULT_PAGE_SECONDS,
+    DEFAULT_TIMEOUT,
+    HEAD_BYTES,
+    why_not_pdf,
+)
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.furniture import with_furniture_marked
@@ -20,7 +25,7 @@ from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
-from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage, is_url, is_web_page
+from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
 from pdfgauge.model.document import Document, Page
 from pdfgauge.model.file_types import FileType
 from pdfgauge.text.characters import REPLACEMENT

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pdfgauge.external.page_checks import POINTS_PER_INCH, is_stamped_scan
+from pdfgauge.external import page_checks
+from pdfgauge.external.page_checks import POINTS_PER_INCH
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.geometry import clipped, enclosing_box, merged, shared_area
 from pdfgauge.extractor.page_content import PageContent, Rasterize, SourcePage
@@ -30,12 +31,10 @@ def page_status(content: PageContent, params: ExtractorParams) -> PageStatus:
     texts = [piece.text.strip() for pieces in content.pieces.values() for piece in pieces]
     characters = sum(map(len, texts))
     pictured = sum(shared_area(picture.box, picture.box) for picture in content.pictures)
-    has_ink = content.pictures or content.curves >= params.min_text_curves
-    if is_stamped_scan(pictured, content.width * content.height, characters):
+    has_ink = bool(content.pictures) or content.curves >= params.min_text_curves
+    if page_checks.is_scan(pictured, content.width * content.height, characters, has_ink=has_ink):
         return "no-text-layer"
-    if characters:
-        return "ok"
-    return "no-text-layer" if has_ink else "blank"
+    return "ok" if characters else "blank"
 
 
 def choose_route(

@@ -25,6 +25,7 @@ CJK_CLASS = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{CJK_PUNCTUATION_CLASS}"
 CJK_CHARACTER = regex.compile(f"[{CJK_CLASS}]")
 # What an extractor writes for a glyph with no character, and codes that mean nothing to a reader.
 REPLACEMENT = "\ufffd"
+UNMAPPED_CLASS = r"\ufffd\uffff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"
 PRIVATE_USE_CLASS = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 
 # Each radical of the CJK Radicals Supplement with its ideograph, as Unicode's

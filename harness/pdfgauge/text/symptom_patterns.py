@@ -11,6 +11,7 @@ from pdfgauge.text.characters import (
     RIGHT_TO_LEFT_CLASS,
     SOFT_HYPHEN,
     TATWEEL,
+    UNMAPPED_CLASS,
     VARIATION_SELECTOR_CLASS,
 )
 from pdfgauge.text.findings import quote
@@ -18,7 +19,7 @@ from pdfgauge.text.findings import quote
 # What extractors write for a glyph without a character: its number or name, U+FFFD, or its code.
 UNMAPPED = regex.compile(
     r"\(cid:\d+\)|/(?:uni[0-9A-F]{4}|(?:g|gid|glyph|cid)[0-9A-F]+)"
-    r"|[\ufffd\uffff\p{Co}\p{Cs}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
+    rf"|[{UNMAPPED_CLASS}\p{{Co}}]"
 )
 CONTROL_OR_TATWEEL = re.compile(f"[{INVISIBLES}{TATWEEL}]")
 # A soft hyphen at the end of a line is layout, not damage.

@@ -90,7 +90,7 @@ class OcrFallback:
         self, content: PageContent, image: Image.Image, unusable: set[str]
     ) -> OcrResult:
         """Return the lines that the text layer lacks or has in a bad font."""
-        if not self._reader.readers:
+        if not self._reader.recognizers:
             return OcrResult(unread=self._why_unread(None))
         layer = TextLayer(content, self._params)
         reading, lines = self._recognize(image, content.visible_box)
@@ -128,7 +128,7 @@ class OcrFallback:
         return taken, replaced | (in_bad_fonts - kept)
 
     def _is_sure(self, line: PlacedLine) -> bool:
-        return line.read.merit >= self._params.min_new_line_merit
+        return line.read.score >= self._params.min_new_line_score
 
     def _recognize_once(self, image: Image.Image, area: Box, needs_a_line: bool) -> _PlacedReading:
         """Recognize an image unless a recent page had it too, as it would a letterhead."""
@@ -157,7 +157,7 @@ class OcrFallback:
         return reading, [PlacedLine(line, placement) for line in reading.lines]
 
     def _why_unread(self, reading: Reading | None) -> str:
-        if not self._reader.readers:
+        if not self._reader.recognizers:
             return f"no OCR engine is installed; {HOW_TO_INSTALL}"
         if reading and reading.lacking_script:
             return f"no engine in use has the {reading.lacking_script} script"

@@ -71,7 +71,7 @@ class PlacedLine:
 
     @property
     def is_vertical(self) -> bool:
-        return self.read.angle == DOWNWARDS and self.read.reader.is_vertical
+        return self.read.angle == DOWNWARDS and self.read.recognizer.is_vertical
 
     def box_of(self, words: list[Word]) -> Box:
         crop = self.read.crop
@@ -96,7 +96,7 @@ class PlacedLine:
         )
         start, middle, end, _ = turned(self.placement.deskewed_box(midline), -line.angle)
         size = self.placement.points_a_pixel * line.size
-        if line.reader.script == "Han":
+        if line.recognizer.script == "Han":
             start -= size / 2 if _OPENING.match(line.text) else 0
             end += size / 2 if _CLOSING.match(line.text[-1]) else 0
         return TextPiece(line.text, start, end, middle, size, "")

@@ -55,17 +55,17 @@ class TextLayer:
         return bool(text) and (read & _pairs(text)).total() >= enough
 
     def contradicts(self, line: PlacedLine) -> bool:
-        return line.read.merit >= self._params.min_judging_merit and not self.has_line(line)
+        return line.read.score >= self._params.min_judging_score and not self.has_line(line)
 
     def judge_fonts(self, lines: list[PlacedLine]) -> dict[str, bool]:
         """Return whether each font's text agrees with OCR, for the fonts that OCR can judge."""
         totals: dict[str, NDArray[np.float64]] = {}
         for line in lines:
-            if line.read.merit >= self._params.min_judging_merit and (pieces := self.under(line)):
+            if line.read.score >= self._params.min_judging_score and (pieces := self.under(line)):
                 read, texts = _pairs(line.read.text), [piece.text for piece in pieces]
                 # A ligature's letters are in the order of reading, which may not be the line's.
                 known = _pairs("".join(texts)) | _pairs("".join(reversed(texts)))
-                figures = np.array([(read & known).total(), line.read.merit * read.total()])
+                figures = np.array([(read & known).total(), line.read.score * read.total()])
                 fonts = Counter(piece.font for piece in pieces for _ in piece.text)
                 font = fonts.most_common(1)[0][0]
                 totals[font] = totals.get(font, 0) + figures

@@ -44,10 +44,10 @@ _MISREAD_ARABIC_COMMA = regex.compile(r"(?<=\p{Arabic}\p{M}*|\p{Arabic}\))(?<!\d
 class ReadLine:
     crop: LineCrop
     words: list[Word]
-    reader: Recognizer
+    recognizer: Recognizer
     is_upside_down: bool
     # Its `line_score`, from 0 to 1.
-    merit: float
+    score: float
     # The engines of the first pass and of any second passes.
     engines: tuple[str, ...]
     # Its font size, in pixels.
@@ -84,7 +84,7 @@ class PageReader:
         self, language: str | None = None, engine: str | None = None, jobs: int = 1
     ) -> None:
         self.deadline = Deadline()
-        self.readers = engines.recognizers(language, engine, self.deadline)
+        self.recognizers = engines.recognizers(language, engine, self.deadline)
         self._all_recognizers = engines.recognizers(None, engine, self.deadline)
         self._jobs, self._has_language = jobs, bool(language)
         self._earlier_guesses: dict[bool, ScriptGuess] = {}
@@ -126,7 +126,9 @@ class PageReader:
                     reading.lines.append(line)
                 elif line.crop.is_line or (line.crop.is_wordlike and line.crop.is_usual):
                     reading.unread.append(line.crop)
-        sizes = type_sizes([(line.crop, line.text, line.reader.script) for line in reading.lines])
+        sizes = type_sizes(
+            [(line.crop, line.text, line.recognizer.script) for line in reading.lines]
+        )
         reading.lines = [
             replace(line, size=size) for line, size in zip(reading.lines, sizes, strict=True)
         ]
@@ -150,9 +152,11 @@ class PageReader:
     def _guess_script(
         self, crops: list[LineCrop], down: bool, reading: Reading, *, is_main: bool
     ) -> ScriptGuess | None:
-        if not self.readers:
+        if not self.recognizers:
             return None
-        guess = best_recognizer(crops, self.readers, self._earlier_guesses.get(down), self._jobs)
+        guess = best_recognizer(
+            crops, self.recognizers, self._earlier_guesses.get(down), self._jobs
+        )
         if guess.score >= CONFIDENT_SCORE:
             self._earlier_guesses[down] = guess
             return guess
@@ -163,7 +167,7 @@ class PageReader:
         if is_in_doubt and (
             script := script_by_osd(Image.fromarray(reading.preprocessed.grey), self.deadline)
         ):
-            if not (candidates := [reader for reader in self.readers if reader.script == script]):
+            if not (candidates := [known for known in self.recognizers if known.script == script]):
                 reading.lacking_script = script
                 return None
             if script == guess.recognizer.script:
@@ -179,9 +183,9 @@ class PageReader:
         lines = self._read(crops, guess)
         used = [guess.recognizer]
         for _ in range(_MAX_SCRIPTS_PER_PAGE - 1):
-            poor = [line.crop for line in lines if line.merit < 0.8 * CONFIDENT_SCORE]
-            tried = {reader.script for reader in used}
-            others = [reader for reader in self.readers if reader.script not in tried]
+            poor = [line.crop for line in lines if line.score < 0.8 * CONFIDENT_SCORE]
+            tried = {recognizer.script for recognizer in used}
+            others = [known for known in self.recognizers if known.script not in tried]
             if not others or not (sample := [crop for crop in poor if crop.is_line]):
                 break
             if (other := best_recognizer(sample, others, None, self._jobs)).score < CONFIDENT_SCORE:
@@ -192,7 +196,7 @@ class PageReader:
             used.append(other.recognizer)
             again = {line.crop: line for line in self._read(poor, other)}
             lines = [
-                max(line, again.get(line.crop, line), key=attrgetter("merit")) for line in lines
+                max(line, again.get(line.crop, line), key=attrgetter("score")) for line in lines
             ]
         return lines
 
@@ -235,13 +239,13 @@ def _is_text(line: ReadLine, guess: ScriptGuess) -> bool:
         return True  # If it is doubtful, it is listed for review.
     if len(line.text) <= _STRAY_CHARACTERS and not CJK_CHARACTER.search(line.text):
         min_score = CONFIDENT_SCORE if is_small and crop.is_usual else _CERTAIN
-        return line.merit >= min_score and line.text.isalnum()
+        return line.score >= min_score and line.text.isalnum()
     # Among lines that read well, one that reads badly is a picture.
     if is_usual:
         min_score = max(min(_ILLEGIBLE, guess.score / 2), guess.score - 0.5)
     else:
         min_score = max(_LEGIBLE, guess.score - 0.3)
-    return line.merit >= min_score and any(map(str.isalnum, line.text))
+    return line.score >= min_score and any(map(str.isalnum, line.text))
 
 
 def _fix_spacing_and_commas(words: list[Word]) -> list[Word]:

@@ -18,6 +18,7 @@ from pdfgauge.text.characters import (
     RADICALS,
     REPLACEMENT,
     SOFT_HYPHEN,
+    UNMAPPED_CLASS,
 )
 
 _PLAIN = str.maketrans(
@@ -27,7 +28,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011", "-")
     | dict.fromkeys("\t\n\r\f\v\x85\u2028\u2029\xa0\u202f\u2002\u2003\u2009", " ")
 )
-_NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
+# In other extractors' outputs the last five are layout, but no font means them so.
+_NO_CHARACTER = re.compile(rf"[{UNMAPPED_CLASS}\x1c-\x1f\ufffe]")
 _PRIVATE = re.compile(f"[{PRIVATE_USE_CLASS}]")
 # Where word processors' symbol fonts have their bullets.
 _BULLETS = {"\uf0b7": "•", "\uf0a7": "▪"}

@@ -7,9 +7,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pdfgauge.model.document import Document
 from pdfgauge.model.file_types import FileType
 
-# The seconds that a page may take to load.
-DEFAULT_TIMEOUT = 30
-
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"

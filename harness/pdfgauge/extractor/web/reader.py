@@ -5,7 +5,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.page import DEFAULT_TIMEOUT, WebPage, is_url
+from pdfgauge.external.page_checks import DEFAULT_TIMEOUT
+from pdfgauge.extractor.web.page import WebPage, is_url
 from pdfgauge.text.urls import without_secrets
 
 

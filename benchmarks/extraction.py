@@ -29,13 +29,13 @@ def compare(job: str, pdfs: list[bytes], turns: int) -> None:
             for pdf in pdfs:
                 read(pdf)
             best[name] = min(best[name], (time.process_time() - started) / len(pdfs))
-    times = " | ".join(f"{1000 * each:,.1f}" for each in best.values())
+    times = " | ".join(f"{1000 * seconds:,.1f}" for seconds in best.values())
     ratios = " | ".join(f"{best[peer] / best['ours']:.2f}x" for peer in ("pdfminer", "pypdf"))
     print(f"| {job} | {times} | {ratios} |", flush=True)
 
 
 documents = load_corpus(BUILT_IN / "core").documents
-core = [each.path.read_bytes() for each in documents if each.tags["kind"] == "text"]
+core = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"]
 print("| Job | Ours, ms | pdfminer.six, ms | pypdf, ms | Against pdfminer.six | Against pypdf |")
 print("|---|---|---|---|---|---|")
 compare("One fixture of `core`, mean", core, 2)

@@ -16,11 +16,11 @@ def timed(job, *arguments):
 
 
 def with_errors(text, random):
-    return "".join("x" if random.random() < 0.01 else each for each in text)
+    return "".join("x" if random.random() < 0.01 else letter for letter in text)
 
 
 documents = load_corpus(BUILT_IN / "core").documents
-pdfs = [each.path.read_bytes() for each in documents if each.tags["kind"] == "text"][::6]
+pdfs = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"][::6]
 print(
     "| Pages | Characters | Extraction, s | ms a page | Score, 1% errors, s | Score, reversed, s |"
 )

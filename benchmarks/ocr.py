@@ -19,7 +19,7 @@ def tesseract_seconds(pdf, language):
 
 
 def compare(job, scans):
-    peer = sum(tesseract_seconds(*each) for each in scans) / len(scans)
+    peer = sum(tesseract_seconds(*scan) for scan in scans) / len(scans)
     ours = [
         sum(timed_command("extract", pdf, *options(language))[0] for pdf, language in scans)
         / len(scans)
@@ -35,16 +35,16 @@ def compare(job, scans):
 
 
 documents = [
-    each for each in load_corpus(BUILT_IN / "core").documents if each.tags["scan"] != "none"
+    document for document in load_corpus(BUILT_IN / "core").documents if document.tags["scan"] != "none"
 ]
 scans = [
-    (d.path, d.tags["language"]) for d in documents if d.tags["scan"] not in ("mixed", "ocr-layer")
+    (document.path, document.tags["language"]) for document in documents if document.tags["scan"] not in ("mixed", "ocr-layer")
 ]
 print(
     "| Seconds a file | Tesseract | Ours, one core | Ours, one core, `--lang` | Ours, every core |"
 )
 print("|---|---|---|---|---|")
-compare("Japanese", [each for each in scans if each[1] == "ja"])
-compare("Other scripts", [each for each in scans if each[1] != "ja"])
+compare("Japanese", [scan for scan in scans if scan[1] == "ja"])
+compare("Other scripts", [scan for scan in scans if scan[1] != "ja"])
 for path, language in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
     compare(Path(path).name, [(Path(path), language)])

@@ -30,7 +30,7 @@ with tempfile.TemporaryDirectory() as scratch:
             for backend in BACKENDS:
                 output = core.output(document.name, backend)
                 (top / backend / name).write_text(output, errors="surrogatepass")
-        stored = [f"{each}-{copy}=dir:{top / each}" for each in BACKENDS for copy in "ab"]
+        stored = [f"{name}-{copy}=dir:{top / name}" for name in BACKENDS for copy in "ab"]
         run = pdfgauge.run(top / "corpus", stored, output=top / "run", no_cache=True)
         plain = timed_report(run.folder, top / "site")
         whole = timed_report(run.folder, top / "site", "--include-content")

@@ -16,9 +16,9 @@ from pdfgauge.runs.corpora import load_corpora
 corpus = sys.argv[1] if sys.argv[1:] else "full"
 documents = load_corpora([corpus], "utf-8", ignore_progress).documents
 backends = [
-    each
-    for each in known_backends().values()
-    if each.runs_by_default and not each.is_ocr and "pdf" in each.takes
+    backend
+    for backend in known_backends().values()
+    if backend.runs_by_default and not backend.is_ocr and "pdf" in backend.takes
 ]
 
 started = time.perf_counter()
@@ -29,7 +29,7 @@ for backend in backends:
 serial = time.perf_counter() - started
 
 with tempfile.TemporaryDirectory() as scratch:
-    named = [word for each in backends for word in ("-b", each.name)]
+    named = [word for backend in backends for word in ("-b", backend.name)]
     cold, again = (
         timed_command("run", corpus, *named, "-o", f"{scratch}/run", cache=Path(scratch))[0]
         for _ in range(2)

@@ -18,7 +18,7 @@ ERROR_RATE = 0.02
 def truth_of(language, length, random):
     """Paragraphs and table rows of the corpus, drawn at random."""
     documents = load_corpus(BUILT_IN / "core").documents
-    texts = {each.truth.text for each in documents if each.tags["language"] == language}
+    texts = {document.truth.text for document in documents if document.tags["language"] == language}
     lines = sorted(line for text in texts for line in text.splitlines())
     return "\n".join(random.choices(lines, k=length // 10))[:length]
 

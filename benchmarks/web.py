@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pdfgauge.backends.specs import choose
 from pdfgauge.corpus.documents import load_corpus
+from pdfgauge.model.file_types import FileType
 from pdfgauge.runs.generation import generate
 from pdfgauge.workers.limits import Limits
 
@@ -17,10 +18,10 @@ def compare(job: str, pages: list[bytes], turns: int) -> None:
     best = dict.fromkeys(workers, float("inf"))
     for _ in range(turns):
         for name, worker in workers.items():
-            done = [worker.extract(page, None, Limits(600), file_type="html") for page in pages]
-            assert {each.status for each in done} == {"ok"}, name
-            best[name] = min(best[name], sum(each.cpu_seconds for each in done) / len(pages))
-    times = " | ".join(f"{1000 * each:,.2f}" for each in best.values())
+            done = [worker.extract(page, None, Limits(600), file_type=FileType.HTML) for page in pages]
+            assert {extraction.status for extraction in done} == {"ok"}, name
+            best[name] = min(best[name], sum(extraction.cpu_seconds for extraction in done) / len(pages))
+    times = " | ".join(f"{1000 * seconds:,.2f}" for seconds in best.values())
     ratios = " | ".join(f"{best[peer] / best['pdfgauge']:.2f}x" for peer in PEERS)
     size = sum(map(len, pages)) / len(pages) / 1000
     print(f"| {job}, {size:,.0f} kB | {times} | {ratios} |", flush=True)
@@ -34,13 +35,13 @@ def long_page(pages: list[bytes], copies: int) -> bytes:
 
 with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     generate("web", Path(scratch), seed=1)
-    documents = [d for d in load_corpus(Path(scratch)).documents if d.tags["rendering"] == "server"]
-    semantic = [d.path.read_bytes() for d in documents if d.tags["template"] == "semantic"]
+    documents = [document for document in load_corpus(Path(scratch)).documents if document.tags["rendering"] == "server"]
+    semantic = [document.path.read_bytes() for document in documents if document.tags["template"] == "semantic"]
     chosen, _ = choose(["pdfgauge", *PEERS])
-    workers = {each.label: stack.enter_context(each.worker()) for each in chosen}
-    columns = ["Job", "Ours, ms", *(f"{p}, ms" for p in PEERS), *(f"Against {p}" for p in PEERS)]
+    workers = {resolved.label: stack.enter_context(resolved.worker()) for resolved in chosen}
+    columns = ["Job", "Ours, ms", *(f"{peer}, ms" for peer in PEERS), *(f"Against {peer}" for peer in PEERS)]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-    compare("One page of `web`, mean", [each.path.read_bytes() for each in documents], 5)
+    compare("One page of `web`, mean", [document.path.read_bytes() for document in documents], 5)
     compare("A long article", [long_page(semantic, 100)], 2)
     for path in sys.argv[1:]:
         compare(Path(path).name, [Path(path).read_bytes()], 3)

@@ -57,6 +57,10 @@ def obey(request):
     return [f"{os.getpid()} {request.language}"]
 
 
+def count_bytes(request):
+    return [str(len(request.pdf))]
+
+
 def in_markdown(request):
     from io import BytesIO
 

@@ -1,7 +1,8 @@
 from dataclasses import replace
+from enum import StrEnum
 
 import pytest
-from misbehaving import OBEDIENT
+from misbehaving import OBEDIENT, count_bytes
 from processes import all_end
 
 from pdfgauge.backends.backend import UserTool
@@ -76,3 +77,23 @@ def test_a_backend_that_cannot_start_says_why():
         assert (
             "No module named 'no_such_extractor'" in worker.extract(b"", None, Limits(30)).message
         )
+
+
+def test_options_may_be_of_a_plug_ins_own_types():
+    class Mode(StrEnum):
+        FAST = "fast"
+
+    with BackendWorker(replace(OBEDIENT, options={"mode": Mode.FAST})) as worker:
+        assert worker.extract(b"", None, Limits(30)).status == "ok"
+
+
+def test_a_plug_in_may_list_file_types_as_strings_and_one_that_runs_lack():
+    with BackendWorker(replace(OBEDIENT, takes=("image", "pdf", "html"))) as worker:
+        first, second = (worker.extract(b"", None, Limits(30), kind) for kind in ("pdf", "html"))
+    assert (first.status, first.text) == ("ok", second.text)
+
+
+def test_a_document_counts_once_in_the_peak_of_memory():
+    with BackendWorker(replace(OBEDIENT, extract=count_bytes)) as worker:
+        small, large = (worker.extract(bytes(size), None, Limits(30)) for size in (1, 100_000_000))
+    assert large.peak_mb - small.peak_mb < 150

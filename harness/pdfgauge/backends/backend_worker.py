@@ -1,6 +1,7 @@
 """A worker that serves one backend."""
 
 import inspect
+import json
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +25,8 @@ class BackendWorker(Worker):
         super().__init__(python)
         self._backend = backend
         self._warm_for: set[FileType] = set()
-        self.initializer = warm_up, self._sample(backend.takes[0])
+        first = FileType.PDF if FileType.PDF in backend.takes else FileType.HTML
+        self.initializer = warm_up, self._sample(first)
 
     def extract(
         self,
@@ -35,7 +37,8 @@ class BackendWorker(Worker):
     ) -> Extraction:
         self.initializer = warm_up, self._sample(file_type)
         if self.is_running and file_type not in self._warm_for:
-            self.call(*self.initializer, replace(limits, seconds=START_UP.seconds))
+            # Not `call`, whose retry would start a process that no result reports.
+            self._exchange(self.initializer, replace(limits, seconds=START_UP.seconds))
         call = self._adapter_call(document, language if self._backend.is_ocr else None, file_type)
         reply = self.call(run_adapter, call, limits)
         self._warm_for = {file_type} if reply.start_up_seconds else {file_type, *self._warm_for}
@@ -57,5 +60,7 @@ class BackendWorker(Worker):
     def _adapter_call(self, document: bytes, language: str | None, kind: FileType) -> AdapterCall:
         extract, source = self._backend.extract, self._backend.source
         users_function = source.function if isinstance(source, UserTool) else ""
-        request = Request(document, dict(self._backend.options), language, FileType(kind))
+        # As plain values: a worker may be unable to import a plug-in's own types, such as enums.
+        options = json.loads(json.dumps(dict(self._backend.options)))
+        request = Request(document, options, language, FileType(kind))
         return AdapterCall(inspect.getfile(extract), extract.__name__, users_function, request)

@@ -12,9 +12,9 @@ import shutil
 import stat
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib import machinery
 from itertools import pairwise
@@ -49,7 +49,6 @@ _FONTS = (
     "~/Library/Fonts",
 )
 
-
 # A file's path, size and time of change.
 _Stamp = tuple[str, int, float]
 
@@ -75,50 +74,36 @@ def source_digest(names: Iterable[str]) -> str:
 
 
 class Fingerprinter:
-    """It looks at the fonts once, and at each distribution once however many backends use it."""
+    """Makes fingerprints, reading the fonts and each distribution once for all backends."""
 
     def __init__(self) -> None:
         self._distribution = cache(_distribution)
         self._fonts = digest_of(_stamps(Path(folder).expanduser() for folder in _FONTS))
 
     def fingerprint(self, resolved: ResolvedBackend) -> Fingerprint:
-        code = _code(resolved, self._distribution)
-        return replace(code, digest=f"{code.digest} {self._fonts}")
-
-
-def has_changed(resolved: ResolvedBackend, earlier: Fingerprint) -> bool:
-    """Return whether the code under an exact fingerprint is no longer what it was."""
-    return earlier.is_exact and not earlier.digest.startswith(_code(resolved, _distribution).digest)
-
-
-def _code(
-    resolved: ResolvedBackend, distribution: Callable[[Environment, str], Fingerprint]
-) -> Fingerprint:
-    backend, source = resolved.backend, resolved.backend.source
-    adapter, plug_in = Path(inspect.getfile(backend.extract)), plug_in_with(backend)
-    parts = [
-        distribution(resolved.environment, name)
-        for name in resolved.dependencies
-        if name != "pdfgauge"
-    ]
-    if plug_in:
-        parts.append(distribution(Environment(), plug_in))
-    if isinstance(source, UserTool):
-        parts.append(_user_tool(backend))
-    else:
-        parts += map(_program, source.programs if isinstance(source, Library) else [source])
-    ours = source_digest(_UNDER_OURS if backend.is_ours else _UNDER_EVERY_ADAPTER)
-    versions = {"the adapter": digest_of(adapter.read_bytes(), ours)[:12]}
-    versions |= {backend.name: resolved.version} | resolved.dependencies
-    versions |= {name: version for part in parts for name, version in part.versions.items()}
-    # We cannot know which data a plug-in's program reads, or what a loose adapter imports.
-    is_known = adapter.is_relative_to(_PACKAGE) or bool(plug_in and isinstance(source, Library))
-    call = backend.extract.__name__, sorted(backend.options.items())
-    return Fingerprint(
-        digest_of(versions, call, sys.version, platform.machine(), [part.digest for part in parts]),
-        is_known and backend.is_repeatable and all(part.is_exact for part in parts),
-        versions,
-    )
+        backend, source = resolved.backend, resolved.backend.source
+        adapter, plug_in = Path(inspect.getfile(backend.extract)), plug_in_with(backend)
+        libraries = [name for name in resolved.dependencies if name != "pdfgauge"]
+        parts = [self._distribution(resolved.environment, name) for name in libraries]
+        if plug_in:
+            parts.append(self._distribution(Environment(), plug_in))
+        if isinstance(source, UserTool):
+            parts.append(_user_tool(backend))
+        else:
+            parts += map(_program, source.programs if isinstance(source, Library) else [source])
+        ours = source_digest(_UNDER_OURS if backend.is_ours else _UNDER_EVERY_ADAPTER)
+        versions = {"the adapter": digest_of(adapter.read_bytes(), ours)[:12]}
+        versions |= {backend.name: resolved.version} | resolved.dependencies
+        versions |= {name: version for part in parts for name, version in part.versions.items()}
+        # We cannot know which data a plug-in's program reads, or what a loose adapter imports.
+        is_known = adapter.is_relative_to(_PACKAGE) or bool(plug_in and isinstance(source, Library))
+        call = backend.extract.__name__, sorted(backend.options.items())
+        machine = sys.version, platform.machine(), self._fonts
+        return Fingerprint(
+            digest_of(versions, call, machine, [part.digest for part in parts]),
+            is_known and backend.is_repeatable and all(part.is_exact for part in parts),
+            versions,
+        )
 
 
 def _distribution(environment: Environment, name: str) -> Fingerprint:
@@ -129,12 +114,10 @@ def _distribution(environment: Environment, name: str) -> Fingerprint:
         return Fingerprint(digest_of(found and found.version), False, {})
     origin = json.loads(found.read_text("direct_url.json") or "{}")
     top, rows = str(found.locate_file("")), list(csv.reader(listing.splitlines()))
-    code = [
-        row for row in rows if row[1] and not row[0].startswith("..") and "-info/" not in row[0]
-    ]
-    installed = max(
-        os.stat(f"{top}/{file}").st_mtime for file, *_ in rows if file.endswith("/RECORD")
-    )
+    hashed = (row for row in rows if row[1])
+    code = [row for row in hashed if not row[0].startswith("..") and "-info/" not in row[0]]
+    records = (f"{top}/{file}" for file, *_ in rows if file.endswith("/RECORD"))
+    installed = max(map(os.path.getmtime, records))
     sizes = {f"{top}/{file}": size for file, _, size in code}
     edited = [
         (path, size, time)
@@ -165,9 +148,8 @@ def _copies_on_pythonpath(top: str, code: list[list[str]]) -> Iterator[Path]:
 def _program(program: Program) -> Fingerprint:
     if not (path := shutil.which(program.name)):
         return Fingerprint("", True, {program.name: "not installed"})
-    linked = (
-        subprocess.run(["ldd", path], capture_output=True).stdout if shutil.which("ldd") else b""
-    )
+    ldd = shutil.which("ldd")
+    linked = subprocess.run([ldd, path], capture_output=True).stdout if ldd else b""
     libraries = map(os.fsdecode, re.findall(rb"=> (/\S+)", linked))
     data = _stamps(program.data() if program.data else [])
     sizes = sorted((Path(name).name, size) for name, size, _ in data)
@@ -220,14 +202,12 @@ def _content_digest(stamps: list[_Stamp]) -> str:
 
 def _stamps(paths: Iterable[Path | str]) -> list[_Stamp]:
     """Return the stamp of each file, and of all the files under each folder."""
-    found = []
+    found: list[_Stamp] = []
     for path in map(str, paths):
         with suppress(OSError):
-            if not stat.S_ISDIR((facts := os.stat(path)).st_mode):
+            if stat.S_ISDIR((facts := os.stat(path)).st_mode):
+                names = (name for name in os.listdir(path) if not name.startswith((".", "__pyc")))
+                found += _stamps(f"{path}/{name}" for name in sorted(names))
+            else:
                 found.append((path, facts.st_size, facts.st_mtime))
-                continue
-            names = (
-                name for name in sorted(os.listdir(path)) if not name.startswith((".", "__pyc"))
-            )
-            found += _stamps(f"{path}/{name}" for name in names)
     return found

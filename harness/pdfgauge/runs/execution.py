@@ -10,7 +10,7 @@ from itertools import product
 
 from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.backends.extraction import Extraction
-from pdfgauge.backends.fingerprints import Fingerprint, digest_of, has_changed, source_digest
+from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, digest_of, source_digest
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
@@ -125,7 +125,8 @@ class Execution:
                 return attempts, is_cached
         attempts = attempts_at(executor, resolved, file.name, file.read, job)
         # A new worker loads whatever is installed by now.
-        if self.is_local and attempts[0].start_up_seconds and has_changed(resolved, fingerprint):
+        may_differ = self.is_local and attempts[0].start_up_seconds and fingerprint.is_exact
+        if may_differ and Fingerprinter().fingerprint(resolved).digest != fingerprint.digest:
             raise InputError(
                 f"{resolved.label} was changed during the run; run the same command again"
             )

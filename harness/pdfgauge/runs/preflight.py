@@ -59,9 +59,10 @@ class InputFile:
 
     def unlocked_copy(self, pages: list[int], executor: Executor) -> Reply[bytes]:
         try:
-            return executor.call(copy_pages, (self.read_as_is(), self.passwords, pages), _LIMITS)
-        except (FileNotFoundError, PermissionError) as error:
+            content = self.read_as_is()
+        except OSError as error:
             return Reply("error", message=f"cannot be read: {error.strerror}")
+        return executor.call(copy_pages, (content, self.passwords, pages), _LIMITS)
 
 
 def preflight_all(

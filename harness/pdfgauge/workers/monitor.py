@@ -16,23 +16,24 @@ _POLL_SECONDS = 0.1
 
 
 class Monitor:
-    """It lasts as long as the process does, since most calls end before its first look."""
+    """One thread serves all the calls to a process, since most end before it first polls."""
 
     def __init__(self, pid: int, kill: Callable[[], None]) -> None:
         self.breach: Breach | None = None
         self._pid, self._kill = pid, kill
-        self._held: tuple[float, Limits] | None = None
+        # The current call's start time and limits.
+        self._call: tuple[float, Limits] | None = None
         self._lock, self._is_over = threading.Lock(), threading.Event()
         threading.Thread(target=self._poll, daemon=True).start()
 
     @contextmanager
     def enforcing(self, limits: Limits) -> Iterator[None]:
-        self._held = time.monotonic(), limits
+        self._call = time.monotonic(), limits
         try:
             yield
         finally:
             with self._lock:
-                self._held = None
+                self._call = None
 
     def end(self) -> None:
         self._is_over.set()
@@ -40,7 +41,7 @@ class Monitor:
     def _poll(self) -> None:
         while not self._is_over.wait(_POLL_SECONDS):
             with self._lock:
-                if self._held and (breach := self._breach(*self._held)):
+                if self._call and (breach := self._breach(*self._call)):
                     self.breach = self.breach or breach
                     self._kill()
 

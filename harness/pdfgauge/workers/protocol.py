@@ -1,8 +1,8 @@
-"""The messages on a worker's pipes: a length, then that many bytes of pickle."""
+"""The messages on a worker's pipes, each of which is one pickle."""
 
 import pickle
 from dataclasses import dataclass
-from typing import IO, Generic, Literal, TypeVar
+from typing import IO, Any, Generic, Literal, TypeVar
 
 Value = TypeVar("Value")
 
@@ -24,15 +24,14 @@ class Reply(Generic[Value]):
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    data = pickle.dumps(message)
-    pipe.write(len(data).to_bytes(8))
-    pipe.write(data)
+    pipe.write(pickle.dumps(message))
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> bytes:
-    """Return the next message, still pickled. Raise EOFError if the other side has ended."""
-    size = int.from_bytes(pipe.read(8))
-    if not size or len(data := pipe.read(size)) < size:
-        raise EOFError
-    return data
+def receive(pipe: IO[bytes]) -> Any:
+    """Return the next message. Raise EOFError if the other side has ended."""
+    try:
+        # Straight from the pipe: a second copy of a document would count as its backend's memory.
+        return pickle.load(pipe)
+    except pickle.UnpicklingError:
+        raise EOFError from None

@@ -22,7 +22,7 @@ def main() -> None:
     fork_supervised(os.environ["TMPDIR"])
     requests, replies = _take_pipes()
     while True:
-        protocol.send(replies, _answer(protocol.receive(requests)))
+        protocol.send(replies, _answer(*protocol.receive(requests)))
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
@@ -34,12 +34,12 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return pipes
 
 
-def _answer(request: bytes) -> Reply[object]:
+def _answer(pickled_function: bytes, payload: object) -> Reply[object]:
     started, cpu_before = time.perf_counter(), _cpu_seconds()
     reply: Reply[object]
     try:
-        function, payload = pickle.loads(request)
-        reply = Reply("ok", function(payload))
+        # It is loaded here, so that a failure to import its module is a reply too.
+        reply = Reply("ok", pickle.loads(pickled_function)(payload))
     except MemoryError:
         reply = Reply("memory", message="out of memory")
     except Exception as error:

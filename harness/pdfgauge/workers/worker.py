@@ -130,11 +130,11 @@ class Worker:
         assert process.stdin is not None
         assert process.stdout is not None
         assert monitor is not None
-        started, reply = time.monotonic(), None
+        (function, payload), started, reply = call, time.monotonic(), None
         with monitor.enforcing(limits):
             try:
-                protocol.send(process.stdin, call)
-                reply = pickle.loads(protocol.receive(process.stdout))
+                protocol.send(process.stdin, (pickle.dumps(function), payload))
+                reply = protocol.receive(process.stdout)
             except (EOFError, BrokenPipeError):
                 # Its pipes close a moment before it exits, and we want its own exit status.
                 process.wait()

@@ -46,7 +46,7 @@ class TaskPayload:
 
 
 def own_versions() -> dict[str, str]:
-    source = source_digest([*scoring_job.SOURCES, "backends", "runs"])
+    source = source_digest([*scoring_job.SOURCES, "backends", "runs", "workers"])
     return {"the source of pdfgauge": source[:12]} | scoring_job.library_versions()
 
 

@@ -1,11 +1,8 @@
 """Finding fonts, and asking them what they cover and how wide a text is."""
 
-import shutil
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 import regex
 import uharfbuzz as hb
@@ -100,6 +97,10 @@ class FontStack:
         return self.families[0]
 
     @property
+    def digit_face(self) -> Face:
+        return self.split("1", bold=False)[0][1]
+
+    @property
     def faces(self) -> set[Face]:
         return {face for family in self.families for face in (family.regular, family.bold)}
 
@@ -143,20 +144,6 @@ def find_family(name: str) -> Family:
 
     regular, bold = nearest(_REGULAR), nearest(_BOLD)
     return Family(regular, bold if bold.is_bold else regular)
-
-
-def private_font_folder(faces: Iterable[Face], folder: Path) -> dict[str, str]:
-    """Put just these fonts into `folder`, and return an environment that shows no others."""
-    (folder / "fonts").mkdir()
-    for number, path in enumerate(sorted({face.path for face in faces})):
-        # LibreOffice passes over a collection that is only linked.
-        shutil.copyfile(path, folder / "fonts" / f"{number}{path.suffix.lower()}")
-    place = escape(str(folder))
-    (folder / "fonts.conf").write_text(
-        f"<fontconfig><dir>{place}/fonts</dir><cachedir>{place}/cache</cachedir></fontconfig>",
-        encoding="utf-8",
-    )
-    return {"FONTCONFIG_FILE": str(folder / "fonts.conf")}
 
 
 @cache

@@ -51,10 +51,8 @@ def plan_suite(
         planner = _SetPlanner(factors, seed, fixtures)
         for name in factors.texts:
             if is_text_file(name):
-                own_name = _slug(Path(name).stem)
-                source = read_source(
-                    path.parent / name, own_name, factors.language or language, encoding
-                )
+                own_name, own_language = _slug(Path(name).stem), factors.language or language
+                source = read_source(path.parent / name, own_name, own_language, encoding)
             else:
                 source = read_built_in(name)
             planner.add(vary_text(source, seed))
@@ -120,9 +118,8 @@ class _SetPlanner:
         factors, text = self._factors, source.all_text()
         built_in = fonts_for(script_of(text), source.language)
         fonts = [font for name in factors.fonts for font in (built_in if name == "*" else [name])]
-        for layout, font in product(
-            factors.layouts, fonts or [default_font(built_in, self._seed, source.name)]
-        ):
+        fonts = fonts or [default_font(built_in, self._seed, source.name)]
+        for layout, font in product(factors.layouts, fonts):
             try:
                 varied = vary_layout(LAYOUTS[layout], self._seed, source.name)
                 document = compose(source, varied, FontStack.for_text(font, text))

@@ -4,7 +4,7 @@ import tempfile
 from io import BytesIO
 from pathlib import Path
 
-from pikepdf import Job, Name, Pdf
+from pikepdf import Job, Pdf
 
 # qpdf's options for a file that opens with no password but forbids copying.
 LOCKS = {"no-copy-rc4": "--use-aes=n", "no-copy-aes": "--use-aes=y"}
@@ -31,7 +31,7 @@ def reproducible(original: bytes) -> bytes:
         for holder, keys in (
             (pdf.docinfo, ["/CreationDate", "/ModDate"]),
             (pdf.trailer, ["/ID", "/DocChecksum"]),
-            (pdf.Root, [str(Name.Metadata)]),
+            (pdf.Root, ["/Metadata"]),
         ):
             for key in keys:
                 if key in holder:

@@ -3,7 +3,6 @@
 import logging
 import tempfile
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from io import BytesIO
@@ -80,11 +79,9 @@ def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: On
 
 def _batches(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
     """Yield batches of one producer each, largest first, so that small ones fill idle cores."""
-    by_producer = defaultdict(list)
-    for fixture in fixtures:
-        by_producer[fixture.producer].append(fixture)
-    for name in sorted(by_producer, key=lambda name: -PRODUCERS[name].batch_size):
-        own = by_producer[name]
+    names = dict.fromkeys(fixture.producer for fixture in fixtures)
+    for name in sorted(names, key=lambda name: -PRODUCERS[name].batch_size):
+        own = [fixture for fixture in fixtures if fixture.producer == name]
         count = -(-len(own) // PRODUCERS[name].batch_size)
         yield from (own[start::count] for start in range(count))
 

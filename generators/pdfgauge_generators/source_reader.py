@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import regex
@@ -21,13 +22,7 @@ from pdfgauge.model.document import Block, Cell, Span
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN, UNSPACED_CLASS
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.scripts import language_of
-from pdfgauge_generators.source_text import (
-    MERGE_ABOVE,
-    MERGE_BEFORE,
-    MERGE_MARKS,
-    SourceText,
-    text_block,
-)
+from pdfgauge_generators.source_text import MERGE_ABOVE, MERGE_BEFORE, SourceText, text_block
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 # About fifty pages.
@@ -119,14 +114,12 @@ def _table(rows: list[list[str]]) -> Block:
         for row, texts in enumerate(rows)
         for column, text in enumerate(texts)
     ]
-    cells = [cell for cell in places if cell.text not in MERGE_MARKS]
+    cells = [cell for cell in places if cell.text not in (MERGE_BEFORE, MERGE_ABOVE)]
     for cell in cells:
-        while rows[cell.row][cell.column + cell.column_span :][:1] == [MERGE_BEFORE]:
-            cell.column_span += 1
-        while (below := cell.row + cell.row_span) < len(rows) and rows[below][
-            cell.column
-        ] == MERGE_ABOVE:
-            cell.row_span += 1
+        after = rows[cell.row][cell.column + 1 :]
+        cell.column_span += len(list(takewhile(lambda text: text == MERGE_BEFORE, after)))
+        below = (texts[cell.column] for texts in rows[cell.row + 1 :])
+        cell.row_span += len(list(takewhile(lambda text: text == MERGE_ABOVE, below)))
     is_rectangle = sum(cell.row_span * cell.column_span for cell in cells) == len(places)
     return table_block(cells if is_rectangle else places, "inner")
 

@@ -73,9 +73,8 @@ def _read_set(table: object, where: str) -> FactorSet:
         "scans": [NO_SCAN, *SCANS],
     }
     for key, values in allowed_values.items():
-        found = [
-            name for glob in getattr(factors, key) for name in _match(glob, values, key, where)
-        ]
+        patterns = getattr(factors, key)
+        found = [name for pattern in patterns for name in _match(pattern, values, key, where)]
         setattr(factors, key, list(dict.fromkeys(found)))
     return factors
 

@@ -66,9 +66,8 @@ def _other_number(digits: str, random: Random) -> str:
         choices = range(value - 9, value + 1)
     else:
         length = len(str(value))
-        choices = next(
-            (usual for usual in _RANGES if value in usual), range(10 ** (length - 1), 10**length)
-        )
+        same_length = range(10 ** (length - 1), 10**length)
+        choices = next((usual for usual in _RANGES if value in usual), same_length)
     zero = ord(digits[0]) - unicodedata.digit(digits[0])
     chosen = random.choice([other for other in choices if other != value] or choices)
     return "".join(chr(zero + int(digit)) for digit in f"{chosen:0{len(digits)}}")

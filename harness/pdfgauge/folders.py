@@ -30,10 +30,8 @@ def replacing(folder: Path, our_files: OurFiles, *, beside_others: bool = False)
     A folder that holds other files than ours is refused, unless `beside_others`. Either way no
     other file is deleted or overwritten.
     """
-    with (
-        claimed(folder, None if beside_others else our_files),
-        staged(folder, our_files) as staging,
-    ):
+    allowed = None if beside_others else our_files
+    with claimed(folder, allowed), staged(folder, our_files) as staging:
         yield staging
 
 
@@ -137,9 +135,8 @@ def _swap(staging: Path, folder: Path, ours: set[str]) -> None:
     atomic_write(folder / _SWAP_JOURNAL, json.dumps([*ours.difference(arriving), *arriving]))
     parents = {name.rpartition("/")[0] for name in ours}
     # A list of files may have been edited to reach outside.
-    inside = {
-        parent for parent in parents if (folder / parent).resolve().is_relative_to(folder.resolve())
-    }
+    top = folder.resolve()
+    inside = {parent for parent in parents if (folder / parent).resolve().is_relative_to(top)}
     for parent in {name.rpartition("/")[0] for name in arriving}:
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name in sorted(ours, key=lambda name: name.count("/")):

@@ -69,8 +69,8 @@ class Encoding:
     is_recoverable: bool = True
 
 
-def _writing_mode(vertical: bool) -> str:
-    return "V" if vertical else "H"
+def _cmap_name(base: str, vertical: bool) -> str:
+    return f"{base}-V" if vertical else f"{base}-H"
 
 
 def _embed_identity(
@@ -83,7 +83,7 @@ def _embed_identity(
     if meanings:
         pairs = zip(codes, meanings([glyph.text for glyph in font.glyphs]), strict=True)
         to_unicode = {code: text for code, text in pairs if text}
-    cmap = f"Identity-{_writing_mode(font.vertical)}"
+    cmap = _cmap_name("Identity", font.vertical)
     return [composite_font(font, cmap, ("Identity", 0), codes, cids, to_unicode)]
 
 
@@ -106,9 +106,7 @@ def _lookup(
     collection: _Collection, text: str, legacy: bool, vertical: bool
 ) -> tuple[str, bytes, int]:
     """Return the CMap, the code and the CID of a character. CID 0 is the missing glyph."""
-    cmap = (
-        f"{collection.legacy_cmap if legacy else collection.unicode_cmap}-{_writing_mode(vertical)}"
-    )
+    cmap = _cmap_name(collection.legacy_cmap if legacy else collection.unicode_cmap, vertical)
     code = text.encode(collection.codec if legacy else "utf-16-be", "ignore")
     return cmap, code, next((cid for _, cid in get_cmap(cmap).decode(code)), 0)
 
@@ -116,7 +114,7 @@ def _lookup(
 def _embed_in_collection(font: Embedding, *, legacy: bool, identity: bool) -> list[PdfFont]:
     collection = _COLLECTIONS[font.language]
     found = [_lookup(collection, glyph.text, legacy, font.vertical) for glyph in font.glyphs]
-    cmap = f"Identity-{_writing_mode(font.vertical)}" if identity else found[0][0]
+    cmap = _cmap_name("Identity", font.vertical) if identity else found[0][0]
     codes = [cid.to_bytes(2) if identity else code for _, code, cid in found]
     cids = [cid for _, _, cid in found]
     return [composite_font(font, cmap, (collection.ordering, collection.supplement), codes, cids)]
@@ -130,11 +128,8 @@ def _adobe(*, legacy: bool = False, identity: bool = False) -> Encoding:
         cids = {char: _lookup(collection, char, legacy, vertical)[2] for char in characters}
         return _lacks({char for char, cid in cids.items() if not cid})
 
-    return Encoding(
-        partial(_embed_in_collection, legacy=legacy, identity=identity),
-        refusal,
-        ligatures=(),
-    )
+    embed = partial(_embed_in_collection, legacy=legacy, identity=identity)
+    return Encoding(embed, refusal, ligatures=())
 
 
 def _embed_simple(font: Embedding, codes: dict[str, int], name: str | None) -> list[PdfFont]:
@@ -196,8 +191,7 @@ ENCODINGS = {
     "standard": _single_byte((_STANDARD, None)),
     # An expert font has no plain letters: it supplies the ligatures beside a text font.
     "mac-expert": replace(
-        _EXPERT,
-        refusal=lambda *found: _EXPERT.refusal(*found) or _needs_ligatures(*found),
+        _EXPERT, refusal=lambda *found: _EXPERT.refusal(*found) or _needs_ligatures(*found)
     ),
     "differences": Encoding(_embed_by_glyph_name, _needs_few_glyphs),
     "type-3": Encoding(lambda font: [type3_font(font)], _needs_few_glyphs),

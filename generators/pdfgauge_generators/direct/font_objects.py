@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fontTools.pens.basePen import decomposeQuadraticSegment
-from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
+from pikepdf import Array, Dictionary, Name, Object, Pdf
 
 from pdfgauge_generators.direct.font_programs import ASCENT, DESCENT, GlyphOutline, truetype, type1c
 from pdfgauge_generators.fonts import Face
@@ -34,7 +35,7 @@ class Embedding:
     def name(self) -> Name:
         return Name(f"/AAAAAA+{self.face.postscript_name}")
 
-    def descriptor(self, flags: int, **font_file: Stream) -> Object:
+    def descriptor(self, flags: int, **font_file: Any) -> Object:
         descriptor = Dictionary(
             Type=Name.FontDescriptor,
             FontName=self.name,
@@ -45,9 +46,8 @@ class Embedding:
             Descent=DESCENT,
             CapHeight=700,
             StemV=80,
+            **font_file,
         )
-        for key, stream in font_file.items():
-            descriptor[f"/{key}"] = stream
         return self.pdf.make_indirect(descriptor)
 
 
@@ -96,16 +96,14 @@ def composite_font(
         glyph_numbers[2 * cid : 2 * cid + 2] = number.to_bytes(2)
     widths = {cid: glyph.width for cid, glyph in zip(cids, font.glyphs, strict=True)}
     program = truetype(font.face, font.glyphs, with_characters=False)
+    font_file = font.pdf.make_stream(program, Length1=len(program))
+    ordering, supplement = collection
     descendant = Dictionary(
         Type=Name.Font,
         Subtype=Name.CIDFontType2,
         BaseFont=font.name,
-        CIDSystemInfo=Dictionary(
-            Registry="Adobe", Ordering=collection[0], Supplement=collection[1]
-        ),
-        FontDescriptor=font.descriptor(
-            _SYMBOLIC, FontFile2=font.pdf.make_stream(program, Length1=len(program))
-        ),
+        CIDSystemInfo=Dictionary(Registry="Adobe", Ordering=ordering, Supplement=supplement),
+        FontDescriptor=font.descriptor(_SYMBOLIC, FontFile2=font_file),
         W=[entry for cid in sorted(widths) for entry in (cid, Array([widths[cid]]))],
         CIDToGIDMap=font.pdf.make_stream(bytes(glyph_numbers)),
     )

@@ -71,15 +71,12 @@ def typeset(document: ComposedDocument, seed: int) -> list[PlacedPage]:
     layout = document.layout
     heading = document.title_across
     title = _line_boxes(document, heading, layout.line_space) if heading else []
-    boxes = [
-        box
-        for block in document.blocks
-        for box in (
-            _row_boxes(document, block)
-            if isinstance(block, ComposedTable)
-            else _line_boxes(document, block, layout.column_width)
-        )
-    ]
+    boxes = []
+    for block in document.blocks:
+        if isinstance(block, ComposedTable):
+            boxes += _row_boxes(document, block)
+        else:
+            boxes += _line_boxes(document, block, layout.column_width)
     pages = [PlacedPage()]
     top = 0.0
     for box in title:

@@ -66,7 +66,7 @@ def word_document(document: ComposedDocument) -> WordDocument:
     word = docx.Document()
     word.element.body[:] = _elements("".join(parts))
     if head := document.running_head:
-        section, face = word.sections[0], document.fonts.split("1", bold=False)[0][1]
+        section, face = word.sections[0], document.fonts.digit_face
         run = _run(document, head, StyledSpan("1", face=face))
         number = f'<w:fldSimple w:instr="PAGE">{run}</w:fldSimple>'
         section.header_distance = section.footer_distance = Pt(layout.margin / 3)
@@ -86,9 +86,8 @@ def _twips(points: float) -> int:
 
 def _section(document: ComposedDocument, columns: int) -> str:
     layout = document.layout
-    margins = " ".join(
-        f'w:{side}="{_twips(layout.margin)}"' for side in ("top", "right", "bottom", "left")
-    )
+    sides = ("top", "right", "bottom", "left")
+    margins = " ".join(f'w:{side}="{_twips(layout.margin)}"' for side in sides)
     return (
         '<w:sectPr><w:type w:val="continuous"/>'
         f'<w:pgSz w:w="{_twips(layout.paper[0])}" w:h="{_twips(layout.paper[1])}"/>'

@@ -101,9 +101,7 @@ class _TexWriter:
     def _furniture(self) -> str:
         """Return macros that set running heads, page numbers and note marks in our fonts."""
         document = self._document
-        small = self._font(
-            document.fonts.split("1", bold=False)[0][1], 0.7 * document.layout.font_size
-        )
+        small = self._font(document.fonts.digit_face, 0.7 * document.layout.font_size)
         marks = rf"\def\@makefnmark{{\raise3bp\hbox{{{small}\number\c@footnote}}}}"
         if not (head := document.running_head):
             return marks + r"\long\def\@makefntext#1{\noindent\normalcolor\@makefnmark\ #1}"
@@ -113,20 +111,16 @@ class _TexWriter:
         )
 
     def _font(self, face: Face, size: float) -> str:
-        return (
-            rf"\csname font{self._fonts.setdefault((face, size), len(self._fonts))}\endcsname{{}}"
-        )
+        number = self._fonts.setdefault((face, size), len(self._fonts))
+        return rf"\csname font{number}\endcsname{{}}"
 
     def _font_definition(self, font: tuple[Face, float]) -> str:
         face, size = font
         is_main = face.family == self._document.fonts.main.regular.family
         tag = _SCRIPT_TAGS.get(self._document.fonts.script) if is_main else None
-        request = f"[./{self.files[face]}]({face.index}):mode=harf" + (
-            f";script={tag}" if tag else ""
-        )
-        return (
-            rf'\expandafter\font\csname font{self._fonts[font]}\endcsname="{request}" at {size}bp'
-        )
+        features = f"mode=harf;script={tag}" if tag else "mode=harf"
+        request = f'"[./{self.files[face]}]({face.index}):{features}" at {size}bp'
+        return rf"\expandafter\font\csname font{self._fonts[font]}\endcsname={request}"
 
     def _paragraph(self, passage: Passage) -> str:
         start = "" if passage.is_justified else r"\ragged"

@@ -29,10 +29,8 @@ def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
 
 
 def _draw(fixture: Fixture) -> bytes:
-    document, encoding = (
-        fixture.document,
-        ENCODINGS.get(fixture.encoding, ENCODINGS[DEFAULT_ENCODING]),
-    )
+    document = fixture.document
+    encoding = ENCODINGS.get(fixture.encoding, ENCODINGS[DEFAULT_ENCODING])
     vertical, height = document.layout.vertical, document.layout.paper[1]
     pages = typeset(document, fixture.seed)
     used: dict[Face, set[str]] = defaultdict(set)

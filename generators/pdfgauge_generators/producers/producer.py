@@ -1,12 +1,13 @@
 """The interface of a producer, which is a program or library that writes PDFs."""
 
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 from pdfgauge_generators.composed_document import ComposedDocument
 from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.fonts import private_font_folder
 
 
 @dataclass(frozen=True)
@@ -34,5 +35,13 @@ class Producer:
 
 
 def font_environment(fixtures: Sequence[Fixture], folder: Path) -> dict[str, str]:
-    faces = (face for fixture in fixtures for face in fixture.document.fonts.faces)
-    return private_font_folder(faces, folder)
+    """Copy the fixtures' fonts to `folder`/fonts, and return variables that hide all others."""
+    paths = {face.path for fixture in fixtures for face in fixture.document.fonts.faces}
+    (folder / "fonts").mkdir()
+    for number, path in enumerate(sorted(paths)):
+        # LibreOffice passes over a collection that is only linked.
+        shutil.copyfile(path, folder / "fonts" / f"{number}{path.suffix.lower()}")
+    place = escape(str(folder))
+    config = f"<fontconfig><dir>{place}/fonts</dir><cachedir>{place}/cache</cachedir></fontconfig>"
+    (folder / "fonts.conf").write_text(config, encoding="utf-8")
+    return {"FONTCONFIG_FILE": str(folder / "fonts.conf")}

@@ -25,6 +25,7 @@ _LEGACY_CHARSETS = {
     "ja": ("Shift_JIS", "cp932"),
     "en": ("windows-1252", "cp1252"),
 }
+_UTF_8 = ("utf-8", "utf-8")
 _TEASER_CHARACTERS = 110
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
@@ -64,11 +65,8 @@ def write_corpus(folder: Path, seed: int) -> int:
     sites = list(SITE_STYLES)
     with replacing(folder, generated_files) as staging:
         for number, source in enumerate(sources):
-            others = [
-                other
-                for other in sources
-                if other.language == source.language and other is not source
-            ]
+            others = [other for other in sources if other.language == source.language]
+            others.remove(source)
             for turn in range(2):
                 name = sites[(2 * number + turn + seed) % len(sites)]
                 html, truth, tags = _page(vary_text(source, seed), name, others, seed)
@@ -83,9 +81,7 @@ def _page(
 ) -> tuple[bytes, Truth, dict[str, str]]:
     site, random = SITE_STYLES[name], Random(f"{seed} {source.name} {name}")
     article = Article(source, site.markup, random)
-    charset, codec = (
-        _LEGACY_CHARSETS[source.language] if site.has_legacy_charset else ("utf-8", "utf-8")
-    )
+    charset, codec = _LEGACY_CHARSETS[source.language] if site.has_legacy_charset else _UTF_8
     listing = files(__package__).joinpath("templates", "words.toml").read_text("utf-8")
     words = tomllib.loads(listing)[source.language]
     html = _TEMPLATES.get_template(f"{name}.html").render(

@@ -91,10 +91,8 @@ def for_source(library: Library, location: str, label: str) -> Environment:
         installed = environment.find(library.distribution)
         if not installed or not installed.read_text("direct_url.json"):
             raise _overridden(environment, library, label)
-        files = installed.files or []
-        contents = [
-            f"{file} {file.hash.value}" for file in files if file.hash and _is_code(file.parts)
-        ]
+        files = (file for file in installed.files or [] if _is_code(file.parts))
+        contents = [f"{file} {file.hash.value}" for file in files if file.hash]
         identity = [*contents, str(environment.versions(requirements_of(library)))]
         return _keep(built, _folder(library, identity))
 
@@ -134,11 +132,9 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 def _install(scratch: Path, arguments: list[str], label: str) -> Path:
     log.warning(f"Installing {label} into an environment of its own")
-    folder = scratch / "environment"
-    failure = f"cannot install {label}"
-    run_uv(
-        "venv", "--quiet", "--no-project", "--python", sys.executable, str(folder), failure=failure
-    )
+    folder, failure = scratch / "environment", f"cannot install {label}"
+    options = ["--quiet", "--no-project", "--python", sys.executable]
+    run_uv("venv", *options, str(folder), failure=failure)
     options = ["--quiet", "--compile-bytecode", "--python", str(folder), "--requirements", "-"]
     configured_indexes().uv("pip", "install", *options, *arguments, failure=failure)
     return folder

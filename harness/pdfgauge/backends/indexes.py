@@ -17,7 +17,7 @@ from uv import find_uv_bin
 
 from pdfgauge.errors import InputError
 
-# It reports an index that it cannot read only there. We notice by what the list lacks.
+# unearth only logs an index that it cannot read. We notice that by the missing releases.
 logging.getLogger("unearth").addHandler(logging.NullHandler())
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s`]*")

@@ -32,19 +32,16 @@ def known_backends() -> dict[str, Backend]:
             continue
         for name in added.keys() & known.keys():
             log.warning(f"Left out {name} of the plug-in {entry.name}: the name is taken")
-        _plug_ins.update(
-            {name: entry.dist.name for name in added.keys() - known.keys() if entry.dist}
-        )
+        if entry.dist:
+            _plug_ins.update(dict.fromkeys(added.keys() - known.keys(), entry.dist.name))
         known = added | known
     return dict(sorted(known.items()))
 
 
 def plug_in_with(backend: Backend) -> str | None:
     """Return the plug-in's distribution, or None for a built-in backend or a loose object."""
-    known = known_backends().get(backend.name.lower())
-    return (
-        _plug_ins.get(backend.name.lower()) if known and known.extract is backend.extract else None
-    )
+    known = known_backends().get(name := backend.name.lower())
+    return _plug_ins.get(name) if known and known.extract is backend.extract else None
 
 
 def find_backend(name: str) -> Backend:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from packaging.version import InvalidVersion, Version
 
-from pdfgauge.backends.backend import Backend, Library, Program, UserTool
+from pdfgauge.backends.backend import Backend, Extract, Library, Options, Program, UserTool
 from pdfgauge.backends.backend_worker import BackendWorker
 from pdfgauge.backends.environments import Environment, for_release, for_source, requirements_of
 from pdfgauge.backends.registry import (
@@ -91,10 +91,7 @@ def choose(
     for label in set(markdown) - set(labels):
         choices = ", ".join(labels)
         raise InputError(f"--markdown {label}: no such backend in this run; choose from {choices}")
-    for index, resolved in enumerate(backends):
-        if resolved.label in markdown:
-            backend = replace(resolved.backend, writes_markdown=True)
-            backends[index] = replace(resolved, backend=backend)
+    backends = [_as_markdown(item) if item.label in markdown else item for item in backends]
     return backends, f"Left out, {_not_installed(missing)}" if missing else ""
 
 
@@ -119,6 +116,10 @@ def library_of(backend: Backend) -> Library:
     if not isinstance(backend.source, Library):
         raise InputError(f"{backend.name} is a system program, whose version cannot be chosen")
     return backend.source
+
+
+def _as_markdown(resolved: ResolvedBackend) -> ResolvedBackend:
+    return replace(resolved, backend=replace(resolved.backend, writes_markdown=True))
 
 
 def _not_installed(backends: list[Backend]) -> str:
@@ -161,11 +162,12 @@ def _resolve(spec: str | Backend) -> ResolvedBackend:
     library = library_of(backend)
     if sign == "==":
         label = f"{backend.name}=={(version := str(parse_version(where, spec)))}"
-        return _started_once(_in_environment(backend, for_release(library, version, label), label))
+        environment = for_release(library, version, label)
+        return _checked_to_start(_in_environment(backend, environment, label))
     location, short = _location(where)
     label = f"{backend.name}@{short}"
     resolved = _in_environment(backend, for_source(library, location, label), label)
-    return _started_once(replace(resolved, spec=f"{backend.name}@…"))
+    return _checked_to_start(replace(resolved, spec=f"{backend.name}@…"))
 
 
 def _location(where: str) -> tuple[str, str]:
@@ -194,9 +196,8 @@ def _as_installed(backend: Backend) -> ResolvedBackend:
         return ResolvedBackend(backend, name, name, name)
     if not (version := installed_version(backend)):
         raise InputError(_not_installed([backend]))
-    return ResolvedBackend(
-        backend, name, name, name, version, Environment().versions(source.companions)
-    )
+    companions = Environment().versions(source.companions)
+    return ResolvedBackend(backend, name, name, name, version, companions)
 
 
 def _in_environment(backend: Backend, environment: Environment, label: str) -> ResolvedBackend:
@@ -209,17 +210,17 @@ def _in_environment(backend: Backend, environment: Environment, label: str) -> R
     return ResolvedBackend(backend, label, backend.name, spec, version, versions, environment)
 
 
-def _started_once(resolved: ResolvedBackend) -> ResolvedBackend:
+def _checked_to_start(resolved: ResolvedBackend) -> ResolvedBackend:
     with resolved.worker() as worker:
         if (start := worker.start()).status != "ok":
             raise InputError(f"{resolved.label}: {start.message}")
     return resolved
 
 
-def _user_tool(backend: Backend, spec: str) -> ResolvedBackend:
-    return ResolvedBackend(
-        replace(backend, takes=(FileType.PDF, FileType.HTML)), backend.name, backend.name, spec
-    )
+def _user_tool(name: str, extract: Extract, options: Options, target: str = "") -> ResolvedBackend:
+    takes = FileType.PDF, FileType.HTML
+    backend = Backend(name, extract, UserTool(target), _UNKNOWN, _UNKNOWN, options, takes=takes)
+    return ResolvedBackend(backend, name, name, name)
 
 
 def _command(command: str) -> ResolvedBackend:
@@ -232,25 +233,19 @@ def _command(command: str) -> ResolvedBackend:
     if not shutil.which(program):
         raise InputError(f"cmd:{program}: no such program, or it is not executable")
     name = f"cmd:{_safe_name(Path(program).name)}"
-    options = {"command": command}
-    return _user_tool(
-        Backend(name, run_command, UserTool(), _UNKNOWN, _UNKNOWN, options), f"{name} …"
-    )
+    return replace(_user_tool(name, run_command, {"command": command}), spec=f"{name} …")
 
 
 def _function(target: str) -> ResolvedBackend:
     module, _, function = target.partition(":")
     if not all(part.isidentifier() for part in [*module.split("."), function]):
         raise InputError(f"py:{target}: write py:MODULE:FUNCTION, as in py:my.pipeline:read")
-    name, options = f"py:{target}", {"module": module, "function": function}
-    backend = Backend(name, call_function, UserTool(target), _UNKNOWN, _UNKNOWN, options)
-    return _started_once(_user_tool(backend, name))
+    options = {"module": module, "function": function}
+    return _checked_to_start(_user_tool(f"py:{target}", call_function, options, target))
 
 
 def _folder(folder: str) -> ResolvedBackend:
     stored = StoredOutputs(path := Path(folder).expanduser())
     name = f"dir:{_safe_name(path.resolve().name)}"
-    backend = Backend(
-        name, run_command, UserTool(), _UNKNOWN, _UNKNOWN, writes_markdown=stored.is_markdown
-    )
-    return replace(_user_tool(backend, name), stored=stored)
+    resolved = replace(_user_tool(name, run_command, {}), stored=stored)
+    return _as_markdown(resolved) if stored.is_markdown else resolved

@@ -9,6 +9,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, read_text
 from pdfgauge.text.limits import MAX_CHARACTERS
 
+# What the error for a wrong encoding suggests, since --encoding applies only to truths.
 _OPTION = "a BOM"
 
 
@@ -18,12 +19,9 @@ class StoredOutputs:
         self._folder = folder
         folders = visible_files(folder, with_aliases=True)
         files = [path for paths in folders for path in paths if path.is_file()]
+        named = [(document_name(path.relative_to(folder)), path) for path in files]
         plain, markdown = (
-            {
-                document_name(path.relative_to(folder)): path
-                for path in files
-                if path.suffix.lower() == suffix
-            }
+            {name: path for name, path in named if path.suffix.lower() == suffix}
             for suffix in (".txt", ".md")
         )
         # The commoner kind, so that a README among the outputs decides nothing.

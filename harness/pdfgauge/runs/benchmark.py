@@ -94,9 +94,8 @@ def run(
             files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
             selected = list(map(writer.add_document, select(_unlocked(selected, files), wanted)))
             checkpoint.has_begun = True
-            execution = Execution(
-                conditions, files, fingerprints, checkpoint, writer, not scheduler
-            )
+            is_local = not scheduler
+            execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)
             execution.run(resolved, selected, executors, on_progress)
             selected = _unchanged(selected, execution.changed, writer)
             record = _record(execution, resolved, selected, started, names, encoding, at_once)
@@ -124,7 +123,7 @@ def _backends(
 def _executors(
     scheduler: str | None, jobs: int, backends: list[ResolvedBackend]
 ) -> AbstractContextManager[tuple[list[Executor], dict[str, Fingerprint], int]]:
-    """Give the executors, the backends' fingerprints there, and how many jobs go on at once."""
+    """Return a context with the executors, the backends' fingerprints and the job count."""
     fingerprinter = Fingerprinter()
     fingerprints = {backend.label: fingerprinter.fingerprint(backend) for backend in backends}
     if not scheduler:

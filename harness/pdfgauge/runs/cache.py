@@ -29,14 +29,14 @@ def max_megabytes() -> float:
 
 class Cache:
     def __init__(self) -> None:
-        self._path, self._most_bytes = outputs_folder() / _FILE, 1e6 * max_megabytes()
+        self._path, max_bytes = outputs_folder() / _FILE, 1e6 * max_megabytes()
         self._store: KeyValueStore | None = None
         self._is_broken = False
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # It holds the text of the user's documents.
             self._path.parent.chmod(0o700)
-            self._store = KeyValueStore(self._path, is_shared=True, max_bytes=self._most_bytes)
+            self._store = KeyValueStore(self._path, is_shared=True, max_bytes=max_bytes)
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
 

@@ -54,7 +54,7 @@ def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProg
 def select_before_preflight(
     corpus: Corpus, names: Sequence[str], only: Mapping[str, Sequence[str]], by: Sequence[str]
 ) -> list[CorpusDocument]:
-    """Return the documents with these names, if any, and all wanted tags but the unknown `kind`."""
+    """Select documents by name and by every tag but `kind`, which only the preflight finds."""
     documents = corpus.documents
     check_tags(set(by) - {"kind"}, (entry.tags for entry in documents))
     wanted = {unicodedata.normalize("NFC", name) for name in names}
@@ -82,17 +82,16 @@ def select(
 ) -> list[CorpusDocument]:
     """Return the documents that have, for each tag, one of the given values."""
     check_tags(only, (entry.tags for entry in documents))
+    kept = documents
     for tag, values in only.items():
         present = sorted({entry.tags[tag] for entry in documents if tag in entry.tags})
         wanted = {value.casefold() for value in values}
         for value in wanted - {value.casefold() for value in present}:
             raise InputError(f"no document has {tag}={value}; choose from {', '.join(present)}")
-    for tag, values in only.items():
-        wanted = {value.casefold() for value in values}
-        documents = [entry for entry in documents if entry.tags.get(tag, "").casefold() in wanted]
-    if not documents:
+        kept = [entry for entry in kept if entry.tags.get(tag, "").casefold() in wanted]
+    if not kept:
         raise InputError("no document has all of those tags")
-    return documents
+    return kept
 
 
 def check_tags(wanted: Iterable[str], tag_sets: Iterable[Mapping[str, str]]) -> None:
@@ -109,7 +108,5 @@ def _load(name: str | Path, encoding: str, on_progress: OnProgress) -> Corpus:
         log.warning(
             f"Using the built-in corpus {name}; for the folder of that name, write ./{name}"
         )
-    is_frozen = name == _FROZEN
-    return load_corpus(
-        BUILT_IN / _FROZEN if is_frozen else rendered_on_demand(str(name), on_progress)
-    )
+    folder = BUILT_IN / _FROZEN if name == _FROZEN else rendered_on_demand(str(name), on_progress)
+    return load_corpus(folder)

@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from pdfgauge.backends.backend_worker import default_seconds
@@ -88,23 +88,17 @@ class Execution:
         except ChangedError:
             self.changed.add(document.name)
             return
-        text, result = result_of(
-            document.name,
-            resolved.label,
-            attempts,
-            lambda output: self._score(pair, truth, output, executor),
-        )
+        score = partial(self._score, pair, truth, executor)
+        text, result = result_of(document.name, resolved.label, attempts, score)
         self.writer.add(result, text, is_cached=is_cached)
 
     def _job(self, pair: _Pair, truth: Truth) -> Job:
         given, (resolved, document) = self.conditions, pair
         is_ocr, pages = resolved.backend.is_ocr, self.files[document.name].preflight.pages
-        limits = Limits(
-            given.timeout or default_seconds(pages or 1, is_ocr=is_ocr), given.memory_mb
-        )
+        seconds = given.timeout or default_seconds(pages or 1, is_ocr=is_ocr)
         named = document.tags.get("language") or given.language
         language = (named or language_of(truth.text)) if is_ocr else None
-        return Job(limits, language, given.repeat, document.file_type)
+        return Job(Limits(seconds, given.memory_mb), language, given.repeat, document.file_type)
 
     def _attempts(
         self, pair: _Pair, truth: Truth, executor: Executor
@@ -136,7 +130,7 @@ class Execution:
             self.checkpoint.put(key, value, is_cacheable=is_cacheable and statuses == {"ok"})
         return attempts, False
 
-    def _score(self, pair: _Pair, truth: Truth, output: str, executor: Executor) -> ScoreSummary:
+    def _score(self, pair: _Pair, truth: Truth, executor: Executor, output: str) -> ScoreSummary:
         given, (resolved, document) = self.conditions, pair
         settings = {
             "profile": given.settings.profile,

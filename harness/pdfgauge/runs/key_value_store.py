@@ -20,7 +20,7 @@ class KeyValueStore:
     """Any thread may use it. Past `max_bytes`, it evicts the least recently used values."""
 
     def __init__(self, path: Path, *, is_shared: bool, max_bytes: float = float("inf")) -> None:
-        self._most_bytes, self._lock = max_bytes, threading.Lock()
+        self._max_bytes, self._lock = max_bytes, threading.Lock()
         path.touch(mode=0o600)
         self._file = sqlite3.connect(
             path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
@@ -49,7 +49,7 @@ class KeyValueStore:
         packed = zlib.compress(encode(json.dumps(value, ensure_ascii=False)), 1)
         with self._lock:
             self._query("REPLACE INTO shelf VALUES (?, ?, ?)", key, time.time(), packed)
-            while self._size() > self._most_bytes and self._drop_oldest():
+            while self._size() > self._max_bytes and self._drop_oldest():
                 pass
 
     def count(self) -> int:

@@ -55,6 +55,14 @@ def truth_path(folder: Path, document: str) -> Path:
     return folder / f"truths/{_fitting(document, STRUCTURE_SUFFIX)}.txt"
 
 
+def text_paths(folder: Path, document: str, backends: list[str]) -> Iterator[Path]:
+    """Yield the paths of a document's truth, outputs and failures, whether or not they exist."""
+    truth = truth_path(folder, document)
+    yield from (truth, truth.with_suffix(STRUCTURE_SUFFIX))
+    for backend in backends:
+        yield from (output_path(folder, document, backend), failure_path(folder, document, backend))
+
+
 def _result_name(document: str, backend: str) -> str:
     # CI services refuse to upload a name with a colon.
     return f"{backend.replace(':', '=')}/{_fitting(document, '.txt')}.txt"
@@ -83,10 +91,7 @@ def run_files(folder: Path) -> Iterator[Path]:
     except InputError:
         return
     yield from (folder / RECORD, folder / SCORES)
+    labels = [backend.label for backend in record.backends]
     for document in record.documents:
-        truth = truth_path(folder, document.name)
-        yield from (truth, truth.with_suffix(STRUCTURE_SUFFIX))
         yield document_path(folder, document.name, document.file_type)
-        for backend in record.backends:
-            yield output_path(folder, document.name, backend.label)
-            yield failure_path(folder, document.name, backend.label)
+        yield from text_paths(folder, document.name, labels)

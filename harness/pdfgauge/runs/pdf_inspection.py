@@ -36,9 +36,7 @@ def inspect_pdf(payload: tuple[bytes, Sequence[str], int]) -> Preflight:
     try:
         document, needs_password = pdfium.open_pdf(pdf, passwords)
     except pdfium.UnreadableError as error:
-        return Preflight(
-            needs_password=error.is_locked, damage="" if error.is_locked else str(error)
-        )
+        return Preflight(needs_password=True) if error.is_locked else Preflight(damage=str(error))
     with document:
         indices = range(0, len(document), -(-len(document) // max_pages))
         kinds = {index: pdfium.page_kind(document, index) for index in indices}

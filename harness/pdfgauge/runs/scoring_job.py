@@ -34,6 +34,5 @@ def summarize_score(payload: tuple[Truth, str, dict[str, Any]]) -> ScoreSummary:
 
     truth, output, settings = payload
     scored = score(truth, output, **settings)
-    return ScoreSummary(
-        scored.metrics, scored.causes, [finding.kind for finding in scored.findings]
-    )
+    kinds: list[str] = [finding.kind for finding in scored.findings]
+    return ScoreSummary(scored.metrics, scored.causes, kinds)

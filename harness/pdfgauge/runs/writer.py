@@ -13,7 +13,7 @@ from reflink_copy import reflink
 
 from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, read_truth, write_truth
+from pdfgauge.corpus.truth_files import read_truth, write_truth
 from pdfgauge.files import encode
 from pdfgauge.runs import layout
 from pdfgauge.runs.records import Result, RunRecord, Unstable
@@ -53,18 +53,11 @@ class RunWriter:
             self.cached += is_cached
             self.unstable += filter(None, [result.unstable])
             if seconds := result.start_up_seconds:
-                self.start_ups[result.backend] = min(
-                    self.start_ups.get(result.backend, seconds), seconds
-                )
+                earlier = self.start_ups.get(result.backend, seconds)
+                self.start_ups[result.backend] = min(earlier, seconds)
 
     def drop(self, name: str) -> None:
-        truth = layout.truth_path(self._folder, name)
-        outputs = [
-            path_of(self._folder, name, backend)
-            for backend in self._backends
-            for path_of in (layout.output_path, layout.failure_path)
-        ]
-        for path in (truth, truth.with_suffix(STRUCTURE_SUFFIX), *outputs):
+        for path in layout.text_paths(self._folder, name, self._backends):
             path.unlink(missing_ok=True)
         del self._offsets[name]
         self.unstable = [result for result in self.unstable if result.document != name]
@@ -76,11 +69,10 @@ class RunWriter:
                 _copy(document.path, target)
         with (self._folder / layout.SCORES).open("wb") as file:
             file.write(encode(",".join(layout.COLUMNS) + "\r\n"))
-            for offset in (
-                offset for name in sorted(self._offsets) for offset in self._offsets[name]
-            ):
-                self._rows.seek(offset)
-                file.write(self._rows.read(int.from_bytes(self._rows.read(4))))
+            for name in sorted(self._offsets):
+                for offset in self._offsets[name]:
+                    self._rows.seek(offset)
+                    file.write(self._rows.read(int.from_bytes(self._rows.read(4))))
         (self._folder / "rows").unlink()
         record.write(self._folder / layout.RECORD)
 

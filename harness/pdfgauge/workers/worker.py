@@ -37,7 +37,7 @@ importlib.import_module("pdfgauge.workers.server").main()
 
 
 class Worker:
-    """It starts its process at the first call. Each new process first runs `initializer`."""
+    """A process that starts at the first call. Each new one first runs `initializer`."""
 
     def __init__(self, python: Path = Path(sys.executable)) -> None:
         self.initializer: Call = (bool, None)
@@ -130,7 +130,8 @@ class Worker:
         assert process.stdin is not None
         assert process.stdout is not None
         assert monitor is not None
-        (function, payload), started, reply = call, time.monotonic(), None
+        function, payload = call
+        started, reply = time.monotonic(), None
         with monitor.enforcing(limits):
             try:
                 protocol.send(process.stdin, (pickle.dumps(function), payload))

@@ -5,21 +5,17 @@ from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
 from pdfgauge.external import tesseract
 
 
-def extract(request: Request) -> list[str]:
-    return _pages(request)
+def extract(request: Request, **ocr: str) -> list[str]:
+    from liteparse import LiteParse
+
+    pages = LiteParse(quiet=True, **request.options, **ocr).parse(request.pdf).pages
+    return [page.markdown if "output_format" in request.options else page.text for page in pages]
 
 
 def extract_with_ocr(request: Request) -> list[str]:
     # Without the system's models it would download its own.
     folder = str(tesseract.data_files()[0]) if has_models() else ""
-    return _pages(request, ocr_language="+".join(models_of(request)), tessdata_path=folder)
-
-
-def _pages(request: Request, **ocr: str) -> list[str]:
-    from liteparse import LiteParse
-
-    pages = LiteParse(quiet=True, **request.options, **ocr).parse(request.pdf).pages
-    return [page.markdown if "output_format" in request.options else page.text for page in pages]
+    return extract(request, ocr_language="+".join(models_of(request)), tessdata_path=folder)
 
 
 # By default it stops after 1,000 pages.

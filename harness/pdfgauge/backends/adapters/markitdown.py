@@ -13,19 +13,16 @@ def _converter() -> Any:
 
 
 def extract(request: Request) -> list[str]:
-    markdown: str = (
-        _converter().convert_stream(BytesIO(request.pdf), file_extension=".pdf").markdown
-    )
-    return markdown.split("\f")
+    converted = _converter().convert_stream(BytesIO(request.pdf), file_extension=".pdf")
+    return list(converted.markdown.split("\f"))
 
 
 _USAGE = 'from markitdown import MarkItDown; text = MarkItDown().convert("file.pdf").markdown'
-_LIBRARY = Library("markitdown", extras=("pdf",), is_isolated=True)
 BACKENDS = [
     Backend(
         "markitdown",
         extract,
-        _LIBRARY,
+        Library("markitdown", extras=("pdf",), is_isolated=True),
         "MIT",
         "ONNX Runtime",
         writes_markdown=True,

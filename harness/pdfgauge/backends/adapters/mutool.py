@@ -10,7 +10,6 @@ def extract(request: Request) -> list[str]:
     return output.decode("utf-8", "replace").removesuffix("\f\n").split("\f\n")
 
 
-_USAGE = "mutool draw -q -F txt -o - file.pdf"
 BACKENDS = [
     Backend(
         "mutool",
@@ -19,6 +18,6 @@ BACKENDS = [
         "AGPL-3.0",
         "program",
         runs_by_default=False,
-        usage=_USAGE,
+        usage="mutool draw -q -F txt -o - file.pdf",
     )
 ]

@@ -2,13 +2,7 @@ import math
 from dataclasses import replace
 from importlib.util import find_spec
 
-from pdfgauge.backends.backend import (
-    Backend,
-    Library,
-    Recognized,
-    Request,
-    UnsupportedError,
-)
+from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
 from pdfgauge.backends.ocr_models import TESSERACT
 from pdfgauge.external import tesseract
 from pdfgauge.model.file_types import FileType
@@ -85,11 +79,7 @@ BACKENDS = [
         _PLAIN,
         name="pdfgauge-ocr",
         extract=extract_with_ocr,
-        source=Library(
-            "pdfgauge",
-            companions=("onnxruntime", "rapidocr"),
-            programs=(TESSERACT,),
-        ),
+        source=Library("pdfgauge", companions=("onnxruntime", "rapidocr"), programs=(TESSERACT,)),
         runtime="Python and OCR engines",
         options={"jobs": 1},
         languages=tesseract.LANGUAGES,

@@ -19,13 +19,12 @@ _USAGE = (
     'text = "\\n".join(p.extract_text() for p in pdfplumber.open("file.pdf").pages)'
 )
 _PLAIN = Backend("pdfplumber", extract, Library("pdfplumber"), "MIT", usage=_USAGE)
-_RIGHT_TO_LEFT = {"char_dir_render": "rtl"}
 BACKENDS = [
     _PLAIN,
     replace(
         _PLAIN,
         name="pdfplumber-rtl",
-        options=_RIGHT_TO_LEFT,
+        options={"char_dir_render": "rtl"},
         runs_by_default=False,
         usage=_USAGE.replace("text()", 'text(char_dir_render="rtl")'),
     ),

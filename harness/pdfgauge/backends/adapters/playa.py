@@ -18,7 +18,6 @@ BACKENDS = [
         extract,
         Library("playa-pdf", extras=("crypto",), is_isolated=True),
         "MIT",
-        "Python",
         runs_by_default=False,
         usage=_USAGE,
     )

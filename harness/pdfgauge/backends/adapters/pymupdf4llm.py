@@ -5,21 +5,17 @@ from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
 from pdfgauge.external import tesseract
 
 
-def extract(request: Request) -> list[str]:
-    return _pages(request)
-
-
-def extract_with_ocr(request: Request) -> list[str]:
-    return _pages(request, ocr_language="+".join(models_of(request)))
-
-
-def _pages(request: Request, **ocr: str) -> list[str]:
+def extract(request: Request, **ocr: str) -> list[str]:
     import pymupdf
     import pymupdf4llm
 
     with pymupdf.open(stream=request.pdf, filetype="pdf") as document:
         pages = pymupdf4llm.to_markdown(document, page_chunks=True, **request.options, **ocr)
     return [page["text"] for page in pages]
+
+
+def extract_with_ocr(request: Request) -> list[str]:
+    return extract(request, ocr_language="+".join(models_of(request)))
 
 
 _USAGE = 'import pymupdf4llm; text = pymupdf4llm.to_markdown("file.pdf", use_ocr=False)'

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from contextlib import closing
 
 from pdfgauge.backends.backend import Backend, Library, Request
 
@@ -6,13 +7,10 @@ from pdfgauge.backends.backend import Backend, Library, Request
 def extract(request: Request) -> Iterator[str]:
     import pypdfium2
 
-    document = pypdfium2.PdfDocument(request.pdf)
-    try:
+    with closing(pypdfium2.PdfDocument(request.pdf)) as document:
         for page in document:
             yield page.get_textpage().get_text_range()
             page.close()
-    finally:
-        document.close()
 
 
 _USAGE = (

@@ -6,9 +6,8 @@ def extract(request: Request) -> list[str]:
     import trafilatura
 
     # Its plain text has pipes in tables too, which would count as errors there.
-    return [
-        trafilatura.extract(request.pdf, output_format=str(request.options["output_format"])) or ""
-    ]
+    output_format = str(request.options["output_format"])
+    return [trafilatura.extract(request.pdf, output_format=output_format) or ""]
 
 
 _USAGE = (

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, Security
@@ -44,10 +43,8 @@ def connected(
     warnings.filterwarnings("ignore", "Sending large graph|Mismatched versions")
     try:
         # The client would take a minute to give up on an address that makes no sense.
-        if (
-            resolve_address(address).startswith("tls:")
-            and not Security().get_connection_args("client")["ssl_context"]
-        ):
+        is_tls = resolve_address(address).startswith("tls:")
+        if is_tls and not Security().get_connection_args("client")["ssl_context"]:
             raise ValueError("set DASK_DISTRIBUTED__COMM__TLS__CA_FILE and a client's certificate")
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # Its transports have errors of many kinds.
@@ -57,10 +54,8 @@ def connected(
         for resolved in backends
         if not resolved.stored
     }
-    plan, is_over = (
-        dask_worker.Plan(uuid.uuid4().hex, dask_worker.own_versions(), wanted),
-        threading.Event(),
-    )
+    plan = dask_worker.Plan(uuid.uuid4().hex, dask_worker.own_versions(), wanted)
+    is_over = threading.Event()
     with client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
@@ -70,11 +65,10 @@ def connected(
         try:
             theirs = _admit(client, plan)
             threads = sum(client.nthreads().values())
-            executors = [
-                _DaskExecutor(client, plan, name) for _ in range(_TASKS_A_THREAD * threads)
-            ]
+            count = _TASKS_A_THREAD * threads
+            executors: list[Executor] = [_DaskExecutor(client, plan, name) for _ in range(count)]
             merged = {label: _merged([worker[label] for worker in theirs]) for label in wanted}
-            yield list(executors), dict(fingerprints) | merged, threads
+            yield executors, dict(fingerprints) | merged, threads
         finally:
             is_over.set()
             with suppress(Exception):  # Workers that we cannot reach let the lease run out.
@@ -101,9 +95,8 @@ def _admit(client: Client, plan: dask_worker.Plan) -> list[dict[str, Fingerprint
 
 def _merged(fingerprints: list[Fingerprint]) -> Fingerprint:
     digest = digest_of(sorted({part.digest for part in fingerprints}))
-    return replace(
-        fingerprints[0], digest=digest, is_exact=all(part.is_exact for part in fingerprints)
-    )
+    is_exact = all(part.is_exact for part in fingerprints)
+    return Fingerprint(digest, is_exact, fingerprints[0].versions)
 
 
 def _renew_lease(client: Client, plan: dask_worker.Plan, is_over: threading.Event) -> None:

@@ -68,15 +68,15 @@ def test_each_page_of_the_suite_holds_its_truth_and_a_seed_decides_its_bytes(tmp
     for name, seed in {"a": 3, "b": 3, "c": 4}.items():
         generate("web", tmp_path / name, seed=seed)
     first, again, other = (load_corpus(tmp_path / name).documents for name in "abc")
-    assert [each.pdf_sha256 for each in first] == [each.pdf_sha256 for each in again]
-    assert not {each.pdf_sha256 for each in first} & {each.pdf_sha256 for each in other}
-    assert {each.tags["script"] for each in first} == {"arabic", "japanese", "latin"}
-    for each in first:
-        soup = BeautifulSoup(each.path.read_bytes(), "html.parser")
+    assert [page.sha256 for page in first] == [page.sha256 for page in again]
+    assert not {page.sha256 for page in first} & {page.sha256 for page in other}
+    assert {page.tags["script"] for page in first} == {"arabic", "japanese", "latin"}
+    for page in first:
+        soup = BeautifulSoup(page.path.read_bytes(), "html.parser")
         shown = "".join(soup.body.text.split())
-        lines = ["".join(line.split()) for line in each.truth.text.splitlines()]
+        lines = ["".join(line.split()) for line in page.truth.text.splitlines()]
         found = [line in shown for line in lines]
-        assert all(found) if each.tags["rendering"] == "server" else not any(found), each.name
+        assert all(found) if page.tags["rendering"] == "server" else not any(found), page.name
 
 
 def test_web_is_rendered_on_demand(tmp_path, monkeypatch):

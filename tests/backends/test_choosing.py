@@ -45,12 +45,12 @@ def test_versions_stand_side_by_side_and_are_installed_once(own_corpus, tmp_path
     folder, named = own_corpus("a"), ["pypdf", "pypdf==5.9.0", "pypdf-layout == 5.9.0"]
     run = pdfgauge.run(folder, named, output=tmp_path / "run")
     assert set(run.scores.backend) == {"pypdf", "pypdf==5.9.0", "pypdf-layout==5.9.0"}
-    assert [each.version == "5.9.0" for each in run.record.backends] == [False, True, True]
+    assert [backend.version == "5.9.0" for backend in run.record.backends] == [False, True, True]
     assert "cryptography" in run.record.backends[1].dependencies
     (environment,) = private_cache.iterdir()
     made = environment.stat().st_ino
     pdfgauge.run(folder, named, output=tmp_path / "run")
-    assert [each.stat().st_ino for each in private_cache.iterdir()] == [made]
+    assert [folder.stat().st_ino for folder in private_cache.iterdir()] == [made]
 
 
 @pytest.mark.parametrize("as_url", [False, True])
@@ -94,7 +94,7 @@ def test_a_bad_backend_gets_one_line_and_leaves_nothing(
 ):
     done = pdfgauge_command("run", own_corpus("a"), "-b", spec, "-o", "run")
     assert done.returncode == 2
-    (line,) = (each for each in done.err.splitlines() if not each.startswith("Installing"))
+    (line,) = (text for text in done.err.splitlines() if not text.startswith("Installing"))
     assert re.search(message, line)
     assert not (tmp_path / "run").exists()
     assert not list(private_cache.glob("*"))
@@ -105,7 +105,7 @@ def test_a_command_gets_one_harmless_argument_and_its_own_are_not_stored(own_cor
     show = f"{sys.executable} -c 'import sys; print(sys.argv[1:])' --key=SECRET {{pdf}}"
     named = [f"cmd:{show}", "cmd:pdftotext {pdf} -", "piped=cmd:pdftotext - -", "cmd:pdftotext -v"]
     run = pdfgauge.run(own_corpus(name), named, output=tmp_path / "run")
-    labels = [each.label for each in run.record.backends]
+    labels = [backend.label for backend in run.record.backends]
     assert labels[1:] == ["cmd:pdftotext", "piped", "cmd:pdftotext#2"]
     given = re.fullmatch(
         r"\['--key=SECRET', '(/.*/document\.pdf)'\]\n", run.output(name, labels[0])

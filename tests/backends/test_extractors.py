@@ -55,7 +55,7 @@ def test_every_other_backend_reads_a_plain_document(backend, own_corpus, tmp_pat
     assert run.scores.cer[0] < (0.05 if backend == "rapidocr" else 0.02)
 
 
-@pytest.mark.parametrize("name", [name for name, each in known_backends().items() if each.usage])
+@pytest.mark.parametrize("name", [name for name, known in known_backends().items() if known.usage])
 def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
     (chosen,), _ = choose([name])
     # It has two pages, and hyphens that a call by pages may treat differently.
@@ -80,7 +80,7 @@ def test_only_pdfgauge_ocr_of_ours_reads_a_scan_and_ocr_gives_its_confidence(tmp
     run = pdfgauge.run(backends=backends, documents=[SCAN], output=tmp_path)
     scores = run.scores.set_index("backend")
     assert list(scores.cer < 0.1) == list(scores.confidence.between(0.5, 1)) == [False, True, True]
-    assert [each.is_ours for each in run.record.backends] == [True, True, False]
+    assert [backend.is_ours for backend in run.record.backends] == [True, True, False]
 
 
 @pytest.mark.parametrize("name", ["pdfgauge", "pdfgauge-ocr", "pdfgauge-render"])

@@ -16,7 +16,13 @@ def test_a_folder_as_people_keep_it(own_corpus):
     (folder / "._a.pdf").write_bytes(b"resource fork")
     (folder / "a.json").write_text("the user's own metadata")
     corpus = load_corpus(folder)
-    assert [each.name for each in corpus.documents] == ["Loud", "a", "café", "v1.2", "sub/a"]
+    assert [document.name for document in corpus.documents] == [
+        "Loud",
+        "a",
+        "café",
+        "v1.2",
+        "sub/a",
+    ]
     assert corpus.without_truth == ["lonely.pdf"]
     assert corpus.documents[-1].tags == {"script": "latin", "folder": "sub"}
 
@@ -33,7 +39,7 @@ def test_a_linked_folder_is_read_once_and_a_broken_link_is_named(own_corpus, tmp
     }.items():
         (folder / name).symlink_to(target)
     (folder / "data.v2").symlink_to("nowhere")
-    assert [each.name for each in load_corpus(folder).documents] == ["real/a", "linked/b"]
+    assert [document.name for document in load_corpus(folder).documents] == ["real/a", "linked/b"]
     for name in ("again", "real/loop", "up", "data.v2"):
         assert f": {folder / name}\n" in caplog.text
 

@@ -26,7 +26,7 @@ def test_a_users_scans_are_told_from_their_text_pdfs(own_corpus, tmp_path):
     own_corpus("ocr", "*/*ocr-layer")
     folder = own_corpus("scan", "*/*100dpi")
     run = pdfgauge.run(folder, "pypdf", output=tmp_path / "run")
-    kinds = {each.name: each.tags["kind"] for each in run.record.documents}
+    kinds = {document.name: document.tags["kind"] for document in run.record.documents}
     assert kinds == {"text": "text", "ocr": "text", "scan": "scan"}
 
 

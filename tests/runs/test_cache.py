@@ -80,8 +80,8 @@ def test_a_library_that_is_edited_or_is_a_checkout_has_another_fingerprint(tmp_p
     site = Path(str(metadata.distribution("pypdf").locate_file("")))
     copy = tmp_path / site.relative_to(sys.prefix)
     for path in site.glob("pypdf[-]*"), [site / "pypdf"]:
-        for each in path:
-            shutil.copytree(each, copy / each.name)
+        for package in path:
+            shutil.copytree(package, copy / package.name)
     chosen = replace(chosen, environment=Environment(tmp_path), dependencies={"pypdf": "any"})
     before = fingerprint_of(chosen)
     assert (before.is_exact, fingerprint_of(chosen)) == (True, before)

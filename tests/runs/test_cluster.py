@@ -77,7 +77,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_a_local_run(
     )
     assert children
     assert eventually(lambda: not psutil.Process(survivor.pid).children())
-    assert eventually(lambda: not any(map(is_running, (each.pid for each in children))))
+    assert eventually(lambda: not any(map(is_running, (child.pid for child in children))))
 
 
 def test_a_worker_with_other_code_is_refused_by_name(cluster, own_corpus, tmp_path, monkeypatch):

@@ -152,5 +152,5 @@ def test_two_runs_at_once_share_a_new_cache(corpus, tmp_path):
     environment = os.environ | {"PDFGAUGE_CACHE_DIR": str(tmp_path / "cache")}
     runs = [started(corpus, "-b", "pypdfium2", cwd=tmp_path, env=environment) for _ in range(2)]
     assert not any(b"not used" in run.communicate()[1] for run in runs)
-    one, other = (load_run(each).scores for each in (tmp_path / "pdfgauge-runs").iterdir())
+    one, other = (load_run(folder).scores for folder in (tmp_path / "pdfgauge-runs").iterdir())
     pd.testing.assert_frame_equal(one.drop(columns=COSTS), other.drop(columns=COSTS))

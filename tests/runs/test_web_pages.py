@@ -24,7 +24,7 @@ def mixed(own_corpus):
 def test_a_backend_runs_only_on_what_it_takes(mixed, tmp_path):
     backends = ["pypdf", "beautifulsoup", "pdfgauge", "cmd:basename {pdf}"]
     run = pdfgauge.run(mixed, backends, output=tmp_path / "run")
-    assert {each.name: each.tags["kind"] for each in run.record.documents} == {
+    assert {document.name: document.tags["kind"] for document in run.record.documents} == {
         "page": "web",
         "paper": "text",
     }
@@ -38,7 +38,7 @@ def test_a_backend_runs_only_on_what_it_takes(mixed, tmp_path):
 
     site = write_report(run, tmp_path / "site", include_content=True).parent
     holders = [p for p in site.rglob("*.*") if b"<script>alert(1)" in p.read_bytes()]
-    assert [each.suffix for each in holders] == [".txt"]
+    assert [path.suffix for path in holders] == [".txt"]
     assert "Web pages" in (site / "report.md").read_text()
 
 

@@ -20,7 +20,9 @@ def with_errors(text, random):
 
 
 documents = load_corpus(BUILT_IN / "core").documents
-pdfs = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"][::6]
+pdfs = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"][
+    ::6
+]
 print(
     "| Pages | Characters | Extraction, s | ms a page | Score, 1% errors, s | Score, reversed, s |"
 )

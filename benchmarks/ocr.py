@@ -35,10 +35,14 @@ def compare(job, scans):
 
 
 documents = [
-    document for document in load_corpus(BUILT_IN / "core").documents if document.tags["scan"] != "none"
+    document
+    for document in load_corpus(BUILT_IN / "core").documents
+    if document.tags["scan"] != "none"
 ]
 scans = [
-    (document.path, document.tags["language"]) for document in documents if document.tags["scan"] not in ("mixed", "ocr-layer")
+    (document.path, document.tags["language"])
+    for document in documents
+    if document.tags["scan"] not in ("mixed", "ocr-layer")
 ]
 print(
     "| Seconds a file | Tesseract | Ours, one core | Ours, one core, `--lang` | Ours, every core |"

@@ -12,7 +12,11 @@ from pdfgauge.corpus.documents import BUILT_IN, load_corpus
 # The fastest extractor, so that the time is the harness's. It extracts once; all eight are stored.
 BACKENDS = [word for number in range(8) for word in ("-b", f"copy{number}=pypdfium2")]
 
-core = [document for document in load_corpus(BUILT_IN / "core").documents if document.tags["kind"] == "text"]
+core = [
+    document
+    for document in load_corpus(BUILT_IN / "core").documents
+    if document.tags["kind"] == "text"
+]
 print(
     "| Documents | Run, s | ms a document | Coordinator, MB | Second run, s | Gate, s | Report, s |"
 )

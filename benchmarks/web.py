@@ -18,9 +18,13 @@ def compare(job: str, pages: list[bytes], turns: int) -> None:
     best = dict.fromkeys(workers, float("inf"))
     for _ in range(turns):
         for name, worker in workers.items():
-            done = [worker.extract(page, None, Limits(600), file_type=FileType.HTML) for page in pages]
+            done = [
+                worker.extract(page, None, Limits(600), file_type=FileType.HTML) for page in pages
+            ]
             assert {extraction.status for extraction in done} == {"ok"}, name
-            best[name] = min(best[name], sum(extraction.cpu_seconds for extraction in done) / len(pages))
+            best[name] = min(
+                best[name], sum(extraction.cpu_seconds for extraction in done) / len(pages)
+            )
     times = " | ".join(f"{1000 * seconds:,.2f}" for seconds in best.values())
     ratios = " | ".join(f"{best[peer] / best['pdfgauge']:.2f}x" for peer in PEERS)
     size = sum(map(len, pages)) / len(pages) / 1000
@@ -35,11 +39,24 @@ def long_page(pages: list[bytes], copies: int) -> bytes:
 
 with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     generate("web", Path(scratch), seed=1)
-    documents = [document for document in load_corpus(Path(scratch)).documents if document.tags["rendering"] == "server"]
-    semantic = [document.path.read_bytes() for document in documents if document.tags["template"] == "semantic"]
+    documents = [
+        document
+        for document in load_corpus(Path(scratch)).documents
+        if document.tags["rendering"] == "server"
+    ]
+    semantic = [
+        document.path.read_bytes()
+        for document in documents
+        if document.tags["template"] == "semantic"
+    ]
     chosen, _ = choose(["pdfgauge", *PEERS])
     workers = {resolved.label: stack.enter_context(resolved.worker()) for resolved in chosen}
-    columns = ["Job", "Ours, ms", *(f"{peer}, ms" for peer in PEERS), *(f"Against {peer}" for peer in PEERS)]
+    columns = [
+        "Job",
+        "Ours, ms",
+        *(f"{peer}, ms" for peer in PEERS),
+        *(f"Against {peer}" for peer in PEERS),
+    ]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     compare("One page of `web`, mean", [document.path.read_bytes() for document in documents], 5)
     compare("A long article", [long_page(semantic, 100)], 2)

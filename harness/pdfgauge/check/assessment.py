@@ -11,15 +11,7 @@ from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.differences import OVERRULING_SHARE, OutputDiff, difference, reads_better
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.pdf_faults import OCR, WRONG_TEXT_LAYER, Examiner, agrees, faults
-from pdfgauge.check.verdicts import (
-    NEAR,
-    ORDER_DIFFERS,
-    Candidate,
-    Confidence,
-    Dispute,
-    FileVerdict,
-    Remark,
-)
+from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVerdict, Remark
 from pdfgauge.formats.markdown import plain_text
 from pdfgauge.scoring.metrics.value_recall import values_in
 from pdfgauge.scoring.scorer import cer
@@ -129,7 +121,7 @@ def _compare(
         if differs.other_order is not None:
             what = "It has the same text as" if differs.is_only_order else "It has text of"
             message = f"{what} {best.title} in another order; either may be right"
-            remarks.append(Remark(ORDER_DIFFERS, message, label, differs.other_order))
+            remarks.append(Remark("order-differs", message, label, differs.other_order))
         examples = _damage_against_best(candidate, best, texts, ocr_text, differs)
         examples |= {symptom.kind: symptom.example for symptom in symptoms_of(whole[label])}
         for found in findings_of(examples):
@@ -185,15 +177,8 @@ def _ranked(
         own = texts[candidate.backend]
         distance = 0 if ocr_text else sum(cer(texts[label], own) for label in close)
         is_slow = chosen[candidate.backend].backend.runtime == "Python"
-        return (
-            least,
-            round(damaged, 3),
-            round(distance, 2),
-            repairable,
-            candidate.is_ours,
-            round(candidate.loss, 3),
-            is_slow,
-        )
+        damaged, distance, loss = round(damaged, 3), round(distance, 2), round(candidate.loss, 3)
+        return least, damaged, distance, repairable, candidate.is_ours, loss, is_slow
 
     return sorted(candidates, key=rank)
 
@@ -221,11 +206,7 @@ def _promote_likelier_order(
 
 
 def _damage_against_best(
-    candidate: Candidate,
-    best: Candidate,
-    texts: dict[str, str],
-    ocr_text: str,
-    differs: OutputDiff,
+    candidate: Candidate, best: Candidate, texts: dict[str, str], ocr_text: str, differs: OutputDiff
 ) -> dict[str, str]:
     """Return an example of each kind of damage, leaving out what may be OCR's own error."""
     text, examples = texts[candidate.backend], {}

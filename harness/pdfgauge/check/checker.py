@@ -44,6 +44,7 @@ class Checker:
         jobs: int | None = None,
         markdown: Sequence[str] = (),
     ) -> "Checker":
+        """Return a checker for the command's options, after checking them."""
         if pages < 1:
             raise InputError("--pages must be at least 1")
         if language and has_tesseract() and not tesseract.models_for(language):
@@ -60,14 +61,8 @@ class Checker:
             ocr, _ = choose(["tesseract"])
         if not has_tesseract():
             log.warning("Tesseract is not installed, so backends are judged by symptoms alone.")
-        return cls(
-            text_backends,
-            next(map(_verifying, ocr), None),
-            passwords,
-            language,
-            pages,
-            job_count(jobs),
-        )
+        ocr_backend = _verifying(ocr[0]) if ocr else None
+        return cls(text_backends, ocr_backend, passwords, language, pages, job_count(jobs))
 
     def verdicts(
         self, paths: dict[str, Path], on_progress: OnProgress = ignore_progress
@@ -157,11 +152,9 @@ def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:
     """Set ours to look at every page, since a wrong text layer may show no symptom."""
     if not ocr.backend.is_ours:
         return ocr
+    options = {**ocr.backend.options, "ocr": "verify"}
     usage = f"{ocr.backend.usage} --ocr verify"
-    return replace(
-        ocr,
-        backend=replace(ocr.backend, options={**ocr.backend.options, "ocr": "verify"}, usage=usage),
-    )
+    return replace(ocr, backend=replace(ocr.backend, options=options, usage=usage))
 
 
 def find_pdfs(named: Sequence[Path]) -> dict[str, Path]:

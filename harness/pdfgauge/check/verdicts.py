@@ -9,7 +9,6 @@ Confidence = Literal["high", "medium", "low", "too little text", "none"]
 
 # Estimates that are nearer than this to the best are as good as it.
 NEAR = 0.02
-ORDER_DIFFERS = "order-differs"
 
 
 @dataclass(frozen=True)

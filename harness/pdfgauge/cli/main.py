@@ -5,27 +5,12 @@ import logging
 import os
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
-from pdfgauge.cli import (
-    backends,
-    bisect,
-    cache,
-    check,
-    clean,
-    draft,
-    extract,
-    failures,
-    gate,
-    generate,
-    report,
-    run,
-    score,
-    table,
-)
 from pdfgauge.cli.project_settings import defaults_for
 from pdfgauge.errors import CLOSED_PIPE, OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.external.programs import ProgramError
@@ -38,24 +23,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+# In the order of the help. Each is a function in this folder's file of the same name.
 _COMMANDS = (
-    run.run,
-    table.table,
-    failures.failures,
-    report.report,
-    gate.gate,
-    bisect.bisect,
-    check.check,
-    draft.draft,
-    extract.extract,
-    score.score,
-    clean.clean,
-    generate.generate,
-    backends.backends,
-    cache.cache,
+    "run table failures report gate bisect check draft extract score clean generate backends cache"
 )
-for command in _COMMANDS:
-    app.command()(command)
+for command in _COMMANDS.split():
+    app.command()(getattr(import_module(f"pdfgauge.cli.{command}"), command))
 
 
 @app.callback()

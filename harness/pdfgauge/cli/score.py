@@ -26,7 +26,7 @@ def score(
     from pdfgauge.corpus.truth import check_length
     from pdfgauge.corpus.truth_files import read_truth
     from pdfgauge.files import read_text
-    from pdfgauge.report.explanation import explanation
+    from pdfgauge.report.explanation import explanation_lines
     from pdfgauge.scoring import scorer
 
     known, _ = read_truth(truth, encoding)
@@ -35,4 +35,5 @@ def score(
     result = scorer.score(
         known, extracted, profile=profile, unit=unit, markdown=markdown, tokenizer=tokenizer
     )
-    print(json.dumps(result.as_dict(), indent=1) if as_json else explanation(result))
+    lines = [json.dumps(result.as_dict(), indent=1)] if as_json else explanation_lines(result)
+    print("\n".join(lines))

@@ -45,7 +45,7 @@ def bisect(name: str, good: str, bad: str, benchmark: Benchmark, policy: Policy)
         run = benchmark(f"{backend.name}=={version}", documents)
         outcome = judge(run, baseline, policy)
         log.warning(f"{backend.name} {version}: {'worse' if outcome.regressions else 'good'}")
-        return run, Outcome(outcome.verdicts, [], outcome.upgrades)
+        return run, outcome
 
     first_bad = attempt(newest, [])
     documents = [verdict.document for verdict in first_bad[1].regressions]

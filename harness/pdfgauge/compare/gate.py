@@ -56,9 +56,8 @@ class Verdict:
     def cause(self) -> Cause | None:
         """The cause whose share of the error grew most, or None if none grew."""
         earlier = self.before.causes if self.before and self.state is State.WORSE else {}
-        growth = {
-            cause: self.after.causes.get(cause, 0) - earlier.get(cause, 0) for cause in CAUSES
-        }
+        now = self.after.causes
+        growth = {cause: now.get(cause, 0) - earlier.get(cause, 0) for cause in CAUSES}
         largest = max(CAUSES, key=growth.__getitem__)
         return largest if growth[largest] > 0 else None
 
@@ -135,9 +134,8 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
     elif not any("ok" in (old.status, new.status) for old, new in compared):
         obstacles.append("nothing was compared: every result fails, in the baseline too")
     verdicts.sort(key=lambda verdict: (list(State).index(verdict.state), -_size(verdict)))
-    return Outcome(
-        verdicts, obstacles, sorted(set(_upgrades(baseline, current))), sorted(unmeasured)
-    )
+    upgrades = sorted(set(_upgrades(baseline, current)))
+    return Outcome(verdicts, obstacles, upgrades, sorted(unmeasured))
 
 
 def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> None:

@@ -1,10 +1,10 @@
 """Grouping a run's documents by kind and tag, and ranking the backends in each group."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from pdfgauge.compare.ranking import Ranking, capped_cer, rank_run, tuned_backends
@@ -71,10 +71,6 @@ def best_of_groups(
     run: Run, means: pd.DataFrame, groups: Iterable[Sequence[DocumentRecord]]
 ) -> pd.DataFrame:
     """Return a mask of the means that, once rounded, are best among a group's ranked backends."""
-    ranked = means.round(3)
-    for column, documents in enumerate(groups):
-        apart = tuned_backends(run, documents)
-        for row, backend in enumerate(ranked.index):
-            if backend in apart:
-                ranked.iat[row, column] = math.nan
+    is_apart = [means.index.isin(tuned_backends(run, documents)) for documents in groups]
+    ranked = means.round(3).mask(np.column_stack(is_apart))
     return ranked.eq(ranked.min().where(ranked.min() < ranked.max()))

@@ -21,21 +21,19 @@ class Policy:
     @classmethod
     def from_settings(
         cls,
-        tolerance: Mapping[str, float] | None = None,
+        tolerance: Mapping[str, float] = {},
         ignore: Iterable[str] = (),
-        ceiling: Mapping[str, float] | None = None,
-        floor: Mapping[str, float] | None = None,
+        ceiling: Mapping[str, float] = {},
+        floor: Mapping[str, float] = {},
     ) -> "Policy":
-        _check("tolerance", tolerance or {}, METRICS)
+        _check("tolerance", tolerance, METRICS)
         _check("ignore", dict.fromkeys(ignore, 0), METRICS)
         with_floor = [name for name, metric in METRICS.items() if metric.higher_is_better]
-        _check("ceiling", ceiling or {}, [name for name in METRICS if name not in with_floor])
-        _check("floor", floor or {}, with_floor)
-        tolerances = {**DEFAULT_TOLERANCES, **(tolerance or {})}
-        return cls(
-            {metric: value for metric, value in tolerances.items() if metric not in ignore},
-            {**(ceiling or {}), **(floor or {})},
-        )
+        _check("ceiling", ceiling, [name for name in METRICS if name not in with_floor])
+        _check("floor", floor, with_floor)
+        tolerances = {**DEFAULT_TOLERANCES, **tolerance}
+        gated = {metric: value for metric, value in tolerances.items() if metric not in ignore}
+        return cls(gated, {**ceiling, **floor})
 
 
 def _check(setting: str, values: Mapping[str, float], allowed: Iterable[str]) -> None:

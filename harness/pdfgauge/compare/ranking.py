@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
-from pdfgauge.compare.costs import per_page
 from pdfgauge.runs.layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
@@ -87,6 +86,17 @@ def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.
     rows = scores[scores["document"].isin([document.name for document in documents])]
     cer = rows.pivot(index="document", columns="backend", values="cer")
     return cer.clip(upper=METRICS["cer"].cap)
+
+
+def per_page(
+    results: pd.DataFrame, column: str, documents: Sequence[DocumentRecord]
+) -> dict[str, float]:
+    """Return each backend's total of a column per page, over its successful results."""
+    page_counts = {document.name: document.pages for document in documents}
+    pages = results["document"].map(page_counts).astype(float)
+    counted = results[["backend", column]].assign(pages=pages)[results["status"] == "ok"].dropna()
+    totals = counted.groupby("backend").sum()
+    return dict(zip(totals.index, map(float, totals[column] / totals["pages"]), strict=True))
 
 
 def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:

@@ -15,13 +15,11 @@ def align_columns(
     gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "
 
     def line(cells: Sequence[str]) -> str:
-        padding = [
-            " " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)
-        ]
-        return gap.join(
-            cell + padding[index] if index in left else padding[index] + cell
-            for index, cell in enumerate(cells)
-        ).rstrip()
+        padded = []
+        for index, cell in enumerate(cells):
+            padding = " " * (widths[index] - cell_len(cell))
+            padded.append(cell + padding if index in left else padding + cell)
+        return gap.join(padded).rstrip()
 
     rule = ["-" * width for width in widths]
     return [line(cells) for cells in [*rows[:headers], rule, *rows[headers:]]]
@@ -35,11 +33,5 @@ def align_in_parts(rows: Sequence[Sequence[str]], headers: int) -> list[str]:
         if not parts or sum(widths[kept] + 2 for kept in parts[-1]) + widths[index] > WIDTH:
             parts.append([0])
         parts[-1].append(index)
-    return [
-        line
-        for part in parts
-        for line in [
-            "",
-            *align_columns([[row[index] for index in part] for row in rows], {0}, headers),
-        ]
-    ]
+    tables = ([[row[index] for index in part] for row in rows] for part in parts)
+    return [line for table in tables for line in ["", *align_columns(table, {0}, headers)]]

@@ -6,11 +6,7 @@ from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score
 
 
-def explanation(score: Score) -> str:
-    return "\n".join(_lines(score))
-
-
-def _lines(score: Score) -> Iterator[str]:
+def explanation_lines(score: Score) -> Iterator[str]:
     for name, value in score.metrics.items():
         if value is not None:
             yield f"{name:<14} {value:.4f}"

@@ -61,9 +61,8 @@ def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
     for verdict in outcome.regressions:
         lines = describe(verdict).lines()
         fence = "```" + longest_backticks("".join(lines))
-        yield f"\n**{verdict.state.capitalize()}:** {code_span(_title(verdict))}\n\n" + "\n".join(
-            [f"{fence}text", *lines, fence, ""]
-        )
+        heading = f"\n**{verdict.state.capitalize()}:** {code_span(_title(verdict))}\n"
+        yield "\n".join([heading, f"{fence}text", *lines, fence, ""])
     for title, items in _lists(outcome):
         yield f"\n### {title}\n\n"
         yield from (f"- {code_span(item)}\n" for item in items)

@@ -4,9 +4,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pdfgauge.compare.costs import costs
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
-from pdfgauge.compare.ranking import Ranking, Standing, rank_run
+from pdfgauge.compare.ranking import Ranking, Standing, per_page, rank_run
 from pdfgauge.report.columns import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.wording import (
@@ -76,9 +75,8 @@ def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
     if cells := [_cells(run, standing) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
-        lines = align_columns(
-            rows, {shown.index(name) for name in ("backend", "cause") if name in shown}
-        )
+        left = {shown.index(name) for name in ("backend", "cause") if name in shown}
+        lines = align_columns(rows, left)
         if ranking.apart:
             lines.insert(-len(ranking.apart), f"{APART}:")
         yield from ["", *lines]
@@ -112,11 +110,9 @@ def _groups(
         [printable(f"CER by {tag}"), *(printable(name)[:_MAX_NAME_LENGTH] for name in groups)],
         ["documents", *(f"{len(members)} " for members in groups.values())],
     ]
-    for backend, row in means.iterrows():
-        marked = (
-            figure(row[name]) + ("*" if is_best[name][str(backend)] else " ") for name in groups
-        )
-        rows.append([run.title(str(backend)), *marked])
+    for backend, row in zip(order, means.to_dict("records"), strict=True):
+        marked = (figure(row[name]) + ("*" if is_best[name][backend] else " ") for name in groups)
+        rows.append([run.title(backend), *marked])
     return align_in_parts(rows, headers=2)
 
 
@@ -128,10 +124,13 @@ def _with_version(backend: BackendRecord) -> str:
 
 def _costs(run: Run) -> Iterator[str]:
     rows = [["backend", "wall ms/page", "CPU ms/page", "start-up s", "peak MB"]]
-    for cost in costs(run):
-        times = map(milliseconds, (cost.seconds_per_page, cost.cpu_seconds_per_page))
-        start_up, peak = figure(cost.start_up_seconds, 2), figure(cost.peak_mb, 0)
-        rows.append([run.title(cost.backend), *times, start_up, peak])
+    wall = per_page(run.scores, "seconds", run.record.documents)
+    cpu = per_page(run.scores, "cpu_seconds", run.record.documents)
+    peaks = run.scores.groupby("backend")["peak_mb"].max()
+    for label, backend in run.backends.items():
+        times = milliseconds(wall.get(label)), milliseconds(cpu.get(label))
+        start_up, peak = figure(backend.start_up_seconds, 2), figure(peaks[label], 0)
+        rows.append([backend.title, *times, start_up, peak])
     yield from ["== Cost", "", *align_columns(rows, {0})]
 
 
@@ -139,9 +138,8 @@ def _problems(run: Run) -> Iterator[str]:
     """Yield the failures. This ends up in CI logs, so it quotes none of the user's documents."""
     failed = run.scores[run.scores["status"] != "ok"]
     messages = shareable_messages(failed, may_be_shown(run.record, include_content=False))
-    alike = list(
-        failed.assign(message=messages).groupby(["backend", "status", "message"])["document"]
-    )
+    failed = failed.assign(message=messages)
+    alike = list(failed.groupby(["backend", "status", "message"])["document"])
     for (backend, status, message), documents in alike[:_MAX_FAILURES_SHOWN]:
         more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
         yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")

@@ -1,7 +1,7 @@
 """Formatting of numbers and conclusions that the terminal and the report share."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.ranking import Ranking, Standing
@@ -34,15 +34,11 @@ def interval(standing: Standing) -> str:
     return "-".join(map(figure, standing.interval or ())) or "-"
 
 
-def titles(run: Run, backends: Iterable[str]) -> str:
-    return ", ".join(map(run.title, backends))
-
-
 def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
     if ranking.unranked:
-        names = titles(run, ranking.unranked)
+        names = ", ".join(map(run.title, ranking.unranked))
         yield f"Not ranked, since some of these documents are unsupported: {names}."
 
 
@@ -62,9 +58,7 @@ def truth_warnings(run: Run) -> Iterator[str]:
 def _winner(run: Run, ranking: Ranking) -> str:
     if not ranking.has_intervals:
         return f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."
+    leader, *others = map(run.title, ranking.contenders)
     if ranking.winner:
-        return (
-            f"Winner: {run.title(ranking.winner)}, ahead of every other in a paired 95% interval."
-        )
-    leader, *others = ranking.contenders
-    return f"No winner: these documents cannot tell {run.title(leader)} from {titles(run, others)}."
+        return f"Winner: {leader}, ahead of every other in a paired 95% interval."
+    return f"No winner: these documents cannot tell {leader} from {', '.join(others)}."

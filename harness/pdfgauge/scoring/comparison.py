@@ -6,7 +6,7 @@ from functools import cached_property
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.alignment import Alignment, align
 from pdfgauge.scoring.graphemes import encode_clusters
-from pdfgauge.scoring.line_breaks import LoneLines, shortest_reading
+from pdfgauge.scoring.line_breaks import shortest_reading
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT, TextPair
 from pdfgauge.scoring.settings import Settings, Unit
 
@@ -35,12 +35,12 @@ class Comparison:
     @cached_property
     def normalized(self) -> TextPair:
         """Both texts after clean-up, with their line breaks marked."""
-        return NORMALIZED[self.settings.profile].mark(*self.normalized_lines, LoneLines.SPACED)
+        return NORMALIZED[self.settings.profile].mark(*self.normalized_lines)
 
     @cached_property
     def strict(self) -> TextPair:
         """Both texts without clean-up, with their line breaks marked."""
-        return STRICT[self.settings.profile].mark(*self.strict_lines, LoneLines.SPACED)
+        return STRICT[self.settings.profile].mark(*self.strict_lines)
 
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.formats.markdown import plain_text
-from pdfgauge.scoring.alignment import align
+from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.distance import edits
-from pdfgauge.scoring.line_breaks import LoneLines
-from pdfgauge.scoring.normalization import STRICT
-from pdfgauge.scoring.settings import Profile
+from pdfgauge.scoring.settings import Profile, Settings
 
 # One or two right letters between two wrong ones match by chance.
 _CHANCE_MATCH = re.compile(b"(?<=\x01)\x00{1,2}(?=\x01)")
@@ -28,9 +26,9 @@ class LocatedErrors:
 def locate_errors(
     truth: Truth, output: str, profile: Profile, *, markdown: bool
 ) -> tuple[LocatedErrors, LocatedErrors]:
-    strict = STRICT[profile]
     read = plain_text(output, truth.text) if markdown else output
-    wanted, got, _ = align(*strict.mark(*strict.unmarked(truth, read), LoneLines.SPACED))
+    comparison = Comparison(truth, read, Settings(profile))
+    wanted, got, _ = comparison.alignment(comparison.strict)
     lost, added = bytearray(b"\x01" * len(wanted)), bytearray(b"\x01" * len(got))
     for source, target, size in edits(wanted, got).as_matching_blocks():
         lost[source : source + size] = added[target : target + size] = bytes(size)

@@ -21,6 +21,8 @@ _drop_tatweel_and_bidi_marks = Replacer(dict.fromkeys(TATWEEL + BIDI_MARKS, ""))
 
 @dataclass(frozen=True)
 class Normalization:
+    """The changes to a text before and after its line breaks, its layout, are marked."""
+
     before_layout: Callable[[str], str]
     after_layout: Callable[[str], str] = str
     forgives_layout: bool = True
@@ -32,7 +34,7 @@ class Normalization:
             output = drop_optional(truth.optional, truth_text, output, self.before_layout)
         return truth_text, output
 
-    def mark(self, truth: str, output: str, lone_lines: LoneLines) -> TextPair:
+    def mark(self, truth: str, output: str, lone_lines: LoneLines = LoneLines.SPACED) -> TextPair:
         return self.mark_truth(truth), self._mark(output, lone_lines)
 
     def mark_truth(self, truth: str) -> str:

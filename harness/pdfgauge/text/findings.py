@@ -61,6 +61,7 @@ def findings_of(examples: Mapping[str, str]) -> list[Finding]:
 
 
 def quote(text: str, around: int = 0) -> str:
+    """Return a short excerpt in quotation marks, from a little before the position `around`."""
     start = max(around - EXCERPT // 3, 0)
     excerpt = " ".join(text[start : start + 4 * EXCERPT].split())[:EXCERPT]
     return f"“{printable(excerpt)}”"

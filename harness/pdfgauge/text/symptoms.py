@@ -99,6 +99,7 @@ def _only_backwards(
     ]
 
 
+# Each symptom's kind, the number of characters that it affects, and an example.
 _Found = Iterator[tuple[str, int, str]]
 
 

@@ -75,8 +75,9 @@ def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | 
 def _row(run: Run, label: str, verdict: Verdict) -> list[DisplayCell]:
     assert verdict.before
     before, after = (entry.range_of("cer") or (None,) for entry in (verdict.before, verdict.after))
-    shrunk = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
-    cause = (verdict if verdict.is_regression else shrunk).cause
+    # The cause of an improvement is that of the opposite change.
+    opposite = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
+    cause = (verdict if verdict.is_regression else opposite).cause
     has_failure = {verdict.before.status, verdict.after.status} != {"ok"}
     return [
         DisplayCell(verdict.document, link=document_address(verdict.document, label), is_name=True),

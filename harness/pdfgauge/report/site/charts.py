@@ -1,4 +1,4 @@
-"""Tables svg_file as SVG. One file serves light and dark pages, and its text stays text."""
+"""Tables drawn as SVG charts. One file serves light and dark pages, and its text stays text."""
 
 import io
 import math

@@ -35,10 +35,8 @@ def _chart(run: Run, curves: Curves, name: str) -> Chart:
         for measure, means in panels.items()
         for backend in means.columns
     ]
-    caption = (
-        f"OCR against {degradation.name}: {count(len(texts), 'text')} "
-        f"({some_of(texts, _MAX_TEXTS_NAMED)})"
-    )
+    named = some_of(texts, _MAX_TEXTS_NAMED)
+    caption = f"OCR against {degradation.name}: {count(len(texts), 'text')} ({named})"
     steps = [f"{step} {degradation.unit}" for step in curves.cer.index]
     table = Table(caption, headings("Backend", "Measure", *steps), rows)
     engines = [backend.title for backend in run.record.backends if backend.is_ocr]

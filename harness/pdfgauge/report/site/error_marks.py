@@ -29,12 +29,11 @@ def marked(located: LocatedErrors, element: str, extra: frozenset[str] = frozens
     """Return HTML with each error inside `element`, and `extra` characters named."""
     pieces = []
     for text, is_wrong in _runs(located):
-        if not is_wrong:
+        if is_wrong:
+            shown = "".join(_wrong_unit(unit, extra) for unit in _UNIT.findall(text))
+            pieces.append(f"<{element}>{shown}</{element}>")
+        else:
             pieces.append(_plain(text))
-            continue
-        units = _UNIT.findall(text)
-        shown = "".join(_wrong_unit(unit, extra) for unit in units)
-        pieces.append(f"<{element}>{shown}</{element}>")
     return Markup("".join(pieces))
 
 

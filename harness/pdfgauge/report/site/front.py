@@ -123,22 +123,20 @@ def _method(run: Run) -> Iterator[str | Table]:
         yield _WEB_LIMITS
     if any(backend.is_ours for backend in record.backends):
         yield _OURS
+    options = [*record.options, f"--jobs={record.jobs}", f"--repeat={record.repeat}"]
     facts = {
         "Signature": record.signature,
         "Corpus": ", ".join(record.corpora),
         "Corpus hash": record.corpus_sha256[:12],
-        "Options": " ".join(
-            [*record.options, f"--jobs={record.jobs}", f"--repeat={record.repeat}"]
-        ),
+        "Options": " ".join(options),
         "Started": f"{record.started:%Y-%m-%d %H:%M} UTC",
         "pdfgauge": record.pdfgauge,
         "Machine": f"{machine.system} on {machine.processor}, {count(machine.cores, 'core')}, "
         f"Python {machine.python}",
     }
     if record.cached:
-        facts["From the cache"] = (
-            f"{count(record.cached, 'output')}, with the times of earlier runs"
-        )
+        outputs = count(record.cached, "output")
+        facts["From the cache"] = f"{outputs}, with the times of earlier runs"
     rows = [[DisplayCell(name), DisplayCell(value, is_name=True)] for name, value in facts.items()]
     yield Table("The run", headings("Fact", "Value"), rows, is_sortable=False)
     yield tables.backends_table(run)

@@ -27,9 +27,8 @@ def group_title(group: Group) -> str:
 
 
 def number(value: float | None, decimals: int = 3) -> DisplayCell:
-    return DisplayCell(
-        figure(value, decimals), None if value is None or math.isnan(value) else value
-    )
+    sort_key = None if value is None or math.isnan(value) else value
+    return DisplayCell(figure(value, decimals), sort_key)
 
 
 def backend_cell(run: Run, backend: str, link: str = "") -> DisplayCell:
@@ -41,29 +40,26 @@ def _speed_cell(standing: Standing) -> DisplayCell:
 
 
 def answers(run: Run, groups: Sequence[Group]) -> Table:
-    rows = []
-    for group in groups:
+    def recommended(standing: Standing | None) -> list[DisplayCell]:
+        name = backend_cell(run, standing.backend) if standing else DisplayCell("none of these")
+        return [name, number(standing.cer if standing else None)]
+
+    def row(group: Group) -> list[DisplayCell]:
         advice = advise(run, group.ranking)
-        best, permissive = advice.best, advice.best_permissive
         name = f"{group.tag}: {group.value}" if group.tag else "all"
-        remarks = _need_for_cleaning(best) + _best_competitor(run, group)
-        rows.append(
-            [
-                DisplayCell(name, link=group_address(group)),
-                number(group.ranking.documents, 0),
-                backend_cell(run, best[0].backend) if best else DisplayCell("none of these"),
-                number(best[0].cer if best else None),
-                DisplayCell(_how_sure(run, group, advice) + remarks),
-                backend_cell(run, permissive.backend)
-                if permissive
-                else DisplayCell("none of these"),
-                number(permissive.cer if permissive else None),
-            ]
-        )
-    if not any(advise(run, group.ranking).best for group in groups):
-        del rows[1:]
+        remarks = _need_for_cleaning(advice.best) + _best_competitor(run, group)
+        return [
+            DisplayCell(name, link=group_address(group)),
+            number(group.ranking.documents, 0),
+            *recommended(advice.best[0] if advice.best else None),
+            DisplayCell(_how_sure(run, group, advice) + remarks),
+            *recommended(advice.best_permissive),
+        ]
+
+    has_advice = any(advise(run, group.ranking).best for group in groups)
+    rows = list(map(row, groups if has_advice else groups[:1]))
     columns = headings("Documents", "Count", "Use", "CER", "How sure", "Best permissive", "Its CER")
-    named = {cell.text for row in rows for cell in row if cell.is_name}
+    named = {cell.text for cells in rows for cell in cells if cell.is_name}
     notes = [
         f"{backend.title} ran with {backend.options_text}."
         for backend in run.record.backends
@@ -197,19 +193,11 @@ def speed_table(run: Run, group: Group) -> Table:
 
 
 def backends_table(run: Run) -> Table:
-    rows = [
-        [
-            backend_cell(run, backend.label),
-            DisplayCell(backend.version),
-            DisplayCell(backend.options_text),
-            DisplayCell(
-                "OCR" if backend.is_ocr else "Markdown" if backend.writes_markdown else "text"
-            ),
-            DisplayCell(backend.licence),
-            number(backend.start_up_seconds, 2),
-        ]
-        for backend in run.record.backends
-    ]
+    rows = []
+    for backend in run.record.backends:
+        kind = "OCR" if backend.is_ocr else "Markdown" if backend.writes_markdown else "text"
+        facts = map(DisplayCell, (backend.version, backend.options_text, kind, backend.licence))
+        rows.append([backend_cell(run, backend.label), *facts, number(backend.start_up_seconds, 2)])
     columns = headings("Backend", "Version", "Options", "Kind", "Licence", "Start-up, s")
     notes = ["exports/summary.json also has the version of every package under each backend."]
     return Table("Backends", columns, rows, notes)

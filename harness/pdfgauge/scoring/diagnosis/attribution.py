@@ -12,7 +12,7 @@ from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.block_matching import MatchedBlock, match_blocks
 from pdfgauge.scoring.diagnosis.residual_edits import ResidualEdits, classify
 from pdfgauge.scoring.diagnosis.reversal import ReversedLine, unreverse
-from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE, LoneLines
+from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE
 from pdfgauge.scoring.normalization import STRICT, TextPair
 from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.cleanup import repair_characters
@@ -61,11 +61,7 @@ class _Repairs:
 
 def diagnose(comparison: Comparison) -> Diagnosis:
     truth, output = comparison.strict_lines
-    strict = STRICT[comparison.settings.profile]
-
-    @cache
-    def mark(truth: str, output: str) -> TextPair:
-        return strict.mark(truth, output, LoneLines.SPACED)
+    mark = cache(STRICT[comparison.settings.profile].mark)
 
     def mark_expanded(truth: str, output: str) -> TextPair:
         first, second = mark(repair_characters(truth), repair_characters(output))

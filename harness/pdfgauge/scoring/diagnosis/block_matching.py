@@ -54,11 +54,10 @@ def match_blocks(truth: str, output: str) -> list[MatchedBlock]:
     between = separators(output)
     places, widths = list(between), [0, *accumulate(map(len, between.values()))]
     cuts = [match.start + widths[bisect_right(places, match.start)] for match, _ in kept[1:]]
+    texts = (output[start:end] for start, end in pairwise([0, *cuts, len(output)]))
     return [
-        MatchedBlock(output[start:end], match.place, match.length, is_repeat)
-        for (match, is_repeat), (start, end) in zip(
-            kept, pairwise([0, *cuts, len(output)]), strict=True
-        )
+        MatchedBlock(text, match.place, match.length, is_repeat)
+        for text, (match, is_repeat) in zip(texts, kept, strict=True)
     ]
 
 

@@ -24,11 +24,10 @@ def load_tokenizer(file_or_model: str) -> "CompiledTokenizer":
     is_file = path.exists() or path.suffix.lower() == ".json"
     definition = read_text(path) if is_file else None
     try:
-        tokenizer = (
-            Tokenizer.from_pretrained(file_or_model)
-            if definition is None
-            else Tokenizer.from_str(definition)
-        )
+        if definition is None:
+            tokenizer = Tokenizer.from_pretrained(file_or_model)
+        else:
+            tokenizer = Tokenizer.from_str(definition)
         tokenizer.truncation = tokenizer.padding = None
         return tokenizer.compile()
     except Exception as error:  # The hub's client has errors of many kinds.

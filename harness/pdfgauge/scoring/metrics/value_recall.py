@@ -40,9 +40,8 @@ def _count(text: str) -> tuple[Counter[str], Counter[str]]:
     attached: Counter[str] = Counter()
     for match in _VALUE.finditer(text):
         value, start, end = match[0], match.start(), match.end()
-        is_attached = would_glue(text[start - 1 : start], value[0]) or would_glue(
-            value[-1], text[end : end + 1]
-        )
+        before, after = text[start - 1 : start], text[end : end + 1]
+        is_attached = would_glue(before, value[0]) or would_glue(value[-1], after)
         (attached if is_attached else apart)[value] += 1
     return apart, attached
 

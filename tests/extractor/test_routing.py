@@ -47,6 +47,11 @@ def test_an_unusable_text_layer_gives_way_to_ocr(pattern):
     assert pdfgauge.score(truth_of(pdf), document.text).cer < 0.05
 
 
+def test_letters_shifted_along_the_alphabet_are_read_by_ocr():
+    pdf = fixture("fr-article-abeilles/*permuted-to-unicode")
+    assert pdfgauge.score(truth_of(pdf), pdfgauge.extract(pdf).text).cer < 0.01
+
+
 def test_verify_catches_letters_that_are_only_swapped():
     with pikepdf.open(RIVER) as pdf:
         swaps = {b"0061": b"0065", b"0065": b"006F", b"006F": b"0061"}

@@ -37,7 +37,7 @@ class ExtractorParams:
     min_characters_to_judge: int = 60  # Less text cannot be told from language.
     font_word_gap: float = 0.2  # A wider gap separates words in a font's text.
     max_accented_share: float = 0.4  # Language has no more characters from U+A1 to U+2FF.
-    min_vowel_share: float = 0.2  # Long Latin words have at least this share of vowels.
+    min_vowel_share: float = 0.27  # Long Latin words have 0.35 or more, and random letters 0.23.
     max_inner_capital_share: float = 0.15  # Language has no more capitals after small letters.
     max_sign_share: float = 0.4  # Language has no more punctuation and symbols.
     max_mixed_script_share: float = 0.2  # Language has no more in words that mix scripts.

@@ -11,7 +11,7 @@ LOCKS = {"no-copy-rc4": "--use-aes=n", "no-copy-aes": "--use-aes=y"}
 
 
 def turned(original: bytes, *, upright_on_screen: bool) -> bytes:
-    """Draw each page a quarter turn to the left. /Rotate then turns it back, or nothing does."""
+    """Draw each page a quarter turn to the left. With `upright_on_screen`, /Rotate undoes that."""
     with Pdf.open(BytesIO(original)) as pdf:
         for page in pdf.pages:
             _, _, width, height = page.mediabox.as_list()

@@ -108,7 +108,10 @@ def _marker(node: SyntaxTreeNode) -> str:
 
 
 def _table(rows: list[list[str]]) -> Block:
-    """Return a table with merged cells. If they do not fit, the marks stay and `compose` fails."""
+    """Return a table whose merge marks have become merged cells.
+
+    If the merges do not fill the grid exactly, the marks stay as text and `compose` fails.
+    """
     places = [
         Cell(text, row, column)
         for row, texts in enumerate(rows)

@@ -76,7 +76,7 @@ def _cmap_name(base: str, vertical: bool) -> str:
 def _embed_identity(
     font: Embedding, meanings: Callable[[list[str]], list[str]] | None
 ) -> list[PdfFont]:
-    """Embed with an Identity CMap, and a ToUnicode map of what `meanings` makes of the texts."""
+    """Embed with an Identity CMap. `meanings`, if given, maps glyph texts to ToUnicode values."""
     cids = range(1, len(font.glyphs) + 1)
     codes = [cid.to_bytes(2) for cid in cids]
     to_unicode = None

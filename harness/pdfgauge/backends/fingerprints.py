@@ -201,7 +201,7 @@ def _content_digest(stamps: list[_Stamp]) -> str:
 
 
 def _stamps(paths: Iterable[Path | str]) -> list[_Stamp]:
-    """Return the stamp of each file, and of all the files under each folder."""
+    """Return the path, size and modification time of each file, searching folders recursively."""
     found: list[_Stamp] = []
     for path in map(str, paths):
         with suppress(OSError):

@@ -39,7 +39,7 @@ def known_backends() -> dict[str, Backend]:
 
 
 def plug_in_with(backend: Backend) -> str | None:
-    """Return the plug-in's distribution, or None for a built-in backend or a loose object."""
+    """Return the distribution of the plug-in that provides this backend, or None if none does."""
     known = known_backends().get(name := backend.name.lower())
     return _plug_ins.get(name) if known and known.extract is backend.extract else None
 

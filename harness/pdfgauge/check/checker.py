@@ -149,7 +149,7 @@ class Checker:
 
 
 def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:
-    """Set ours to look at every page, since a wrong text layer may show no symptom."""
+    """Make our own backend OCR every page, since a wrong text layer may show no symptom."""
     if not ocr.backend.is_ours:
         return ocr
     options = {**ocr.backend.options, "ocr": "verify"}

@@ -42,6 +42,9 @@ def difference(best: str, output: str) -> OutputDiff:
 
 
 def reads_better(text: str, other: str, by_share: float = 0) -> bool:
-    """Return whether clearly more full stops come before a capital, as in the right order."""
+    """Return whether `text` has clearly more full stops followed by a capital than `other`.
+
+    That suggests that its reading order is the right one.
+    """
     own, others = (len(_SENTENCE_BOUNDARY.findall(version)) for version in (text, other))
     return own - others >= max(_MIN_LEAD, by_share * own)

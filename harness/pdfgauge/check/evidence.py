@@ -25,7 +25,10 @@ _OCR_LIMITS = Limits(180)
 
 @dataclass
 class Evidence:
-    """A `place` is an index into `pages`, which are the indices of the sampled pages."""
+    """The outputs and OCR references for one PDF's sampled pages.
+
+    `pages` holds the indices of those pages, and a `place` is an index into `pages`.
+    """
 
     file: InputFile
     pages: list[int]

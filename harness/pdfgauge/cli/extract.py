@@ -105,7 +105,7 @@ def _write(
     running_heads: bool,
     objects: bool,
 ) -> tuple[list[str], bool]:
-    """Write path page as it is read. Return the warnings, and whether text is missing."""
+    """Write each page as it is read. Return the warnings, and whether text is missing."""
     from pdfgauge.files import encode
     from pdfgauge.formats.json import json_end, page_json
     from pdfgauge.text.display import page_list

@@ -33,5 +33,5 @@ def advise(run: Run, ranking: Ranking) -> Advice:
 
 
 def is_permissive(licence: str) -> bool:
-    """True if an SPDX expression offers a choice that asks for no more than a notice."""
+    """Return True if an SPDX expression offers a permissive licence as one of its choices."""
     return any(_PERMISSIVE.fullmatch(choice) for choice in licence.split(" OR "))

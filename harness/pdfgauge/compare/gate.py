@@ -29,7 +29,7 @@ _MISSING = "is missing from the run or the baseline"
 
 @dataclass(frozen=True)
 class MetricChange:
-    """A metric went from `before` to `after`, or lies at `after` beyond the limit `before`."""
+    """A metric's move from `before` to `after`. With `is_limit`, `before` is a broken limit."""
 
     metric: str
     before: float

@@ -100,7 +100,7 @@ def per_page(
 
 
 def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
-    """Return our own backends if any of the documents is built in, and else none."""
+    """Return our own backends if any document is built in, as they may be tuned to those."""
     is_built_in = any(document.is_ours for document in documents)
     return {backend.label for backend in run.record.backends if backend.is_ours and is_built_in}
 

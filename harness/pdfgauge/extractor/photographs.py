@@ -27,6 +27,6 @@ def has_background(image: Image.Image, params: ExtractorParams) -> bool:
 
 
 def _commonest_share(image: Image.Image, shades: int) -> float:
-    """Return the largest share of the pixels that lies within so many neighbouring shades."""
+    """Return the largest share of pixels that fits in a range of `shades` grey levels."""
     counts = image.histogram()
     return max(sum(counts[start : start + shades]) for start in range(256)) / sum(counts)

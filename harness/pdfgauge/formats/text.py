@@ -12,7 +12,7 @@ EmptyPlaces = Literal["all", "inner", "none", "terminated"]
 
 
 def table_text(cells: Sequence[Cell], empty_places: EmptyPlaces) -> str:
-    """Return a table as lines. A row with no text is left out, unless it is "terminated"."""
+    """Return a line for each row. Empty rows are dropped unless `empty_places` is "terminated"."""
     width = max((cell.column + cell.column_span for cell in cells), default=0)
     rows: dict[int, list[str]] = {}
     for cell in cells:

@@ -26,7 +26,7 @@ def align_columns(
 
 
 def align_in_parts(rows: Sequence[Sequence[str]], headers: int) -> list[str]:
-    """Align a table that may be too wide: further columns go below, after the first again."""
+    """Align a table, splitting a wide one into stacked parts that each repeat the first column."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     parts: list[list[int]] = []
     for index in range(1, len(widths)):

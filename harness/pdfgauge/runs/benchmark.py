@@ -160,7 +160,7 @@ def _preflight(
 def _unlocked(
     documents: list[CorpusDocument], files: Mapping[str, InputFile]
 ) -> list[CorpusDocument]:
-    """Return the documents with their `kind`, but no locked one: every backend would fail it."""
+    """Tag each document with its `kind`, and drop locked ones, which every backend would fail."""
     kept = []
     for document in documents:
         if not (preflight := files[document.name].preflight).is_locked:

@@ -29,7 +29,7 @@ class Preflight:
 
 
 def inspect_pdf(payload: tuple[bytes, Sequence[str], int]) -> Preflight:
-    """Open a PDF with the passwords, and look at up to so many of its pages, evenly spread."""
+    """Inspect evenly spread pages of a PDF. The payload is (PDF, passwords, maximum pages)."""
     from pdfgauge.external import pdfium
 
     pdf, passwords, max_pages = payload

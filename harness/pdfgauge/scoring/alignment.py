@@ -51,7 +51,7 @@ class Alignment(NamedTuple):
 
 
 class _MarkedText:
-    """A marked text, addressed by positions in its shortest reading."""
+    """A text with line-break markers (see `line_breaks`), indexed as in its shortest reading."""
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -88,7 +88,7 @@ def separators(marked: str) -> dict[int, str]:
 
 
 def offers_choice(line: str, following: str) -> bool:
-    """True if the break between two lines may read as nothing."""
+    """Return True if the two lines may be joined without a space, as after a hyphen."""
     return line[-1] in HYPHENS + PDFIUM_HYPHEN or _may_wrap(line, following)
 
 

@@ -66,7 +66,11 @@ def _pattern(text: str, *, inline: bool) -> re.Pattern[str]:
 
 
 def _replacement(match: re.Match[str], *, inline: bool) -> str:
-    """Return what replaces a dropped part: mostly a line break, which may read as nothing."""
+    """Return the text to leave in place of a dropped part.
+
+    That is a line break if the part stands apart, nothing for an inline mark between other
+    characters, and the touching characters of a part that corrupts a word, so that they count.
+    """
     outside = [outer for outer, _ in _edges(match)]
     # A note mark may follow a word, but not split one or lengthen a number.
     is_inside = len(_touching(match)) > 1 or any(map(str.isdigit, outside))

@@ -101,7 +101,7 @@ def _tidy_whitespace(text: str) -> str:
 
 
 def _join_unspaced(run: regex.Match[str]) -> str:
-    """Join one-character lines of an unspaced script. Digits, Latin or repeats are a table."""
+    """Join one-character lines of an unspaced script, unless they look like a table's column."""
     lines = run[0].split("\n")
     mostly_unspaced = 2 * sum(bool(_UNSPACED.match(line)) for line in lines) > len(lines)
     is_varied = len(set(lines)) >= _MIN_LONE_LINES // 2

@@ -56,7 +56,7 @@ class OcrFallback:
     def _picture(
         self, content: PageContent, area: Box, image: Image.Image, is_scan: bool
     ) -> OcrResult:
-        """Return the lines of a picture that the content does not have yet."""
+        """Read a picture by OCR, and return the lines that the page's text layer lacks."""
         is_on_paper = has_background(image.reduce(2), self._params)
         if not is_scan and not is_on_paper:
             return OcrResult()

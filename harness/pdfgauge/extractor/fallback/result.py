@@ -32,7 +32,7 @@ class OcrResult:
         )
 
     def merged_with(self, content: PageContent) -> PageContent:
-        """Return a copy of the content in which each OCR line is one more piece of text."""
+        """Return a copy of the content with OCR's lines and rules, less the text they replace."""
         pieces: dict[int, list[TextPiece]] = {angle: [] for angle in content.pieces}
         added = [(line.read.angle, line.piece) for line in self.lines]
         for angle, piece in [*content.angled_pieces(), *added]:

@@ -35,7 +35,10 @@ def _kind(cluster: str) -> str:
 
 
 def logical_order(clusters: list[str], *, right_to_left: bool, after_arabic: bool = False) -> str:
-    """Return a line's text. With `after_arabic`, the letter before the line is Arabic."""
+    """Return a line's text in reading order, given its clusters from left to right.
+
+    `after_arabic` says that an Arabic letter precedes the line, which affects how numbers group.
+    """
     kinds = kinds_of(clusters)
     if right_to_left:
         return _with_brackets_turned(_reversed_runs(clusters, kinds, "A" if after_arabic else "R"))
@@ -78,7 +81,10 @@ def _reversed_runs(clusters: list[str], kinds: str, context: str) -> list[str]:
 
 
 def _with_brackets_turned(pieces: list[str]) -> str:
-    """Join the pieces, and turn each bracket as the spaces beside it show. Producers differ."""
+    """Join the pieces, making each bracket open or close according to the spaces beside it.
+
+    Only some producers mirror brackets in right-to-left text, so the stored one may be wrong.
+    """
     votes, unsure = 0, []
     for place, piece in enumerate(pieces):
         if piece in MIRRORS and piece not in "<>":

@@ -47,7 +47,7 @@ def _outermost(page: Page, margin: float) -> Iterator[Block]:
 
 
 def _counts_pages(earlier: Block, later: Block, apart: int) -> bool:
-    """Return whether each number stays the same or rises with the page. Any other is data."""
+    """Return whether each number in the blocks is unchanged, or rises as a page number would."""
     numbers = zip(*(re.findall(r"\d+", block.text) for block in (earlier, later)), strict=True)
     return all(
         old == new or (len(old) <= 3 >= len(new) and int(new) - int(old) == apart)

@@ -43,7 +43,7 @@ class Frame:
         return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), compounds)
 
     def direction(self, segments: list[Segment]) -> Direction:
-        """Return the page's direction, unless the text is nearly all in a script of the other."""
+        """Return the segments' direction: the page's, unless they clearly run the other way."""
         if self.is_vertical:
             return "ttb"
         weight = 5 if self.right_to_left else 0.7

@@ -59,7 +59,7 @@ def _columns(
 
 
 def _gutters(bands: list[list[Item]], least: float) -> set[tuple[int, int, float]]:
-    """Return the first band, the end and the x of each white space that runs down between texts."""
+    """Return each vertical gap between texts as (first band, band after the last, x)."""
     covered = [merged(extents(band), least) for band in bands]
 
     def narrowed(gap: Interval, index: int) -> Interval | None:
@@ -91,7 +91,7 @@ def _gutters(bands: list[list[Item]], least: float) -> set[tuple[int, int, float
 def _trimmed(
     bands: list[list[Item]], start: int, end: int, gutter: float, em: float, right_to_left: bool
 ) -> tuple[int, int]:
-    """Return the range without the short lines at its ends that belong to the wide text beyond."""
+    """Shrink a range of bands to omit end lines that belong to wide text above or below it."""
 
     def is_two_sided(index: int) -> bool:
         return len({item.left > gutter for item in bands[index]}) == 2

@@ -67,7 +67,7 @@ class _Chain:
 def find_segments(
     pieces: list[TextPiece], dividers: list[Box], params: ExtractorParams, *, is_rough: bool
 ) -> list[Segment]:
-    """Return the segments, none of which crosses a divider. Rough text is an earlier OCR's."""
+    """Return the segments, cut at dividers. `is_rough` means that an earlier OCR made the text."""
     has_spaces = 50 * [piece.text for piece in pieces].count(" ") > len(pieces)
     dividers = sorted(dividers)
     places = [divider[0] for divider in dividers]

@@ -68,7 +68,7 @@ class Recognizer:
         return self.script == "Thai"
 
     def language_weight(self, text: str) -> float:
-        """Return a factor for its score: below 1 if what it read looks like a related language."""
+        """Return a factor for this recognizer's score: below 1 if `text` suits another language."""
         if self.script == "Arabic" and self.language != "ar":
             # The Arabic and Persian models both misspell the other's text with high confidence.
             if 8 * len(_ARABIC_ARTICLE.findall(text)) > text.count(" "):

@@ -96,7 +96,7 @@ class PageReader:
         *,
         needs_a_line: bool = False,
     ) -> Reading | None:
-        """Return a page's lines, or None if it is blank or `needs_a_line` finds no long line."""
+        """Return a page's lines, or None if it is blank, or has no long line and `needs_a_line`."""
         if not (preprocessed := preprocess(scan)):
             return None
         rules = remove_rules(preprocessed)

@@ -72,7 +72,7 @@ def _has_doubts(words: Words) -> bool:
 
 
 def _differences(first: Words, second: Words) -> Iterator[tuple[Words, Words | None]]:
-    """Yield runs of the first reading, each with the second's words there, or None if equal."""
+    """Yield each run of `first` with the words that `second` has there, or None if they agree."""
     old: Words = []
     new: Words = []
     texts = ([word.text for word in words] for words in (first, second))

@@ -51,7 +51,10 @@ _INVISIBLE = re.compile(f"[{SOFT_HYPHEN}{INVISIBLES}]")
 
 
 def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
-    """Return the main content. With `is_final` its scripts have run, so a short page is whole."""
+    """Return the main content of HTML. `is_final` means that the page's scripts have run.
+
+    A short page is then taken as complete, and not as one that still needs rendering.
+    """
     if _XHTML in html[:2000]:
         html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
     tree = LexborHTMLParser(html, scripting=True)

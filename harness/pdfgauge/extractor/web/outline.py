@@ -57,7 +57,7 @@ class Element:
         return self.size - self.linked
 
     def clear_counts(self) -> None:
-        """Subtract its text from its own counts and from those of its ancestors."""
+        """Subtract this element's text and link counts from itself and from its ancestors."""
         size, linked, link_blocks = self.size, self.linked, self.link_blocks
         element: Element | None = self
         while element:

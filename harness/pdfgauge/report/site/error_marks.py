@@ -26,7 +26,7 @@ _NON_ASCII = regex.compile(r"[^\s!-~]")
 
 
 def marked(located: LocatedErrors, element: str, extra: frozenset[str] = frozenset()) -> Markup:
-    """Return HTML with each error inside `element`, and `extra` characters named."""
+    """Return HTML with each error inside an `element` tag, naming any `extra` character in it."""
     pieces = []
     for text, is_wrong in _runs(located):
         if is_wrong:

@@ -18,7 +18,7 @@ _MIN_FREE_BYTES = 1_000_000
 
 
 class LocalExecutor:
-    """It keeps a worker for the backend that it ran last, and one for our own functions."""
+    """An executor with two local workers: one for the latest backend, one for our functions."""
 
     def __init__(self) -> None:
         self._own = Worker()

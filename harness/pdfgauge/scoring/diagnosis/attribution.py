@@ -112,7 +112,7 @@ def _rearrange(repairs: _Repairs) -> tuple[list[MatchedBlock], list[MatchedBlock
 
 
 def _join(blocks: list[MatchedBlock], original: list[MatchedBlock]) -> str:
-    """Join the blocks. Where two are new neighbours, a space between them is free."""
+    """Join the blocks, with an optional space between any that were not neighbours before."""
     follower = {id(block): after for block, after in pairwise(original)}
     texts = []
     for block, after in zip(blocks, [*blocks[1:], None], strict=True):

@@ -7,7 +7,7 @@ from functools import cache
 from pdfgauge.backends.registry import known_backends
 from pdfgauge.corpus.documents import BUILT_IN, load_corpus
 
-FOR_PDFS = {name: each for name, each in known_backends().items() if "pdf" in each.takes}
+FOR_PDFS = {name: backend for name, backend in known_backends().items() if "pdf" in backend.takes}
 USUAL = [name for name, backend in FOR_PDFS.items() if backend.runs_by_default]
 TEXT_BACKENDS = [name for name in USUAL if not known_backends()[name].is_ocr]
 OTHERS = [name for name in TEXT_BACKENDS if name != "pdfgauge"]

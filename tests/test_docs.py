@@ -102,5 +102,5 @@ def test_each_link_leads_somewhere(page):
         target = page.parent / address if address else page
         assert target.exists(), address
         titles = re.findall(r"(?m)^#+ (.+)", target.read_text()) if anchor else []
-        slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in titles]
+        slugs = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
         assert not anchor or anchor in slugs, f"{address}#{anchor}"

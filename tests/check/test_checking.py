@@ -25,7 +25,7 @@ def checked(*paths, backends=OTHERS, **options):
 
 
 def kinds(verdict, backend=None):
-    return [each.kind for each in verdict.findings if each.backend == backend]
+    return [finding.kind for finding in verdict.findings if finding.backend == backend]
 
 
 def lock(path, password):
@@ -49,7 +49,7 @@ def test_the_pick_is_as_good_as_the_best_by_the_truth(tmp_path):
         assert cer.loc[name, verdict.best] <= cer.loc[name].min() + 0.02
         assert kinds(verdict) == []
         assert verdict.confidence in ("high", "medium")
-    assert [each.language for each in files[:3]] == ["ar", "ja", "en"]
+    assert [file.language for file in files[:3]] == ["ar", "ja", "en"]
     assert "letters-reversed" in kinds(files[0], "pdfplumber")
     assert "columns-interleaved" in kinds(files[2], "pdfplumber")
 
@@ -68,7 +68,7 @@ def test_a_fault_of_the_pdf_comes_first(pattern, kind, ocr_pages):
     (verdict,) = checked(fixture(pattern), backends=["pypdfium2", "tesseract"]).files
     assert (verdict.findings[0].kind, verdict.ocr_pages) == (kind, ocr_pages)
     assert (verdict.best == "tesseract") == (ocr_pages == [1])
-    assert "tesseract" not in [each.backend for each in verdict.backends]
+    assert "tesseract" not in [entry.backend for entry in verdict.backends]
 
 
 def test_a_long_file_is_sampled_and_its_scanned_pages_are_all_named(tmp_path, pdfgauge_command):
@@ -102,7 +102,7 @@ def test_a_wrong_digit_among_good_backends_is_listed(own_corpus, tmp_path):
     text = (corpus / "a.txt").read_text()
     (corpus / "a.txt").write_text(text.replace("46 hectares", "48 hectares"))
     (verdict,) = checked(corpus, backends=["pypdfium2", f"dir:{corpus}"]).files
-    disputes = {each.value: each.backends for each in verdict.disputed_values}
+    disputes = {dispute.value: dispute.backends for dispute in verdict.disputed_values}
     assert disputes == {"46": ["pypdfium2"], "48": ["dir:mine"]}
 
 

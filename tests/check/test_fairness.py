@@ -48,7 +48,7 @@ def test_a_table_of_prose_is_not_judged_by_our_own_order(pdfgauge_command, tmp_p
     right = {"pdfminer", "pdftotext", "pymupdf", "pypdf", "pypdfium2"}
     assert verdict["best"] in right
     assert (verdict["confidence"], "order" in verdict["basis"]) == ("low", True)
-    assert {each["kind"] for each in verdict["findings"] if each["backend"] in right} <= {
+    assert {finding["kind"] for finding in verdict["findings"] if finding["backend"] in right} <= {
         "order-differs"
     }
     assert "pdfgauge (ours)" in pdfgauge_command("check", "a.pdf").out
@@ -69,7 +69,7 @@ def test_a_backend_that_loses_the_values_of_a_form_is_not_picked(pdfgauge_comman
     fields = [(200, 380 - 30 * row, value) for row, value in enumerate(values)]
     (tmp_path / "a.pdf").write_bytes(drawn(content, fields, pages=pages))
     verdict = verdict_on(pdfgauge_command, "a.pdf", "--pages=1", *(f"-b{name}" for name in OTHERS))
-    estimates = {each["backend"]: each["estimated_cer"] for each in verdict["backends"]}
+    estimates = {entry["backend"]: entry["estimated_cer"] for entry in verdict["backends"]}
     assert estimates["pdftotext-layout"] < 0.05 < estimates["pypdfium2"]
 
 

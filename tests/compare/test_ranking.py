@@ -6,7 +6,7 @@ import pytest
 
 from pdfgauge.compare.groups import group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import rank
-from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.scoring.metrics.registry import METRICS
 

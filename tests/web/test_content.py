@@ -8,7 +8,7 @@ import time
 import pytest
 
 from pdfgauge.errors import InputError
-from pdfgauge.extractor.web.markup import read_markup
+from pdfgauge.extractor.web.html_reader import read_markup
 from pdfgauge.extractor.web.page import is_url, is_web_page
 from pdfgauge.extractor.web.reader import read_web
 from pdfgauge.extractor.web.sources import MAX_BYTES

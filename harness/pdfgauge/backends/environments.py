@@ -15,7 +15,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from pdfgauge.backends.backend import Library
-from pdfgauge.backends.indexes import configured_indexes, run_uv
+from pdfgauge.backends.package_indexes import configured_indexes, run_uv
 from pdfgauge.errors import InputError
 from pdfgauge.files import cache_folder
 from pdfgauge.progress import log

@@ -34,7 +34,7 @@ from pdfgauge.files import sha256_of
 _PACKAGE = Path(__file__).parents[1]
 _UNDER_EVERY_ADAPTER = (
     *("workers", "external", "backends/extraction.py"),
-    *("backends/user_tools.py", "backends/ocr_models.py"),
+    *("backends/user_tools.py", "backends/tesseract_models.py"),
 )
 _UNDER_OURS = (*_UNDER_EVERY_ADAPTER, "extractor", "formats", "model", "text", "files.py")
 # Other files that a command names may be those that it writes.
@@ -74,7 +74,7 @@ def source_digest(names: Iterable[str]) -> str:
 
 
 class Fingerprinter:
-    """Makes fingerprints, reading the fonts and each distribution once for all backends."""
+    """A maker of fingerprints, which reads the fonts and each distribution only once."""
 
     def __init__(self) -> None:
         self._distribution = cache(_distribution)

@@ -2,7 +2,7 @@ def backends() -> None:
     """List the backends: versions, licences, and how to get those that are missing."""
     from pdfgauge.backends.backend import Library
     from pdfgauge.backends.registry import install_command, installed_version, known_backends
-    from pdfgauge.report.columns import align_columns
+    from pdfgauge.report.text_tables import align_columns
 
     rows = [["backend", "version", "licence", "runtime", "kind", "runs", "takes"]]
     missing = []

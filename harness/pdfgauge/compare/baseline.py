@@ -9,10 +9,10 @@ from typing import Literal, Self
 from pydantic import Field
 
 from pdfgauge.backends.extraction import Status
-from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.json_record import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import atomic_write
-from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.registry import METRICS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from pdfgauge.backends.indexes import releases
+from pdfgauge.backends.package_indexes import releases
 from pdfgauge.backends.registry import find_backend
 from pdfgauge.backends.specs import library_of, parse_version
 from pdfgauge.compare.baseline import Baseline

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
-from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause

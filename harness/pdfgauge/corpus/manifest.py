@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.json_record import Record
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import unedited
 

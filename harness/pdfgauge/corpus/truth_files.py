@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
 from pdfgauge.files import encode, read_written_text
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.errors import InputError
-from pdfgauge.runs import layout
+from pdfgauge.runs import folder_layout
 from pdfgauge.runs.records import BackendRecord, RunRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
@@ -28,10 +28,11 @@ def refuse_private_folder(folder: Path, run: Run) -> None:
     """Refuse a folder for a site if publishing it would publish the user's documents too."""
     top = folder.resolve()
     for parent in top.parents:
-        if top.relative_to(parent).parts[0] in layout.CONTENT_FOLDERS and layout.is_run(parent):
+        child = top.relative_to(parent).parts[0]
+        if child in folder_layout.CONTENT_FOLDERS and folder_layout.is_run(parent):
             raise InputError(f"{folder}: is among a run's own files; name a folder outside the run")
     private = {document.name for document in run.record.documents if not document.is_ours}
-    if layout.is_run(top):
+    if folder_layout.is_run(top):
         found = "a run, with its documents"
     elif name := next(_private_files(top, private), None):
         found = f"private files ({name})"
@@ -46,7 +47,7 @@ def _private_files(top: Path, private_documents: set[str]) -> Iterator[Path]:
     """Yield the runs of users' documents in a folder, and the originals of these documents."""
     stems = {name.rpartition("/")[2] for name in private_documents}
     for parent, _, names in os.walk(top):
-        if layout.RECORD in names and _has_private_documents(Path(parent)):
+        if folder_layout.RECORD in names and _has_private_documents(Path(parent)):
             yield Path(parent).relative_to(top)
         for path in (Path(parent, name) for name in names if name.lower().endswith(".pdf")):
             if document_name(Path(path.name)) in stems:
@@ -55,7 +56,7 @@ def _private_files(top: Path, private_documents: set[str]) -> Iterator[Path]:
 
 def _has_private_documents(folder: Path) -> bool:
     try:
-        record = RunRecord.read(folder / layout.RECORD)
+        record = RunRecord.read(folder / folder_layout.RECORD)
     except InputError:
         return False
     return not all(document.is_ours for document in record.documents)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
 from pdfgauge.compare.ranking import Ranking, Standing, per_page, rank_run
-from pdfgauge.report.columns import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
+from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.wording import (
     APART,
     conclusions,

@@ -10,7 +10,7 @@ from pdfgauge.backends.backend import UserTool
 from pdfgauge.backends.extraction import Status
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, CorpusDocument
-from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.json_record import Record
 from pdfgauge.external.programs import cores
 from pdfgauge.model.file_types import FileType
 from pdfgauge.runs.migrations import upgrade_run

@@ -12,13 +12,13 @@ from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import UNFINISHED
-from pdfgauge.runs import layout
-from pdfgauge.runs.layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
+from pdfgauge.runs import folder_layout
+from pdfgauge.runs.folder_layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score, score
 
-_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *layout.CAUSE_COLUMNS.values()} | {
+_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *folder_layout.CAUSE_COLUMNS.values()} | {
     name for name, metric in METRICS.items() if metric.is_required
 }
 
@@ -38,20 +38,20 @@ class Run:
 
     def output(self, document: str, backend: str) -> str:
         """Return what the backend wrote, untouched."""
-        path = layout.output_path(self.folder, document, backend)
+        path = folder_layout.output_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass")
 
     def traceback(self, document: str, backend: str) -> str:
         """Return a failure's traceback with its whole message, or "" if it has none."""
-        path = layout.failure_path(self.folder, document, backend)
+        path = folder_layout.failure_path(self.folder, document, backend)
         return path.read_bytes().decode("utf-8", "surrogatepass") if path.is_file() else ""
 
     def truth(self, document: str) -> Truth:
-        return read_truth(layout.truth_path(self.folder, document))[0]
+        return read_truth(folder_layout.truth_path(self.folder, document))[0]
 
     def pdf(self, document: DocumentRecord) -> Path | None:
         """Return the file that was scored, or None if it was deleted or edited since."""
-        path = layout.document_path(self.folder, document.name, document.file_type)
+        path = folder_layout.document_path(self.folder, document.name, document.file_type)
         return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
 
     def rescore(self, document: str, backend: str) -> Score:
@@ -99,7 +99,7 @@ def read_scores(folder: Path, record: RunRecord) -> pd.DataFrame:
     if scores[numbers].abs().eq(math.inf).any(axis=None):
         raise InputError(f"{folder / SCORES}: holds an infinite number")
     for column in TEXT_COLUMNS:
-        scores[column] = scores[column].str.replace(layout.ADDED_APOSTROPHE, "", regex=True)
+        scores[column] = scores[column].str.replace(folder_layout.ADDED_APOSTROPHE, "", regex=True)
     if (
         len(scores) != len(record.documents) * len(record.backends)
         or set(scores["document"].unique()) != {document.name for document in record.documents}

@@ -15,7 +15,7 @@ from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth, write_truth
 from pdfgauge.files import encode
-from pdfgauge.runs import layout
+from pdfgauge.runs import folder_layout
 from pdfgauge.runs.records import Result, RunRecord, Unstable
 
 
@@ -33,19 +33,20 @@ class RunWriter:
 
     def add_document(self, document: CorpusDocument) -> CorpusDocument:
         """Copy the document's truth into the run, so that later edits do not reach it."""
-        write_truth(layout.truth_path(self._folder, document.name), truth := document.truth, {})
+        truth = document.truth
+        write_truth(folder_layout.truth_path(self._folder, document.name), truth, {})
         self._offsets[document.name] = [0] * len(self._backends)
         return replace(document, truth_sha256=truth.sha256())
 
     def truth(self, document: CorpusDocument) -> Truth:
-        return read_truth(layout.truth_path(self._folder, document.name))[0]
+        return read_truth(folder_layout.truth_path(self._folder, document.name))[0]
 
     def add(self, result: Result, output: str, *, is_cached: bool) -> None:
         names = self._folder, result.document, result.backend
-        _write(layout.output_path(*names), output)
+        _write(folder_layout.output_path(*names), output)
         if result.traceback:
-            _write(layout.failure_path(*names), result.traceback)
-        csv.DictWriter(line := io.StringIO(), layout.COLUMNS).writerow(_row(result))
+            _write(folder_layout.failure_path(*names), result.traceback)
+        csv.DictWriter(line := io.StringIO(), folder_layout.COLUMNS).writerow(_row(result))
         row = encode(line.getvalue())
         with self._lock:
             self._offsets[result.document][self._backends.index(result.backend)] = self._rows.tell()
@@ -57,24 +58,24 @@ class RunWriter:
                 self.start_ups[result.backend] = min(earlier, seconds)
 
     def drop(self, name: str) -> None:
-        for path in layout.text_paths(self._folder, name, self._backends):
+        for path in folder_layout.text_paths(self._folder, name, self._backends):
             path.unlink(missing_ok=True)
         del self._offsets[name]
         self.unstable = [result for result in self.unstable if result.document != name]
 
     def finish(self, record: RunRecord, documents: Sequence[CorpusDocument]) -> None:
         for document in documents:
-            target = layout.document_path(self._folder, document.name, document.file_type)
+            target = folder_layout.document_path(self._folder, document.name, document.file_type)
             with suppress(FileNotFoundError):
                 _copy(document.path, target)
-        with (self._folder / layout.SCORES).open("wb") as file:
-            file.write(encode(",".join(layout.COLUMNS) + "\r\n"))
+        with (self._folder / folder_layout.SCORES).open("wb") as file:
+            file.write(encode(",".join(folder_layout.COLUMNS) + "\r\n"))
             for name in sorted(self._offsets):
                 for offset in self._offsets[name]:
                     self._rows.seek(offset)
                     file.write(self._rows.read(int.from_bytes(self._rows.read(4))))
         (self._folder / "rows").unlink()
-        record.write(self._folder / layout.RECORD)
+        record.write(self._folder / folder_layout.RECORD)
 
     def close(self) -> None:
         with suppress(OSError):  # On a full disk its last rows have nowhere to go.
@@ -104,10 +105,12 @@ def _row(result: Result) -> dict[str, str | float | None]:
         "findings": " ".join(result.findings),
         "message": result.message,
     }
-    measured = {name: getattr(result, name) for name in (*layout.COSTS, layout.CONFIDENCE)}
+    measured = {
+        name: getattr(result, name) for name in (*folder_layout.COSTS, folder_layout.CONFIDENCE)
+    }
     return {
-        **{column: layout.as_cell(text) for column, text in texts.items()},
+        **{column: folder_layout.as_cell(text) for column, text in texts.items()},
         **result.metrics,
-        **{layout.CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
+        **{folder_layout.CAUSE_COLUMNS[cause]: share for cause, share in result.causes.items()},
         **{name: value and round(value, 6) for name, value in measured.items()},
     }

@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.1
 
 
 class Monitor:
-    """One thread serves all the calls to a process, since most end before it first polls."""
+    """A thread that enforces limits. It serves all calls, as most end before its first poll."""
 
     def __init__(self, pid: int, kill: Callable[[], None]) -> None:
         self.breach: Breach | None = None

@@ -3,7 +3,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
-from pdfgauge.backends.ocr_models import TESSERACT
+from pdfgauge.backends.tesseract_models import TESSERACT
 from pdfgauge.external import tesseract
 from pdfgauge.model.file_types import FileType
 

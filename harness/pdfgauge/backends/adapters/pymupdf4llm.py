@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from pdfgauge.backends.backend import Backend, Library, Request
-from pdfgauge.backends.ocr_models import TESSERACT, has_models, models_of
+from pdfgauge.backends.tesseract_models import TESSERACT, has_models, models_of
 from pdfgauge.external import tesseract
 
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pdfgauge.backends.backend import Backend, Recognized, Request
-from pdfgauge.backends.ocr_models import TESSERACT, models_of
+from pdfgauge.backends.tesseract_models import TESSERACT, models_of
 from pdfgauge.external import tesseract
 from pdfgauge.external.ocr_words import mean_confidence
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pdfgauge.external.ocr_words import mean_confidence
+from pdfgauge.extractor.fallback.doubtful_numbers import numbers_to_review
 from pdfgauge.extractor.fallback.placed_lines import PlacedLine
-from pdfgauge.extractor.fallback.review import numbers_to_review
 from pdfgauge.extractor.geometry import enclosing_box, turned
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Block, Line, OcrLine, ReviewItem

@@ -49,7 +49,7 @@ def _is_well_formed(url: str) -> bool:
 
 
 def _read(source: Path | bytes | str, render: bool, wait_for: str | None, limit: float) -> WebPage:
-    from pdfgauge.extractor.web.markup import read_markup
+    from pdfgauge.extractor.web.html_reader import read_markup
     from pdfgauge.extractor.web.sources import fetch_html, read_html
 
     name = _name(source)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pdfgauge.errors import InputError
 from pdfgauge.external import chromium
 from pdfgauge.external.programs import ProgramError
-from pdfgauge.extractor.web.markup import read_markup
+from pdfgauge.extractor.web.html_reader import read_markup
 from pdfgauge.extractor.web.page import Rendering, WebPage
 from pdfgauge.extractor.web.sources import check_response, check_size, read_html
 from pdfgauge.text.urls import without_secrets

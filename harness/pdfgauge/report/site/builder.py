@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pdfgauge.compare.groups import ranked_groups
-from pdfgauge.corpus.records import Record
+from pdfgauge.corpus.json_record import Record
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
 from pdfgauge.jobs import job_count
@@ -14,8 +14,14 @@ from pdfgauge.progress import OnProgress, ignore_progress
 from pdfgauge.report.privacy import may_be_shown, refuse_private_folder
 from pdfgauge.report.site.changes import compare_runs
 from pdfgauge.report.site.document_pages import write_documents
-from pdfgauge.report.site.pages import INDEX, MARKDOWN, write_exports, write_front, write_groups
 from pdfgauge.report.site.site import Site
+from pdfgauge.report.site.summary_pages import (
+    INDEX,
+    MARKDOWN,
+    write_exports,
+    write_front,
+    write_groups,
+)
 from pdfgauge.runs.store import Run
 
 _CONTENTS = ".pdfgauge-report.json"

@@ -8,7 +8,7 @@ from typing import Any
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
 from pdfgauge.report.privacy import shareable_messages
-from pdfgauge.runs.layout import as_cell
+from pdfgauge.runs.folder_layout import as_cell
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import ShownIn
 from pdfgauge.scoring.metrics.registry import metrics_shown_in

@@ -14,7 +14,7 @@ from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
 from pdfgauge.report.site.tables import backend_cell, number
-from pdfgauge.runs.layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import locate_errors

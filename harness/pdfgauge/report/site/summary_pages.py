@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from pdfgauge.compare.ranking import capped_cer
-from pdfgauge.report.site import exports, front, tables
+from pdfgauge.report.site import exports, front_page, tables
 from pdfgauge.report.site.addresses import filter_address, group_address
 from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
@@ -23,7 +23,7 @@ _CHANGES_IN_FRONT = 20
 
 def write_front(site: Site) -> None:
     run, record = site.run, site.run.record
-    sections = list(front.sections(run, site.groups))
+    sections = list(front_page.sections(run, site.groups))
     if site.changes:
         sections.insert(0, changes_section(run, site.changes, _CHANGES_IN_FRONT))
         whole = changes_section(run, site.changes, None)

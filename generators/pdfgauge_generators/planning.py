@@ -100,7 +100,10 @@ class _SetPlanner:
         self._uses: Counter[tuple[str, str]] = Counter()
 
     def add(self, source: SourceText) -> None:
-        """Add every combination that suits the text, or the `per_text` least used ones."""
+        """Add a fixture for each combination of factors that suits the text.
+
+        If `per_text` is set, add only that many, choosing the least used combinations.
+        """
         candidates = list(self._combinations(source))
         for _ in range(min(self._factors.per_text or len(candidates), len(candidates))):
             fixture = min(candidates, key=self._usage) if self._factors.per_text else candidates[0]

@@ -153,7 +153,7 @@ def _with_ruby(text: str) -> list[Span]:
 
 
 def _leaves(node: SyntaxTreeNode) -> Iterator[SyntaxTreeNode]:
-    """Yield the nodes that have no children, but no image: its description is not printed."""
+    """Yield the leaf nodes, skipping images, whose descriptions are not printed."""
     for child in node.children:
         if child.type != "image":
             yield from _leaves(child) if child.children else [child]

@@ -68,7 +68,10 @@ def existing(library: Library, version: str = "") -> Environment | None:
 
 
 def for_release(library: Library, version: str, label: str) -> Environment:
-    """Return a release's environment, made at first use. No version means the latest then."""
+    """Return a release's environment, building it at first use.
+
+    An empty `version` means the release that is the latest when the environment is built.
+    """
     if environment := existing(library, version):
         return environment
     requirements = requirements_of(library, version and f"=={version}")

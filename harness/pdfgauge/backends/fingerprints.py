@@ -195,7 +195,7 @@ def _is_script(path: Path) -> bool:
 
 
 def _content_digest(stamps: list[_Stamp]) -> str:
-    """Hash the code among these files. Unlike their times, that is the same on another machine."""
+    """Hash the contents of the code files, which unlike their times match across machines."""
     code = filter(_is_code, (Path(path) for path, _, _ in stamps))
     return digest_of(sorted(map(sha256_of, code)))[:12]
 

@@ -29,7 +29,7 @@ class StoredOutputs:
         self._paths = markdown if self.is_markdown else plain
 
     def check(self, documents: Iterable[str]) -> None:
-        """Refuse what would be scored as an extractor's failure but is a mistake in the folder."""
+        """Raise InputError if the folder has no output for any document, or an unreadable one."""
         names = list(documents)
         if not (present := [self._paths[name] for name in names if name in self._paths]):
             raise InputError(f"{self._folder}: holds no output such as {names[0]}.txt or .md")

@@ -186,7 +186,7 @@ def _ranked(
 def _promote_likelier_order(
     candidates: list[Candidate], texts: dict[str, str], differences: dict[str, OutputDiff]
 ) -> list[Candidate]:
-    """Put first the outputs that have the leader's text in an order that is likelier."""
+    """Return the candidates, re-scored to favour any with the leader's text in a likelier order."""
     leader, text = candidates[0], texts[candidates[0].backend]
     rivals = [other for other in candidates if differences[other.backend].is_only_order]
     better = [

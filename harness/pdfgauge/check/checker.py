@@ -149,7 +149,10 @@ class Checker:
 
 
 def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:
-    """Make our own backend OCR every page, since a wrong text layer may show no symptom."""
+    """Return the OCR backend, set to OCR every page if it is ours.
+
+    A wrong text layer may show no symptom, so no page may be skipped.
+    """
     if not ocr.backend.is_ours:
         return ocr
     options = {**ocr.backend.options, "ocr": "verify"}

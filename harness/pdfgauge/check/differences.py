@@ -27,7 +27,10 @@ class OutputDiff:
 
 
 def difference(best: str, output: str) -> OutputDiff:
-    """Compare two outputs. OCR may misread a layout, so it alone cannot prove an order wrong."""
+    """Return how `output` differs from `best`, keeping doubtful differences of order apart.
+
+    `best` was chosen with OCR, which may misread a layout, so another order need not be wrong.
+    """
     scored = score(clean(best), output)
     examples = {finding.kind: finding.example for finding in scored.findings}
     order = scored.causes["order"]

@@ -68,7 +68,10 @@ class FileVerdict:
 
 @dataclass(frozen=True)
 class SetVerdict:
-    """The verdict on all files. `best` is for the `compared` ones, with a usable text layer."""
+    """The verdict on all files.
+
+    `best` is the best backend on the files with a usable text layer; `compared` counts them.
+    """
 
     best: str | None
     confidence: Confidence

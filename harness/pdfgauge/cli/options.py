@@ -99,7 +99,10 @@ def tag_values(conditions: list[str] | None) -> dict[str, list[str]]:
 
 
 def metric_values(option: str, settings: list[str] | None) -> dict[str, float]:
-    """Parse METRIC=NUMBER settings. A bare number is for `cer`; as a tolerance, for both CERs."""
+    """Parse METRIC=NUMBER settings.
+
+    A bare number applies to `cer`, and also to `cer_strict` if the option is "tolerance".
+    """
     values: dict[str, float] = {}
     for setting in settings or []:
         metric, _, number = setting.rpartition("=")

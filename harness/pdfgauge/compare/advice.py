@@ -16,7 +16,10 @@ _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0
 
 @dataclass(frozen=True)
 class Advice:
-    """`best` holds the leader and those tied with it, or nothing if no backend is usable."""
+    """The backends to recommend for a group of documents.
+
+    `best` holds the leader and those tied with it, or nothing if no backend is usable.
+    """
 
     best: list[Standing]
     best_permissive: Standing | None

@@ -18,7 +18,11 @@ _CONTROLLED_TAGS = ("corpus", "text", "encoding", *FACTORS)
 
 @dataclass(frozen=True)
 class Effect:
-    """`added` is backends × values: the mean CER above that on the same text's plain page."""
+    """The CER that each value of one factor adds.
+
+    `added` is backends × values: the mean CER above that of the same text with the factor's
+    reference value or, if the factor has none, above the backend's best result on that text.
+    """
 
     factor: str
     added: pd.DataFrame

@@ -29,7 +29,10 @@ _MISSING = "is missing from the run or the baseline"
 
 @dataclass(frozen=True)
 class MetricChange:
-    """A metric's move from `before` to `after`. With `is_limit`, `before` is a broken limit."""
+    """A metric's move from `before` to `after`.
+
+    If `is_limit` is set, `before` is the limit that `after` violates, not an earlier score.
+    """
 
     metric: str
     before: float

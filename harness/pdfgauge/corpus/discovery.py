@@ -29,7 +29,10 @@ def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
 
 
 def documents_and_truths(top: Path) -> Iterator[tuple[Path, FileType, Path | None]]:
-    """Yield every PDF with its truth if it has one, and each web page that has its own truth."""
+    """Yield (path, file type, truth's path or None) for each PDF and web page.
+
+    A web page is included only if it has a truth whose name no PDF beside it shares.
+    """
     for paths in visible_files(top):
         pdfs, texts = _by_stem(paths, *FileType.PDF.suffixes), _by_stem(paths, ".txt")
         named = {stem.casefold().removesuffix(TRUTH_MARK) for stem in texts}
@@ -53,9 +56,9 @@ def _with_truths(
 
 
 def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Path]]:
-    """Yield the files of each folder, those of linked folders last.
+    """Yield a list of the non-hidden files in each folder, with linked folders last.
 
-    A folder that is also reached by another name comes again only `with_aliases`.
+    A folder that is reached again by another name is skipped unless `with_aliases` is set.
     """
     # Each root has the real folders that lead to it, into which it must not lead back.
     roots, visited = deque([(top, [top.resolve()])]), set()

@@ -58,7 +58,10 @@ def check_length(text: str, source: object) -> None:
 
 
 def _optional_parts(document: Document) -> Iterator[tuple[OptionalKind, str]]:
-    """Yield each occurrence of an optional part. Stored truths list the pages' furniture first."""
+    """Yield the kind and text of each occurrence of an optional part.
+
+    Running heads, page numbers and ruby blocks come first, as they do in stored truths.
+    """
     for block in document.blocks:
         if block.role == "running-head" or block.role == "page-number" or block.role == "ruby":
             yield block.role, block.text

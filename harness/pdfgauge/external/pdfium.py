@@ -47,7 +47,7 @@ def _password_forms(password: str) -> list[str]:
     """Return the forms in which a password may have locked a PDF.
 
     PDFium tries each as UTF-8 and as Latin-1. The standard asks for NFKC with AES-256, and for
-    PDFDocEncoding before it.
+    PDFDocEncoding with older encryption.
     """
     if password.isascii():
         return [password]

@@ -32,7 +32,7 @@ def read_lines(lines: Sequence["Image.Image"], deadline: Deadline) -> list[list[
 
 
 def _words(text: str, details: Any, width: int) -> list[Word]:
-    """Group characters into words. Each has a confidence and, unless it is a space, a column."""
+    """Group characters into words, using each character's confidence and horizontal position."""
     step = width / (details.line_txt_len or 1)
     columns = (column for word in details.word_cols for column in word)
     words, follows_space = [], False

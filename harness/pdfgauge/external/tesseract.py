@@ -84,7 +84,10 @@ def read_page(
 def read_lines(
     lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, retry_empty: bool
 ) -> list[list[Word]]:
-    """Return each image's words in reading order. A vertical line must lie on its left side."""
+    """Return each line image's words in reading order.
+
+    The image of a vertical line must first be turned a quarter turn anticlockwise.
+    """
     words = _read_lines(lines, models, _ONE_LINE, deadline)
     missed = [line for line, found in zip(lines, words, strict=True) if not found]
     if retry_empty and missed:

@@ -74,5 +74,5 @@ class SourcePage(NamedTuple):
 
 
 def unreadable_page(number: int, damage: str) -> Page:
-    """Return the finished page for one that is too damaged to have any content."""
+    """Return an empty Page with the status "damaged", for a page that cannot be read."""
     return Page(number, status="damaged", damage=damage)

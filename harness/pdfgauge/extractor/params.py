@@ -36,11 +36,11 @@ class ExtractorParams:
     min_unmapped: int = 20  # Fewer on a page are icons or the signs of a formula.
     min_characters_to_judge: int = 60  # Less text cannot be told from language.
     font_word_gap: float = 0.2  # A wider gap separates words in a font's text.
-    max_accented_share: float = 0.4  # Language has no more characters from U+A1 to U+2FF.
+    max_accented_share: float = 0.4  # Real text has at most this share in U+A1 to U+2FF.
     min_vowel_share: float = 0.27  # Long Latin words have 0.35 or more, and random letters 0.23.
-    max_inner_capital_share: float = 0.15  # Language has no more capitals after small letters.
-    max_sign_share: float = 0.4  # Language has no more punctuation and symbols.
-    max_mixed_script_share: float = 0.2  # Language has no more in words that mix scripts.
+    max_inner_capital_share: float = 0.15  # More capitals after small letters are suspect.
+    max_sign_share: float = 0.4  # Real text has at most this share of punctuation and symbols.
+    max_mixed_script_share: float = 0.2  # A larger share in words that mix scripts is suspect.
 
     # The OCR fallback. A line's score, from 0 to 1, says how far its reading can be trusted.
     min_new_line_score: float = 0.7  # A line needs this to be added to a page that has text.

@@ -160,7 +160,7 @@ def _preflight(
 def _unlocked(
     documents: list[CorpusDocument], files: Mapping[str, InputFile]
 ) -> list[CorpusDocument]:
-    """Tag each document with its `kind`, and drop locked ones, which every backend would fail."""
+    """Return the documents that are not locked by a password, each tagged with its `kind`."""
     kept = []
     for document in documents:
         if not (preflight := files[document.name].preflight).is_locked:

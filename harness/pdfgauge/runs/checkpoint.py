@@ -48,7 +48,10 @@ def default_folder(command: str, started: datetime) -> Path:
 
 @contextmanager
 def checkpoint_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Checkpoint]:
-    """Open the folder's checkpoint, which marks it as unfinished until the block has ended well."""
+    """Yield the folder's checkpoint, and delete it if the `with` block ends without error.
+
+    While the checkpoint exists, the folder counts as an unfinished run.
+    """
     path = folder / UNFINISHED / "journal.sqlite"
     is_new = not path.parent.exists()
     path.parent.mkdir(exist_ok=True)

@@ -69,7 +69,7 @@ def _result_name(document: str, backend: str) -> str:
 
 
 def _fitting(document: str, suffix: str) -> str:
-    """Return the name, with a hash for the end of any part that a file system would refuse."""
+    """Return the document's name, with each overlong part cut short and ended with a hash."""
     *folders, stem = document.split("/")
     return "/".join([*(_shortened(name, 0) for name in folders), _shortened(stem, len(suffix))])
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Preflight:
-    """The lists hold indices of the pages that were looked at. A page in none of them is blank."""
+    """What PDFium found in a PDF: its page count, which pages have text, and if it is locked.
+
+    The lists hold indices of inspected pages. An inspected page in none of them is blank.
+    """
 
     pages: int | None = None
     looked_at: int = 0

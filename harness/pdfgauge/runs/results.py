@@ -12,7 +12,7 @@ from pdfgauge.runs.scoring_job import ScoreSummary
 def result_of(
     document: str, backend: str, attempts: list[Extraction], score: Callable[[str], ScoreSummary]
 ) -> tuple[str, Result]:
-    """Return the output to store and its result: any failure, or else the commonest output."""
+    """Return the text and Result of a failed attempt if any, else of the commonest output."""
     counts = Counter(attempt.text for attempt in attempts)
     typical = max(attempts, key=lambda attempt: (attempt.status != "ok", counts[attempt.text]))
     scores = {text: score(text) for text in counts if typical.status != "unsupported"}

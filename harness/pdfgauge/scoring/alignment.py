@@ -2,7 +2,7 @@
 
 A reading is one way to read a marked break: as a space, as a hyphen or as nothing.
 The shortest readings are aligned once. Other readings are then tried only inside the stretches
-that do not match, so the result is the distance of two real readings or more, never less.
+that do not match, so the result may exceed the best possible distance but is never below it.
 """
 
 import re

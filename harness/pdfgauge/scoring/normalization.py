@@ -21,7 +21,7 @@ _drop_tatweel_and_bidi_marks = Replacer(dict.fromkeys(TATWEEL + BIDI_MARKS, ""))
 
 @dataclass(frozen=True)
 class Normalization:
-    """The changes to a text before and after its line breaks, its layout, are marked."""
+    """Two transforms of a text: one before its line breaks are marked, and one after."""
 
     before_layout: Callable[[str], str]
     after_layout: Callable[[str], str] = str

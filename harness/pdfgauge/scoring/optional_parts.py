@@ -1,7 +1,7 @@
 """Taking running heads, page numbers, bullets, note marks and ruby out of an output.
 
-Extractors put them anywhere, and the body may hold the same string. So only as many go as the
-output has beyond the body's own, and of those the ones whose surroundings the body lacks.
+Extractors put them anywhere, and the body may hold the same string. So only the copies beyond the
+body's own count are removed, choosing those whose surrounding text is not in the body.
 """
 
 import re

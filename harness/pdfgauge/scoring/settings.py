@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pdfgauge.errors import InputError
 
-# Raise this with any change that can move a score.
+# Increase this with any change that can move a score.
 RULES_VERSION = 1
 
 

@@ -26,7 +26,10 @@ def main() -> None:
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Move the pipes aside, so that a function that prints or reads cannot disturb them."""
+    """Return copies of stdin and stdout, and point all standard streams at the null device.
+
+    A function that prints or reads then cannot disturb the messages on the pipes.
+    """
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):

@@ -38,7 +38,7 @@ def _supervise(worker: int, scratch: str) -> NoReturn:
     is_orphan = threading.Event()
 
     def end_with_coordinator() -> None:
-        """Wait until the coordinator's end of the pipe closes, as it does even after a kill."""
+        """Kill the worker once the coordinator's pipe closes, as it does even after a kill."""
         hang_up = select.poll()
         hang_up.register(sys.stdin, select.POLLHUP)
         hang_up.poll()

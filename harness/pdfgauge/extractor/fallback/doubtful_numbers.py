@@ -35,7 +35,7 @@ def numbers_to_review(
 
 
 def _numbers(words: list[Word]) -> Iterator[tuple[str, list[Word]]]:
-    """Yield each number in a line, with the word of each of its characters."""
+    """Yield each number in a line, and the OCR word that each of its characters came from."""
     texts = [f" {word.text}" if word.follows_space else word.text for word in words]
     owners = [word for word, text in zip(words, texts, strict=True) for _ in text]
     for number in _NUMBER.finditer("".join(texts)):

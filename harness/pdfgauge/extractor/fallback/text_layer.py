@@ -42,7 +42,10 @@ class TextLayer:
         return bool(is_in.any(axis=0).mean() >= self._params.covered_share)
 
     def has_lines(self, lines: list[PlacedLine], area: Box) -> bool:
-        """Return whether the lines' text is anywhere in the area, as an earlier OCR may put it."""
+        """Return whether the text layer in `area` already holds much the same text as the lines.
+
+        Exact positions are ignored, since an earlier OCR may have placed its text only roughly.
+        """
         read = sum((_pairs(line.read.text) for line in lines), _Pairs())
         known = _pairs("".join(self.pieces[index].text for index in self._within(area)))
         is_alike = (read & known).total() > self._params.picture_agreement * read.total()

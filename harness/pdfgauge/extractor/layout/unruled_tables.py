@@ -45,7 +45,10 @@ def _columns_under(segment: Segment, columns: list[Interval]) -> list[int]:
 def _table_from(
     rows: Rows, start: int, em: float, params: ExtractorParams
 ) -> tuple[int, list[Interval]]:
-    """Return the end and the columns of the table that begins at a row, or else no columns."""
+    """Return the end row (exclusive) and the columns of the table that begins at row `start`.
+
+    The list of columns is empty if no table begins there.
+    """
     if len(rows[start]) < 2 or _has_bullet(rows[start]):
         return start, []
     least = 0.9 * params.gutter * em

@@ -96,7 +96,10 @@ class PageReader:
         *,
         needs_a_line: bool = False,
     ) -> Reading | None:
-        """Return a page's lines, or None if it is blank, or has no long line and `needs_a_line`."""
+        """Return a page's lines, or None if it is blank.
+
+        If `needs_a_line` is set, also return None for a page with no long line.
+        """
         if not (preprocessed := preprocess(scan)):
             return None
         rules = remove_rules(preprocessed)

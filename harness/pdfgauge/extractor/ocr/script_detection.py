@@ -50,7 +50,10 @@ def best_recognizer(
     earlier: ScriptGuess | None,
     jobs: int,
 ) -> ScriptGuess:
-    """Return the best guess for these lines. The `earlier` guess, for similar text, goes first."""
+    """Return the best guess at the recognizer and the orientation for these lines.
+
+    The `earlier` guess is tried first, and kept if it still scores well.
+    """
     longest = [crop.image for crop in sorted(crops, key=_typicality, reverse=True)[:_SAMPLE_LINES]]
     if earlier:
         again = _try_recognizer(earlier.recognizer, longest, [earlier.is_upside_down])
@@ -83,7 +86,10 @@ def best_recognizer(
 
 
 def _typicality(crop: LineCrop) -> float:
-    """Rank long lines of body text highest: headings may be ornate, or in another script."""
+    """Return a score that is highest for long lines of body text.
+
+    Headings score lower, since they may be ornate or in another script.
+    """
     return crop.length / crop.thickness * (1 if crop.is_usual else 0.3)
 
 

@@ -147,7 +147,7 @@ class FontDecoder:
                 index = (getattr(font, "cid2gid", None) or {}).get(cid, cid)
                 yield mapped.get(index.to_bytes(2, "big"))
             elif "ToUnicode" in font.spec and not table and len(code) == 2:
-                yield chr(int.from_bytes(code, "big"))  # It is the identity.
+                yield chr(int.from_bytes(code, "big"))  # The code is the code point.
         else:
             yield code.decode("latin-1")
 

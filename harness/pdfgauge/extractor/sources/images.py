@@ -45,7 +45,10 @@ def open_image(source: Path | bytes, name: str) -> Iterator[Image.Image]:
 
 
 def image_pages(image: Image.Image, name: str) -> Iterator[SourcePage | Page]:
-    """Yield the content of each frame, or the finished page if the frame is unreadable."""
+    """Yield a SourcePage for each frame, or an empty Page marked as damaged if unreadable.
+
+    Raise InputError if the first page is unreadable, or if there is none.
+    """
     number = 0
     # The other frames of a PNG or a JPEG are an animation or a preview.
     for frame in count() if image.format == "TIFF" else [0]:

@@ -33,7 +33,7 @@ class PdfSource:
     _rasterizer: Rasterizer
 
     def pages(self, params: ExtractorParams) -> Iterator[SourcePage | Page]:
-        """Yield the content of each page, or the finished page if it is unreadable."""
+        """Yield a SourcePage for each page, or an empty Page marked as damaged if unreadable."""
         pdf, reader, number = self._pdf, ContentReader(params), 0
         try:
             for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):

@@ -19,7 +19,10 @@ trailer <</Root 1 0 R>>
 
 @cache
 def check_private_fields() -> None:
-    """Try the fields on a sound PDF. On a user's file, a change in them would pass for damage."""
+    """Raise PdfgaugeError if playa's private fields misbehave on a small, valid PDF.
+
+    Without this check, a change in playa would look like damage in the user's file.
+    """
     with suppress(Exception), playa.parse(_TWO_STRINGS) as pdf:
         texts = pdf.pages[0].texts
         next(texts)._next_glyph_offset = (7, 0)

@@ -86,7 +86,7 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
 
 
 def _best_competitor(run: Run, group: Group) -> str:
-    """Name the best backend that is not ours, if one of ours leads."""
+    """Return a sentence on the best usable backend that is not ours if ours leads, else ""."""
     standings = group.ranking.standings
     others = [standing for standing in standings if not run.backends[standing.backend].is_ours]
     if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE_CER:

@@ -46,7 +46,10 @@ class _Repairs:
         self._alignments = comparison.alignments
 
     def apply(self, cause: Cause, marked: TextPair, *, only_if_better: bool = True) -> bool:
-        """Count the edits that a repair removes under its cause, and return True if it helped."""
+        """Keep a repair if it removes edits, credit them to `cause`, and return whether it did.
+
+        With `only_if_better` false, the repair is kept even if it removes none.
+        """
         if marked == self.marked:
             return False
         before = self.alignment.distance
@@ -97,7 +100,11 @@ def _expand(line: str) -> str:
 
 
 def _rearrange(repairs: _Repairs) -> tuple[list[MatchedBlock], list[MatchedBlock]]:
-    """Drop the blocks that repeat others, then sort the rest as the truth has them."""
+    """Try two repairs: drop repeated blocks, then sort the rest into the truth's order.
+
+    Return the dropped repeats, and the blocks in the output's order. Each list is empty if its
+    repair did not help.
+    """
     truth = repairs.marked[0]
     blocks = match_blocks(*repairs.marked)
     repeats = [block for block in blocks if block.is_repeat]

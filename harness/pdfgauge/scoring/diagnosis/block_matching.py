@@ -33,7 +33,10 @@ class _Match:
 
 
 def match_blocks(truth: str, output: str) -> list[MatchedBlock]:
-    """Return the blocks in the output's order. Unmatched text joins the block before it."""
+    """Cut the output into blocks that each match a place in the truth, in the output's order.
+
+    Unmatched text joins the block before it, or the first block if it opens the output.
+    """
     truth_letters, letters = without_separators(truth), without_separators(output)
     min_length = 3 if len(set(truth_letters)) > _LARGE_ALPHABET or len(truth_letters) < 200 else 5
     matches = _matches(truth_letters, letters, min_length)

@@ -91,7 +91,10 @@ class _RowSearch:
 
 
 def _end_matches(expected: str, actual: str, is_open: bool) -> bool:
-    """Compare the separators beyond a row's outermost letter, both read outwards."""
+    """Return whether the output has acceptable separators at one end of a row.
+
+    `expected` and `actual` are the separators beyond the row's outermost letter, read outwards.
+    """
     if expected.strip():
         # A sign, a dash for an empty cell, or a word that the truth hyphenates.
         is_hyphenation = is_open and expected in HYPHENS

@@ -16,7 +16,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
-from pdfgauge.runs.preflight import InputFile, preflight_all
+from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
 
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
 _FILES_AT_ONCE_A_JOB = 25

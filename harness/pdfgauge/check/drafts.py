@@ -15,7 +15,7 @@ from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import map_locally
-from pdfgauge.runs.preflight import InputFile
+from pdfgauge.runs.pdf_preflight import InputFile
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.display import page_list
 from pdfgauge.workers.limits import Limits

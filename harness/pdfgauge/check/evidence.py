@@ -15,7 +15,7 @@ from pdfgauge.progress import OnProgress
 from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.pdf_inspection import Preflight
-from pdfgauge.runs.preflight import InputFile
+from pdfgauge.runs.pdf_preflight import InputFile
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.scripts import language_of
 from pdfgauge.workers.limits import Limits

@@ -28,7 +28,7 @@ from pdfgauge.runs.execution import Conditions, Execution
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import local_executors
 from pdfgauge.runs.folder_layout import run_files
-from pdfgauge.runs.preflight import InputFile, preflight_all
+from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, read_scores
 from pdfgauge.runs.writer import RunWriter

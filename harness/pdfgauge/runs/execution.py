@@ -21,7 +21,7 @@ from pdfgauge.runs import scoring_job
 from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import spread
-from pdfgauge.runs.preflight import ChangedError, InputFile
+from pdfgauge.runs.pdf_preflight import ChangedError, InputFile
 from pdfgauge.runs.results import result_of
 from pdfgauge.runs.scoring_job import ScoreSummary, summarize_score
 from pdfgauge.runs.writer import RunWriter

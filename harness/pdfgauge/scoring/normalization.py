@@ -10,8 +10,8 @@ from pdfgauge.scoring.optional_parts import drop_optional
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
 from pdfgauge.text.cleanup import repair_characters
+from pdfgauge.text.fast_replacement import Replacer
 from pdfgauge.text.folding import drop_ornaments, fold_compatible
-from pdfgauge.text.substitution import Replacer
 
 # A truth and an output.
 TextPair = tuple[str, str]

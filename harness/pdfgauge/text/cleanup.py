@@ -15,7 +15,7 @@ from pdfgauge.text.characters import (
     TATWEEL,
     UNSPACED_CLASS,
 )
-from pdfgauge.text.substitution import Replacer
+from pdfgauge.text.fast_replacement import Replacer
 
 # A column of the seven weekdays is real text, and must not be joined.
 _MIN_LONE_LINES = 8

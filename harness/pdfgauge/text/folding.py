@@ -6,7 +6,7 @@ import unicodedata
 import regex
 
 from pdfgauge.text.characters import TATWEEL, VARIATION_SELECTOR_CLASS
-from pdfgauge.text.substitution import Replacer
+from pdfgauge.text.fast_replacement import Replacer
 
 _VARIATION_SELECTORS = re.compile(f"[{VARIATION_SELECTOR_CLASS}]")
 # 10² is not 102, and 1½ is not 11⁄2.

@@ -14,8 +14,8 @@ from playa.pdftypes import rect_value
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.objects_as_json import plain_objects, plain_value
 from pdfgauge.extractor.sources.pdf_content import ContentReader
-from pdfgauge.extractor.sources.pdf_objects import plain_objects, plain_value
 from pdfgauge.extractor.sources.playa_check import check_private_fields
 from pdfgauge.extractor.sources.rasterizer import Rasterizer
 from pdfgauge.model.document import Page

@@ -93,7 +93,8 @@ def _compare(
             for label, text in raw.items()
         }
 
-    texts = texts_of(ocr_places or places)
+    compared_places = ocr_places or places
+    texts = texts_of(compared_places)
     candidates = _ranked(texts, ocr_text, read, symptoms_of)
     remarks, failed = [], []
     ours = {resolved.label for resolved in backends if resolved.backend.is_ours}
@@ -106,7 +107,8 @@ def _compare(
         return replace(verdict, findings=verdict.findings + remarks, backends=candidates + failed)
 
     def differences_from(base: Candidate) -> dict[str, OutputDiff]:
-        return {label: difference(texts[base.backend], text) for label, text in texts.items()}
+        by_text = {text: difference(texts[base.backend], text) for text in set(texts.values())}
+        return {label: by_text[text] for label, text in texts.items()}
 
     closest = candidates[0]
     differences = differences_from(closest)
@@ -114,7 +116,7 @@ def _compare(
     best = candidates[0]
     if best.backend != closest.backend:
         differences = differences_from(best)
-    whole = texts_of(places)
+    whole = texts if compared_places == places else texts_of(places)
     for candidate in candidates:
         label = candidate.backend
         differs = differences[label]

@@ -15,7 +15,7 @@ from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVe
 from pdfgauge.formats.markdown import plain_text
 from pdfgauge.scoring.metrics.value_recall import values_in
 from pdfgauge.scoring.scorer import cer
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
+from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS, length_without_spaces
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.display import page_list, some_of
 from pdfgauge.text.findings import CLEAN, KINDS, findings_of
@@ -78,7 +78,7 @@ def _compare(
     ]
     ocr_text = _GAP.sub("", "\n".join(evidence.references[place].text for place in ocr_places))
     # An OCR reference that misses most of the text would favour the backends that miss it too.
-    if 2 * len("".join(ocr_text.split())) < evidence.usual_length(ocr_places):
+    if 2 * length_without_spaces(ocr_text) < evidence.usual_length(ocr_places):
         ocr_places, ocr_text = [], ""
     read = {
         resolved.label: resolved
@@ -153,7 +153,7 @@ def _compare(
 def _ranked(
     texts: dict[str, str], ocr_text: str, chosen: dict[str, ResolvedBackend], symptoms_of: Examiner
 ) -> list[Candidate]:
-    longest = max((len("".join(text.split())) for text in texts.values()), default=0)
+    longest = max((length_without_spaces(text) for text in texts.values()), default=0)
     candidates, shares = [], {}
     for label, text in texts.items():
         symptoms = symptoms_of(text)
@@ -162,7 +162,7 @@ def _ranked(
         damaged = min(total - repairable, 1) if text.strip() else 1
         estimate = cer(ocr_text, text) if ocr_text else None
         loss = estimate if estimate is not None else damaged
-        if estimate is None and 2 * len("".join(text.split())) < longest and not damaged:
+        if estimate is None and 2 * length_without_spaces(text) < longest and not damaged:
             loss = 0.25  # Less than half of what another backend found.
         is_ours = chosen[label].backend.is_ours
         candidates.append(Candidate(label, "ok", estimate, min(loss, 1), is_ours))
@@ -235,7 +235,7 @@ def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
 def _confidence(
     best: Candidate, text: str, ocr_text: str, differences: dict[str, OutputDiff]
 ) -> tuple[Confidence, str]:
-    if len("".join(text.split())) < _MIN_CHARACTERS:
+    if length_without_spaces(text) < _MIN_CHARACTERS:
         return "too little text", f"under {_MIN_CHARACTERS} characters are too few to judge by"
     if not ocr_text:
         return "low", "no OCR of the page, so only symptoms count and a wrong order goes unseen"

@@ -16,6 +16,7 @@ from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.pdf_inspection import Preflight
 from pdfgauge.runs.pdf_preflight import InputFile
+from pdfgauge.text.characters import length_without_spaces
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.scripts import language_of
 from pdfgauge.workers.limits import Limits
@@ -63,7 +64,7 @@ class Evidence:
         """Return the median number of characters, spaces aside, that backends find on the pages."""
         pages = (self.texts_of_page(place) for place in places)
         return sum(
-            median_low([len("".join(text.split())) for text in page] or [0]) for page in pages
+            median_low([length_without_spaces(text) for text in page] or [0]) for page in pages
         )
 
 

@@ -67,3 +67,7 @@ PRESENTATION_FORMS = (
         if unicodedata.decomposition(character).startswith("<vertical>")
     }
 )
+
+
+def length_without_spaces(text: str) -> int:
+    return len("".join(text.split()))

@@ -8,7 +8,7 @@ from typing import TypeVar
 import regex
 
 from pdfgauge.text import symptom_patterns
-from pdfgauge.text.characters import RIGHT_TO_LEFT_CLASS
+from pdfgauge.text.characters import RIGHT_TO_LEFT_CLASS, length_without_spaces
 from pdfgauge.text.cleanup import repair_characters, repairs
 from pdfgauge.text.findings import quote
 from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
@@ -59,7 +59,7 @@ class Symptom:
 
 
 def examine(text: str) -> list[Symptom]:
-    if not (size := len("".join(text.split()))):
+    if not (size := length_without_spaces(text)):
         return []
     repaired = repair_characters(text)
     lines = lines_of(repaired)

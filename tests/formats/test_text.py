@@ -1,9 +1,7 @@
-import pickle
-
 import pytest
 
 from pdfgauge.corpus.truth import OptionalPart, Truth
-from pdfgauge.formats.text import table_block, table_text
+from pdfgauge.formats.text import parse_text, table_block, table_text
 from pdfgauge.model.document import Block, Cell, Document, Page, Span
 
 CELLS = [Cell("a", 0, 0, column_span=2), Cell("b", 0, 2), Cell("", 1, 0), Cell("c", 2, 1)]
@@ -23,8 +21,7 @@ def test_empty_places_get_the_tabs_that_are_asked_for(empty_places, text):
 
 
 def test_a_truth_is_read_as_paragraphs_and_tables():
-    truth = Truth("Stock\r\n\n\tAn indented line\nitem\t\tprice\noak\tred\t730\nEnd")
-    blocks = pickle.loads(pickle.dumps(truth)).document.blocks
+    blocks = parse_text("Stock\r\n\n\tAn indented line\nitem\t\tprice\noak\tred\t730\nEnd").blocks
     assert [block.role for block in blocks] == ["paragraph", "paragraph", "table", "paragraph"]
     assert blocks[1].text == "An indented line"
     assert blocks[2].cells[1:4] == [Cell("", 0, 1), Cell("price", 0, 2), Cell("oak", 1, 0)]

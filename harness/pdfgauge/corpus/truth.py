@@ -3,12 +3,15 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 from pdfgauge.errors import InputError
 from pdfgauge.formats.text import body_text, parse_text
-from pdfgauge.model.document import Document
+from pdfgauge.model.document import Document, Page
+from pdfgauge.model.structure import Structure
 from pdfgauge.text.limits import MAX_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
@@ -29,6 +32,10 @@ class Truth:
 
     text: str
     optional: tuple[OptionalPart, ...] = ()
+    # The passages of the text that have no fixed place in the order, such as sidebars and notes.
+    floating: tuple[str, ...] = ()
+    # The headings and tables that its source declares. If None, the text's tabs give the tables.
+    declared: Structure | None = None
 
     @classmethod
     def of(cls, document: Document) -> "Truth":
@@ -37,16 +44,41 @@ class Truth:
         optional = tuple(OptionalPart(kind, text, count) for (kind, text), count in counts.items())
         return cls(body_text(document), optional)
 
-    @property
-    def document(self) -> Document:
-        """The paragraphs and tables of the text. Optional parts have no place in it."""
-        return parse_text(self.text)
+    @classmethod
+    def with_structure(cls, document: Document) -> "Truth":
+        """Return the truth of a document with its floating blocks, headings and tables."""
+        groups = groupby(document.blocks, lambda block: block.floating_group)
+        floating = (
+            body_text(Document([Page(blocks=list(blocks))])).strip()
+            for group, blocks in groups
+            if group
+        )
+        return replace(
+            cls.of(document),
+            floating=tuple(filter(None, floating)),
+            declared=Structure.of(document),
+        )
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self.declared or Structure.of(parse_text(self.text))
 
     def sha256(self) -> str:
         """Return a hash that ignores blank lines, the kind of line end and spaces around lines."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]
         parts = [(part.kind, part.text, part.count) for part in self.optional]
         return hashlib.sha256(ascii((lines, parts)).encode()).hexdigest()
+
+
+def parse_truth(text: str, truth_format: str) -> Truth:
+    """Return the truth that is written in `text`, whose format is "text" or "markdown"."""
+    if truth_format.lower() == "text":
+        return Truth(text)
+    if truth_format.lower() != "markdown":
+        raise InputError(f"unknown truth_format {truth_format!r}; choose from text, markdown")
+    from pdfgauge.formats.markdown import parse_markdown
+
+    return Truth.with_structure(parse_markdown(text))
 
 
 def check_length(text: str, source: object) -> None:

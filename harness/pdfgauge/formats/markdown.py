@@ -51,7 +51,7 @@ def parse_markdown(markdown: str) -> Document:
             case "paragraph_open":
                 add(Block("paragraph", _text_of(next(tokens))))
             case "table_open":
-                add(table_block(_read_cells(tokens), "terminated"))
+                add(table_block(_read_cells(tokens), "terminated", can_span=False))
             case "code_block" | "fence" | "html_block" if text := _text_of(token):
                 add(Block("paragraph", text.removesuffix("\n")))
     if markers:

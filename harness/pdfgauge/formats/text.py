@@ -27,8 +27,8 @@ def table_text(cells: Sequence[Cell], empty_places: EmptyPlaces) -> str:
     return "\n".join(map("\t".join, kept))
 
 
-def table_block(cells: list[Cell], empty_places: EmptyPlaces) -> Block:
-    return Block("table", table_text(cells, empty_places), cells=cells)
+def table_block(cells: list[Cell], empty_places: EmptyPlaces, *, can_span: bool = True) -> Block:
+    return Block("table", table_text(cells, empty_places), cells=cells, can_span=can_span)
 
 
 def parse_text(text: str) -> Document:
@@ -41,7 +41,7 @@ def parse_text(text: str) -> Document:
                 for row, line in enumerate(lines)
                 for column, content in enumerate(line.split("\t"))
             ]
-            blocks.append(table_block(cells, "inner"))
+            blocks.append(table_block(cells, "inner", can_span=False))
         else:
             blocks += [Block("paragraph", line.strip()) for line in lines if line.strip()]
     return Document([Page(blocks=blocks)])

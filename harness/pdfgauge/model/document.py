@@ -87,6 +87,11 @@ class Block:
     marker: str = ""
     # The text in pieces, where its source marks ruby or notes.
     spans: tuple[Span, ...] = ()
+    # False for a table in tabs or pipes, which have no way to show a span.
+    can_span: bool = True
+    # Neighbouring blocks with the same number are one floating block, such as a sidebar or a note.
+    # It is 0 for a block that has a fixed place in the reading order.
+    floating_group: int = 0
 
 
 @dataclass(slots=True)

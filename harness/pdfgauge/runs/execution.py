@@ -138,7 +138,7 @@ class Execution:
             "markdown": resolved.backend.writes_markdown,
             "tokenizer": given.tokenizer,
         }
-        inputs = [self._scorer_digest, truth.text, repr(truth.optional), output, settings]
+        inputs = [self._scorer_digest, repr(truth), output, settings]
         key = hashlib.sha256(encode(json.dumps(inputs, ensure_ascii=False))).hexdigest()
         # A tokenizer can change under its name.
         is_cacheable = not (given.tokenizer or self.files[document.name].preflight.needs_password)

@@ -8,6 +8,7 @@ from pdfgauge.scoring.alignment import Alignment, align
 from pdfgauge.scoring.graphemes import encode_clusters
 from pdfgauge.scoring.line_breaks import shortest_reading
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT, TextPair
+from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings, Unit
 
 
@@ -16,7 +17,7 @@ class Comparison:
     """Each form and alignment is computed on first use, and then shared by all metrics."""
 
     truth: Truth
-    output: str
+    output: Output
     settings: Settings
     tokenizer: str | None = None
     # Keyed by the marked texts, since for most outputs several forms are the same.
@@ -25,12 +26,12 @@ class Comparison:
     @cached_property
     def normalized_lines(self) -> TextPair:
         """Both texts after clean-up, with their lines and tabs as they were."""
-        return NORMALIZED[self.settings.profile].unmarked(self.truth, self.output)
+        return NORMALIZED[self.settings.profile].unmarked(self.truth, self.output.text)
 
     @cached_property
     def strict_lines(self) -> TextPair:
         """Both texts without clean-up, with their lines and tabs as they were."""
-        return STRICT[self.settings.profile].unmarked(self.truth, self.output)
+        return STRICT[self.settings.profile].unmarked(self.truth, self.output.text)
 
     @cached_property
     def normalized(self) -> TextPair:

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.formats.markdown import plain_text
 from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.distance import edits
+from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Profile, Settings
 
 # One or two right letters between two wrong ones match by chance.
@@ -26,7 +26,7 @@ class LocatedErrors:
 def locate_errors(
     truth: Truth, output: str, profile: Profile, *, markdown: bool
 ) -> tuple[LocatedErrors, LocatedErrors]:
-    read = plain_text(output, truth.text) if markdown else output
+    read = Output.read(output, truth.text, markdown=markdown)
     comparison = Comparison(truth, read, Settings(profile))
     wanted, got, _ = comparison.alignment(comparison.strict)
     lost, added = bytearray(b"\x01" * len(wanted)), bytearray(b"\x01" * len(got))

@@ -3,13 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pdfgauge.corpus.truth import Truth, check_length
+from pdfgauge.corpus.truth import Truth, check_length, parse_truth
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.attribution import diagnose
 from pdfgauge.scoring.diagnosis.findings import find
 from pdfgauge.scoring.metrics.cer import normalized_cer
 from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.findings import Finding
 
@@ -46,11 +47,14 @@ def cer(
     *,
     profile: str = "default",
     unit: str = "codepoint",
+    truth_format: str = "text",
     markdown: bool = False,
 ) -> float:
     """Return the character error rate that is left after clean-up, with layout forgiven."""
     settings = Settings.named(profile, unit)
-    return normalized_cer(Comparison(*_checked_texts(truth, output, markdown), settings))
+    return normalized_cer(
+        Comparison(*_checked_texts(truth, output, truth_format, markdown), settings)
+    )
 
 
 def score(
@@ -59,12 +63,15 @@ def score(
     *,
     profile: str = "default",
     unit: str = "codepoint",
+    truth_format: str = "text",
     markdown: bool = False,
     tokenizer: str | None = None,
 ) -> Score:
     """Return every metric, the causes of the error, and findings in plain words."""
     settings = Settings.named(profile, unit)
-    comparison = Comparison(*_checked_texts(truth, output, markdown), settings, tokenizer)
+    comparison = Comparison(
+        *_checked_texts(truth, output, truth_format, markdown), settings, tokenizer
+    )
     metrics = {name: metric.measure(comparison) for name, metric in METRICS.items()}
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
@@ -72,13 +79,11 @@ def score(
     return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature)
 
 
-def _checked_texts(truth: str | Truth, output: str, markdown: bool) -> tuple[Truth, str]:
-    if isinstance(truth, str):
-        truth = Truth(truth)
-    check_length(truth.text, "the truth")
+def _checked_texts(
+    truth: str | Truth, output: str, truth_format: str, markdown: bool
+) -> tuple[Truth, Output]:
+    check_length(truth if isinstance(truth, str) else truth.text, "the truth")
     check_length(output, "the output")
-    if markdown:
-        from pdfgauge.formats.markdown import plain_text
-
-        output = plain_text(output, truth.text)
-    return truth, output
+    if isinstance(truth, str):
+        truth = parse_truth(truth, truth_format)
+    return truth, Output.read(output, truth.text, markdown=markdown)

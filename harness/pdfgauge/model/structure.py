@@ -1,0 +1,41 @@
+"""The headings and tables of a document, apart from the rest of its text."""
+
+from dataclasses import dataclass
+
+from pdfgauge.model.document import Cell, Document
+
+
+@dataclass(frozen=True)
+class Heading:
+    # The depth, from 1. It is 0 where the depth is unknown.
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table's cells, empty ones included, row by row in reading order."""
+
+    cells: tuple[Cell, ...]
+    # False if it was written in tabs or pipes, which have no way to show a span.
+    can_span: bool = True
+
+
+@dataclass(frozen=True)
+class Structure:
+    headings: tuple[Heading, ...] = ()
+    tables: tuple[Table, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document) -> "Structure":
+        headings, tables = [], []
+        for block in document.blocks:
+            if block.role == "heading":
+                headings.append(Heading(block.level, block.text))
+            elif block.role == "table":
+                cells = (
+                    Cell(cell.text, cell.row, cell.column, cell.row_span, cell.column_span)
+                    for cell in block.cells
+                )
+                tables.append(Table(tuple(cells), block.can_span))
+        return cls(tuple(headings), tuple(tables))

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import regex
 
-from pdfgauge.formats.markdown import BULLET
+from pdfgauge.formats.spelling import BULLET
 from pdfgauge.model.document import Block, Cell, Role, Span
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.composed_document import (

@@ -16,10 +16,10 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_written_text
-from pdfgauge.formats.markdown import BULLET
-from pdfgauge.formats.text import table_block
+from pdfgauge.formats.spelling import BULLET
+from pdfgauge.formats.text import WRAP_WITHOUT_SPACE, table_block
 from pdfgauge.model.document import Block, Cell, Span
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, SOFT_HYPHEN, UNSPACED_CLASS
+from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.scripts import language_of
 from pdfgauge_generators.source_text import MERGE_ABOVE, MERGE_BEFORE, SourceText, text_block
@@ -36,8 +36,6 @@ _PARSER = (
     .use(front_matter_plugin)
 )
 _RUBY = regex.compile(r"\{(\p{Han}+)\|([\p{Hiragana}\p{Katakana}ー]+)\}")
-_CJK = f"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}]"
-_WRAP_WITHOUT_SPACE = regex.compile(rf"(?<={_CJK})\n(?={_CJK})")
 
 
 @cache
@@ -166,4 +164,4 @@ def _text_of(leaf: SyntaxTreeNode) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    return regex.sub(r"\s+", " ", _WRAP_WITHOUT_SPACE.sub("", text))
+    return regex.sub(r"\s+", " ", WRAP_WITHOUT_SPACE.sub("", text))

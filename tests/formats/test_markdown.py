@@ -26,11 +26,11 @@ def test_a_table_keeps_its_empty_cells():
 @pytest.mark.parametrize(
     ("markdown", "truth", "text"),
     [
-        ("- - a\n-\n- b", "● x", "● ● a\n● ● b\n"),
-        ("- a", "", " a\n"),
-        ("a\fb", "", "a\nb\n"),
-        ("| | |\n|-|-|\n| a<br>b | |", "", "\t\t\na\nb\t\t\n"),
-        ("<div>a &amp; <b>b</b></div>\n\n![logo](x.png)", "", "\na & b\n\n\n"),
+        ("- - a\n-\n- b", "● x", "● ● a\n● \n● b\n"),
+        ("- a", "", "a\n"),
+        ("a\fb", "", "a\n\fb\n"),
+        ("| | |\n|-|-|\n| a<br>b | |", "", "a\nb\t\t\n"),
+        ("<div>a &amp; <b>b</b></div>\n\n![logo](x.png)", "", "a & b\n"),
     ],
 )
 def test_plain_text_is_what_a_reader_sees(markdown, truth, text):

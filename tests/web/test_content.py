@@ -232,7 +232,7 @@ def test_bad_input_is_named(tmp_path):
 
 def test_a_missing_extra_is_named():
     code = (
-        "import sys; sys.modules['selectolax'] = None; "
+        "import sys; sys.modules['w3lib'] = None; "
         "from pdfgauge.extractor.web.reader import read_web; read_web(b'<p>a')"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -7,7 +7,7 @@ from itertools import groupby
 from random import Random
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.formats.markdown import BULLET
+from pdfgauge.formats.spelling import BULLET
 from pdfgauge.model.document import Block, Cell, Document, Page, Span
 from pdfgauge_generators.source_text import SourceText, rows_of, text_block
 

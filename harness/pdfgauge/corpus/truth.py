@@ -97,9 +97,13 @@ def _optional_parts(document: Document) -> Iterator[tuple[OptionalKind, str]]:
     for block in document.blocks:
         if block.role == "running-head" or block.role == "page-number" or block.role == "ruby":
             yield block.role, block.text
+    cited = {str(span.note_number) for block in document.blocks for span in block.spans}
     for block in document.blocks:
-        if block.marker:
-            yield "bullet", block.marker
+        for marker in block.marker.split():
+            if not marker.isdecimal():
+                yield "bullet", marker
+            elif marker not in cited:
+                yield "note-mark", marker
         for span in block.spans:
             if span.ruby:
                 yield "ruby", span.ruby

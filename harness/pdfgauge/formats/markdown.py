@@ -1,104 +1,240 @@
-"""Reading the Markdown that converters write: CommonMark with tables and some HTML."""
+"""Reading the Markdown that converters write, by rendering it as HTML and reading that.
 
-import html
+It is CommonMark with pipe tables, tables in tabs, footnotes, task lists and simple TeX.
+"""
+
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from html import escape
 
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit, getLine
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
-from pdfgauge.formats.text import table_block
-from pdfgauge.model.document import Block, Cell, Document, Page
-from pdfgauge.text.characters import SUBSCRIPTS, SUPERSCRIPTS
+from pdfgauge.formats.html import parse_html
+from pdfgauge.formats.html_tags import BLOCKS, HEADINGS, INLINE, TABLE_PARTS, WITHOUT_TEXT, WRAPPERS
+from pdfgauge.formats.markdown_pages import split_pages
+from pdfgauge.formats.spelling import BULLET, EMPTY_BOX, TICKED_BOX, Spelling
+from pdfgauge.formats.tex import FORMULA, formula_html
+from pdfgauge.formats.text import tab_tables, visible_text
+from pdfgauge.model.document import Document
 
-# The marker of every unordered item, since Markdown does not say which sign a bullet is.
-BULLET = "•"
-
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-# The HTML that converters write. Anything else in angle brackets is the document's own text.
-_LINE_BREAKING_TAG = re.compile(
-    r"</?(?:br|hr|h[1-6]|p|pre|blockquote|div|table|thead|tbody|tr|t[dh]|caption|[uo]l|li)\b[^<>]*>",
-    re.I,
+_ELEMENTS = BLOCKS | INLINE | WITHOUT_TEXT | WRAPPERS
+# Other names, as in "<address>" or "<title>", may be printed text. They need an end tag or a value.
+_NEEDS_NO_END_TAG = (
+    HEADINGS
+    | TABLE_PARTS
+    | {"b", "i", "u", "p", "br", "hr", "wbr", "img", "div", "ul", "ol", "li", "dt", "dd", "aside"}
+    | {"html", "body", "rt", "rp"}
 )
-_FORMATTING_TAG = re.compile(
-    r"<!--.*?-->|</?(?:a|b|i|u|s|em|strong|code|su[bp]|span|mark|img)(?:\s[^<>]*)?/?>", re.I | re.S
+# Few attributes go without a value, so that "<Table of fees>" and "a<b and c>d" are no tags.
+_ATTRIBUTE = (
+    r"""[\w:-]++\s*=\s*(?:"[^"]*+"|'[^']*+'|[^\s<>]++)[,;]?"""
+    r"|open|checked|disabled|hidden|nowrap|border|reversed|markdown|alt|colspan|rowspan"
 )
-_SMALL_DIGITS = re.compile(r"<(su[bp])>([0-9]+)</\1>")
-_TRUTH_BULLET = re.compile(r"^[ \t]*([-*•◦▪●■–・])[ \t]", re.MULTILINE)
+_TAG = re.compile(
+    r"<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>|<\?xml[^<>]*>"
+    rf"|</?(?P<name>[a-z][a-z0-9]*+)(?P<attributes>(?:\s*+(?:{_ATTRIBUTE}))*+)\s*/?>",
+    re.IGNORECASE | re.DOTALL,
+)
+_END_TAG = re.compile(r"</([a-z0-9]+)\s*>", re.IGNORECASE)
+_NOTE_REFERENCE = re.compile(r"\[\^([^\s\[\]]+)\]")
+_NOTE_DEFINITION = re.compile(rf"{_NOTE_REFERENCE.pattern}:")
+_NOTE_NUMBER = re.compile("[1-9][0-9]{0,2}")
+_AUTOLINK = re.compile(r"<[^<>\s]+>")
+_TASK_BOX = re.compile(r"\[([ xX])\]\s+")
 
 
-def parse_markdown(markdown: str) -> Document:
-    """Read Markdown as one page. Code and HTML blocks become paragraphs, and images are dropped."""
-    blocks: list[Block] = []
-    # The list items that have opened since the last block, as "- - text" opens two.
-    markers: list[str] = []
-
-    def add(block: Block) -> None:
-        block.marker = " ".join(markers)
-        if markers and block.role == "paragraph":
-            block.role = "list-item"
-        markers.clear()
-        blocks.append(block)
-
-    tokens = iter(_PARSER.parse(markdown.replace("\f", "\n\n")))
-    for token in tokens:
-        match token.type:
-            case "list_item_open":
-                markers.append(token.info + token.markup if token.info else BULLET)
-            case "heading_open":
-                add(Block("heading", _text_of(next(tokens)), level=int(token.tag[1])))
-            case "paragraph_open":
-                add(Block("paragraph", _text_of(next(tokens))))
-            case "table_open":
-                add(table_block(_read_cells(tokens), "terminated", can_span=False))
-            case "code_block" | "fence" | "html_block" if text := _text_of(token):
-                add(Block("paragraph", text.removesuffix("\n")))
-    if markers:
-        add(Block("paragraph", ""))
-    return Document([Page(blocks=blocks)])
+def parse_markdown(markdown: str, spelling: Spelling | None = None) -> Document:
+    """Read Markdown, with a page for each form feed. Images are dropped."""
+    source = _Source(markdown, spelling or Spelling())
+    pages = []
+    for text in split_pages(markdown):
+        tables = {rows.start: rows for rows in tab_tables(text.split("\n"))}
+        tokens = _PARSER.parse(text, {"source": source, "tab_tables": tables})
+        pages.append("".join(_block_html(tokens, source)))
+    return parse_html("\f".join(pages), source.spelling)
 
 
 def plain_text(markdown: str, truth: str) -> str:
-    """Return the text that a reader of the rendered Markdown sees.
-
-    Markdown does not say which sign a bullet is, and a truth may or may not write raised digits as
-    such. Both are spelled as the truth spells them.
-    """
-
-    def raised_or_lowered(found: re.Match[str]) -> str:
-        digits = found[2].translate(SUPERSCRIPTS if found[1] == "sup" else SUBSCRIPTS)
-        return digits if digits in truth else found[0]
-
-    bullet = found[1] if (found := _TRUTH_BULLET.search(truth)) else ""
-    lines = []
-    for block in parse_markdown(_SMALL_DIGITS.sub(raised_or_lowered, markdown)).blocks:
-        marker = f"{block.marker.replace(BULLET, bullet)} " if block.marker else ""
-        lines.append(f"{marker}{block.text}\n")
-    return "".join(lines)
+    """Return the text that a reader of the rendered Markdown sees, in the truth's spelling."""
+    spelling = Spelling(truth)
+    return visible_text(parse_markdown(markdown, spelling), spelling)
 
 
-def _read_cells(tokens: Iterator[Token]) -> list[Cell]:
-    """Consume the tokens up to the end of a table, and return its cells."""
-    cells, row, column = [], 0, 0
-    for token in takewhile(lambda token: token.type != "table_close", tokens):
-        if token.type == "inline":
-            cells.append(Cell(_text_of(token), row, column))
-            column += 1
-        elif token.type == "tr_close":
-            row, column = row + 1, 0
-    return cells
+class _Source:
+    """What the rules need to know of the whole text."""
+
+    def __init__(self, markdown: str, spelling: Spelling) -> None:
+        self.spelling = spelling
+        self._ended = {name.lower() for name in _END_TAG.findall(markdown)}
+        labels = dict.fromkeys(_NOTE_DEFINITION.findall(markdown))
+        self._notes = {label: number for number, label in enumerate(labels, 1)}
+
+    def tag_at(self, text: str, position: int) -> re.Match[str] | None:
+        """Return the tag or comment there, unless the angle bracket is the document's own text."""
+        found = _TAG.match(text, position)
+        if not found or not (name := (found["name"] or "").lower()):
+            return found
+        is_meant = name in _NEEDS_NO_END_TAG or name in self._ended
+        has_values = "=" in found["attributes"] and name not in WITHOUT_TEXT
+        return found if name in _ELEMENTS and (is_meant or has_values) else None
+
+    def escaped(self, html: str) -> str:
+        """Return raw HTML in which each angle bracket that opens no tag is an entity."""
+        return re.sub("<", lambda at: "<" if self.tag_at(html, at.start()) else "&lt;", html)
+
+    def note_number(self, label: str) -> int:
+        """Return the number that a note's mark shows, or 0 if the label is no note's."""
+        return int(label) if _NOTE_NUMBER.fullmatch(label) else self._notes.get(label, 0)
 
 
-def _text_of(token: Token) -> str:
+def _block_html(tokens: Sequence[Token], source: _Source) -> Iterator[str]:
+    # The number that each open list's last item has in the source, and the one that it shows.
+    numbers: list[tuple[str, int]] = []
+    for index, token in enumerate(tokens):
+        match token.type:
+            case "inline":
+                yield from map(_inline_html, token.children or [])
+            case "html_block":
+                yield source.escaped(token.content)
+            case "fence" | "code_block":
+                yield f"<pre>{escape(token.content)}</pre>"
+            case "table_open":
+                yield "<table data-no-spans>"
+            case "footnote_reference_open":
+                yield f'<aside data-note="{source.note_number(token.meta["label"])}">'
+            case "footnote_reference_close":
+                yield "</aside>"
+            case "list_item_open":
+                box = _take_task_box(tokens[index + 1 : index + 3])
+                marker = box or BULLET
+                if token.info:
+                    written, shown = numbers[-1]
+                    numbers[-1] = (
+                        token.info,
+                        shown + 1 if token.info == written else int(token.info),
+                    )
+                    number = token.info if token.info != written else numbers[-1][1]
+                    marker = f"{number}{token.markup} {box}"
+                yield f'<li data-marker="{marker}">'
+            case _:
+                if token.type == "ordered_list_open":
+                    numbers.append(("", 0))
+                elif token.type == "ordered_list_close":
+                    numbers.pop()
+                yield f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+
+def _inline_html(token: Token) -> str:
     match token.type:
-        case "inline":
-            return "".join(map(_text_of, token.children or []))
-        case "text" | "code_inline" | "code_block" | "fence":
+        case "text" | "code_inline":
+            return escape(token.content)
+        case "html_inline":
             return token.content
-        case "html_inline" | "html_block":
-            with_breaks = _LINE_BREAKING_TAG.sub("\n", token.content)
-            return html.unescape(_FORMATTING_TAG.sub("", with_breaks))
         case "softbreak" | "hardbreak":
             return "\n"
     return ""
+
+
+def _take_task_box(item: Sequence[Token]) -> str:
+    """Remove the box from the start of a task list's item, and return it."""
+    if item[0].type != "paragraph_open" or not (children := item[1].children):
+        return ""
+    if children[0].type != "text" or not (box := _TASK_BOX.match(children[0].content)):
+        return ""
+    children[0].content = children[0].content[box.end() :]
+    return EMPTY_BOX if box[1] == " " else TICKED_BOX
+
+
+def _inline_notation(state: StateInline, silent: bool) -> bool:
+    """Read a tag, a note's mark, a formula, or an address whose brackets the truth has."""
+    if state.src[state.pos] not in "<[$\\":
+        return False
+    source: _Source = state.env["source"]
+    html = None
+    if found := source.tag_at(state.src, state.pos):
+        html = found[0]
+    elif found := _AUTOLINK.match(state.src, state.pos):
+        html = escape(found[0]) if source.spelling.prints(found[0]) else None
+    elif found := _NOTE_REFERENCE.match(state.src, state.pos):
+        number = source.note_number(found[1])
+        html = f'<sup data-note="{number}"></sup>' if number else None
+    elif found := FORMULA.match(state.src, state.pos):
+        html = formula_html(found, source.spelling)
+    if not found or html is None or found.end() > state.posMax:
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = html
+    state.pos = found.end()
+    return True
+
+
+def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read an HTML block as CommonMark does, but only from a real tag."""
+    position = state.bMarks[start] + state.tShift[start]
+    if not (found := state.env["source"].tag_at(state.src, position)):
+        return False
+    indent = state.sCount[start]
+    if (found["name"] or "").lower() in TABLE_PARTS:
+        # A table's indented rows are no code, even after a blank line or a page break.
+        state.sCount[start] = min(indent, state.blkIndent)
+    is_block = rules_block.html_block(state, start, end, silent)
+    state.sCount[start] = indent
+    return is_block
+
+
+def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read a pipe table without an empty head row, and with the cells beyond the head's width."""
+    first = len(state.tokens)
+    if not (is_table := rules_block.table(state, start, end, silent)) or silent:
+        return is_table
+    del state.tokens[first:]
+    head, _, *body = (_pipe_cells(getLine(state, line)) for line in range(start, state.line))
+    for row in body:
+        while len(row) > len(head) and not row[-1].strip():
+            row.pop()
+        row += [""] * (len(head) - len(row))
+    _push_table(state, [head, *body] if "".join(head).strip() else body)
+    return True
+
+
+def _pipe_cells(line: str) -> list[str]:
+    cells = escapedSplit(line.strip().removeprefix("|"))
+    return cells if cells[-1] else cells[:-1]
+
+
+def _tab_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    rows = state.env["tab_tables"].get(start)
+    if not rows or rows.stop > end:
+        return False
+    if not silent:
+        lines = (state.src[state.bMarks[line] : state.eMarks[line]] for line in rows)
+        _push_table(state, [line.split("\t") for line in lines])
+        state.line = rows.stop
+    return True
+
+
+def _push_table(state: StateBlock, rows: list[list[str]]) -> None:
+    state.push("table_open", "table", 1)
+    for row in rows:
+        state.push("tr", "tr", 0)
+        for text in row:
+            state.push("td", "td", 0)
+            state.push("inline", "", 0).content = text.strip()
+    state.push("table_close", "table", -1)
+
+
+# Past its limit on nesting, markdown-it drops the rest of a list or quotation.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+_PARSER.use(footnote_plugin, inline=False, move_to_end=False)
+_PARSER.disable(["html_block", "html_inline", "footnote_ref"])
+_PARSER.inline.ruler.before("escape", "notation", _inline_notation)
+_PARSER.block.ruler.at("table", _pipe_table, {"alt": ["paragraph", "reference"]})
+_PARSER.block.ruler.before(
+    "code", "html", _html_block, {"alt": ["paragraph", "reference", "blockquote"]}
+)
+_PARSER.block.ruler.before("code", "tab_table", _tab_table, {"alt": ["paragraph", "reference"]})

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from pdfgauge.model.document import Cell, Document
 
+# The most rows times columns that the tables of one document may have together.
+MAX_GRID_PLACES = 1_000_000
+
 
 @dataclass(frozen=True)
 class Heading:

@@ -1,10 +1,14 @@
 """An extractor's output as a reader sees it: its text, and its headings and tables."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pdfgauge.formats.text import parse_text
-from pdfgauge.model.document import Document
+from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.formats.spelling import Spelling
+from pdfgauge.formats.text import parse_text, visible_text
+from pdfgauge.model.document import Block, Document
 from pdfgauge.model.structure import Structure
 
 
@@ -17,13 +21,47 @@ class Output:
     parsed: Document | None = None
 
     @classmethod
-    def read(cls, raw: str, truth: str, *, markdown: bool) -> "Output":
+    def read(
+        cls, raw: str, truth: str, *, markdown: bool, optional: Sequence[OptionalPart] = ()
+    ) -> "Output":
+        """Read an output for the truth with this text and these optional parts."""
         if not markdown:
             return cls(raw)
-        from pdfgauge.formats.markdown import parse_markdown, plain_text
+        from pdfgauge.formats.markdown import parse_markdown
 
-        return cls(plain_text(raw, truth), parse_markdown(raw))
+        spelling = Spelling(truth)
+        parsed = parse_markdown(raw, spelling)
+        return cls(visible_text(parsed, spelling, _OptionalMarks(truth, optional).take), parsed)
 
     @cached_property
     def structure(self) -> Structure:
         return Structure.of(self.parsed or parse_text(self.text))
+
+
+class _OptionalMarks:
+    """The truth's optional list markers and note marks.
+
+    Markdown says exactly where its marks are, so they need not be searched for in its text.
+    """
+
+    def __init__(self, truth: str, optional: Sequence[OptionalPart]) -> None:
+        self._truth = truth
+        self._left: Counter[str] = Counter()
+        for part in optional:
+            if part.kind in ("bullet", "note-mark"):
+                self._left[part.text] += part.count
+
+    def take(self, mark: str, block: Block) -> bool:
+        """Use up one of the optional marks, or return False if this is none of them."""
+        if not self._left[mark]:
+            return False
+        # Before another line than the truth's, the same marker may be part of the truth's text.
+        is_list_marker = not mark.isdecimal() and block.role != "table"
+        if is_list_marker and block.text.partition("\n")[0] not in self._lines:
+            return False
+        self._left[mark] -= 1
+        return True
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return set(self._truth.split("\n"))

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import regex
 from selectolax.lexbor import LexborNode
 
-from pdfgauge.extractor.web.tables import place_cells
+from pdfgauge.formats.html_tables import place_cells
 from pdfgauge.formats.text import table_text
 from pdfgauge.model.document import Block, Role
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS
 
+# Pages write colspan="1000" for "the whole row".
+_MAX_COLUMNS_SPANNED = 50
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCK_TAGS = HEADINGS | frozenset(
     re.findall(
@@ -209,7 +211,8 @@ class Outline:
 
         blocks = [Block("paragraph", text(child)) for child in table.children if child.tag != "tr"]
         rows = [row.children for row in table.children if row.tag == "tr"]
-        cells = place_cells([[(text(cell), cell.node.attributes) for cell in row] for row in rows])
+        contents = [[(text(cell), cell.node.attributes) for cell in row] for row in rows]
+        cells = place_cells([contents], _MAX_COLUMNS_SPANNED)
         blocks.append(Block("table", table_text(cells, "inner"), cells=cells))
         self.blocks[table.start :] = [block for block in blocks if block.text]
         # Links in a table of data are data.

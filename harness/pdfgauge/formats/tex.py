@@ -1,0 +1,116 @@
+"""Simple TeX in a line of text: symbols, fonts, raised and lowered text, and fractions."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from html import escape
+
+from pdfgauge.formats.spelling import Spelling
+
+MAX_FORMULA_LENGTH = 300
+
+_CONTENT = rf"((?:\\[^\n]|[^$\\\n]){{1,{MAX_FORMULA_LENGTH}}}?)"
+# As in pandoc, a dollar sign before a digit ends no formula.
+FORMULA = re.compile(rf"\$\$\n?{_CONTENT}\n?\$\$|\${_CONTENT}\$(?![0-9])|\\\({_CONTENT}\\\)")
+
+_SURELY_TEX = re.compile(r"[\\^]|_[{0-9]")
+# Without a command or a script, a formula has no word in it, and no space or operator at its end.
+_PLAIN_FORMULA = re.compile(r"(?!.*[A-Za-z]{3})(?![\s,./])[ -~]*[A-Za-z0-9)\]'%]")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.")
+
+
+def _table(pairs: str) -> dict[str, str]:
+    return {f"\\{pair[:-1]}": pair[-1] for pair in pairs.split()}
+
+
+_OPERATORS = {sign: sign for sign in "+-=<>"} | _table(
+    "times× cdot· div÷ pm± mp∓ le≤ leq≤ leqslant≤ ge≥ geq≥ geqslant≥ ne≠ neq≠ lt< gt> ll≪ gg≫ "
+    "approx≈ sim∼ simeq≃ equiv≡ propto∝ in∈ notin∉ subset⊂ subseteq⊆ cup∪ cap∩ mid| "
+    "to→ rightarrow→ leftarrow← leftrightarrow↔ Rightarrow⇒"
+)
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega"
+)
+_LETTERS = {
+    name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}")
+    for name in _GREEK.split()
+}
+_SYMBOLS = (
+    {f"\\{name}": letter for name, letter in _LETTERS.items()}
+    | {f"\\{name.title()}": letter.upper() for name, letter in _LETTERS.items()}
+    | {f"\\{name}": name for name in ("sin", "cos", "tan", "log", "ln", "exp", "min", "max")}
+    | {f"\\{sign}": sign for sign in "%$&#_{}"}
+    | dict.fromkeys(("~", "\\ ", "\\,", "\\:", "\\;", "\\quad", "\\qquad"), " ")
+    | dict.fromkeys(("\\!", "\\left", "\\right", "\\rm", "\\bf", "\\it", "\\displaystyle"), "")
+    | _table(
+        "varepsilonε varphiφ ellℓ infty∞ circ∘ degree° prime′ ast* star⋆ dagger† ddagger‡ bullet• "
+        "ldots… dots… cdots⋯ partial∂ nabla∇ sum∑ prod∏ int∫ sqrt√ forall∀ exists∃ S§ pounds£ "
+        "uparrow↑ downarrow↓ checkmark✓ square□ langle⟨ rangle⟩"
+    )
+)
+_MATH_FONTS = ("\\mathrm", "\\mathbf", "\\mathit", "\\mathsf", "\\mathtt", "\\boldsymbol")
+_TEXT_FONTS = ("\\text", "\\textrm", "\\textbf", "\\textit", "\\mbox", "\\operatorname")
+_RAISED_SIGNS = {"∘": "°", "°": "°", "′": "′"}
+
+
+class _NotSimpleError(Exception):
+    """The formula has an unknown command or unbalanced braces."""
+
+
+def formula_html(found: re.Match[str], spelling: Spelling) -> str | None:
+    """Return the HTML for a match of `FORMULA`, or None if it is text or is not simple."""
+    content = found[1] or found[2] or found[3]
+    if not _SURELY_TEX.search(content):
+        follows_amount = found.string[found.start() - 1 : found.start()].isdigit()
+        is_printed = spelling.prints(f"({content})" if found[3] else found[0])
+        bare = content if found[2] else content.strip()
+        if follows_amount or is_printed or not _PLAIN_FORMULA.fullmatch(bare):
+            return None
+    tokens = iter([*_TOKEN.findall(content), "}"])
+    try:
+        html = _group(tokens, is_text=False)
+    except _NotSimpleError:
+        return None
+    return None if next(tokens, "") else html
+
+
+def _group(tokens: Iterator[str], *, is_text: bool) -> str:
+    """Read up to the closing brace. Outside text, spaces count only at operators and commas."""
+    html, follows_space = "", False
+    for token in tokens:
+        if token == "}":
+            return html
+        if token.isspace():
+            html += " " if is_text or html.endswith(",") else ""
+        elif token in _OPERATORS and follows_space and html and not is_text:
+            html += f" {escape(_OPERATORS[token])} "
+        else:
+            html += _atom(token, tokens, is_text=is_text)
+        follows_space = token.isspace()
+    raise _NotSimpleError
+
+
+def _atom(token: str, tokens: Iterator[str], *, is_text: bool) -> str:
+    if token == "{":
+        return _group(tokens, is_text=is_text)
+    if token in _MATH_FONTS or token in _TEXT_FONTS:
+        return _argument(tokens, is_text=token in _TEXT_FONTS)
+    if token == "^":
+        raised = _argument(tokens)
+        return _RAISED_SIGNS.get(raised, f"<sup>{raised}</sup>")
+    if token == "_":
+        return f"<sub>{_argument(tokens)}</sub>"
+    if token == "\\frac":
+        return f"{_argument(tokens)}/{_argument(tokens)}"
+    text = _SYMBOLS.get(token, _OPERATORS.get(token, token))
+    if text.startswith("\\"):
+        raise _NotSimpleError
+    return escape(text)
+
+
+def _argument(tokens: Iterator[str], *, is_text: bool = False) -> str:
+    token = next((token for token in tokens if not token.isspace()), "}")
+    if token in ("}", "^", "_"):
+        raise _NotSimpleError
+    return _atom(token, tokens, is_text=is_text)

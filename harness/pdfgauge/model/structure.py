@@ -1,6 +1,6 @@
 """The headings and tables of a document, apart from the rest of its text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pdfgauge.model.document import Cell, Document
 
@@ -22,6 +22,8 @@ class Table:
     cells: tuple[Cell, ...]
     # False if it was written in tabs or pipes, which have no way to show a span.
     can_span: bool = True
+    # The index of its page, which tells a table that goes on over a page break from a split one.
+    page: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Structure:
     @classmethod
     def of(cls, document: Document) -> "Structure":
         headings, tables = [], []
-        for block in document.blocks:
+        pages = enumerate(document.pages)
+        for index, block in ((index, block) for index, page in pages for block in page.blocks):
             if block.role == "heading":
                 headings.append(Heading(block.level, block.text))
             elif block.role == "table":
@@ -40,5 +43,5 @@ class Structure:
                     Cell(cell.text, cell.row, cell.column, cell.row_span, cell.column_span)
                     for cell in block.cells
                 )
-                tables.append(Table(tuple(cells), block.can_span))
+                tables.append(Table(tuple(cells), block.can_span, index))
         return cls(tuple(headings), tuple(tables))

@@ -10,7 +10,7 @@ from pdfgauge.scoring.causes import Cause
 
 # Our files and the libraries that can move a score.
 SOURCES = ("scoring", "text", "formats", "model", "corpus/truth.py", "runs/scoring_job.py")
-_LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "rapidfuzz", "regex", "selectolax")
+_LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "numpy", "rapidfuzz", "regex", "selectolax")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.alignment import Alignment, align
@@ -10,6 +11,11 @@ from pdfgauge.scoring.line_breaks import shortest_reading
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT, TextPair
 from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings, Unit
+
+# These import numpy, which a text with no tables or headings need not wait for.
+if TYPE_CHECKING:
+    from pdfgauge.scoring.structure.outline import OutlineComparison
+    from pdfgauge.scoring.structure.tables import TableComparison
 
 
 @dataclass
@@ -42,6 +48,20 @@ class Comparison:
     def strict(self) -> TextPair:
         """Both texts without clean-up, with their line breaks marked."""
         return STRICT[self.settings.profile].mark(*self.strict_lines)
+
+    @cached_property
+    def tables(self) -> "TableComparison":
+        from pdfgauge.scoring.structure.tables import TableComparison
+
+        normalization = NORMALIZED[self.settings.profile]
+        return TableComparison(self.truth, self.output.structure.tables, normalization)
+
+    @cached_property
+    def outline(self) -> "OutlineComparison":
+        from pdfgauge.scoring.structure.outline import OutlineComparison
+
+        normalization = NORMALIZED[self.settings.profile]
+        return OutlineComparison(self.truth, self.output.structure.headings, normalization)
 
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:

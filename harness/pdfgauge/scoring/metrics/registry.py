@@ -12,6 +12,9 @@ _MODULES = (
     "search_recall",
     "value_recall",
     "row_recall",
+    "teds",
+    "cell_recall",
+    "heading_f1",
     "token_ratio",
 )
 _DECLARED = [import_module(f"{__package__}.{module}").METRIC for module in _MODULES]

@@ -1,0 +1,18 @@
+"""`cell_recall`: the share of filled data cells that are right, in their row and column."""
+
+from pdfgauge.scoring.comparison import Comparison
+from pdfgauge.scoring.metrics.metric import Metric
+
+
+def cell_recall(comparison: Comparison) -> float | None:
+    return comparison.tables.cell_recall if comparison.truth.structure.tables else None
+
+
+METRIC = Metric(
+    name="cell_recall",
+    title="Cell recall",
+    short_title="cells",
+    measure=cell_recall,
+    higher_is_better=True,
+    tolerance=0.0,
+)

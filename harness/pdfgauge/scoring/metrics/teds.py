@@ -1,0 +1,18 @@
+"""`teds`: the mean tree-edit-distance similarity over paired, missed and invented tables."""
+
+from pdfgauge.scoring.comparison import Comparison
+from pdfgauge.scoring.metrics.metric import Metric
+
+
+def teds(comparison: Comparison) -> float | None:
+    return comparison.tables.teds if comparison.truth.structure.tables else None
+
+
+METRIC = Metric(
+    name="teds",
+    title="TEDS",
+    short_title="TEDS",
+    measure=teds,
+    higher_is_better=True,
+    tolerance=0.0,
+)

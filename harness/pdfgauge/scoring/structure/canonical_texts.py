@@ -1,0 +1,87 @@
+"""One spelling for all texts of cells or headings that `cer` would find equal."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from pdfgauge.corpus.truth import OptionalPart, Truth
+from pdfgauge.scoring.alignment import align
+from pdfgauge.scoring.line_breaks import shortest_reading, without_separators
+from pdfgauge.scoring.normalization import Normalization
+from pdfgauge.text.characters import SUPERSCRIPTS
+
+_MAX_CANDIDATES = 8
+
+
+class CanonicalTexts:
+    """The normalized form of each text of a truth, and of an output's texts beside them.
+
+    Wrapping, hyphenation and optional parts are settled here, so that `==` can compare the rest.
+    """
+
+    def __init__(
+        self, texts: Iterable[str], optional: tuple[OptionalPart, ...], normalization: Normalization
+    ) -> None:
+        self._normalization = normalization
+        self._optional = optional if normalization.forgives_layout else ()
+        # The truth's marked texts and their spellings, keyed by their letters.
+        self._known: dict[str, dict[str, str]] = defaultdict(dict)
+        self.truth: dict[str, str] = {}
+        self._output: dict[str, str] = {}
+        for text in dict.fromkeys(["", *texts]):
+            marked = normalization.mark_truth(normalization.before_layout(text))
+            spelling = self._known_spelling(marked) or shortest_reading(marked)
+            self.truth[text] = self._known[without_separators(marked)][marked] = spelling
+
+    def of_output(self, text: str) -> str:
+        if text not in self._output:
+            _, marked = self._normalization.mark("", self._normalization.before_layout(text))
+            spelling = self._known_spelling(marked)
+            if spelling is None and self._optional:
+                spelling = self._without_optional(text, marked)
+            self._output[text] = shortest_reading(marked) if spelling is None else spelling
+        return self._output[text]
+
+    def _known_spelling(self, marked: str) -> str | None:
+        known = self._known.get(without_separators(marked), {})
+        if marked in known:
+            return known[marked]
+        candidates = list(known)[:_MAX_CANDIDATES]
+        return next((known[own] for own in candidates if not align(own, marked).distance), None)
+
+    def _without_optional(self, text: str, marked: str) -> str | None:
+        """Return the spelling of a truth's text that differs only by optional parts, if any."""
+        core, count = self._optional_pattern.subn("", without_separators(marked))
+        if not count and not text.lstrip().startswith("-"):
+            return None
+        candidates = self._by_core.get(core, [])
+        for own, _, _ in process.extract(
+            text, candidates, scorer=Indel.distance, limit=_MAX_CANDIDATES
+        ):
+            texts = self._normalization.unmarked(Truth(own, self._optional), text)
+            if not align(*self._normalization.mark(*texts)).distance:
+                return self.truth[own]
+        return None
+
+    @cached_property
+    def _optional_pattern(self) -> re.Pattern[str]:
+        normalization = self._normalization
+        parts = {
+            without_separators(normalization.mark_truth(normalization.before_layout(form)))
+            for part in self._optional
+            for form in (part.text, part.text.translate(SUPERSCRIPTS))
+        }
+        longest_first = sorted(filter(None, parts), key=len, reverse=True)
+        return re.compile("|".join(map(re.escape, longest_first)))
+
+    @cached_property
+    def _by_core(self) -> dict[str, list[str]]:
+        """The truth's texts, keyed by their letters less all that could be an optional part."""
+        texts = defaultdict(list)
+        for text, spelling in self.truth.items():
+            texts[self._optional_pattern.sub("", without_separators(spelling))].append(text)
+        return texts

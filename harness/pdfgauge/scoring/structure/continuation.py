@@ -1,0 +1,64 @@
+"""Tables that go on over a page break, which an output may give in pieces or with heads inside."""
+
+from collections import Counter
+
+from rapidfuzz.distance import Levenshtein
+
+from pdfgauge.scoring.line_breaks import without_separators
+from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid
+
+_MIN_HEAD_SIMILARITY = 0.8
+
+
+class RepeatedHeads:
+    """The rows with which a table of the truth may start again in an output."""
+
+    def __init__(self, truth: Grid, first_piece: Grid) -> None:
+        self._counts = Counter(_lines(truth))
+        own, other = (list(filter(None, _lines(grid))) for grid in (truth, first_piece))
+        # A title row above the heads need not be repeated, and the output's head may be damaged.
+        tops = [own[start:] for start in range(max(truth.head_depth, 1))] + [other]
+        self._heads = [top[:MAX_HEAD_ROWS] for top in tops if top]
+
+    def starts(self, piece: Grid) -> bool:
+        return bool(self._length_at(list(filter(None, _lines(piece))), 0))
+
+    def removed_from(self, grid: Grid) -> Grid:
+        lines = _lines(grid)
+        repeated: set[int] = set()
+        seen: Counter[str] = Counter()
+        # A head is repeated only after some data, so one that is merely doubled stays.
+        end_of_head = None
+        for row, line in enumerate(lines):
+            is_surplus = seen[line] >= self._counts[line]
+            seen[line] += 1
+            if end_of_head is None:
+                end_of_head = row + 1 if self._length_at(lines, row) else None
+            elif row > end_of_head and is_surplus and row not in repeated:
+                repeated.update(range(row, row + self._length_at(lines, row)))
+        return Grid(cell for cell in grid.cells if cell.row not in repeated) if repeated else grid
+
+    def _length_at(self, lines: list[str], row: int) -> int:
+        """Return how many lines from this row on repeat the top of the table."""
+        longest = 0
+        for head in self._heads:
+            for length, wanted in enumerate(head[: len(lines) - row], start=1):
+                if not self._repeats(lines[row + length - 1], wanted):
+                    break
+                longest = max(longest, length)
+        return longest
+
+    def _repeats(self, line: str, wanted: str) -> bool:
+        if line == wanted or line in self._counts:
+            return line == wanted
+        # Rows of data often differ only in their digits, so those must be the same.
+        similarity = Levenshtein.normalized_similarity(line, wanted)
+        return similarity >= _MIN_HEAD_SIMILARITY and _digits(line) == _digits(wanted)
+
+
+def _lines(grid: Grid) -> list[str]:
+    return [without_separators("".join(texts)) for texts in grid.row_texts]
+
+
+def _digits(line: str) -> list[str]:
+    return list(filter(str.isdigit, line))

@@ -1,4 +1,6 @@
-"""released/ holds files exactly as 0.1.0 (425d517) and 0.2.0 (92d4b98) stored them."""
+"""released/ holds files exactly as 0.1.0 (425d517), 0.2.0 (92d4b98) and 0.3.0 (14963c2)
+stored them. The tracebacks of 0.3.0 are left out, since they name folders.
+"""
 
 import json
 import shutil

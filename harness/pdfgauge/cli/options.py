@@ -73,6 +73,9 @@ Jobs = Annotated[int | None, Option(metavar="N", help="Processes at once. Defaul
 By = Annotated[
     list[str] | None, Option(metavar="TAG", help="Rank for each value of this tag. Repeatable.")
 ]
+RankBy = Annotated[
+    str, Option(metavar="METRIC", help="Rank by this metric, such as teds or heading_f1.")
+]
 Tolerance = Annotated[
     list[str] | None,
     Option(metavar="[METRIC=]X", help="How much worse a metric may get; without one, both CERs."),

@@ -13,6 +13,7 @@ def report(
     against: Annotated[
         Path | None, Option(metavar="RUN", help="An earlier run: show what changed since.")
     ] = None,
+    rank_by: options.RankBy = "cer",
     include_content: options.IncludeContent = False,
     jobs: options.Jobs = None,
 ) -> None:
@@ -28,6 +29,7 @@ def report(
             stored,
             output,
             earlier=earlier,
+            rank_by=rank_by,
             include_content=include_content,
             jobs=jobs,
             on_progress=on_progress,

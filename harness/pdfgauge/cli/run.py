@@ -19,6 +19,7 @@ def run(
     only: options.Only = None,
     documents: options.Documents = None,
     by: options.By = None,
+    rank_by: options.RankBy = "cer",
     repeat: options.Repeat = 1,
     jobs: options.Jobs = None,
     timeout: options.Timeout = None,
@@ -47,6 +48,7 @@ def run(
             only=options.tag_values(only),
             documents=documents or [],
             by=by or [],
+            rank_by=rank_by,
             repeat=repeat,
             markdown=markdown or [],
             jobs=jobs,
@@ -62,7 +64,7 @@ def run(
             tokenizer=tokenizer,
             on_progress=on_progress,
         )
-    print(comparison(finished, by or []), flush=True)
+    print(comparison(finished, by or [], rank_by), flush=True)
     if cached := finished.record.cached:
         log.warning(f"{cached:,} of {len(finished.scores):,} outputs came from the cache")
     log.warning(f"Stored in {finished.folder}")

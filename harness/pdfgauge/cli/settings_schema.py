@@ -28,6 +28,7 @@ class ProjectSettings(BaseModel, extra="forbid", strict=True):
     profile: _String = None
     unit: _String = None
     tokenizer: _String = None
+    rank_by: _String = None
     baseline: _String = None
     tolerance: dict[str, object] | int | float | None = Field(None, description="a table")
     ignore: _List = None

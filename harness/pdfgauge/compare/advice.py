@@ -28,9 +28,10 @@ class Advice:
 def advise(run: Run, ranking: Ranking) -> Advice:
     usable = [standing for standing in ranking.standings if standing.cer < UNREADABLE_CER]
     if ranking.has_intervals:
-        best = [standing for standing in usable if not standing.is_behind_leader]
+        # By a metric other than CER, the leader itself may be unusable.
+        best = [standing for standing in usable if not standing.is_behind_leader] or usable[:1]
     else:
-        best = [standing for standing in usable if standing.cer - usable[0].cer < _TIE]
+        best = [standing for standing in usable if abs(standing.mean - usable[0].mean) < _TIE]
     permissive = (row for row in usable if is_permissive(run.backends[row.backend].licence))
     return Advice(best, next(permissive, None))
 

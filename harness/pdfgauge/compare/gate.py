@@ -5,11 +5,18 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
+from pdfgauge.compare.means import MeanChange, mean_changes
 from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES, Cause
 from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.settings import rules_of
+
+# Unrelated text in the truth's script has about this CER, since some letters match by chance.
+_GARBAGE_CER = 0.8
+# Text that is doubled, scrambled or buried in extra text has a high CER too, but keeps its words.
+_GARBAGE_SEARCH_RECALL = 0.1
 
 
 class State(StrEnum):
@@ -19,6 +26,7 @@ class State(StrEnum):
     FIXED = "fixed"
     BETTER = "better"
     NEW = "new"
+    STILL_UNREADABLE = "still unreadable"
     SAME = "unchanged"
 
 
@@ -74,6 +82,9 @@ class Outcome:
     upgrades: list[str] = field(default_factory=list)
     # The gated metrics that only the run or only the baseline has at all.
     unmeasured: list[str] = field(default_factory=list)
+    means: list[MeanChange] = field(default_factory=list)
+    # True if the run and the baseline were scored under different versions of the rules.
+    has_mixed_rules: bool = False
 
     @property
     def regressions(self) -> list[Verdict]:
@@ -89,6 +100,12 @@ class Outcome:
 
 
 def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
+    old_rules, new_rules = rules_of(baseline.signature), rules_of(run.record.signature)
+    if old_rules != new_rules:
+        mix = (
+            f"the run was scored under rules {new_rules}, and the baseline under rules {old_rules}"
+        )
+        return Outcome([], [mix], has_mixed_rules=True)
     try:
         current = Baseline.of(run)
         _check_same_rules(baseline, current, policy)
@@ -104,8 +121,9 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         if name not in after
     ]
     verdicts = []
-    unmeasured: set[str] = set()
-    in_both = baseline.measured_metrics() & current.measured_metrics()
+    in_run = current.measured_metrics()
+    in_both = baseline.measured_metrics() & in_run
+    unmeasured = {f"{metric}, in the run" for metric in policy.limits if metric not in in_run}
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
@@ -131,14 +149,18 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
                 else:
                     side = "baseline" if metric in after.metrics else "run"
                     unmeasured.add(f"{metric}, in the {side}")
-    compared = [(verdict.before, verdict.after) for verdict in verdicts if verdict.before]
+    compared = [
+        (verdict.backend, verdict.before, verdict.after) for verdict in verdicts if verdict.before
+    ]
     if not compared:
         obstacles.append("nothing was compared")
-    elif not any("ok" in (old.status, new.status) for old, new in compared):
+    elif not any("ok" in (old.status, new.status) for _, old, new in compared):
         obstacles.append("nothing was compared: every result fails, in the baseline too")
-    verdicts.sort(key=lambda verdict: (list(State).index(verdict.state), -_size(verdict)))
+    verdicts.sort(key=_size, reverse=True)
+    verdicts.sort(key=lambda verdict: list(State).index(verdict.state))
     upgrades = sorted(set(_upgrades(baseline, current)))
-    return Outcome(verdicts, obstacles, upgrades, sorted(unmeasured))
+    means = mean_changes(compared, policy.tolerances)
+    return Outcome(verdicts, obstacles, upgrades, sorted(unmeasured), means)
 
 
 def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> None:
@@ -174,13 +196,27 @@ def _compare(
     ]
     # A failure scores as an empty output, and any output at all may be worse than that.
     is_fixed = before is not None and before.status != "ok" == after.status
-    if worse and not is_fixed:
+    if worse and not is_fixed and not _is_unreadable(before):
         return State.WORSE, worse + past
     if past:
         return State.PAST_LIMIT, past
     if before is None:
         return State.NEW, []
-    return State.FIXED if is_fixed else State.BETTER if better else State.SAME, better
+    if is_fixed:
+        return State.FIXED, better
+    if worse and (_is_unreadable(after) or not better):
+        return State.STILL_UNREADABLE, worse
+    return State.BETTER if better else State.SAME, better
+
+
+def _is_unreadable(entry: Entry | None) -> bool:
+    """Return True if even the best repetition holds next to nothing of the truth, in any order."""
+    if entry is None:
+        return False
+    # Rules 1 have no `cer_unordered`.
+    errors, _ = entry.range_of("cer_unordered") or entry.range_of("cer") or (0, 0)
+    _, found = entry.range_of("search_recall") or (0, 0)
+    return errors >= _GARBAGE_CER and found < _GARBAGE_SEARCH_RECALL
 
 
 def _best_and_worst(entry: Entry | None, metric: str) -> tuple[float, float] | None:
@@ -194,8 +230,17 @@ def _excess(metric: str, value: float, reference: float) -> float:
     return round(excess, DECIMALS)
 
 
-def _size(verdict: Verdict) -> float:
-    return max((abs(change.after - change.before) for change in verdict.changes), default=0)
+def _size(verdict: Verdict) -> tuple[float, float]:
+    """Return the largest change of a capped rate, and that of a count, which only breaks ties."""
+    rates, counts = [0.0], [0.0]
+    for change in verdict.changes:
+        metric = METRICS[change.metric]
+        size = abs(min(change.after, metric.cap) - min(change.before, metric.cap))
+        (counts if metric.is_count else rates).append(size)
+    if verdict.state is State.NEWLY_FAILING:
+        # The better it was read, the more is lost.
+        rates += [1 - cer for cer in _best_and_worst(verdict.before, "cer") or ()]
+    return max(rates), max(counts)
 
 
 def _upgrades(baseline: Baseline, current: Baseline) -> Iterator[str]:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pdfgauge.compare.ranking import Ranking, capped_cer, rank_run, tuned_backends
+from pdfgauge.compare.ranker import Ranker
+from pdfgauge.compare.ranking import Ranking, capped_cer, tuned_backends
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import CER
 
 UNTAGGED = "(none)"
 
@@ -25,7 +27,10 @@ class Group:
     tag: str
     value: str
     documents: list[DocumentRecord]
+    # By the chosen metric. Charts of CER take `by_cer`, which has every document and backend.
     ranking: Ranking
+    by_cer: Ranking
+    aspects: dict[str, Ranking]
 
 
 def group_by(documents: Sequence[DocumentRecord], tag: str) -> dict[str, list[DocumentRecord]]:
@@ -41,21 +46,23 @@ def by_kind(documents: Sequence[DocumentRecord]) -> dict[str, list[DocumentRecor
     return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind != "text")}
 
 
-def ranked_groups(run: Run) -> Iterator[Group]:
+def ranked_groups(run: Run, rank_by: str = CER.name) -> Iterator[Group]:
     """Yield a group for each kind of document, and within it for each value of each tag."""
-    everything = run.record.documents
+    ranker, everything = Ranker(run, rank_by), run.record.documents
     tags = sorted({tag for document in everything for tag in document.tags} - {"kind"})
     tags = [
         tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MAX_VALUES or tag == "script"
     ]
-    rankings: dict[tuple[str, ...], Ranking] = {}
+    rankings: dict[tuple[str, ...], tuple[Ranking, Ranking, dict[str, Ranking]]] = {}
     for kind, documents in by_kind(everything).items():
         parts = [("", "", documents)]
         parts += [(tag, *part) for tag in tags for part in group_by(documents, tag).items()]
         for tag, value, members in parts:
             if (names := tuple(member.name for member in members)) not in rankings:
-                rankings[names] = rank_run(run, members)
-            yield Group(kind, tag, value, members, rankings[names])
+                main = ranker.main(members)
+                by_cer = main if main.metric is CER else ranker.by_cer(members)
+                rankings[names] = main, by_cer, ranker.aspects(members)
+            yield Group(kind, tag, value, members, *rankings[names])
 
 
 def mean_cer_by_group(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,7 +12,8 @@ from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
-from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.registry import CER, METRICS
 
 # Means that differ by less are the same sum taken in another order.
 _DECIMALS = 12
@@ -25,7 +26,8 @@ class Standing:
     backend: str
     # None for a backend that is shown apart, which also has no wins, ties or losses.
     rank: int | None
-    cer: float
+    # The mean of the ranking's metric, and its interval.
+    mean: float
     interval: tuple[float, float] | None
     is_behind_leader: bool
     # Each metric's mean of capped values, or None where it was not measured.
@@ -39,6 +41,10 @@ class Standing:
     causes: dict[Cause, float]
 
     @property
+    def cer(self) -> float:
+        return self.means["cer"] or 0.0
+
+    @property
     def cer_strict(self) -> float:
         return self.means["cer_strict"] or 0.0
 
@@ -49,6 +55,9 @@ class Standing:
 
 @dataclass(frozen=True)
 class Ranking:
+    """The backends in the order of one metric, on the documents whose truths have that metric."""
+
+    metric: Metric
     standings: list[Standing]
     documents: int
     sources: int
@@ -56,6 +65,8 @@ class Ranking:
     unranked: list[str]
     # Our own backends, where they were tuned to the documents. They never win or are advised.
     apart: list[Standing]
+    # Backends that write only plain text, where the metric needs more.
+    plain_text: list[str]
 
     @property
     def has_intervals(self) -> bool:
@@ -68,7 +79,7 @@ class Ranking:
     @property
     def order(self) -> list[str]:
         """The labels of all backends, the best first."""
-        return [standing.backend for standing in self.shown] + self.unranked
+        return [standing.backend for standing in self.shown] + self.plain_text + self.unranked
 
     @property
     def contenders(self) -> list[str]:
@@ -83,9 +94,16 @@ class Ranking:
 
 def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
     """Return the capped CER as documents × backends, with NaN for an unsupported document."""
-    rows = scores[scores["document"].isin([document.name for document in documents])]
-    cer = rows.pivot(index="document", columns="backend", values="cer")
-    return cer.clip(upper=METRICS["cer"].cap)
+    return _capped(_results_of(scores, documents), CER)
+
+
+def _results_of(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
+    return scores[scores["document"].isin([document.name for document in documents])]
+
+
+def _capped(results: pd.DataFrame, metric: Metric) -> pd.DataFrame:
+    values = results.pivot(index="document", columns="backend", values=metric.name)
+    return values.clip(upper=metric.cap)
 
 
 def per_page(
@@ -105,29 +123,39 @@ def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
     return {backend.label for backend in run.record.backends if backend.is_ours and is_built_in}
 
 
-def rank_run(run: Run, documents: Sequence[DocumentRecord]) -> Ranking:
-    return rank(run.scores, documents, tuned_backends(run, documents))
-
-
 def rank(
-    scores: pd.DataFrame, documents: Sequence[DocumentRecord], apart: Collection[str] = ()
+    scores: pd.DataFrame,
+    documents: Sequence[DocumentRecord],
+    apart: Collection[str] = (),
+    metric: Metric = CER,
+    plain_text: Mapping[str, Collection[str]] = {},
 ) -> Ranking:
-    everyone = capped_cer(scores, documents)
-    cer = everyone.dropna(axis="columns")
-    unranked = [name for name in everyone.columns if name not in cer.columns]
+    """Rank the backends on documents that all have the metric.
+
+    `plain_text` gives, for a metric's name, the backends that lack the structure that it needs.
+    """
+    results = _results_of(scores, documents)
+    everyone = _capped(results, metric)
+    supported = everyone.dropna(axis="columns").columns
+    unranked = [name for name in everyone.columns if name not in supported]
+    plain = [name for name in supported if name in plain_text.get(metric.name, ())]
+    values = everyone[supported.drop(plain)]
     sources = pd.Series({document.name: _source(document) for document in documents})
     source_count = sources.nunique()
-    if cer.empty:
-        return Ranking([], len(documents), source_count, unranked, [])
+    if values.empty:
+        return Ranking(metric, [], len(documents), source_count, unranked, [], plain)
 
-    means = cer.mean().round(_DECIMALS).sort_values(kind="stable")
-    ranked = [backend for backend in means.index if backend not in apart]
-    ranks = means[ranked].rank(method="min")
-    draws = resampled_means(cer, sources) if source_count >= MIN_SOURCES else None
-    is_best = cer[ranked].eq(cer[ranked].min(axis="columns"), axis="index")
+    # With this sign, lower is better for every metric.
+    sign = -1 if metric.higher_is_better else 1
+    means = values.mean().round(_DECIMALS)
+    best_first = (sign * means).sort_values(kind="stable")
+    ranked = [backend for backend in best_first.index if backend not in apart]
+    ranks = best_first[ranked].rank(method="min")
+    draws = resampled_means(values, sources) if source_count >= MIN_SOURCES else None
+    signed = sign * values[ranked]
+    is_best = signed.eq(signed.min(axis="columns"), axis="index")
     is_shared = is_best.sum(axis="columns") > 1
     wins, ties = is_best[~is_shared].sum(), is_best[is_shared].sum()
-    results = scores[scores["document"].isin(cer.index)]
     averages = _averages(results)
     speeds = per_page(results, "seconds", documents)
     failures = Counter(results["backend"][results["status"] != "ok"])
@@ -139,26 +167,30 @@ def rank(
             drawn = draws[backend].to_numpy()
             bounds = interval(drawn, source_count)
             if ranked:
-                gap, _ = interval(drawn - draws[ranked[0]].to_numpy(), source_count)
+                gap, _ = interval(sign * (drawn - draws[ranked[0]].to_numpy()), source_count)
                 is_behind = round(gap, _DECIMALS) > 0
         is_ranked = backend in ranked
         return Standing(
             backend=backend,
             rank=int(ranks[backend]) if is_ranked else None,
-            cer=float(means[backend]),
+            mean=float(means[backend]),
             interval=bounds,
             is_behind_leader=is_behind,
-            means={name: own.get(name) for name in METRICS},
+            means={
+                name: None if backend in plain_text.get(name, ()) else own.get(name)
+                for name in METRICS
+            },
             wins=int(wins.get(backend, 0)),
             ties=int(ties.get(backend, 0)),
-            losses=int(len(cer) - wins[backend] - ties[backend]) if is_ranked else 0,
+            losses=int(len(values) - wins[backend] - ties[backend]) if is_ranked else 0,
             failures=failures[backend],
             seconds_per_page=speeds.get(backend),
             causes={cause: own[column] for cause, column in CAUSE_COLUMNS.items()},
         )
 
-    shown_apart = [standing(backend) for backend in means.index if backend in apart]
-    return Ranking(list(map(standing, ranked)), len(documents), source_count, unranked, shown_apart)
+    shown_apart = [standing(backend) for backend in best_first.index if backend in apart]
+    standings = list(map(standing, ranked))
+    return Ranking(metric, standings, len(documents), source_count, unranked, shown_apart, plain)
 
 
 def _source(document: DocumentRecord) -> str:

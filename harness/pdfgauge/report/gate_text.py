@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pdfgauge.compare.bisection import FirstBadRelease
 from pdfgauge.compare.gate import Outcome, State, Verdict
 from pdfgauge.report.markdown_text import code_span, longest_backticks
-from pdfgauge.report.regressions import Describer, change_of, headline
+from pdfgauge.report.regressions import Describer, change_of, headline, metric_figure
+from pdfgauge.report.text_tables import align_columns
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.text.display import printable
 
 MARKDOWN_START = "\n## pdfgauge gate: "
@@ -14,15 +16,22 @@ _MAX_SHOWN = 20
 _CUT = "\n*The rest is cut off to fit the size limit.*\n"
 _WITHHELD = "Examples from your own documents are left out; --include-content shows them."
 _ACCEPT = "If these changes are meant, run the gate again with --accept and commit the baseline."
+_RESCORE = (
+    "Scores under different rules cannot be compared. To go on, run the extractor of the accepted "
+    "commit again with this pdfgauge, and pass that run to `pdfgauge gate --accept`.\n"
+    "Commit the new baseline, then run and gate your change again."
+)
+_MEANS = "Means over the results compared"
+_OTHER_MEANS = "The other means did not move."
 
 
 def for_terminal(outcome: Outcome, describe: Describer) -> str:
-    lines = []
+    lines = [f"{_MEANS}:", *_means(outcome), ""] if outcome.means else []
+    lines += _regressions(outcome, describe)
     for title, items in _lists(outcome):
         lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MAX_SHOWN])]
         lines += [*_more(len(items)), ""]
-    advice = _advice(outcome, describe)
-    return "\n".join([*lines, *_regressions(outcome, describe), *advice, headline(outcome)])
+    return "\n".join([*lines, *_advice(outcome, describe), headline(outcome)])
 
 
 def for_bisection(found: FirstBadRelease, describe: Describer) -> str:
@@ -35,6 +44,25 @@ def for_bisection(found: FirstBadRelease, describe: Describer) -> str:
     return "\n".join([*lines, f"First bad release: {name} {suspects}"])
 
 
+def _means(outcome: Outcome) -> list[str]:
+    """Return a table of each backend's mean CER, and of its other means that moved."""
+    rows = [["backend", "metric", "results", "before", "now", "change", ""]]
+    for mean in outcome.means:
+        change = mean.after - mean.before
+        if change or mean.metric == "cer":
+            is_better = (change > 0) == METRICS[mean.metric].higher_is_better
+            rows.append(
+                [
+                    *(printable(mean.backend), mean.metric, f"{mean.results:,}"),
+                    *(metric_figure(mean.metric, end) for end in (mean.before, mean.after)),
+                    metric_figure(mean.metric, change, "+"),
+                    "" if not change else "better" if is_better else "worse",
+                ]
+            )
+    table = align_columns(rows, left={0, 1, 6}) if rows[1:] else []
+    return [*table, _OTHER_MEANS] if len(rows[1:]) < len(outcome.means) else table
+
+
 def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
     for verdict in outcome.regressions[:_MAX_SHOWN]:
         yield f"{verdict.state.upper()}: {printable(_title(verdict))}"
@@ -44,7 +72,7 @@ def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
 
 
 def as_markdown(outcome: Outcome, describe: Describer, max_bytes: int | None = None) -> str:
-    """Return the outcome in Markdown, regressions first, cut between blocks at `max_bytes`."""
+    """Return the outcome in Markdown, the worst first, cut between blocks at `max_bytes`."""
     blocks: list[str] = []
     size = len(_CUT)
     for block in _blocks(outcome, describe):
@@ -57,36 +85,50 @@ def as_markdown(outcome: Outcome, describe: Describer, max_bytes: int | None = N
 
 def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
     yield f"{MARKDOWN_START}{headline(outcome)}\n"
+    if outcome.means:
+        yield _fenced(f"**{_MEANS}**", _means(outcome))
     yield "".join(f"\n{line}\n" for line in _advice(outcome, describe))
     for verdict in outcome.regressions:
-        lines = describe(verdict).lines()
-        fence = "```" + longest_backticks("".join(lines))
-        heading = f"\n**{verdict.state.capitalize()}:** {code_span(_title(verdict))}\n"
-        yield "\n".join([heading, f"{fence}text", *lines, fence, ""])
+        heading = f"**{verdict.state.capitalize()}:** {code_span(_title(verdict))}"
+        yield _fenced(heading, describe(verdict).lines())
     for title, items in _lists(outcome):
         yield f"\n### {title}\n\n"
         yield from (f"- {code_span(item)}\n" for item in items)
 
 
+def _fenced(heading: str, lines: list[str]) -> str:
+    fence = "```" + longest_backticks("".join(lines))
+    return "\n".join(["", heading, "", f"{fence}text", *lines, fence, ""])
+
+
 def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
-    improved = [f"{_title(verdict)}: {change_of(verdict)}" for verdict in outcome.improvements]
+    unreadable = [
+        verdict for verdict in outcome.verdicts if verdict.state is State.STILL_UNREADABLE
+    ]
     lists = {
         "Could not compare": outcome.obstacles,
         "Not measured": outcome.unmeasured,
         "Versions": outcome.upgrades,
-        "Improved": improved,
+        "Improved": list(map(_with_change, outcome.improvements)),
+        "Unreadable before and still, so no regression": list(map(_with_change, unreadable)),
         "New": [_title(verdict) for verdict in outcome.verdicts if verdict.state is State.NEW],
     }
     return ((title, items) for title, items in lists.items() if items)
 
 
 def _advice(outcome: Outcome, describe: Describer) -> list[str]:
+    if outcome.has_mixed_rules:
+        return [_RESCORE]
     advice = [_WITHHELD] if describe.withholds_from(outcome) else []
     return [*advice, _ACCEPT] if outcome.exit_code else advice
 
 
 def _title(verdict: Verdict) -> str:
     return f"{verdict.backend} on {verdict.document}"
+
+
+def _with_change(verdict: Verdict) -> str:
+    return f"{_title(verdict)}: {change_of(verdict)}"
 
 
 def _more(count: int) -> list[str]:

@@ -1,11 +1,13 @@
 """Describing the gate's verdicts in words that are safe to share."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pdfgauge.compare.gate import MetricChange, Outcome, State, Verdict
 from pdfgauge.report.privacy import may_be_shown, reproducing_command, shareable_failure
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.text.display import printable
 from pdfgauge.text.findings import KINDS
 
@@ -22,18 +24,18 @@ _USUAL_FINDINGS = {
     "extra": ["text-added"],
     "misread": ["characters-wrong"],
 }
+_MAX_FINDINGS = 4
 
 
 @dataclass(frozen=True)
 class Description:
     change: str
-    cause: str
-    example: str | None
+    # What the change means, its cause, and findings with their examples, each on a line.
+    reasons: list[str]
     command: str
 
     def lines(self) -> list[str]:
-        example = [f"Example: {self.example}"] if self.example else []
-        return [self.change, f"Cause: {self.cause}", *example, f"Reproduce: {self.command}"]
+        return [self.change, *self.reasons, f"Reproduce: {self.command}"]
 
 
 class Describer:
@@ -48,17 +50,31 @@ class Describer:
 
     def __call__(self, verdict: Verdict) -> Description:
         backend = self._backends[verdict.backend]
-        label, may_show = backend.label, verdict.document in self._may_show
-        cause: str = verdict.cause or "no kind of error grew, but values or rows were lost"
-        example = None
-        if verdict.after.status != "ok":
-            cause = shareable_failure(self._messages[verdict.document, label], may_show)
-        elif kind := _most_relevant_finding(verdict):
-            cause += f" ({KINDS[kind][0]})"
-            found = self._run.rescore(verdict.document, label).findings if may_show else []
-            example = next((finding.example for finding in found if finding.kind == kind), None)
+        reasons = list(map(printable, self._reasons(verdict, backend.label)))
         command = reproducing_command(self._run.record, backend, verdict.document)
-        return Description(change_of(verdict), printable(cause), example, command)
+        return Description(change_of(verdict), reasons, command)
+
+    def _reasons(self, verdict: Verdict, label: str) -> Iterator[str]:
+        may_show = verdict.document in self._may_show
+        if verdict.after.status != "ok":
+            yield f"Cause: {shareable_failure(self._messages[verdict.document, label], may_show)}"
+            return
+        moved = (METRICS[change.metric] for change in verdict.changes if not change.is_limit)
+        if harms := dict.fromkeys(metric.when_worse for metric in moved if metric.when_worse):
+            yield f"Harm: {'; '.join(harms)}"
+        kinds, examples = _relevant_findings(verdict)[:_MAX_FINDINGS], {}
+        # Today's scorer cannot give the examples of findings that were made under other rules.
+        if kinds and may_show and self._run.has_current_rules:
+            found = self._run.rescore(verdict.document, label).findings
+            examples = {finding.kind: finding.example for finding in found}
+        cause = verdict.cause or "no kind of character error grew"
+        if not kinds:
+            yield f"Cause: {cause}"
+        for kind in kinds:
+            message, _ = KINDS[kind]
+            yield f"Cause: {cause} ({message})" if kind == kinds[0] else f"Also: {message}"
+            if kind in examples:
+                yield f"Example: {examples[kind]}"
 
 
 def headline(outcome: Outcome) -> str:
@@ -77,19 +93,25 @@ def change_of(verdict: Verdict) -> str:
     return ", ".join(texts)
 
 
+def metric_figure(metric: str, value: float, sign: str = "") -> str:
+    """Return a metric's value as the gate shows it. A `sign` of "+" is for a difference."""
+    if METRICS[metric].is_count:
+        return f"{value:{sign}z,.1f}".removesuffix(".0")
+    return f"{value:{sign}z.4f}"
+
+
 def _change_text(change: MetricChange) -> str:
+    before, after = (metric_figure(change.metric, end) for end in (change.before, change.after))
     if change.is_limit:
-        return f"{change.metric} {change.after:.4f} is past the limit {change.before:g}"
-    return f"{change.metric} {change.before:.4f} → {change.after:.4f}"
+        return f"{change.metric} {after} is past the limit {change.before:g}"
+    return f"{change.metric} {before} → {after}"
 
 
-def _most_relevant_finding(verdict: Verdict) -> str | None:
-    """Return the kind of finding to show, preferring one that is new and suits the cause."""
+def _relevant_findings(verdict: Verdict) -> list[str]:
+    """Return the kinds of finding that are new or suit the cause, those that do both first."""
     old = verdict.before.findings if verdict.before else []
     usual = _USUAL_FINDINGS.get(verdict.cause or "", [])
-    relevant = [
-        kind
-        for kind in verdict.after.findings
-        if kind in KINDS and (kind in usual or kind not in old)
-    ]
-    return min(relevant, key=lambda kind: (kind not in usual, kind in old), default=None)
+    known = [kind for kind in verdict.after.findings if kind in KINDS]
+    new = [kind for kind in known if kind not in old]
+    suiting = sorted((kind for kind in known if kind in usual), key=old.__contains__)
+    return list(dict.fromkeys([*suiting[:1], *new]))

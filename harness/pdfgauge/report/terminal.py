@@ -5,48 +5,54 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
-from pdfgauge.compare.ranking import Ranking, Standing, per_page, rank_run
+from pdfgauge.compare.ranker import Ranker, backends_of
+from pdfgauge.compare.ranking import Ranking, Standing, per_page
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.wording import (
     APART,
+    aspect_conclusions,
+    caveats,
     conclusions,
     figure,
     interval,
     kind_title,
     milliseconds,
-    truth_warnings,
+    scope,
 )
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.metrics.metric import ShownIn
-from pdfgauge.scoring.metrics.registry import metrics_shown_in
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
+from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import count, printable
 
 _DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
 _MAX_DEFAULT_GROUPS = 16
 _MAX_FAILURES_SHOWN = 10
 _MAX_NAME_LENGTH = 40
+_NARROW_WIDTH = 80
 _LEGEND = (
     "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
     "strict: CER without clean-up. search, values: share of words and of numbers found. "
     "W/T/L: documents on which a backend is best alone, tied for best, or beaten. "
-    "cause: the largest share of the strict error. *: best in its column. "
+    "cause: the largest share of the strict error. order: the part of CER that is due to order. "
+    "tables, headings: TEDS and F1; 1 is perfect. *: best in its column. "
     "A backend's options that are not its defaults follow its version."
 )
 
 
-def comparison(run: Run, by: Sequence[str] = ()) -> str:
+def comparison(run: Run, by: Sequence[str] = (), rank_by: str = CER.name) -> str:
     """Return a section for each kind of document, with a ranking for each value of `by`'s tags."""
+    ranker = Ranker(run, rank_by)
     lines: list[str] = []
     for kind, documents in by_kind(run.record.documents).items():
-        lines += [*_section(run, printable(kind_title(kind)), documents, by), ""]
+        lines += [*_section(ranker, printable(kind_title(kind)), documents, by), ""]
     record = run.record
     lines += [*_costs(run), ""]
     versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
     footer = [
-        *map(printable, truth_warnings(run)),
+        *map(printable, caveats(run)),
         *_problems(run),
         _LEGEND,
         f"Backends: {versions}",
@@ -56,43 +62,71 @@ def comparison(run: Run, by: Sequence[str] = ()) -> str:
 
 
 def _section(
-    run: Run, title: str, documents: list[DocumentRecord], by: Sequence[str]
+    ranker: Ranker, title: str, documents: list[DocumentRecord], by: Sequence[str]
 ) -> Iterator[str]:
-    ranking = rank_run(run, documents)
-    yield from _ranking(run, f"== {title}", ranking)
+    ranking = ranker.main(documents)
+    yield from _rankings(ranker, f"== {title}", ranking, documents)
     for tag in by or _DEFAULT_TAGS:
         groups = group_by(documents, tag)
         if by or 1 < len(groups) <= _MAX_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
-            yield from _groups(run, tag, groups, ranking.order)
+            yield from _groups(ranker.run, tag, groups, ranking.order)
         for value, members in groups.items() if by else ():
             yield ""
-            yield from _ranking(run, printable(f"-- {tag} = {value}"), rank_run(run, members))
+            subtitle = printable(f"-- {tag} = {value}")
+            yield from _rankings(ranker, subtitle, ranker.main(members), members)
 
 
-def _ranking(run: Run, title: str, ranking: Ranking) -> Iterator[str]:
-    documents, sources = count(ranking.documents, "document"), count(ranking.sources, "text")
-    yield from _wrap(f"{title}: {documents}, {sources}")
-    if cells := [_cells(run, standing) for standing in ranking.shown]:
+def _rankings(
+    ranker: Ranker, title: str, ranking: Ranking, documents: list[DocumentRecord]
+) -> Iterator[str]:
+    run, aspects = ranker.run, ranker.aspects(documents)
+    yield from _wrap(f"{title}: {scope(ranking)}")
+    if ranking.metric is not ranker.metric:
+        yield f"These have nothing for {ranker.metric.title} to measure, so they are ranked by CER."
+    if cells := [_cells(run, standing, ranking.metric) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
         left = {shown.index(name) for name in ("backend", "cause") if name in shown}
-        lines = align_columns(rows, left)
-        if ranking.apart:
-            lines.insert(-len(ranking.apart), f"{APART}:")
-        yield from ["", *lines]
+        yield from _with_ours_apart(align_columns(rows, left), len(ranking.apart))
     for sentence in conclusions(run, ranking):
+        yield from _wrap(sentence)
+    yield from _aspects(run, aspects, ranking.order)
+    for sentence in aspect_conclusions(run, aspects):
         yield from _wrap(sentence)
 
 
-def _cells(run: Run, standing: Standing) -> dict[str, str]:
+def _aspects(run: Run, aspects: dict[str, Ranking], order: list[str]) -> list[str]:
+    """Return a table of each aspect's means, with their intervals where there are any."""
+    ranked, apart = backends_of(aspects, order)
+    backends = ranked + apart
+    columns = [["backend", "documents", *map(run.title, backends)]]
+    for name, ranking in aspects.items():
+        means = {standing.backend: figure(standing.mean) for standing in ranking.shown}
+        ranges = {standing.backend: interval(standing) for standing in ranking.shown}
+        if means:
+            size = f"{ranking.documents:,}"
+            columns.append([name, size, *(means.get(backend, "-") for backend in backends)])
+        if means and ranking.has_intervals:
+            columns.append(["95% range", "", *(ranges.get(backend, "-") for backend in backends)])
+    lines = align_columns(list(zip(*columns, strict=True)), {0}, headers=2, width=_NARROW_WIDTH)
+    return _with_ours_apart(lines, len(apart)) if backends else []
+
+
+def _with_ours_apart(lines: list[str], apart: int) -> list[str]:
+    """Return a table's lines after a blank one, with a heading over the last `apart` rows."""
+    return ["", *lines[:-apart], f"{APART}:", *lines[-apart:]] if apart else ["", *lines]
+
+
+def _cells(run: Run, standing: Standing, ranked_by: Metric) -> dict[str, str]:
+    beside = metrics_shown_in(ShownIn.TERMINAL) if ranked_by is CER else [CER]
     return {
         "#": str(standing.rank or "-"),
         "backend": run.title(standing.backend),
-        "CER": figure(standing.cer),
+        ranked_by.short_title: figure(standing.mean),
         "95% range": interval(standing),
         **{
             metric.short_title: figure(standing.means[metric.name], metric.terminal_decimals)
-            for metric in metrics_shown_in(ShownIn.TERMINAL)
+            for metric in beside
         },
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if standing.rank else "-",
         "fail": str(standing.failures),

@@ -8,11 +8,11 @@ WIDTH = 100
 
 
 def align_columns(
-    rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1
+    rows: Sequence[Sequence[str]], left: Collection[int], headers: int = 1, width: int = WIDTH
 ) -> list[str]:
     """Return lines of aligned columns, with a rule under the header rows."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "
+    gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= width else " "
 
     def line(cells: Sequence[str]) -> str:
         padded = []
@@ -21,7 +21,7 @@ def align_columns(
             padded.append(cell + padding if index in left else padding + cell)
         return gap.join(padded).rstrip()
 
-    rule = ["-" * width for width in widths]
+    rule = ["-" * size for size in widths]
     return [line(cells) for cells in [*rows[:headers], rule, *rows[headers:]]]
 
 

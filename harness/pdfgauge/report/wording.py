@@ -1,12 +1,15 @@
 """Formatting of numbers and conclusions that the terminal and the report share."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
-from pdfgauge.text.display import some_of
+from pdfgauge.scoring.metrics.registry import CER
+from pdfgauge.scoring.settings import RULES_VERSION, rules_of
+from pdfgauge.text.display import count, some_of
 
 APART = "Ours, not ranked, since it was tuned to the built-in documents"
 _MAX_DOCUMENTS_NAMED = 10
@@ -34,6 +37,12 @@ def interval(standing: Standing) -> str:
     return "-".join(map(figure, standing.interval or ())) or "-"
 
 
+def scope(ranking: Ranking) -> str:
+    """Return what a ranking is over, and what it is by unless that is CER."""
+    sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
+    return sizes if ranking.metric is CER else f"{sizes}, ranked by {ranking.metric.title}"
+
+
 def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
@@ -42,8 +51,30 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
         yield f"Not ranked, since some of these documents are unsupported: {names}."
 
 
-def truth_warnings(run: Run) -> Iterator[str]:
-    """Yield a warning if some truths look incomplete, since every output is far longer."""
+def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking]) -> Iterator[str]:
+    """Yield each aspect's winner, and then one line on the backends that write plain text."""
+    lacking = defaultdict(list)
+    for name, ranking in aspects.items():
+        # A cost has no winner, since an output without any text has none.
+        is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
+        if is_contest and ranking.has_intervals:
+            yield f"{name.capitalize()}. {_winner(run, ranking)}"
+        for backend in ranking.plain_text:
+            lacking[backend].append(name)
+    alike = defaultdict(list)
+    for backend, names in sorted(lacking.items()):
+        alike[" or ".join(names)].append(run.title(backend))
+    if lists := [f"no {names}: {', '.join(titles)}" for names, titles in alike.items()]:
+        yield f"Only plain text, so {'; '.join(lists)}."
+
+
+def caveats(run: Run) -> Iterator[str]:
+    """Yield warnings if the run is under other rules, or if some truths look incomplete."""
+    if not run.has_current_rules:
+        yield (
+            f"This run was scored under rules {rules_of(run.record.signature)}, and today's are "
+            f"rules {RULES_VERSION}. Run it again for today's metrics."
+        )
     scores = run.scores
     with_text = scores[(scores["status"] == "ok") & (scores["cause_missing"] < 1)]
     surplus = with_text["cause_extra"] + with_text["cause_duplicated"]

@@ -20,6 +20,7 @@ from pdfgauge.runs.corpora import (
     KINDS,
     likely_file_types,
     load_corpora,
+    nothing_to_rank_by,
     select,
     select_before_preflight,
     shareable_name,
@@ -32,6 +33,9 @@ from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, read_scores
 from pdfgauge.runs.writer import RunWriter
+from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.registry import CER, ranking_metric
+from pdfgauge.scoring.scorer import score
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.display import some_of
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
@@ -48,6 +52,7 @@ def run(
     only: Mapping[str, str | Sequence[str]] | None = None,
     documents: Sequence[str] = (),
     by: Sequence[str] = (),
+    rank_by: str = CER.name,
     repeat: int = 1,
     markdown: Sequence[str] = (),
     jobs: int | None = None,
@@ -65,11 +70,12 @@ def run(
 ) -> Run:
     """Benchmark the backends (default: all that are installed), and store the run in `output`.
 
-    `by` names tags that the caller will group by, so that a wrong one is refused before the work.
+    `by` and `rank_by` name the tags and the metric that the caller will group and rank by, so that
+    a wrong one is refused before the work.
     """
     started = datetime.now(UTC)
     conditions = Conditions(Settings.named(profile, unit), tokenizer, lang, timeout, memory, repeat)
-    jobs = job_count(jobs)
+    jobs, metric = job_count(jobs), ranking_metric(rank_by)
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
     specs = [backends] if isinstance(backends, str) else backends
     wanted = {
@@ -85,6 +91,7 @@ def run(
     ):
         corpus = load_corpora(names, encoding, on_progress)
         selected = select_before_preflight(corpus, documents, wanted, by)
+        _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)
         _warn_left_out("with no truth (NAME.txt) beside them", corpus.without_truth)
         with (
@@ -104,6 +111,15 @@ def run(
         del corpus, selected, files, execution, writer
         scores = read_scores(staging, record)
     return Run(folder, record, scores)
+
+
+def _check_measurable(
+    metric: Metric, documents: list[CorpusDocument], tokenizer: str | None
+) -> None:
+    # Whether a metric has anything to measure depends on the truth alone.
+    scores = (score(document.truth, "", tokenizer=tokenizer) for document in documents)
+    if not metric.is_required and all(scored.metrics[metric.name] is None for scored in scores):
+        raise nothing_to_rank_by(metric)
 
 
 def _backends(

@@ -11,6 +11,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, log
 from pdfgauge.runs.generation import rendered_on_demand
+from pdfgauge.scoring.metrics.metric import Metric
 
 # The values of the `kind` tag that an untagged file can get, the usual one first.
 KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",)}
@@ -99,6 +100,13 @@ def check_tags(wanted: Iterable[str], tag_sets: Iterable[Mapping[str, str]]) -> 
     for tag in wanted:
         if tag not in present:
             raise InputError(f"unknown tag {tag!r}; choose from {', '.join(sorted(present))}")
+
+
+def nothing_to_rank_by(metric: Metric) -> InputError:
+    if metric.needs_tokenizer:
+        return InputError(f"--rank-by {metric.name}: needs a run with --tokenizer")
+    lacking = metric.aspect if metric.needs_structure else "anything for it to measure"
+    return InputError(f"--rank-by {metric.name}: no truth of these documents has {lacking}")
 
 
 def _load(name: str | Path, encoding: str, on_progress: OnProgress) -> Corpus:

@@ -17,6 +17,7 @@ from pdfgauge.runs.folder_layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score, score
+from pdfgauge.scoring.settings import RULES_VERSION, rules_of
 
 _REQUIRED_COLUMNS = {*TEXT_COLUMNS, *folder_layout.CAUSE_COLUMNS.values()} | {
     name for name, metric in METRICS.items() if metric.is_required
@@ -32,6 +33,10 @@ class Run:
     @cached_property
     def backends(self) -> dict[str, BackendRecord]:
         return {backend.label: backend for backend in self.record.backends}
+
+    @property
+    def has_current_rules(self) -> bool:
+        return rules_of(self.record.signature) == str(RULES_VERSION)
 
     def title(self, backend: str) -> str:
         return self.backends[backend].title
@@ -55,7 +60,10 @@ class Run:
         return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
 
     def rescore(self, document: str, backend: str) -> Score:
-        """Return the whole score of one result, with the examples that scores.csv leaves out."""
+        """Return the whole score of one result, with the examples that scores.csv leaves out.
+
+        It is by today's rules, as its signature says: see `has_current_rules`.
+        """
         return score(
             self.truth(document),
             self.output(document, backend),

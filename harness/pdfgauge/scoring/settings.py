@@ -34,6 +34,11 @@ class Settings:
         return f"rules:{RULES_VERSION}|profile:{self.profile}|unit:{self.unit}"
 
 
+def rules_of(signature: str) -> str:
+    """Return the version of the scoring rules that a signature names."""
+    return signature.partition("|")[0].removeprefix("rules:")
+
+
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 

@@ -23,6 +23,7 @@ from pdfgauge.report.site.summary_pages import (
     write_groups,
 )
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import CER
 
 _CONTENTS = ".pdfgauge-report.json"
 
@@ -39,6 +40,7 @@ def write_report(
     folder: Path,
     *,
     earlier: Run | None = None,
+    rank_by: str = CER.name,
     include_content: bool = False,
     jobs: int | None = None,
     on_progress: OnProgress = ignore_progress,
@@ -55,7 +57,7 @@ def write_report(
             run,
             changes=compare_runs(run, earlier) if earlier else None,
             shown=may_be_shown(run.record, include_content=include_content),
-            groups=list(ranked_groups(run)),
+            groups=list(ranked_groups(run, rank_by)),
         )
         write_front(site)
         write_exports(site)

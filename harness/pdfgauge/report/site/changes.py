@@ -13,6 +13,7 @@ from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.blocks import DisplayCell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.settings import rules_of
 from pdfgauge.text.display import count, some_of
 
 _MAX_OBSTACLES_SHOWN = 10
@@ -35,6 +36,12 @@ def compare_runs(run: Run, earlier: Run) -> Changes:
         outcome = judge(run, Baseline.of(earlier), Policy.from_settings())
     except NotComparableError as error:
         outcome = Outcome([], [str(error)])
+    if outcome.has_mixed_rules:
+        rules = (rules_of(stored.record.signature) for stored in (run, earlier))
+        raise InputError(
+            f"{run.folder}: cannot be compared with {earlier.folder}: they were scored under rules "
+            f"{' and '.join(rules)}; run the older one's extractors again with this pdfgauge"
+        )
     if not any(verdict.before for verdict in outcome.verdicts):
         cause = outcome.obstacles[0]
         raise InputError(f"{run.folder}: cannot be compared with {earlier.folder}: {cause}")
@@ -55,6 +62,8 @@ def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | 
         f"{count(len(outcome.regressions), 'result')} got worse, {len(fixed):,} got better, "
         f"{same:,} stayed within the gate's tolerance and {new:,} had no counterpart."
     )
+    if unreadable := sum(verdict.state is State.STILL_UNREADABLE for verdict in outcome.verdicts):
+        yield f"Unreadable before and still, so no regression: {count(unreadable, 'result')}."
     if outcome.upgrades:
         yield f"Versions: {', '.join(outcome.upgrades)}."
     if outcome.unmeasured:

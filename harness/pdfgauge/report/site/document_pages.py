@@ -66,6 +66,7 @@ def _write_page(
         pictures=len(pictures),
         scores=results_table(run, rows),
         views=views,
+        has_current_rules=run.has_current_rules,
         direction="rtl" if is_right_to_left(text) else "ltr",
         language=document.tags.get("language") or language_of(text) or "",
     )

@@ -1,17 +1,17 @@
 """A report's results as CSV and JSON, for other programs."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import Any
 
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
+from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.report.privacy import shareable_messages
 from pdfgauge.runs.folder_layout import as_cell
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import ShownIn
-from pdfgauge.scoring.metrics.registry import metrics_shown_in
+from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 
 
 def scores_csv(run: Run, shown: set[str]) -> str:
@@ -46,16 +46,38 @@ def _group(run: Run, group: Group) -> dict[str, object]:
         "winner": group.ranking.winner,
         "best": [standing.backend for standing in advice.best],
         "best_permissive": permissive and permissive.backend,
-        **asdict(group.ranking, dict_factory=_with_means_as_keys),
+        **_ranking(group.ranking, _standing),
+        "aspects": {name: _aspect(ranking) for name, ranking in group.aspects.items()},
     }
 
 
-def _with_means_as_keys(fields: list[tuple[str, Any]]) -> dict[str, object]:
-    exported: dict[str, object] = {}
-    for name, value in fields:
-        if name == "means":
-            metrics = metrics_shown_in(ShownIn.SUMMARY_JSON)
-            exported |= {metric.name: value[metric.name] for metric in metrics}
-        else:
-            exported[name] = value
-    return exported
+def _aspect(ranking: Ranking) -> dict[str, object]:
+    if ranking.metric.is_part_of_cer:
+        # A cost has no winner and no ranks, since an output without any text has none.
+        return _ranking(ranking, _estimate) | {"metric": f"cer - {ranking.metric.name}"}
+    return {"winner": ranking.winner, **_ranking(ranking, _place)}
+
+
+def _ranking(ranking: Ranking, export: Callable[[Standing], object]) -> dict[str, object]:
+    return vars(ranking) | {
+        "metric": ranking.metric.name,
+        "standings": list(map(export, ranking.standings)),
+        "apart": list(map(export, ranking.apart)),
+    }
+
+
+def _estimate(standing: Standing) -> dict[str, object]:
+    return {"backend": standing.backend, "mean": standing.mean, "interval": standing.interval}
+
+
+def _place(standing: Standing) -> dict[str, object]:
+    return _estimate(standing) | {
+        "rank": standing.rank,
+        "is_behind_leader": standing.is_behind_leader,
+    }
+
+
+def _standing(standing: Standing) -> dict[str, object]:
+    fields = asdict(standing)
+    means, metrics = fields.pop("means"), [CER, *metrics_shown_in(ShownIn.SUMMARY_JSON)]
+    return fields | {metric.name: means[metric.name] for metric in metrics}

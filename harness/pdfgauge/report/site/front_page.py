@@ -24,7 +24,9 @@ _ABOUT_ANSWERS = (
 _ABOUT_LEADERBOARD = (
     "Strict CER is the error with no clean-up. Search and value recall are the shares of words, "
     "and of numbers, dates and addresses, that come out findable: 1 is perfect. Memory is a "
-    "backend's peak over the whole run. Options are those that are not the extractor's defaults."
+    "backend's peak over the whole run. Options are those that are not the extractor's defaults. "
+    "Order is the part of CER that goes once lines are put in the truth's order: 0 is perfect. "
+    "Tables and headings are scored on the documents that have them: 1 is perfect."
 )
 _ABOUT_FACTORS = (
     "These compare documents of one text that differ in a single factor. Each figure is the CER "
@@ -63,13 +65,13 @@ def sections(run: Run, groups: Sequence[Group]) -> Iterator[Section]:
     headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
     answers = [tables.answers(run, members) for members in headline.values()]
     yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
-    boards = [board for kind in kinds for board in tables.leaderboards(run, kind)]
+    boards = [board for kind in kinds for board in tables.all_boards(run, kind)]
     yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
 
     maps = [_heat_map(run, members) for members in headline.values()]
     about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
     yield Section("groups", "Where each backend fails", [about, *maps])
-    if kinds[0].ranking.shown:
+    if kinds[0].by_cer.shown:
         causes = tables.causes_table(run, kinds[0])
         yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
     if (speed := tables.speed_table(run, kinds[0])).rows:

@@ -1,5 +1,6 @@
 """What a document's page shows of each result."""
 
+import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -29,7 +30,6 @@ Row = dict[Hashable, Any]
 _MAX_CHARACTERS = 20_000
 _MAX_EXTRA = 60
 _SAMPLE_NAME = re.compile(r"file\.(pdf|html)")
-_METRICS = metrics_shown_in(ShownIn.DOCUMENT_PAGE)
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,22 @@ class ResultView:
 
 
 def results_table(run: Run, rows: list[Row]) -> Table:
+    metrics = [
+        metric
+        for metric in metrics_shown_in(ShownIn.DOCUMENT_PAGE)
+        if metric.is_required or not all(math.isnan(row[metric.name]) for row in rows)
+    ]
+
     def cells(row: Row) -> list[DisplayCell]:
         shares = {cause: row[column] for cause, column in CAUSE_COLUMNS.items()}
         cause = max(shares, key=shares.__getitem__) if row["cer_strict"] > 0 else "-"
         return [
             backend_cell(run, row["backend"], document_address(row["document"], row["backend"])),
-            *(number(row[metric.name]) for metric in _METRICS),
+            *(number(row[metric.name], 0 if metric.is_count else 3) for metric in metrics),
             DisplayCell(cause if row["status"] == "ok" else row["status"]),
         ]
 
-    columns = headings("Backend", *(metric.title for metric in _METRICS), "Main cause")
+    columns = headings("Backend", *(metric.title for metric in metrics), "Main cause")
     return Table("Scores", columns, list(map(cells, rows)))
 
 

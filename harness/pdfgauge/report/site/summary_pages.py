@@ -11,7 +11,8 @@ from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.wording import figure, truth_warnings
+from pdfgauge.report.wording import caveats, figure
+from pdfgauge.scoring.metrics.registry import CER
 from pdfgauge.text.display import count
 
 INDEX = "index.html"
@@ -31,8 +32,13 @@ def write_front(site: Site) -> None:
     introduction = [
         f"{count(len(record.backends), 'backend')} on {count(len(record.documents), 'document')} "
         f"with known text, measured on {record.started:%Y-%m-%d}.",
-        *truth_warnings(run),
+        *caveats(run),
     ]
+    if chosen := {group.ranking.metric for group in site.groups} - {CER}:
+        introduction.append(
+            f"The advice and the leaderboards go by {chosen.pop().title}, or by CER where the "
+            "truths have nothing for it to measure."
+        )
     if private := len(record.documents) - len(site.shown):
         introduction.append(
             f"This report holds only the names and scores of {count(private, 'private document')}. "
@@ -53,7 +59,7 @@ def _write_filters(site: Site) -> dict[str, dict[str, str]]:
     boards: dict[tuple[str, str], list[Table]] = defaultdict(list)
     for group in site.groups:
         if group.tag:
-            boards[group.tag, group.value] += tables.leaderboards(site.run, group)
+            boards[group.tag, group.value] += tables.all_boards(site.run, group)
     filters: dict[str, dict[str, str]] = defaultdict(dict)
     for (tag, value), blocks in sorted(boards.items()):
         filters[tag][value] = address = filter_address(tag, value)
@@ -63,7 +69,7 @@ def _write_filters(site: Site) -> dict[str, dict[str, str]]:
 
 
 def write_exports(site: Site) -> None:
-    run, ranking = site.run, site.groups[0].ranking
+    run, ranking = site.run, site.groups[0].by_cer
     standings = ranking.standings or ranking.apart[:1]
     site.write("exports/scores.csv", exports.scores_csv(run, site.shown))
     site.write("exports/summary.json", exports.summary_json(run, site.groups))
@@ -83,7 +89,7 @@ def write_groups(site: Site) -> None:
         hardest = members.sort_values(ascending=False, kind="stable").index
         starts = range(0, len(hardest), _DOCUMENTS_PER_PAGE)
         pages = [group_address(group, page=number + 1) for number in range(len(starts))]
-        boards = tables.leaderboards(run, group)
+        boards = tables.all_boards(run, group)
         for address, start in zip(pages, starts, strict=True):
             part = cer.loc[hardest[start : start + _DOCUMENTS_PER_PAGE], group.ranking.order]
             site.render(

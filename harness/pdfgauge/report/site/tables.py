@@ -8,14 +8,24 @@ import pandas as pd
 from pdfgauge.compare.advice import UNREADABLE_CER, Advice, advise
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
+from pdfgauge.compare.ranker import backends_of
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
-from pdfgauge.report.wording import APART, conclusions, figure, interval, kind_title, milliseconds
+from pdfgauge.report.wording import (
+    APART,
+    aspect_conclusions,
+    conclusions,
+    figure,
+    interval,
+    kind_title,
+    milliseconds,
+    scope,
+)
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.metrics.metric import ShownIn
-from pdfgauge.scoring.metrics.registry import metrics_shown_in
+from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import count, some_of
 
 _MIN_GAIN_FROM_CLEANING = 0.05
@@ -39,10 +49,18 @@ def _speed_cell(standing: Standing) -> DisplayCell:
     return DisplayCell(milliseconds(standing.seconds_per_page), standing.seconds_per_page)
 
 
+def _interval_cell(standing: Standing) -> DisplayCell:
+    return DisplayCell(interval(standing), standing.interval[0] if standing.interval else None)
+
+
 def answers(run: Run, groups: Sequence[Group]) -> Table:
+    """Return the advice for each group that is ranked by the same metric as the first."""
+    metric = groups[0].ranking.metric
+    groups = [group for group in groups if group.ranking.metric is metric]
+
     def recommended(standing: Standing | None) -> list[DisplayCell]:
         name = backend_cell(run, standing.backend) if standing else DisplayCell("none of these")
-        return [name, number(standing.cer if standing else None)]
+        return [name, number(standing.mean if standing else None)]
 
     def row(group: Group) -> list[DisplayCell]:
         advice = advise(run, group.ranking)
@@ -58,7 +76,15 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
 
     has_advice = any(advise(run, group.ranking).best for group in groups)
     rows = list(map(row, groups if has_advice else groups[:1]))
-    columns = headings("Documents", "Count", "Use", "CER", "How sure", "Best permissive", "Its CER")
+    columns = headings(
+        "Documents",
+        "Count",
+        "Use",
+        metric.title,
+        "How sure",
+        "Best permissive",
+        f"Its {metric.title}",
+    )
     named = {cell.text for cells in rows for cell in cells if cell.is_name}
     notes = [
         f"{backend.title} ran with {backend.options_text}."
@@ -70,6 +96,8 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
 
 def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     ranking = group.ranking
+    if not ranking.standings and ranking.plain_text:
+        return f"No ranked backend writes {ranking.metric.aspect}."
     if not ranking.standings and ranking.apart:
         return "Only our own backends support all of them, and they are not ranked here."
     if not ranking.standings:
@@ -82,7 +110,8 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     tie = f"Ties with {some_of(tied, _MAX_TIES_NAMED)}. " if tied else ""
     if not ranking.has_intervals:
         return f"{tie}Not proven: under {MIN_SOURCES} texts."
-    return "Clear winner." if ranking.winner else tie.strip() or "Not proven."
+    is_winner = ranking.winner == advice.best[0].backend
+    return "Clear winner." if is_winner else tie.strip() or "Not proven."
 
 
 def _best_competitor(run: Run, group: Group) -> str:
@@ -91,7 +120,7 @@ def _best_competitor(run: Run, group: Group) -> str:
     others = [standing for standing in standings if not run.backends[standing.backend].is_ours]
     if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE_CER:
         return ""
-    return f" Best that is not ours: {others[0].backend}, {figure(others[0].cer)}."
+    return f" Best that is not ours: {others[0].backend}, {figure(others[0].mean)}."
 
 
 def _need_for_cleaning(best: list[Standing]) -> str:
@@ -102,7 +131,8 @@ def _need_for_cleaning(best: list[Standing]) -> str:
 
 def leaderboards(run: Run, group: Group) -> list[Table]:
     """Return the ranking, and a second table if our own backends are shown apart."""
-    ranking, metrics = group.ranking, metrics_shown_in(ShownIn.LEADERBOARD)
+    ranking, beside = group.ranking, [CER, *metrics_shown_in(ShownIn.LEADERBOARD)]
+    metrics = [metric for metric in beside if metric is not ranking.metric]
     peaks = run.scores.groupby("backend")["peak_mb"].max()
 
     def row(standing: Standing) -> list[DisplayCell]:
@@ -111,8 +141,8 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
         return [
             backend_cell(run, standing.backend, link),
             number(standing.rank, 0),
-            DisplayCell(figure(standing.cer), standing.cer, link, is_best=standing.rank == 1),
-            DisplayCell(interval(standing), standing.interval[0] if standing.interval else None),
+            DisplayCell(figure(standing.mean), standing.mean, link, is_best=standing.rank == 1),
+            _interval_cell(standing),
             number(standing.failures, 0),
             *(number(standing.means[metric.name]) for metric in metrics),
             _speed_cell(standing),
@@ -124,17 +154,47 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
         ]
 
     columns = headings(
-        *("Backend", "Rank", "CER", "95% range", "Failures"),
+        *("Backend", "Rank", ranking.metric.title, "95% range", "Failures"),
         *(metric.title for metric in metrics),
         *("ms a page", "Peak MB", "Main cause", "Licence", "Runtime", "Options"),
     )
-    sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
     rows = list(map(row, ranking.standings))
     notes = list(conclusions(run, ranking))
-    boards = [Table(f"{group_title(group)}: {sizes}", columns, rows, notes, group_address(group))]
+    caption = f"{group_title(group)}: {scope(ranking)}"
+    boards = [Table(caption, columns, rows, notes, group_address(group))]
     if ranking.apart:
         boards.append(Table(APART, columns, list(map(row, ranking.apart))))
     return boards
+
+
+def _aspect_boards(run: Run, group: Group) -> list[Table]:
+    """Return a table of the aspects' means, and a second one if our backends are shown apart."""
+    if not (aspects := group.aspects):
+        return []
+    columns, figures = headings("Backend"), []
+    for name, ranking in aspects.items():
+        if ranking.shown:
+            measure = "part of CER" if ranking.metric.is_part_of_cer else ranking.metric.title
+            size = count(ranking.documents, "document")
+            columns += headings(f"{name.capitalize()} ({measure}, {size})", "95% range")
+            figures.append({standing.backend: standing for standing in ranking.shown})
+
+    def row(backend: str) -> list[DisplayCell]:
+        cells = [backend_cell(run, backend)]
+        for standing in (standings.get(backend) for standings in figures):
+            cells.append(number(standing.mean if standing else None))
+            cells.append(_interval_cell(standing) if standing else DisplayCell("-"))
+        return cells
+
+    ranked, apart = backends_of(aspects, group.ranking.order)
+    notes = list(aspect_conclusions(run, aspects))
+    caption = f"{', '.join(aspects).capitalize()} ({group_title(group)})"
+    boards = [Table(caption, columns, list(map(row, ranked)), notes)]
+    return [*boards, Table(APART, columns, list(map(row, apart)))] if apart else boards
+
+
+def all_boards(run: Run, group: Group) -> list[Table]:
+    return leaderboards(run, group) + _aspect_boards(run, group)
 
 
 def heat_table(
@@ -176,7 +236,7 @@ def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> Disp
 def causes_table(run: Run, group: Group) -> Table:
     rows = [
         [backend_cell(run, standing.backend), *(number(standing.causes[cause]) for cause in CAUSES)]
-        for standing in group.ranking.shown
+        for standing in group.by_cer.shown
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
     return Table(caption, headings("Backend", *CAUSES), rows)
@@ -185,7 +245,7 @@ def causes_table(run: Run, group: Group) -> Table:
 def speed_table(run: Run, group: Group) -> Table:
     rows = [
         [backend_cell(run, standing.backend), _speed_cell(standing), number(standing.cer)]
-        for standing in group.ranking.shown
+        for standing in group.by_cer.shown
         if standing.seconds_per_page
     ]
     caption = f"Accuracy against speed: {group_title(group)}"

@@ -22,5 +22,6 @@ METRIC = Metric(
     tolerance=0.002,
     # Backends are ranked by it, so every ranking already shows it, with its interval.
     shown_in=ShownIn.DOCUMENT_PAGE,
+    terminal_decimals=3,
     is_required=True,
 )

@@ -37,3 +37,13 @@ class Metric:
     # True if every run has it, so that a baseline without it is damaged, not merely older.
     is_required: bool = False
     needs_tokenizer: bool = False
+    # A count grows with the document, so it is gated, but backends are not ranked by it.
+    is_count: bool = False
+    # What a worse value means, in the gate's plain words.
+    when_worse: str = ""
+    # What it measures, such as "tables". The first metric of each is shown beside every ranking.
+    aspect: str = ""
+    # True if an output in plain text cannot score, unless it shows the structure by tabs.
+    needs_structure: bool = False
+    # True if it is CER with its aspect forgiven, so that the difference is that aspect's cost.
+    is_part_of_cer: bool = False

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from pdfgauge.errors import InputError
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 # To add a metric, define `METRIC` in a new file of this folder, and list the file here.
@@ -19,7 +20,17 @@ _MODULES = (
 )
 _DECLARED = [import_module(f"{__package__}.{module}").METRIC for module in _MODULES]
 METRICS: dict[str, Metric] = {metric.name: metric for metric in _DECLARED}
+# Backends are ranked by it, unless the user picks another.
+CER = METRICS["cer"]
 
 
 def metrics_shown_in(table: ShownIn) -> list[Metric]:
     return [metric for metric in METRICS.values() if table in metric.shown_in]
+
+
+def ranking_metric(name: str) -> Metric:
+    """Return the metric that `--rank-by` names."""
+    choices = [metric.name for metric in METRICS.values() if not metric.is_count]
+    if name.lower() not in choices:
+        raise InputError(f"--rank-by: cannot take {name!r}; choose from {', '.join(choices)}")
+    return METRICS[name.lower()]

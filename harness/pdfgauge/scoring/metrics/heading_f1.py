@@ -1,7 +1,7 @@
 """`heading_f1`: the F1 score of the headings found, at the right depth relative to each other."""
 
 from pdfgauge.scoring.comparison import Comparison
-from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 
 def heading_f1(comparison: Comparison) -> float | None:
@@ -15,4 +15,8 @@ METRIC = Metric(
     measure=heading_f1,
     higher_is_better=True,
     tolerance=0.0,
+    shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
+    when_worse="headings were lost, invented or put at the wrong depth",
+    aspect="headings",
+    needs_structure=True,
 )

@@ -1,7 +1,7 @@
 """`teds`: the mean tree-edit-distance similarity over paired, missed and invented tables."""
 
 from pdfgauge.scoring.comparison import Comparison
-from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 
 def teds(comparison: Comparison) -> float | None:
@@ -15,4 +15,8 @@ METRIC = Metric(
     measure=teds,
     higher_is_better=True,
     tolerance=0.0,
+    shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
+    when_worse="a table was lost or is further from its truth",
+    aspect="tables",
+    needs_structure=True,
 )

@@ -5,7 +5,7 @@ from faults import WAYS
 from samples import rewrap, texts_by_script
 
 import pdfgauge
-from pdfgauge.text.findings import KINDS
+from pdfgauge.text.findings import KINDS, STRUCTURE_KINDS
 
 COLUMNS = "\n".join(
     [
@@ -19,6 +19,8 @@ ACROSS = "\n".join(
 )
 VERTICAL = ["港を出た船は北へ進む", "空には白い雲が流れて", "遠くに島の影が見えた"]
 
+# Glued words are a symptom, which only `check` reports.
+TEXT_KINDS = sorted(KINDS.keys() - STRUCTURE_KINDS.keys() - {"words-glued"})
 CASES = {
     "no-text": ("A line.", " \f", "missing", "A line."),
     "unmapped-glyphs": ("A line.", "A (cid:7)ine.", "unmapped", "(cid:7)"),
@@ -52,7 +54,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"words-glued"}))  # That is a symptom.
+@pytest.mark.parametrize("kind", TEXT_KINDS)
 def test_each_finding_is_raised_with_an_example(kind):
     truth, output, cause, example = CASES[kind]
     score = pdfgauge.score(truth, output)
@@ -79,7 +81,7 @@ def test_a_small_table_read_by_columns_is_out_of_order():
         before + "Item\tQty\nHex bolt\t4\nNut", before + "Item\nHex bolt\nNut\nQty\n4"
     )
     assert score.causes["order"] == score.cer_strict
-    assert [finding.kind for finding in score.findings] == ["out-of-order"]
+    assert [finding.kind for finding in score.findings] == ["out-of-order", "no-structure"]
 
 
 def test_two_faults_each_get_their_share():

@@ -12,7 +12,8 @@ from pdfgauge.scoring.metrics.cer import normalized_cer
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings
-from pdfgauge.text.findings import Finding
+from pdfgauge.scoring.structure.findings import structure_examples
+from pdfgauge.text.findings import Finding, findings_of
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def score(
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
     findings = find(*comparison.strict_lines, diagnosis) if cer_strict else []
+    examples = {finding.kind: finding.example for finding in findings}
+    findings = findings_of(examples | structure_examples(comparison))
     return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature)
 
 

@@ -11,6 +11,31 @@ CLEAN = "run `pdfgauge clean` on the output"
 _OTHER = "use another backend"
 _OTHER_OR_OCR = "use another backend; if all fail alike, use OCR"
 
+# Faults of tables and headings. They can occur where every character is right.
+STRUCTURE_KINDS: dict[str, tuple[str, str | None]] = {
+    "values-under-wrong-head": ("A table's values are under the wrong head", _OTHER),
+    "table-mirrored": ("A table is mirrored: its columns are in reverse order", _OTHER),
+    "rows-run-together": ("Rows of a table are run together", _OTHER),
+    "columns-run-together": ("Columns of a table are run together", _OTHER),
+    "table-missed": ("A table is missing, or did not come out as a table", _OTHER),
+    "tables-merged": ("Separate tables are merged into one", _OTHER),
+    "table-split": ("A table is split into several", _OTHER),
+    "table-head-lost": ("A table's column has lost its head", _OTHER),
+    "cells-wrong": ("Cells of a table are wrong, missing or out of place", _OTHER),
+    "table-invented": ("There is a table that the truth lacks, or does not mark as one", None),
+    "spans-lost": (
+        "Cells that span rows or columns have lost their spans",
+        "use a backend that writes tables in HTML",
+    ),
+    "headings-lost": ("Headings are missing, or did not come out as headings", _OTHER),
+    "body-as-headings": ("Body text came out as headings", _OTHER),
+    "heading-levels-wrong": ("Headings are at the wrong levels", _OTHER),
+    "no-structure": (
+        "The output is plain text, which does not mark the truth's tables or headings",
+        "if you need them, use a backend that writes Markdown",
+    ),
+}
+
 KINDS = {
     "no-text": ("No text came out: the PDF has no text layer that this backend reads", "use OCR"),
     "unmapped-glyphs": ("Glyphs came out without their characters", _OTHER_OR_OCR),
@@ -40,6 +65,7 @@ KINDS = {
     "text-added": ("There is text that the truth lacks", None),
     "characters-wrong": ("Characters came out as other characters", _OTHER_OR_OCR),
     "spaces-wrong": ("Spaces were added or lost", None),
+    **STRUCTURE_KINDS,
 }
 
 

@@ -31,11 +31,11 @@ class CanonicalTexts:
         # The truth's marked texts and their spellings, keyed by their letters.
         self._known: dict[str, dict[str, str]] = defaultdict(dict)
         self.truth: dict[str, str] = {}
-        self._output: dict[str, str] = {}
         for text in dict.fromkeys(["", *texts]):
             marked = normalization.mark_truth(normalization.before_layout(text))
             spelling = self._known_spelling(marked) or shortest_reading(marked)
             self.truth[text] = self._known[without_separators(marked)][marked] = spelling
+        self._output = dict(self.truth)
 
     def of_output(self, text: str) -> str:
         if text not in self._output:

@@ -1,7 +1,7 @@
 """The document model's types with the fonts, sizes and colours that every producer renders."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.model.document import Block, Cell, Document, Page, Span
@@ -14,6 +14,8 @@ from pdfgauge_generators.line_breaks import with_soft_hyphens
 BLOCK_GAP = 0.7
 LIST_INDENT = 2.0
 CELL_PADDING = 0.5
+# Deeper headings have the size of the body, and differ from it only by being bold.
+HEADING_SCALES = {1: 1.5, 2: 1.15}
 
 Colour = tuple[int, int, int]
 
@@ -122,8 +124,17 @@ class ComposedDocument:
             for page in pages:
                 page.blocks += [self.running_head, Block("page-number", str(page.number))]
         # Only the producer knows where the pages break, and the truth does not depend on it.
-        pages[0].blocks += self._body()
+        pages[0].blocks += map(_as_drawn, self._body())
         return Truth.of(Document(pages))
 
     def _body(self) -> Iterator[Passage | ComposedTable]:
         return filter(None, (self.title_across, *self.blocks, *self.footnotes))
+
+
+def _as_drawn(block: Passage | ComposedTable) -> Block:
+    """Return the block with no more of a heading's rank than a reader of the page can see."""
+    if isinstance(block, ComposedTable) or not block.level or block.level in HEADING_SCALES:
+        return block
+    if any(span.face.is_bold for span in block.spans):
+        return replace(block, level=len(HEADING_SCALES) + 1)
+    return replace(block, role="paragraph", level=0)

@@ -11,6 +11,7 @@ from pdfgauge.model.document import Block, Cell, Role, Span
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.composed_document import (
     CELL_PADDING,
+    HEADING_SCALES,
     ComposedCell,
     ComposedDocument,
     ComposedTable,
@@ -24,7 +25,6 @@ from pdfgauge_generators.layouts import Layout
 from pdfgauge_generators.line_breaks import unbreakable_pieces
 from pdfgauge_generators.source_text import MERGE_MARKS, SourceText, rows_of
 
-_HEADING_SCALES = {1: 1.5, 2: 1.15}
 _CELL_SCALE = 0.9
 _SMALL_SCALE = 0.8
 _MAX_STRETCH = 3.5
@@ -55,7 +55,10 @@ def compose(source: SourceText, layout: Layout, fonts: FontStack) -> ComposedDoc
         if _width(head) > layout.line_space:
             raise UnsuitableError("the title is too long for a running head")
     body = blocks[1:] if layout.title_across else blocks
-    # Without footnotes the notes end the text, so its truth is the same in every layout.
+    if layout.footnotes:
+        for group, note in enumerate(notes, 1):
+            note.floating_group = group
+    # Without footnotes the notes end the text, so the truth's text is the same in every layout.
     document = ComposedDocument(
         language=source.language,
         layout=layout,
@@ -95,7 +98,7 @@ class _Composer:
         self._colours = islice(product(_SHADES, _SHADES, _SHADES), 1, None)
 
     def prose(self, block: Block) -> Passage:
-        scale = _HEADING_SCALES.get(block.level, 1)
+        scale = HEADING_SCALES.get(block.level, 1)
         passage = self.passage(block.role, block.spans, scale, bold=block.level > 0)
         marker = block.marker.replace(BULLET, bullet_for(self._fonts.script))
         directions = {bool(RIGHT_TO_LEFT.match(char)) for char in block.text if char.isalpha()}

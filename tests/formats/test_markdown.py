@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
 import pytest
 
+from pdfgauge.corpus.truth import OptionalPart, parse_truth
 from pdfgauge.formats.markdown import parse_markdown, plain_text
 
 
@@ -35,3 +39,108 @@ def test_a_table_keeps_its_empty_cells():
 )
 def test_plain_text_is_what_a_reader_sees(markdown, truth, text):
     assert plain_text(markdown, truth) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<ALL>",
+        "a<b and c>d",
+        "Write to <name@example.org> or <address>",
+        "<Table of fees>",
+        "<title> and <script> stay, with all after them",
+        "An <!-- unclosed comment",
+        "From $5 to $8, or $5-$8, or 5$/10$",
+        "Set $HOME/$USER",
+        "Pay $5 for the x^2 key and US$ 4",
+        "Match [^a-z] here",
+        r"$\begin{cases} x \end{cases}$",
+        "$x^{2$",
+    ],
+)
+def test_text_that_only_looks_like_markup_stays(text):
+    assert plain_text(text, text) == f"{text}\n"
+
+
+def test_an_unknown_tag_does_not_stop_markdown_and_stays_inside_html():
+    assert (
+        plain_text("<ALL>\n**a**\n\n<div><b>b</b> <c@d.org></div>", "") == "<ALL>\na\nb <c@d.org>\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        (r"$9 \mathrm{~km}^{3}$ and $40 \%$", "9 km³ and 40%"),
+        (r"\(\text{CO}_2\) at $20^{\circ}\mathrm{C}$", "CO₂ at 20°C"),
+        (r"$ \alpha \leq 0.05 $, $n=5$, $x$", "α ≤ 0.05, n=5, x"),
+        (r"$$3\times 10^{-4}$$ $\frac{1}{2}$ $a*b*c_i$", "3×10⁻⁴ 1/2 a*b*ci"),
+        (r"$^{1}$Institute, $\$5$", "¹Institute, $5"),
+        (r"\(a\) and \(see below\)", "(a) and (see below)"),
+        (r"f(x) for \(x\)", "f(x) for x"),
+        ("- [ ] sail\n- [x] moor", "□ sail\n[x] moor"),
+        ("1. a\n1. b\n1. c\n7. d", "1. a\n2. b\n3. c\n7. d"),
+        (
+            "Ebb[^1] tide[^x]\n\n[^1]: 干潮\n[^x]: Two\n[^7]: Uncited",
+            "Ebb¹ tide²\n¹ 干潮\n² Two\n7 Uncited",
+        ),
+    ],
+)
+def test_notation_is_spelled_as_the_truth_spells_it(markdown, text):
+    assert plain_text(markdown, text) == f"{text}\n"
+
+
+def test_notes_float_and_their_marks_are_optional():
+    truth = parse_truth(
+        "In 1990[^1] it sank.\n\n[^1]: 脚注\n[^2]: Uncited\n\n    and long.", "markdown"
+    )
+    assert truth.text == "In 1990 it sank.\n脚注\nUncited\nand long.\n"
+    assert truth.floating == ("脚注", "Uncited\nand long.")
+    assert truth.optional == (OptionalPart("note-mark", "1", 2), OptionalPart("note-mark", "2"))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("---\nlang: en\ntags:\n  - a\n---\n# A\f---\nlang: en\n---\nB", "A\n\fB\n"),
+        ("---\nReal text\n\n---\nB", "Real text\nB\n"),
+        ("---\nNote: keep dry\n---\nB", "Note: keep dry\nB\n"),
+        ("```markdown\n# A\n```\n\f```\n# B\n```", "A\n\fB\n"),
+        ("```md\n# A\n```\n\n```md\n# B\n```", "A\nB\n"),
+        ("```markdown\n# A\f# B\n```", "A\n\fB\n"),
+        ("```markdown\n# A, cut off", "A, cut off\n"),
+        ("```markdown\n# A\n```\n# code\n```\n```", "A\n# code\n"),
+        ("```python\n# code\n```", "# code\n"),
+        ("```\n# one\n```\nand\n```\n# two\n```", "# one\nand\n# two\n"),
+        ("A\f```\n# code\n```", "A\n\f# code\n"),
+        ("```markdown\n# sample\n```\nAfter", "# sample\nAfter\n"),
+    ],
+)
+def test_wrappers_are_notation_but_content_is_not(markdown, text):
+    assert plain_text(markdown, "") == text
+
+
+def test_cells_beyond_the_head_are_kept():
+    assert plain_text("|a|b|\n|-|-|\n|c|d\\|e|f| |", "") == "a\tb\t\t\nc\td|e\tf\t\n"
+
+
+@pytest.mark.parametrize("gap", ["\f", "\n\f\n", "\n\n"])
+def test_a_page_break_or_blank_line_does_not_break_an_html_table(gap):
+    markdown = (
+        f"<table>\n    <tr><td>a</td></tr>{gap}    <tr><td>b{gap}c</td></tr>\n</table>\n\nAfter"
+    )
+    document = parse_markdown(markdown)
+    assert [[cell.text for cell in block.cells] for block in document.blocks] == [["a", "b\nc"], []]
+    assert len(document.pages) == 1 + markdown.count("\f")
+
+
+def test_a_header_stays_in_an_output():
+    assert plain_text("<header>Port</header>\n\nA", "") == "Port\nA\n"
+
+
+def test_plain_text_is_scored_without_the_parsers():
+    code = (
+        "import sys, pdfgauge; pdfgauge.score('a\\tb\\nc\\td', 'a b'); "
+        "print({'markdown_it', 'selectolax'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,6 +1,9 @@
+from itertools import groupby
+
 import pytest
 
 from pdfgauge.corpus.truth import OptionalPart, Truth
+from pdfgauge.formats.markdown import parse_markdown
 from pdfgauge.formats.text import parse_text, table_block, table_text
 from pdfgauge.model.document import Block, Cell, Document, Page, Span
 
@@ -34,7 +37,8 @@ def test_the_truth_of_a_document_lists_its_optional_parts():
     second = Page(
         2, blocks=[head, table_block([Cell("", 0, 0)], "all"), Block("footnote", "A ship.")]
     )
-    assert Truth.of(Document([first, second])) == Truth(
+    truth = Truth.of(Document([first, second]))
+    assert (truth.text, truth.optional) == (
         "船\na\tb\nc\nA ship.\n",
         (
             OptionalPart("running-head", "Port", 2),
@@ -44,3 +48,27 @@ def test_the_truth_of_a_document_lists_its_optional_parts():
             OptionalPart("note-mark", "1", 2),
         ),
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "tables"),
+    [
+        ("\tShare\t9%\nOak\t7\t", [[["", "Share", "9%"], ["Oak", "7", ""]]]),
+        ("\tFee\r\nOak\t7\r\nSum\t\r\n", [[["", "Fee"], ["Oak", "7"], ["Sum", ""]]]),
+        ("a\tb\tc\nSum\t\t\nd\te\tf", [[list("abc"), ["Sum", "", ""], list("def")]]),
+        ("No.\tName\n1.\tOak", [[["No.", "Name"], ["1.", "Oak"]]]),
+        ("a\tb\nc\td\n\ne\tf\ng\th", [[list("ab"), list("cd")], [list("ef"), list("gh")]]),
+        ("a\tb\nc\td\fe\tf\ng\th", [[list("ab"), list("cd")], [list("ef"), list("gh")]]),
+        ("\tOne line\n\tand another", []),
+        ("Name:\tOak\nand a line", []),
+        ("•\tOak\n\t\uf0b7\tAsh\n1.\tElm\n(b)\tFir", []),
+    ],
+)
+@pytest.mark.parametrize("parse", [parse_text, parse_markdown])
+def test_lines_with_tabs_are_a_table_unless_they_only_indent(parse, text, tables):
+    found = [
+        [[cell.text for cell in row] for _, row in groupby(block.cells, lambda cell: cell.row)]
+        for block in parse(text).blocks
+        if block.role == "table"
+    ]
+    assert found == tables

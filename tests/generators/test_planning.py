@@ -98,3 +98,20 @@ def test_a_seed_varies_paragraphs_numbers_sizes_and_fonts(plan):
         assert plain.layout.font_size != varied.layout.font_size
     assert len({document.fonts for document in documents(1)}) > 1
     assert len({document.layout.margin for document in documents(1)}) > 1
+
+
+def test_a_truth_declares_only_the_structure_that_is_drawn(plan, tmp_path):
+    (tmp_path / "a.md").write_text("# 港\n\n## 船\n\n#### 帆\n\n海[^1]\n\n[^1]: 波")
+    fixtures = plan(
+        '[[set]]\ntexts = "a.md"\nlayouts = ["one-column", "footnotes"]\nlanguage = "ja"\n'
+        'fonts = ["IPAMincho", "Noto Serif CJK JP"]'
+    )
+    for fixture in fixtures:
+        truth = fixture.document.truth(page_count=1)
+        # IPAMincho has no bold face.
+        levels = (
+            [1, 2] if fixture.document.fonts.families[0].bold.family == "IPAMincho" else [1, 2, 3]
+        )
+        assert [heading.level for heading in truth.structure.headings] == levels
+        assert truth.floating == (("波",) if fixture.tags["layout"] == "footnotes" else ())
+    assert len(fixtures) == 4

@@ -3,9 +3,10 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from pdfgauge.errors import InputError
@@ -15,6 +16,8 @@ from pdfgauge.model.structure import Structure
 from pdfgauge.text.limits import MAX_CHARACTERS
 
 OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
+
+_cell_facts = attrgetter("text", "row", "column", "row_span", "column_span")
 
 
 @dataclass(frozen=True)
@@ -42,21 +45,14 @@ class Truth:
         """Return the truth of a document whose content is known exactly."""
         counts = Counter(_optional_parts(document))
         optional = tuple(OptionalPart(kind, text, count) for (kind, text), count in counts.items())
-        return cls(body_text(document), optional)
-
-    @classmethod
-    def with_structure(cls, document: Document) -> "Truth":
-        """Return the truth of a document with its floating blocks, headings and tables."""
         groups = groupby(document.blocks, lambda block: block.floating_group)
         floating = (
             body_text(Document([Page(blocks=list(blocks))])).strip()
             for group, blocks in groups
             if group
         )
-        return replace(
-            cls.of(document),
-            floating=tuple(filter(None, floating)),
-            declared=Structure.of(document),
+        return cls(
+            body_text(document), optional, tuple(filter(None, floating)), Structure.of(document)
         )
 
     @cached_property
@@ -67,7 +63,18 @@ class Truth:
         """Return a hash that ignores blank lines, the kind of line end and spaces around lines."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]
         parts = [(part.kind, part.text, part.count) for part in self.optional]
-        return hashlib.sha256(ascii((lines, parts)).encode()).hexdigest()
+        hashed: tuple[object, ...] = (lines, parts)
+        if self.floating or (self.declared and self.declared != Truth(self.text).structure):
+            tables = [
+                (table.can_span, list(map(_cell_facts, table.cells)))
+                for table in self.structure.tables
+            ]
+            hashed += (
+                self.floating,
+                [(head.level, head.text) for head in self.structure.headings],
+                tables,
+            )
+        return hashlib.sha256(ascii(hashed).encode()).hexdigest()
 
 
 def parse_truth(text: str, truth_format: str) -> Truth:
@@ -78,7 +85,7 @@ def parse_truth(text: str, truth_format: str) -> Truth:
         raise InputError(f"unknown truth_format {truth_format!r}; choose from text, markdown")
     from pdfgauge.formats.markdown import parse_markdown
 
-    return Truth.with_structure(parse_markdown(text))
+    return Truth.of(parse_markdown(text))
 
 
 def check_length(text: str, source: object) -> None:
@@ -97,17 +104,14 @@ def _optional_parts(document: Document) -> Iterator[tuple[OptionalKind, str]]:
     for block in document.blocks:
         if block.role == "running-head" or block.role == "page-number" or block.role == "ruby":
             yield block.role, block.text
-    cited = {str(span.note_number) for block in document.blocks for span in block.spans}
     for block in document.blocks:
         for marker in block.marker.split():
-            if not marker.isdecimal():
-                yield "bullet", marker
-            elif marker not in cited:
-                yield "note-mark", marker
+            yield "note-mark" if marker.isdecimal() else "bullet", marker
         for span in block.spans:
             if span.ruby:
                 yield "ruby", span.ruby
             if span.note_number:
-                # The number is printed twice: in the text, and before the note.
-                for _ in range(2):
-                    yield "note-mark", str(span.note_number)
+                yield "note-mark", str(span.note_number)
+            if span.note_number and span.note:
+                # The number is printed again before the note, which has no marker of its own.
+                yield "note-mark", str(span.note_number)

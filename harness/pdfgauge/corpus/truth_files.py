@@ -1,6 +1,11 @@
 """A truth on disk: NAME.txt, and its structure and tags in NAME.truth.json."""
 
 import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -8,17 +13,79 @@ from pydantic import Field
 
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
+from pdfgauge.errors import InputError
 from pdfgauge.files import encode, read_written_text
+from pdfgauge.formats.text import table_lines
+from pdfgauge.model.document import Cell
+from pdfgauge.model.structure import MAX_GRID_PLACES, Heading, Structure, Table
 
 STRUCTURE_SUFFIX = ".truth.json"
 # OCR tools call a truth NAME.gt.txt.
 TRUTH_MARK = ".gt"
 
+# Only the cells of a table are indented so far, and a row is easier to read on one line.
+_BREAK_INSIDE_ROW = re.compile(r"(,?)\n {4}(?: +|(?=\]))")
 
-class _Structure(Record):
+
+class _Floating(Record):
+    text: str
+
+
+class _Heading(Record):
+    level: int = Field(0, ge=0)
+    text: str
+
+
+class _SpanningCell(Record):
+    text: str
+    rowspan: int = Field(1, ge=1)
+    colspan: int = Field(1, ge=1)
+
+
+class _Table(Record):
+    """A table's rows have an entry for each column, which is null where no cell starts."""
+
+    rows: list[list[str | _SpanningCell | None]]
+    can_span: bool = True
+
+    @classmethod
+    def of(cls, table: Table) -> "_Table":
+        height = max((cell.row + cell.row_span for cell in table.cells), default=0)
+        rows: list[list[str | _SpanningCell | None]] = [[] for _ in range(height)]
+        for cell in table.cells:
+            row = rows[cell.row]
+            row += [None] * (cell.column - len(row))
+            if cell.row_span == cell.column_span == 1:
+                row.append(cell.text)
+            else:
+                spanning = _SpanningCell(
+                    text=cell.text, rowspan=cell.row_span, colspan=cell.column_span
+                )
+                row.append(spanning)
+        return cls(rows=rows, can_span=table.can_span)
+
+    def table(self) -> Table:
+        cells = (
+            Cell(entry, row, column)
+            if isinstance(entry, str)
+            else Cell(entry.text, row, column, entry.rowspan, entry.colspan)
+            for row, entries in enumerate(self.rows)
+            for column, entry in enumerate(entries)
+            if entry is not None
+        )
+        return Table(tuple(cells), self.can_span)
+
+
+class _TruthRecord(Record):
     format: Literal[1] = 1
     tags: dict[str, str] = Field(default_factory=dict)
     optional: tuple[OptionalPart, ...] = ()
+    floating: tuple[_Floating, ...] = ()
+    headings: tuple[_Heading, ...] | None = None
+    # If None, the text's tabs give the tables.
+    tables: tuple[_Table, ...] | None = None
+    # True if the tables in tabs are known to have no spans, and do not merely hide them.
+    tabs_are_exact: bool = False
 
 
 def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
@@ -29,15 +96,111 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     if path.stem.lower().endswith(TRUTH_MARK):
         candidates.append(path.with_suffix("").with_suffix(STRUCTURE_SUFFIX))
     # Unlike `Path.is_file`, this does not raise for a name that is too long to exist.
-    if not (structure_path := next(filter(os.path.isfile, candidates), None)):
+    if not (record_path := next(filter(os.path.isfile, candidates), None)):
         return Truth(text), {}
-    structure = _Structure.read(structure_path)
-    return Truth(text, structure.optional), structure.tags
+    record = _TruthRecord.read(record_path)
+    truth = Truth(text, record.optional, tuple(block.text for block in record.floating))
+    headings = tuple(Heading(heading.level, heading.text) for heading in record.headings or ())
+    tables = tuple(table.table() for table in record.tables or ())
+    fault = (
+        _absent("floating block", truth.floating, text, path)
+        or _absent("heading", [heading.text for heading in headings], text, path)
+        or _faulty_grid(tables)
+        or _outdated(tables, truth, path)
+    )
+    if fault:
+        raise InputError(f"{record_path}: {fault}")
+    if record.tables is None:
+        if record.headings is None and not record.tabs_are_exact:
+            return truth, record.tags
+        tables = _tables_in_tabs(text, can_span=record.tabs_are_exact)
+    return replace(truth, declared=Structure(headings, tables)), record.tags
 
 
 def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
+    """Write a truth, with no more in its JSON than its text cannot say."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode(truth.text))
-    if tags or truth.optional:
-        structure = _Structure(tags=tags, optional=truth.optional)
-        structure.write(path.with_suffix(STRUCTURE_SUFFIX))
+    fields: dict[str, object] = {}
+    if truth.floating:
+        fields["floating"] = [_Floating(text=text) for text in truth.floating]
+    if truth.declared:
+        headings, tables = truth.declared.headings, truth.declared.tables
+        fields["headings"] = [_Heading(level=head.level, text=head.text) for head in headings]
+        can_span = any(table.can_span for table in tables)
+        if tables != _tables_in_tabs(truth.text, can_span=can_span):
+            fields["tables"] = list(map(_Table.of, tables))
+        elif can_span:
+            fields["tabs_are_exact"] = True
+    if tags or truth.optional or fields:
+        always = {"format": 1, "tags": tags, "optional": truth.optional}
+        record = _TruthRecord.model_validate(always | fields)
+        json = record.model_dump_json(indent=1, exclude_unset=True)
+        json = _BREAK_INSIDE_ROW.sub(lambda found: ", " if found[1] else "", json)
+        path.with_suffix(STRUCTURE_SUFFIX).write_bytes(encode(json + "\n"))
+
+
+def _tables_in_tabs(text: str, *, can_span: bool) -> tuple[Table, ...]:
+    return tuple(Table(table.cells, can_span) for table in Truth(text).structure.tables)
+
+
+def _absent(kind: str, passages: Sequence[str], text: str, path: Path) -> str:
+    """Say which passage is not in the text, if one is not. Whitespace is ignored."""
+    whole, place = _unspaced(text) if passages else "", 0
+    for number, passage in enumerate(map(_unspaced, passages), 1):
+        # Passages mostly come in order, so searching on from the last keeps a long text linear.
+        place = whole.find(passage, place)
+        if not passage:
+            return f"{kind} {number} has no text"
+        if place < 0 and (place := whole.find(passage)) < 0:
+            return f"{kind} {number} is not in {path.name}; make the two files agree"
+    return ""
+
+
+def _faulty_grid(tables: Iterable[Table]) -> str:
+    """Say which table is too large or has a cell inside another, if one does."""
+    places = 0
+    for number, table in enumerate(tables, 1):
+        height = max((cell.row + cell.row_span for cell in table.cells), default=0)
+        places += height * max((cell.column + cell.column_span for cell in table.cells), default=0)
+        if places > MAX_GRID_PLACES:
+            return f"its tables are over the limit of {MAX_GRID_PLACES:,} rows times columns"
+        covered: set[tuple[int, int]] = set()
+        for cell in table.cells:
+            if (cell.row, cell.column) in covered:
+                return (
+                    f"table {number}, row {cell.row + 1}: another cell spans column "
+                    f"{cell.column + 1}, so write null there"
+                )
+            rows = range(cell.row, cell.row + cell.row_span)
+            covered.update(product(rows, range(cell.column, cell.column + cell.column_span)))
+    return ""
+
+
+def _outdated(tables: Sequence[Table], truth: Truth, path: Path) -> str:
+    """Say how the declared tables and the text's lines differ, if they do."""
+    if not tables:
+        return ""
+    lines = "".join(f"\n{line}" for line in _unspaced_lines(truth.text)) + "\n"
+    declared: Counter[str] = Counter()
+    place = 0
+    for number, table in enumerate(tables, 1):
+        rows = _unspaced_lines(table_lines(table.cells))
+        declared.update(rows)
+        wanted = "".join(f"\n{row}" for row in rows) + "\n"
+        if (place := lines.find(wanted, place)) < 0:
+            return f"table {number} differs from {path.name}; correct it, or remove `tables`"
+    in_tabs = (table_lines(table.cells) for table in truth.structure.tables)
+    if Counter(_unspaced_lines("\n".join(in_tabs))) - declared:
+        return f"`tables` lacks a row that {path.name} has; add it, or remove `tables`"
+    return ""
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
+def _unspaced_lines(text: str) -> list[str]:
+    """Return the lines that have text, with one tab between cells and no other whitespace."""
+    rows = (filter(None, map(_unspaced, line.split("\t"))) for line in text.splitlines())
+    return list(filter(None, map("\t".join, rows)))

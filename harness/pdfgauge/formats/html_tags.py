@@ -28,7 +28,7 @@ WRAPPERS = _names("html head body meta link")
 # Elements that lie deeper give only their text.
 MAX_DEPTH = 200
 
-_READ = BLOCKS | _names("br rp rt sub sup")
+_READ = BLOCKS | _names("br rp rt ruby sub sup")
 _VOID = _names("br col hr")
 _OPTIONAL_END = (TABLE_PARTS - {"table"}) | _names("li p")
 _MARKUP = re.compile(

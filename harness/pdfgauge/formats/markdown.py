@@ -45,6 +45,7 @@ _NOTE_REFERENCE = re.compile(r"\[\^([^\s\[\]]+)\]")
 _NOTE_DEFINITION = re.compile(rf"{_NOTE_REFERENCE.pattern}:")
 _NOTE_NUMBER = re.compile("[1-9][0-9]{0,2}")
 _AUTOLINK = re.compile(r"<[^<>\s]+>")
+_BARE_BRACKET = re.compile(r"(?<![\\\]])\(")
 _TASK_BOX = re.compile(r"\[([ xX])\]\s+")
 
 
@@ -71,6 +72,7 @@ class _Source:
     def __init__(self, markdown: str, spelling: Spelling) -> None:
         self.spelling = spelling
         self._ended = {name.lower() for name in _END_TAG.findall(markdown)}
+        self._escapes_brackets = not _BARE_BRACKET.search(markdown)
         labels = dict.fromkeys(_NOTE_DEFINITION.findall(markdown))
         self._notes = {label: number for number, label in enumerate(labels, 1)}
 
@@ -86,6 +88,11 @@ class _Source:
     def escaped(self, html: str) -> str:
         """Return raw HTML in which each angle bracket that opens no tag is an entity."""
         return re.sub("<", lambda at: "<" if self.tag_at(html, at.start()) else "&lt;", html)
+
+    def prints(self, enclosed: str) -> bool:
+        """Return whether the truth has this text with its brackets or dollar signs."""
+        # A converter that leaves any round bracket as it is means TeX by "\(x\)".
+        return (self._escapes_brackets or enclosed[0] != "(") and self.spelling.prints(enclosed)
 
     def note_number(self, label: str) -> int:
         """Return the number that a note's mark shows, or 0 if the label is no note's."""
@@ -159,12 +166,12 @@ def _inline_notation(state: StateInline, silent: bool) -> bool:
     if found := source.tag_at(state.src, state.pos):
         html = found[0]
     elif found := _AUTOLINK.match(state.src, state.pos):
-        html = escape(found[0]) if source.spelling.prints(found[0]) else None
+        html = escape(found[0]) if source.prints(found[0]) else None
     elif found := _NOTE_REFERENCE.match(state.src, state.pos):
         number = source.note_number(found[1])
         html = f'<sup data-note="{number}"></sup>' if number else None
     elif found := FORMULA.match(state.src, state.pos):
-        html = formula_html(found, source.spelling)
+        html = formula_html(found, source.prints)
     if not found or html is None or found.end() > state.posMax:
         return False
     if not silent:

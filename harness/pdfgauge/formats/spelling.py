@@ -42,8 +42,8 @@ class Spelling:
         return enclosed in self._enclosed
 
     @cached_property
-    def _small_runs(self) -> set[str]:
-        return set(_SMALL_RUN.findall(self._truth or ""))
+    def _small_runs(self) -> str:
+        return " ".join(set(_SMALL_RUN.findall(self._truth or "")))
 
     @cached_property
     def _signs(self) -> dict[str, str]:

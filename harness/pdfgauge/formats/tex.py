@@ -2,10 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
-
-from pdfgauge.formats.spelling import Spelling
 
 MAX_FORMULA_LENGTH = 300
 
@@ -15,7 +13,9 @@ FORMULA = re.compile(rf"\$\$\n?{_CONTENT}\n?\$\$|\${_CONTENT}\$(?![0-9])|\\\({_C
 
 _SURELY_TEX = re.compile(r"[\\^]|_[{0-9]")
 # Without a command or a script, a formula has no word in it, and no space or operator at its end.
-_PLAIN_FORMULA = re.compile(r"(?!.*[A-Za-z]{3})(?![\s,./])[ -~]*[A-Za-z0-9)\]'%]")
+_PLAIN_FORMULA = re.compile(r"(?!.*(?:[A-Za-z]{3}| [a-z]{2} ))(?![\s,./])[ -~]*[A-Za-z0-9)\]'%]")
+# Two words in a row are the text between two prices.
+_PROSE = re.compile(r"(?<![\\\w])[^\W\d_]{2,} [^\W\d_]{2,}")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.")
 
 
@@ -58,12 +58,17 @@ class _NotSimpleError(Exception):
     """The formula has an unknown command or unbalanced braces."""
 
 
-def formula_html(found: re.Match[str], spelling: Spelling) -> str | None:
-    """Return the HTML for a match of `FORMULA`, or None if it is text or is not simple."""
+def formula_html(found: re.Match[str], prints: Callable[[str], bool]) -> str | None:
+    """Return the HTML for a match of `FORMULA`, or None if it is text or is not simple.
+
+    `prints` says whether the page shows a text with its brackets or dollar signs.
+    """
     content = found[1] or found[2] or found[3]
+    if _PROSE.search(content.partition("{")[0]):
+        return None
     if not _SURELY_TEX.search(content):
         follows_amount = found.string[found.start() - 1 : found.start()].isdigit()
-        is_printed = spelling.prints(f"({content})" if found[3] else found[0])
+        is_printed = prints(f"({content})" if found[3] else found[0])
         bare = content if found[2] else content.strip()
         if follows_amount or is_printed or not _PLAIN_FORMULA.fullmatch(bare):
             return None
@@ -104,7 +109,7 @@ def _atom(token: str, tokens: Iterator[str], *, is_text: bool) -> str:
     if token == "\\frac":
         return f"{_argument(tokens)}/{_argument(tokens)}"
     text = _SYMBOLS.get(token, _OPERATORS.get(token, token))
-    if text.startswith("\\"):
+    if text.startswith("\\") or token in ("#", "&"):
         raise _NotSimpleError
     return escape(text)
 

@@ -83,7 +83,7 @@ class Block:
     cells: list[Cell] = field(default_factory=list)
     # A heading's depth, from 1. It is 0 where the depth is unknown.
     level: int = 0
-    # A list item's bullet or number, which is not part of its text.
+    # A list item's bullet or number, or a note's number in bare digits. It is not part of the text.
     marker: str = ""
     # The text in pieces, where its source marks ruby or notes.
     spans: tuple[Span, ...] = ()

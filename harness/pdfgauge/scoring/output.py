@@ -29,7 +29,8 @@ class Output:
             return cls(raw)
         from pdfgauge.formats.markdown import parse_markdown
 
-        spelling = Spelling(truth)
+        heads = (part.text for part in optional if part.kind == "running-head")
+        spelling = Spelling("\n".join([truth, *heads]))
         parsed = parse_markdown(raw, spelling)
         return cls(visible_text(parsed, spelling, _OptionalMarks(truth, optional).take), parsed)
 

@@ -24,11 +24,14 @@ def test_every_file_has_its_hash():
 
 
 def test_it_is_what_the_suite_and_the_texts_give_today():
+    def facts(truth):
+        return truth.text, truth.floating, truth.structure
+
     planned = {
-        fixture.name: (fixture.document.truth(1).text, fixture.tags)
+        fixture.name: (facts(fixture.document.truth(1)), fixture.tags)
         for fixture in plan_suite("core")
     }
-    assert {document.name: (document.truth.text, document.tags) for document in core()} == planned
+    assert {entry.name: (facts(entry.truth), entry.tags) for entry in core()} == planned
 
 
 def test_its_size():

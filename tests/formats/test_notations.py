@@ -127,6 +127,7 @@ def test_any_notation_of_a_document_reads_the_same_and_scores_perfectly(seed):
         ]
     score = pdfgauge.score(truth, output, truth_format="markdown", markdown=True)
     assert (score.cer, score.cer_strict, score.row_recall, score.findings) == (0, 0, 1, [])
+    assert (score.teds, score.cell_recall, score.heading_f1) == (1, 1, 1)
 
 
 def test_any_markdown_is_perfect_against_itself_and_its_truth_can_be_stored(tmp_path):

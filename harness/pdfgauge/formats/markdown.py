@@ -235,8 +235,10 @@ def _push_table(state: StateBlock, rows: list[list[str]]) -> None:
     state.push("table_close", "table", -1)
 
 
-# Past its limit on nesting, markdown-it drops the rest of a list or quotation.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+# markdown-it drops what lies deeper, and a run of open brackets takes time in proportion to this.
+_MAX_NESTING = 40
+
+_PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
 _PARSER.use(footnote_plugin, inline=False, move_to_end=False)
 _PARSER.disable(["html_block", "html_inline", "footnote_ref"])
 _PARSER.inline.ruler.before("escape", "notation", _inline_notation)

@@ -36,7 +36,7 @@ class Structure:
         headings, tables = [], []
         pages = enumerate(document.pages)
         for index, block in ((index, block) for index, page in pages for block in page.blocks):
-            if block.role == "heading":
+            if block.role == "heading" and block.text.strip():
                 headings.append(Heading(block.level, block.text))
             elif block.role == "table":
                 cells = (

@@ -41,7 +41,13 @@ def readings(marked):
 def test_any_rewrapping_of_any_corpus_text_is_perfect(seed):
     random = Random(seed)
     for text in all_texts():
-        truth = rewrap(text, random, 25, hyphens=_HYPHENS[:1]) if seed % 2 else text
+        # A row of a truth ends where its line does, so rows stay as they are.
+        truth = "\n".join(
+            rewrap(line, random, 25, hyphens=_HYPHENS[:1])
+            if seed % 2 and "\t" not in line
+            else line
+            for line in text.split("\n")
+        )
         output = rewrap(text, random, random.randrange(10, 70), _ENDS, _HYPHENS)
         score = pdfgauge.score(truth, output, unit=("codepoint", "grapheme")[seed // 2])
         assert (score.cer, score.cer_strict, score.wer, score.findings) == (0, 0, 0, []), text[:20]
@@ -109,7 +115,7 @@ def test_the_distance_is_never_below_the_best_of_all_readings(truth, output):
     assert (alignment.distance == 0) == (best == 0)
 
 
-_plain_line = st.lists(st.text("abcשלב日本1.", min_size=1, max_size=6), min_size=1).map(" ".join)
+_plain_line = st.lists(st.text("abcשלב日本1,", min_size=1, max_size=6), min_size=1).map(" ".join)
 
 
 @given(_plain_line, _plain_line)

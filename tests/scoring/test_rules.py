@@ -110,7 +110,7 @@ def test_graphemes_count_a_letter_with_its_marks_once():
 
 def test_the_signature_names_the_rules_the_profile_and_the_unit():
     score = pdfgauge.score("a", "a", profile="simple", unit="grapheme")
-    assert score.signature == "rules:1|profile:simple|unit:grapheme"
+    assert score.signature == "rules:2|profile:simple|unit:grapheme"
 
 
 def test_an_unknown_profile_names_the_known_ones():

@@ -13,8 +13,8 @@ from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.pdf_faults import OCR, WRONG_TEXT_LAYER, Examiner, agrees, faults
 from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVerdict, Remark
 from pdfgauge.formats.markdown import plain_text
-from pdfgauge.scoring.metrics.value_recall import values_in
 from pdfgauge.scoring.scorer import cer
+from pdfgauge.scoring.values import values_in
 from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS, length_without_spaces
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.display import page_list, some_of

@@ -11,6 +11,7 @@ from pdfgauge.scoring.line_breaks import shortest_reading
 from pdfgauge.scoring.normalization import NORMALIZED, STRICT, TextPair
 from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings, Unit
+from pdfgauge.text.folding import fold_compatible
 
 # These import numpy, which a text with no tables or headings need not wait for.
 if TYPE_CHECKING:
@@ -50,18 +51,11 @@ class Comparison:
         return STRICT[self.settings.profile].mark(*self.strict_lines)
 
     @cached_property
-    def tables(self) -> "TableComparison":
-        from pdfgauge.scoring.structure.tables import TableComparison
-
-        normalization = NORMALIZED[self.settings.profile]
-        return TableComparison(self.truth, self.output.structure.tables, normalization)
-
-    @cached_property
-    def outline(self) -> "OutlineComparison":
-        from pdfgauge.scoring.structure.outline import OutlineComparison
-
-        normalization = NORMALIZED[self.settings.profile]
-        return OutlineComparison(self.truth, self.output.structure.headings, normalization)
+    def bracketed_cells(self) -> set[str]:
+        """The cells of either text that end with a bracket, without their spaces."""
+        tables = self.truth.structure.tables + self.output.structure.tables
+        texts = ("".join(cell.text.split()) for table in tables for cell in table.cells)
+        return {fold_compatible(text) for text in texts if text.endswith((")", "）"))}
 
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:

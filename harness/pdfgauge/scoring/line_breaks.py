@@ -40,7 +40,7 @@ _WRAPS_BESIDE = regex.compile(
 )
 _WRAPS_AFTER = regex.compile(r"[\p{Pd}/]")
 # These count as CJK punctuation only where they follow CJK text.
-_SHARED_PUNCTUATION = "”’…‥"
+_SHARED_PUNCTUATION = "”’\"'…‥"
 
 
 class LoneLines(Enum):

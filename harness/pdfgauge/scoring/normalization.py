@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pdfgauge.corpus.truth import Truth
+from pdfgauge.scoring.leaders import blank_leaders
 from pdfgauge.scoring.line_breaks import OPTIONAL_HYPHEN, LoneLines, mark_breaks
 from pdfgauge.scoring.optional_parts import drop_optional
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.fast_replacement import Replacer
-from pdfgauge.text.folding import drop_ornaments, fold_compatible
+from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_quotes
 
 # A truth and an output.
 TextPair = tuple[str, str]
@@ -27,11 +28,17 @@ class Normalization:
     after_layout: Callable[[str], str] = str
     forgives_layout: bool = True
 
+    def lines(self, text: str, truth: str = "") -> str:
+        """Normalize a text, keeping its lines. For an output, `truth` is its normalized truth."""
+        text = self.before_layout(text)
+        return blank_leaders(text, truth) if self.forgives_layout else text
+
     def unmarked(self, truth: Truth, output: str) -> TextPair:
         """Normalize both texts, keeping their lines, and drop the output's optional parts."""
-        truth_text, output = self.before_layout(truth.text), self.before_layout(output)
+        truth_text = self.lines(truth.text)
+        output = self.lines(output, truth_text)
         if truth.optional and self.forgives_layout:
-            output = drop_optional(truth.optional, truth_text, output, self.before_layout)
+            output = drop_optional(truth.optional, truth_text, output, self.lines)
         return truth_text, output
 
     def mark(self, truth: str, output: str, lone_lines: LoneLines = LoneLines.SPACED) -> TextPair:
@@ -53,7 +60,7 @@ def _composed(text: str) -> str:
 
 
 def _cleaned(text: str) -> str:
-    return drop_ornaments(repair_characters(text))
+    return straighten_quotes(drop_ornaments(repair_characters(text)))
 
 
 def _simple_recipe(text: str) -> str:

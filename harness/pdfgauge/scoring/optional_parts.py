@@ -104,7 +104,8 @@ def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
 
 def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     """Reduce each misread copy of a part to its wrong characters, so that only those count."""
-    lines = re.split(r"[\n\r\f]", output)
+    # Each line keeps its end, since a form feed marks a page break.
+    lines = output.splitlines(keepends=True)
     similar, in_body = _similar_lines(text, lines), _similar_lines(text, truth.splitlines())
     surplus = min(count, len(similar) - len(in_body))
     if surplus <= 0:
@@ -115,8 +116,9 @@ def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     for index in damaged[-surplus:]:
         line = " ".join(lines[index].split())
         wrong = Levenshtein.editops(text, line)
-        lines[index] = "".join(line[min(edit.dest_pos, len(line) - 1)] for edit in wrong)
-    return "\n".join(lines)
+        end = lines[index][len(lines[index].rstrip()) :]
+        lines[index] = "".join(line[min(edit.dest_pos, len(line) - 1)] for edit in wrong) + end
+    return "".join(lines)
 
 
 def _similar_lines(text: str, lines: list[str]) -> list[int]:

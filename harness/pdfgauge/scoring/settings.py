@@ -7,7 +7,7 @@ from typing import TypeVar
 from pdfgauge.errors import InputError
 
 # Increase this with any change that can move a score.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 class Profile(StrEnum):

@@ -12,6 +12,7 @@ _VARIATION_SELECTORS = re.compile(f"[{VARIATION_SELECTOR_CLASS}]")
 # 10² is not 102, and 1½ is not 11⁄2.
 _OUTSIDE_NUMERIC_FORMS = regex.compile(r"[^\p{dt=Super}\p{dt=Sub}\p{dt=Fraction}]+")
 _narrow = Replacer({chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})
+straighten_quotes = Replacer(dict.fromkeys("“”„‟", '"') | dict.fromkeys("‘’‚‛", "'"))
 
 
 def drop_ornaments(text: str) -> str:

@@ -16,7 +16,7 @@ from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_SPACE
 from pdfgauge.scoring.normalization import STRICT, TextPair
 from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.cleanup import repair_characters
-from pdfgauge.text.folding import fold_compatible
+from pdfgauge.text.folding import fold_compatible, straighten_quotes
 from pdfgauge.text.lines import lines_of
 from pdfgauge.text.symptom_patterns import INVISIBLE, UNMAPPED
 
@@ -68,7 +68,7 @@ def diagnose(comparison: Comparison) -> Diagnosis:
 
     def mark_expanded(truth: str, output: str) -> TextPair:
         first, second = mark(repair_characters(truth), repair_characters(output))
-        return fold_compatible(first), fold_compatible(second)
+        return _fold(first), _fold(second)
 
     repairs = _Repairs(comparison)
     reversed_lines: list[ReversedLine] = []
@@ -95,8 +95,12 @@ def _without_invisibles(text: str) -> str:
     return unicodedata.normalize("NFC", INVISIBLE.sub("", text))
 
 
+def _fold(text: str) -> str:
+    return fold_compatible(straighten_quotes(text))
+
+
 def _expand(line: str) -> str:
-    return fold_compatible(repair_characters(line))
+    return _fold(repair_characters(line))
 
 
 def _rearrange(repairs: _Repairs) -> tuple[list[MatchedBlock], list[MatchedBlock]]:

@@ -11,7 +11,7 @@ from pdfgauge.scoring.diagnosis.attribution import Diagnosis
 from pdfgauge.scoring.diagnosis.residual_edits import Edit
 from pdfgauge.scoring.diagnosis.reversal import ReversedLine
 from pdfgauge.scoring.metrics.row_recall import table_rows
-from pdfgauge.scoring.metrics.value_recall import values_in
+from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptom_patterns
 from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
 from pdfgauge.text.findings import EXCERPT, Finding, findings_of, quote

@@ -1,8 +1,8 @@
-"""`row_recall`: the share of table rows whose cells come out adjacent, separated and in order."""
+"""`row_recall`: the share of table rows whose cells come out apart, in order, and end a line."""
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from pdfgauge.scoring.alignment import align_stretch
@@ -17,6 +17,7 @@ from pdfgauge.scoring.line_breaks import (
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.normalization import NORMALIZED
 from pdfgauge.text.characters import HYPHENS
+from pdfgauge.text.lines import lines_of
 
 _MAY_BE_HYPHEN = HYPHENS + OPTIONAL_HYPHEN + KEPT_HYPHEN
 
@@ -45,17 +46,19 @@ def table_rows(truth: str) -> list[TruthRow]:
 
 def row_recall(comparison: Comparison) -> float | None:
     rows = table_rows(comparison.normalized_lines[0])
-    mark = NORMALIZED[comparison.settings.profile].mark_truth
-    marked = {row: mark(" ".join(row.cells)) for row in rows}
+    normalization = NORMALIZED[comparison.settings.profile]
+    marked = {row: normalization.mark_truth(" ".join(row.cells)) for row in rows}
     if not (counts := Counter(row for row in rows if without_separators(marked[row]))):
         return None
-    search = _RowSearch(comparison.normalized[1])
+    lines = normalization.after_layout("\n".join(lines_of(comparison.normalized_lines[1])))
+    search = _RowSearch(comparison.normalized[1], lines.split("\n"))
     found = sum(search.count(row, marked[row], limit) for row, limit in counts.items())
     return found / counts.total()
 
 
 class _RowSearch:
-    def __init__(self, output: str) -> None:
+    def __init__(self, output: str, lines: list[str]) -> None:
+        self._line_ends = set(accumulate(len(without_separators(line)) for line in lines))
         self._letters = without_separators(output)
         self._separators = separators(f" {output} ")
         self._last_found = 0
@@ -85,6 +88,8 @@ class _RowSearch:
             start += 1
 
     def _ends_match(self, row: TruthRow, start: int, length: int, wanted: dict[int, str]) -> bool:
+        if start + length not in self._line_ends:
+            return False
         before, after = (self._separators.get(place, "") for place in (start, start + length))
         starts_well = _end_matches(wanted.get(0, "")[::-1], before[::-1], row.is_open_before)
         return starts_well and _end_matches(wanted.get(length, ""), after, row.is_open_after)

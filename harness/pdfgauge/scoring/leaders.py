@@ -1,0 +1,34 @@
+"""Blanking leaders and lines to write on, which are layout."""
+
+import re
+from functools import cache
+
+_MIN_DOTS = 4
+_DOTS = dict.fromkeys(".．․·・･‧⋅∙", 1) | {"‥": 2, "…": 3, "⋯": 3}
+_DOT = f"[{''.join(_DOTS)}]"
+_DOT_RUN = re.compile(rf"{_DOT}(?:\s*+{_DOT})+")
+_WRITING_LINE = re.compile(r"[_＿](?: ?[_＿]){2,}")
+_NOT_SPACE = re.compile(r"\S")
+_CONTEXT = 3
+_BEFORE_FULL_STOP = re.compile(rf"(?<=(\S{{{_CONTEXT}}}))\.(?!\S)")
+
+
+def blank_leaders(text: str, truth: str = "") -> str:
+    """Return the text with spaces in place of its leaders and its lines to write on.
+
+    A leader's first dot stays where `truth` shows it to be a full stop, as in "etc. . . . . 3".
+    """
+
+    @cache
+    def words_with_stops() -> set[str]:
+        return set(_BEFORE_FULL_STOP.findall(truth))
+
+    def blanked(run: re.Match[str]) -> str:
+        dots, before = run[0], text[max(run.start() - _CONTEXT, 0) : run.start()]
+        if sum(_DOTS.get(character, 0) for character in dots) < _MIN_DOTS:
+            return dots
+        kept = 1 if dots[0] == "." and before in words_with_stops() else 0
+        return dots[:kept] + _NOT_SPACE.sub(" ", dots[kept:])
+
+    blank = _DOT_RUN.sub(blanked, text)
+    return _WRITING_LINE.sub(" ", blank) if "_" in blank or "＿" in blank else blank

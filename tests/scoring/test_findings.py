@@ -5,7 +5,8 @@ from faults import WAYS
 from samples import rewrap, texts_by_script
 
 import pdfgauge
-from pdfgauge.text.findings import KINDS, STRUCTURE_KINDS
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.text.findings import KINDS
 
 COLUMNS = "\n".join(
     [
@@ -23,6 +24,16 @@ VERTICAL = ["港を出た船は北へ進む", "空には白い雲が流れて", 
 TEXT_KINDS = sorted(KINDS.keys() - STRUCTURE_KINDS.keys() - {"words-glued"})
 CASES = {
     "no-text": ("A line.", " \f", "missing", "A line."),
+    "page-missing": (COLUMNS, COLUMNS[:46] + "\f\f" + COLUMNS[70:], "missing", "and return"),
+    "passage-missing": (COLUMNS, COLUMNS[:47] + COLUMNS[70:], "missing", "19 characters from"),
+    "paragraph-interrupted": (
+        Truth("Ferries leave the quay.\nDogs go free.", floating=("Dogs go free.",)),
+        "Ferries leave\nDogs go free.\nthe quay.",
+        "order",
+        "Dogs go free.",
+    ),
+    "sign-changed": ("due -$796.50", "due $796.50", "missing", "“$796.50” for “-$796.50”"),
+    "quotes-changed": ("it’s", "it's", "forms", "“'” for “’”"),
     "unmapped-glyphs": ("A line.", "A (cid:7)ine.", "unmapped", "(cid:7)"),
     "letters-reversed": ("لا سفر قبل 30 يوما", "اموي 30 لبق رفس ﻻ", "reversed", "لا سفر قبل 30"),
     "words-reversed": ("הספינה עזבה את הנמל", "הנמל את עזבה הספינה", "reversed", "הספינה עזבה"),

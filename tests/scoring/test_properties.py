@@ -46,7 +46,7 @@ def test_any_rewrapping_of_any_corpus_text_is_perfect(seed):
             rewrap(line, random, 25, hyphens=_HYPHENS[:1])
             if seed % 2 and "\t" not in line
             else line
-            for line in text.split("\n")
+            for line in text.splitlines()
         )
         output = rewrap(text, random, random.randrange(10, 70), _ENDS, _HYPHENS)
         score = pdfgauge.score(truth, output, unit=("codepoint", "grapheme")[seed // 2])
@@ -60,6 +60,7 @@ def test_any_two_strings_get_a_sound_score(truth, output, profile, graphemes, ma
     options = {"profile": profile, "unit": ("codepoint", "grapheme")[graphemes]}
     score = pdfgauge.score(truth, output, markdown=markdown, **options)
     assert score.cer == pdfgauge.cer(truth, output, markdown=markdown, **options) >= 0
+    assert 0 <= score.cer_unordered <= score.cer
     assert min(score.causes.values()) >= 0
     assert sum(score.causes.values()) == pytest.approx(score.cer_strict)
     for recall in (score.search_recall, score.value_recall, score.row_recall):

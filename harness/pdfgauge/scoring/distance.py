@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from rapidfuzz.distance import Editops, Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein, Prefix
 
+_STEP = 128
 _PROBE_LENGTH = 8
 _PROBE_SPACING = 200
 _MIN_PROBES = 4
@@ -23,6 +24,19 @@ def distance(truth: str, output: str, at_most: int | None = None) -> int:
 def edits(truth: str, output: str) -> Editops:
     hint = _estimate(truth, output)
     return Levenshtein.editops(*_renumbered(truth, output, hint), score_hint=hint)
+
+
+def common_length(truth: str, place: int, output: str, start: int) -> int:
+    """Return the length of the match that begins at `place` and at `start`."""
+    length = 0
+    while True:
+        step = Prefix.similarity(
+            truth[place + length : place + length + _STEP],
+            output[start + length : start + length + _STEP],
+        )
+        length += step
+        if step < _STEP:
+            return length
 
 
 def anchors(truth: str, output: str) -> list[tuple[int, int]]:

@@ -76,9 +76,7 @@ def score(
     metrics = {name: metric.measure(comparison) for name, metric in METRICS.items()}
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
-    findings = find(*comparison.strict_lines, diagnosis) if cer_strict else []
-    examples = {finding.kind: finding.example for finding in findings}
-    findings = findings_of(examples | structure_examples(comparison))
+    findings = find(comparison, diagnosis) if cer_strict else []
     return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from pdfgauge.scoring.line_breaks import would_glue
 from pdfgauge.text.characters import UNSPACED_CLASS
 
 _WORD = "A-Za-z0-9_"
@@ -16,12 +17,13 @@ _MINUS = "[-‐–−]"
 _LEADING_SIGN = rf"(?<![[\p{{L}}\p{{M}}\p{{N}}\p{{Sc}}%]--[{UNSPACED_CLASS}]])(?:{_MINUS}|[△▲])"
 # A sign that stands apart between two numbers goes with the next if it is of these currencies.
 _WRITTEN_FIRST = "[$£¥₩₹]"
-_UNIT = r"[\p{Sc}%٪‰]"
+_PERCENT = "%٪‰"
+_UNIT = rf"[\p{{Sc}}{_PERCENT}円元원]"
 # After most things a point ends a sentence.
 _NUMBER = r"(?:(?<![^-−\s(\p{Sc}])\.)?\p{N}+(?:[-‐–.,:/٫٬]\p{N}+)*"
 _UNIT_AFTER = (
-    rf"(?:(?P<unit>[%٪‰円元원]|\p{{Sc}}(?!\p{{N}}))"
-    rf"| (?!{_WRITTEN_FIRST} ?[-−(]?\p{{N}})(?P<unit>{_UNIT}|[円元원])(?![-−(]?\p{{N}}))"
+    rf"(?:(?P<unit>[{_PERCENT}円元원]|\p{{Sc}}(?!\p{{N}}))"
+    rf"| (?!{_WRITTEN_FIRST} ?[-−(]?\p{{N}})(?P<unit>{_UNIT})(?![-−(]?\p{{N}}))"
 )
 _OPENING = r"(?P<opening>\() ?"
 _AMOUNT = (
@@ -46,26 +48,37 @@ class Value(NamedTuple):
     unit: str = ""
 
 
-def find_values(text: str, cells: Container[str] = ()) -> Iterator[tuple[Value, int, int]]:
-    """Yield each value with its start and end.
+class FoundValue(NamedTuple):
+    value: Value
+    written: str
+    # True if it is part of a word, as in A4.
+    is_attached: bool
+
+
+def find_values(text: str, cells: Container[str] = ()) -> Iterator[FoundValue]:
+    """Yield each value in the text.
 
     Brackets are a sign round an amount with decimals or a currency, and round any number that is
     one of `cells`, as in "(500)".
     """
     for match in _VALUE.finditer(text):
-        number, unit = match["number"], match["unit"] or ""
-        if number is None:
-            yield Value(match[0]), *match.span()
-            continue
-        is_negative = match["sign"] is not None
-        if match["closing"] and not is_negative:
-            is_amount = _DECIMALS.fullmatch(number) or unit not in "%٪‰"
-            is_negative = bool(is_amount) or match[0].replace(" ", "") in cells
-        yield Value(number, is_negative, unit), *match.span()
+        written, (start, end) = match[0], match.span()
+        before, after = text[start - 1 : start], text[end : end + 1]
+        is_attached = would_glue(before, written[0]) or would_glue(written[-1], after)
+        yield FoundValue(_value_of(match, cells), written, is_attached)
 
 
 def values_in(text: str) -> list[str]:
     """Return the numbers and addresses in a text, with a hyphen before each negative number."""
-    return [
-        f"-{value.text}" if value.is_negative else value.text for value, *_ in find_values(text)
-    ]
+    values = (found.value for found in find_values(text))
+    return [f"-{value.text}" if value.is_negative else value.text for value in values]
+
+
+def _value_of(match: regex.Match[str], cells: Container[str]) -> Value:
+    number, unit = match["number"], match["unit"] or ""
+    if number is None:
+        return Value(match[0])
+    if match["closing"] and not match["sign"]:
+        is_amount = bool(_DECIMALS.fullmatch(number)) or unit not in _PERCENT
+        return Value(number, is_amount or match[0].replace(" ", "") in cells, unit)
+    return Value(number, bool(match["sign"]), unit)

@@ -34,13 +34,13 @@ class Diagnosis:
     residual: ResidualEdits
 
     def shares_of(self, error_rate: float) -> dict[Cause, float]:
-        counts = self.counts or Counter({"misread": 1})
+        counts = +self.counts or Counter({"misread": 1})
         return {cause: error_rate * counts[cause] / counts.total() for cause in CAUSES}
 
 
 class _Repairs:
     def __init__(self, comparison: Comparison) -> None:
-        self.counts: Counter[Cause] = Counter()
+        self.counts: Counter[Cause] = Counter({"order": comparison.strict_placement.penalty})
         self.marked = comparison.strict
         self.alignment = comparison.alignment(self.marked)
         self._alignments = comparison.alignments

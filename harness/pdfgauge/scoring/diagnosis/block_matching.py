@@ -5,14 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from rapidfuzz.distance import Prefix
-
+from pdfgauge.scoring.distance import common_length
 from pdfgauge.scoring.line_breaks import separators, without_separators
 
 # With so many different characters, as in CJK text, a short match is unlikely to be chance.
 _LARGE_ALPHABET = 100
 _MAX_CANDIDATES = 8
-_STEP = 128
 
 
 @dataclass(frozen=True)
@@ -80,21 +78,9 @@ def _matches(truth: str, output: str, min_length: int) -> list[_Match]:
         ahead = bisect_left(candidates, expected)
         nearby = candidates[ahead : ahead + _MAX_CANDIDATES]
         nearby += candidates[max(ahead - _MAX_CANDIDATES, 0) : ahead]
-        lengths = [_common_length(truth, place, output, start) for place in nearby]
+        lengths = [common_length(truth, place, output, start) for place in nearby]
         length = max(lengths)
         place = nearby[lengths.index(length)]
         matches.append(_Match(start, place, length))
         start, expected = start + length, place + length
     return matches
-
-
-def _common_length(truth: str, place: int, output: str, start: int) -> int:
-    length = 0
-    while True:
-        step = Prefix.similarity(
-            truth[place + length : place + length + _STEP],
-            output[start + length : start + length + _STEP],
-        )
-        length += step
-        if step < _STEP:
-            return length

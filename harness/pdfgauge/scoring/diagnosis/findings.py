@@ -1,12 +1,14 @@
 """Turning a diagnosis into findings: plain statements, each with an example and a remedy."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
 
 from pdfgauge.scoring.causes import Cause
+from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.attribution import Diagnosis
 from pdfgauge.scoring.diagnosis.residual_edits import Edit
 from pdfgauge.scoring.diagnosis.reversal import ReversedLine
@@ -15,6 +17,7 @@ from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptom_patterns
 from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
 from pdfgauge.text.findings import EXCERPT, Finding, findings_of, quote
+from pdfgauge.text.folding import straighten_quotes
 from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
 from pdfgauge.text.scripts import script_of
 
@@ -34,15 +37,20 @@ _BEYOND_CHANCE = 0.15
 _Examples = Iterator[tuple[str, str]]
 
 
-def find(truth: str, output: str, diagnosis: Diagnosis) -> list[Finding]:
+def find(comparison: Comparison, diagnosis: Diagnosis) -> list[Finding]:
     """Return at most one finding of each kind, the most serious first."""
+    truth, output = comparison.strict_lines
     if not output.strip():
         return findings_of({"no-text": f"nothing for {quote(truth)}"})
     examples = dict(_symptoms(truth, output)) | dict(_direction(diagnosis))
     examples |= dict(_order(diagnosis)) | dict(_spacing(truth, output, diagnosis))
-    examples |= dict(_plain_errors(diagnosis))
+    examples |= dict(_plain_errors(diagnosis)) | dict(_passages(comparison))
+    examples |= dict(_signs(comparison))
+    if examples.keys() & {"page-missing", "passage-missing"}:
+        examples.pop("text-missing", None)
     if not diagnosis.counts["forms"]:
         examples.pop("width-changed", None)
+        examples.pop("quotes-changed", None)
     return findings_of(examples)
 
 
@@ -63,6 +71,11 @@ def _symptoms(truth: str, output: str) -> _Examples:
             yield "width-changed", _example(narrow, wide)
         elif wide in actual and narrow in truth:
             yield "width-changed", _example(wide, narrow)
+    for curly in straighten_quotes.found_in(output + truth):
+        if (curly in output) != (curly in truth):
+            pair = curly, straighten_quotes(curly)
+            yield "quotes-changed", _example(*(pair if curly in output else pair[::-1]))
+            break
 
 
 def _direction(diagnosis: Diagnosis) -> _Examples:
@@ -139,6 +152,27 @@ def _spacing(truth: str, output: str, diagnosis: Diagnosis) -> _Examples:
             return
     if not explained:
         yield "spaces-wrong", _example_of("spacing", diagnosis)
+
+
+def _passages(comparison: Comparison) -> _Examples:
+    if block := comparison.strict_placement.interrupting:
+        yield "paragraph-interrupted", f"by {quote(block)}"
+    absent = [passage for passage in comparison.lost_passages if passage.is_absent]
+    # The last example of each kind is kept, so the longest comes last.
+    for passage in sorted(absent, key=lambda passage: passage.letters):
+        example = f"{passage.letters:,} characters from {quote(passage.text)}"
+        yield "page-missing" if passage.is_page else "passage-missing", example
+
+
+def _signs(comparison: Comparison) -> _Examples:
+    expected, actual = comparison.values
+    surplus = Counter(found.value for found in actual) - Counter(found.value for found in expected)
+    deficit = Counter(found.value for found in expected) - Counter(found.value for found in actual)
+    changed = {found.value.text: found for found in actual if found.value in surplus}
+    for wanted in expected:
+        if wanted.value in deficit and (got := changed.get(wanted.value.text)):
+            yield "sign-changed", _example(got.written, wanted.written)
+            return
 
 
 def _plain_errors(diagnosis: Diagnosis) -> _Examples:

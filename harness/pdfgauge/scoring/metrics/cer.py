@@ -7,9 +7,15 @@ from pdfgauge.scoring.normalization import NORMALIZED
 
 
 def normalized_cer(comparison: Comparison) -> float:
+    placement = comparison.normalized_placement
+    return cer_of(comparison, placement.output, placement.penalty)
+
+
+def cer_of(comparison: Comparison, output: str, penalty: int = 0) -> float:
+    """Return the error rate of a normalized output against the comparison's truth."""
     normalization = NORMALIZED[comparison.settings.profile]
-    marked = normalization.mark(*comparison.normalized_lines, LoneLines.FORGIVEN)
-    return comparison.character_error_rate(marked)
+    marked = normalization.mark(comparison.normalized_lines[0], output, LoneLines.FORGIVEN)
+    return comparison.character_error_rate(marked, penalty)
 
 
 METRIC = Metric(

@@ -9,6 +9,8 @@ from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 _MODULES = (
     "cer",
     "cer_strict",
+    "cer_unordered",
+    "lost_characters",
     "wer",
     "search_recall",
     "value_recall",

@@ -3,33 +3,24 @@
 from collections import Counter
 
 from pdfgauge.scoring.comparison import Comparison
-from pdfgauge.scoring.line_breaks import shortest_reading, would_glue
+from pdfgauge.scoring.line_breaks import shortest_reading
 from pdfgauge.scoring.metrics.metric import Metric
-from pdfgauge.scoring.values import Value, find_values
+from pdfgauge.scoring.values import FoundValue, Value, find_values
 
 
 def value_recall(comparison: Comparison) -> float | None:
     """Return the share of values found. Every occurrence counts, so one wrong digit shows."""
     if not (total := sum(1 for _ in find_values(shortest_reading(comparison.normalized[0])))):
         return None
-    alignment = comparison.alignment(comparison.normalized)
-    if not alignment.distance:
-        return 1.0
-    wanted_apart, wanted_attached = _count(alignment.truth, comparison.bracketed_cells)
-    apart, attached = _count(alignment.output, comparison.bracketed_cells)
+    (wanted_apart, wanted_attached), (apart, attached) = map(_count, comparison.values)
     # A value that the truth attaches to a word, as in A4, may come out attached or not.
     lost = (wanted_apart - apart) + (wanted_attached - attached - (apart - wanted_apart))
     return max(total - lost.total(), 0) / total
 
 
-def _count(text: str, cells: set[str]) -> tuple[Counter[Value], Counter[Value]]:
-    apart: Counter[Value] = Counter()
-    attached: Counter[Value] = Counter()
-    for value, start, end in find_values(text, cells):
-        before, after = text[start - 1 : start], text[end : end + 1]
-        is_attached = would_glue(before, text[start]) or would_glue(text[end - 1], after)
-        (attached if is_attached else apart)[value] += 1
-    return apart, attached
+def _count(values: list[FoundValue]) -> tuple[Counter[Value], Counter[Value]]:
+    apart = Counter(found.value for found in values if not found.is_attached)
+    return apart, Counter(found.value for found in values if found.is_attached)
 
 
 METRIC = Metric(

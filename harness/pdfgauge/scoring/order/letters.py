@@ -1,0 +1,81 @@
+"""A text reduced to its letters, which are the same however it is wrapped or spaced."""
+
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfgauge.scoring.line_breaks import would_glue
+from pdfgauge.text.characters import HYPHENS, PDFIUM_HYPHEN
+from pdfgauge.text.cleanup import repair_characters
+from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_quotes
+
+_HYPHENS = HYPHENS + PDFIUM_HYPHEN
+
+
+class Letters:
+    """The folded characters of a text other than spaces and hyphens, with their places in it.
+
+    An index counts letters, and a position counts the text's characters.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        folded = {ord(character): _folded(character) for character in set(text)}
+        self.letters = text.translate(folded)
+        codes = code_points(text)
+        sizes = np.zeros(max(folded, default=0) + 1, np.uint8)
+        sizes[list(folded)] = list(map(len, folded.values()))
+        self._positions = np.repeat(np.arange(len(text)), sizes[codes])
+        self._breaks = np.flatnonzero((codes == 10) | (codes == 12) | (codes == 13))
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    @cached_property
+    def line_bounds(self) -> list[int]:
+        """The index at which each line starts, and then the number of letters."""
+        return sorted({0, *np.searchsorted(self._positions, self._breaks).tolist(), len(self)})
+
+    @cached_property
+    def line_bound_set(self) -> set[int]:
+        return set(self.line_bounds)
+
+    def gap(self, index: int) -> str:
+        """Return what stands between the letter at `index` and the one before it."""
+        return self.text[self._after(index - 1) : self._at(index)]
+
+    def is_word_bound(self, index: int) -> bool:
+        if index in (0, len(self)) or any(map(str.isspace, self.gap(index))):
+            return True
+        return not would_glue(self.letters[index - 1], self.letters[index])
+
+    def cut(self, index: int) -> int:
+        """Return the position at which to cut the text before the letter at `index`.
+
+        A hyphen that touches that letter after a space is its sign, and stays with it.
+        """
+        gap = self.gap(index)
+        before_sign = gap.rstrip(_HYPHENS)
+        is_sign = index < len(self) and (not index or before_sign[-1:].isspace())
+        return self._at(index) - (len(gap) - len(before_sign) if is_sign else 0)
+
+    def between(self, start: int, end: int) -> str:
+        """Return the text of these letters, with the spaces that follow them."""
+        return self.text[self.cut(start) if start else 0 : self.cut(end)]
+
+    def _at(self, index: int) -> int:
+        return int(self._positions[index]) if index < len(self) else len(self.text)
+
+    def _after(self, index: int) -> int:
+        return self._at(index) + 1 if index >= 0 else 0
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+@cache
+def _folded(character: str) -> str:
+    folded = fold_compatible(straighten_quotes(drop_ornaments(repair_characters(character))))
+    return "".join(part for part in folded if not part.isspace() and part not in _HYPHENS)

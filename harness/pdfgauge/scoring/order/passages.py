@@ -1,0 +1,162 @@
+"""Matching the passages of an output to their places in the truth, wherever they stand."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfgauge.scoring.distance import common_length
+from pdfgauge.scoring.order.letters import Letters, code_points
+from pdfgauge.text.scripts import script_of
+
+# The fewest letters that can be a line of running text. A CJK character counts for two.
+_MIN_LINE = 12
+_DENSE_SCRIPTS = ("japanese", "chinese", "korean")
+_SAMPLE_LENGTH = 500
+_MAX_CANDIDATES = 24
+_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Passage(NamedTuple):
+    """`length` letters that are the same from `start` in the output and `place` in the truth."""
+
+    start: int
+    place: int
+    length: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    @property
+    def place_end(self) -> int:
+        return self.place + self.length
+
+
+class _Match(NamedTuple):
+    start: int
+    length: int
+    places: list[int]
+
+
+class PassageMatching:
+    def __init__(self, truth: str, output: str) -> None:
+        self.truth: Letters = Letters(truth)
+        self.output: Letters = Letters(output)
+        is_dense = script_of(truth[:: len(truth) // _SAMPLE_LENGTH + 1]) in _DENSE_SCRIPTS
+        self.min_length = _MIN_LINE // 2 if is_dense else _MIN_LINE
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """The matched passages in the output's order, each with a place of its own."""
+        covered = bytearray(len(self.truth))
+        long = self._placed(list(self._matches()), covered)
+        return sorted(long + list(self._short_lines(long, covered)))
+
+    def _matches(self) -> Iterator[_Match]:
+        """Yield, line by line, the longest matches that have at least two words."""
+        size, truth, output = self.min_length, self.truth.letters, self.output.letters
+        index = _SeedIndex(truth, output, size)
+        start = expected = 0
+        for end in self._line_ends():
+            first, line = start, output[start:end]
+            while (start := index.next_seed(start, end - size)) <= end - size:
+                places = index.places(start, expected)
+                lengths = [common_length(truth, place, line, start - first) for place in places]
+                length = max(lengths)
+                best = [place for place, own in zip(places, lengths, strict=True) if own == length]
+                # A match may run on by chance into the first letters of another word.
+                bounds = filter(self.output.is_word_bound, range(start + length, start, -1))
+                last, inner = next(bounds, start), next(bounds, None)
+                if inner is None or last - start < size:
+                    start += 1
+                    continue
+                yield _Match(start, last - start, best)
+                start, expected = last, best[0] + last - start
+            start = end
+
+    def _line_ends(self) -> Iterator[int]:
+        """Yield the end of each line, counting a run of short lines as one."""
+        bounds = self.output.line_bounds
+        for before, end, after in zip(bounds, bounds[1:], [*bounds[2:], None], strict=False):
+            if after is None or max(end - before, after - end) >= self.min_length:
+                yield end
+
+    def _placed(self, matches: list[_Match], covered: bytearray) -> list[Passage]:
+        """Give each match a free place: first those that have only one, the longest first."""
+        placed: dict[int, Passage] = {}
+
+        def take(number: int, place: int) -> None:
+            start, length, _ = matches[number]
+            if 2 * covered.count(1, place, place + length) < length:
+                covered[place : place + length] = b"\1" * length
+                placed[number] = Passage(start, place, length)
+
+        certain = [number for number, match in enumerate(matches) if len(match.places) == 1]
+        for number in sorted(certain, key=lambda number: -matches[number].length):
+            take(number, matches[number].places[0])
+        offset = 0
+        for number, (start, length, places) in enumerate(matches):
+            if len(places) > 1:
+                ranked = (
+                    (covered.count(1, place, place + length), abs(place - start - offset), place)
+                    for place in places
+                )
+                take(number, min(ranked)[-1])
+            if number in placed:
+                offset = placed[number].place - start
+        return sorted(placed.values())
+
+    def _short_lines(self, long: list[Passage], covered: bytearray) -> Iterator[Passage]:
+        """Yield the short pieces that are a whole line of the truth, or the rest of one."""
+        wanted = defaultdict(list)
+        for first, end in pairwise(self.truth.line_bounds):
+            place = max(covered.rfind(1, first, end) + 1, first)
+            if 0 < end - place <= 2 * self.min_length:
+                wanted[self.truth.letters[place:end]].append(place)
+        bounds, end_of_text = self.output.line_bounds, Passage(len(self.output), 0, 0)
+        for before, after in pairwise([Passage(0, 0, 0), *long, end_of_text]):
+            inner = bounds[bisect_right(bounds, before.end) : bisect_right(bounds, after.start - 1)]
+            for start, end in pairwise([before.end, *inner, after.start]):
+                if places := wanted.get(self.output.letters[start:end]):
+                    expected = before.place + start - before.start
+                    ahead = min(bisect_right(places, expected - 1), len(places) - 1)
+                    before = Passage(start, places.pop(ahead), end - start)
+                    yield before
+
+
+class _SeedIndex:
+    """The places in the truth of each run of `size` letters of the output, by a rolling hash."""
+
+    def __init__(self, truth: str, output: str, size: int) -> None:
+        in_truth, in_output = _hashes(truth, size), _hashes(output, size)
+        self._order = np.argsort(in_truth, kind="stable")
+        ordered = in_truth[self._order]
+        self._first = np.searchsorted(ordered, in_output, "left")
+        self._last = np.searchsorted(ordered, in_output, "right")
+        self._is_found = (self._first < self._last).tobytes()
+
+    def next_seed(self, start: int, last: int) -> int:
+        """Return the first index from `start` to `last` that has a place, or else `last` + 1."""
+        found = self._is_found.find(1, start, max(last + 1, 0))
+        return found if found >= 0 else last + 1
+
+    def places(self, start: int, expected: int) -> list[int]:
+        """Return the places nearest to the expected one, those ahead of it first."""
+        places = self._order[self._first[start] : self._last[start]]
+        ahead = int(places.searchsorted(expected)) if len(places) > 1 else 0
+        behind = places[max(ahead - _MAX_CANDIDATES, 0) : ahead]
+        return [*places[ahead : ahead + _MAX_CANDIDATES].tolist(), *behind[::-1].tolist()]
+
+
+def _hashes(text: str, size: int) -> NDArray[np.uint64]:
+    codes = code_points(text)
+    hashes = np.zeros(max(len(text) - size + 1, 0), np.uint64)
+    for offset in range(size):
+        hashes = hashes * _HASH_BASE + codes[offset : offset + len(hashes)]
+    return hashes

@@ -46,7 +46,9 @@ def test_columns_read_straight_across_cost_only_order():
         lines = rewrap("\n".join(prose(text)), random, 35).splitlines()
         left, right = lines[: len(lines) // 2], lines[len(lines) // 2 :]
         across = [f"{first} {second}" for first, second in zip([*left, ""], right, strict=False)]
-        assert pdfgauge.score("\n".join(prose(text)), "\n".join(across)).cer_unordered < 0.02
+        score = pdfgauge.score("\n".join(prose(text)), "\n".join(across))
+        # What is left are the last words of paragraphs, too short to be a line.
+        assert score.cer_unordered < score.cer / 20
 
 
 def test_misread_letters_stay_errors_in_any_order():

@@ -1,16 +1,19 @@
 """A text reduced to its letters, which are the same however it is wrapped or spaced."""
 
+import unicodedata
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfgauge.scoring.line_breaks import would_glue
+from pdfgauge.scoring.line_breaks import offers_choice
 from pdfgauge.text.characters import HYPHENS, PDFIUM_HYPHEN
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_quotes
 
 _HYPHENS = HYPHENS + PDFIUM_HYPHEN
+# Marks and closing punctuation belong to the letter before them.
+_ATTACHED_CATEGORIES = ("Mn", "Mc", "Pe", "Po")
 
 
 class Letters:
@@ -48,7 +51,9 @@ class Letters:
     def is_word_bound(self, index: int) -> bool:
         if index in (0, len(self)) or any(map(str.isspace, self.gap(index))):
             return True
-        return not would_glue(self.letters[index - 1], self.letters[index])
+        before, letter = self.letters[index - 1], self.letters[index]
+        is_attached = unicodedata.category(letter) in _ATTACHED_CATEGORIES
+        return not is_attached and offers_choice(before, letter)
 
     def cut(self, index: int) -> int:
         """Return the position at which to cut the text before the letter at `index`.

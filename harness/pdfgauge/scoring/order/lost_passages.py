@@ -50,7 +50,10 @@ def lost_passages(matching: PassageMatching) -> Iterator[LostPassage]:
         following = output.letters[before.end : min(next_start[before], before.end + length)]
         preceding = output.letters[max(previous_end[after], after.start - length) : after.start]
         letters = truth.letters[start : after.place]
-        if _is_misread(letters, following) or _is_misread(letters[::-1], preceding[::-1]):
+        readings = [following, preceding]
+        if next_start[before] != after.start and len(following + preceding) < 1.5 * length:
+            readings.append(following + preceding)
+        if any(_is_misread(letters, reading) for reading in readings):
             continue
         text = truth.between(start, after.place)
         terms = Counter(_TERM.findall(text))

@@ -1,6 +1,6 @@
 """Matching the passages of an output to their places in the truth, wherever they stand."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz
 
 from pdfgauge.scoring.distance import common_length
 from pdfgauge.scoring.order.letters import Letters, code_points
@@ -19,6 +20,10 @@ _MIN_LINE = 12
 _DENSE_SCRIPTS = ("japanese", "chinese", "korean")
 _SAMPLE_LENGTH = 500
 _MAX_CANDIDATES = 24
+# Misread lines are sought by their first letters, unless most of a long text is unmatched.
+_MAX_PROBE = 64
+_MIN_SIMILARITY = 70
+_MAX_WORK = 10**9
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -55,8 +60,10 @@ class PassageMatching:
     def passages(self) -> list[Passage]:
         """The matched passages in the output's order, each with a place of its own."""
         covered = bytearray(len(self.truth))
-        long = self._placed(list(self._matches()), covered)
-        return sorted(long + list(self._short_lines(long, covered)))
+        passages = self._placed(list(self._matches()), covered)
+        for search in (self._short_lines, self._misread_lines, self._short_lines):
+            passages = sorted([*passages, *search(passages, covered)])
+        return passages
 
     def _matches(self) -> Iterator[_Match]:
         """Yield, line by line, the longest matches that have at least two words."""
@@ -93,9 +100,8 @@ class PassageMatching:
 
         def take(number: int, place: int) -> None:
             start, length, _ = matches[number]
-            if 2 * covered.count(1, place, place + length) < length:
-                covered[place : place + length] = b"\1" * length
-                placed[number] = Passage(start, place, length)
+            if _is_free(passage := Passage(start, place, length), covered):
+                placed[number] = _claimed(passage, covered)
 
         certain = [number for number, match in enumerate(matches) if len(match.places) == 1]
         for number in sorted(certain, key=lambda number: -matches[number].length):
@@ -112,22 +118,54 @@ class PassageMatching:
                 offset = placed[number].place - start
         return sorted(placed.values())
 
-    def _short_lines(self, long: list[Passage], covered: bytearray) -> Iterator[Passage]:
-        """Yield the short pieces that are a whole line of the truth, or the rest of one."""
+    def _short_lines(self, known: list[Passage], covered: bytearray) -> Iterator[Passage]:
+        """Yield the short pieces that are a whole line of the truth, or all that is left of one."""
         wanted = defaultdict(list)
         for first, end in pairwise(self.truth.line_bounds):
-            place = max(covered.rfind(1, first, end) + 1, first)
-            if 0 < end - place <= 2 * self.min_length:
+            if (place := max(covered.rfind(1, first, end) + 1, first)) < end:
                 wanted[self.truth.letters[place:end]].append(place)
-        bounds, end_of_text = self.output.line_bounds, Passage(len(self.output), 0, 0)
-        for before, after in pairwise([Passage(0, 0, 0), *long, end_of_text]):
-            inner = bounds[bisect_right(bounds, before.end) : bisect_right(bounds, after.start - 1)]
+        for start, expected, length in self._unmatched(known):
+            if places := wanted.get(self.output.letters[start : start + length]):
+                place = places.pop(min(bisect_left(places, expected), len(places) - 1))
+                yield _claimed(Passage(start, place, length), covered)
+
+    def _misread_lines(self, known: list[Passage], covered: bytearray) -> Iterator[Passage]:
+        """Yield the lines that resemble a free place, with too many errors to match exactly."""
+        pieces = [piece for piece in self._unmatched(known) if piece.length >= self.min_length]
+        places = np.flatnonzero(np.frombuffer(covered, np.uint8) == 0)
+        if sum(piece.length for piece in pieces) * len(places) > _MAX_WORK:
+            return
+        free = "".join(map(self.truth.letters.__getitem__, places.tolist()))
+        for start, _, length in pieces:
+            letters = self.output.letters[start : start + min(length, _MAX_PROBE)]
+            found = fuzz.partial_ratio_alignment(letters, free, score_cutoff=_MIN_SIMILARITY)
+            if found and len(letters) <= len(free):
+                # The middle of the match is the likeliest to lie in the right free stretch.
+                middle = (found.dest_start + found.dest_end) // 2
+                place = max(int(places[middle]) - len(letters) // 2, 0)
+                if _is_free(passage := Passage(start, place, len(letters)), covered):
+                    yield _claimed(passage, covered)
+
+    def _unmatched(self, known: list[Passage]) -> Iterator[Passage]:
+        """Yield each line's text between the passages, with the place that is next in turn."""
+        bounds = self.output.line_bounds
+        for before, after in pairwise([Passage(0, 0, 0), *known, Passage(len(self.output), 0, 0)]):
+            inner = bounds[bisect_right(bounds, before.end) : bisect_left(bounds, after.start)]
             for start, end in pairwise([before.end, *inner, after.start]):
-                if places := wanted.get(self.output.letters[start:end]):
-                    expected = before.place + start - before.start
-                    ahead = min(bisect_right(places, expected - 1), len(places) - 1)
-                    before = Passage(start, places.pop(ahead), end - start)
-                    yield before
+                if start < end:
+                    yield Passage(start, before.place + start - before.start, end - start)
+
+
+def _is_free(passage: Passage, covered: bytearray) -> bool:
+    return 2 * covered.count(0, passage.place, passage.place_end) > passage.length
+
+
+def _claimed(passage: Passage, covered: bytearray) -> Passage:
+    """Mark the passage's place as covered, and return it without ends that were so already."""
+    place = covered.find(0, passage.place, passage.place_end)
+    end = covered.rfind(0, passage.place, passage.place_end) + 1
+    covered[place:end] = b"\1" * (end - place)
+    return Passage(passage.start + place - passage.place, place, end - place)
 
 
 class _SeedIndex:

@@ -32,7 +32,7 @@ def _cut(before: Passage, after: Passage, matching: PassageMatching) -> int:
     between = range(before.end, after.start + 1)
     in_reach = sorted({*between[:_REACH], *between[-_REACH:]})
     ends_of_lines = [index for index in in_reach if index in matching.output.line_bound_set]
-    cuts = ends_of_lines or list(filter(output.is_word_bound, in_reach)) or [after.start]
+    cuts: list[int] = ends_of_lines or list(filter(output.is_word_bound, in_reach)) or [after.start]
     if len(cuts) == 1:
         return cuts[0]
 

@@ -6,7 +6,7 @@ from samples import rewrap, texts_by_script
 
 import pdfgauge
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.text.findings import KINDS
+from pdfgauge.text.findings import KINDS, STRUCTURE_KINDS
 
 COLUMNS = "\n".join(
     [

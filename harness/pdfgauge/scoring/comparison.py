@@ -19,6 +19,8 @@ from pdfgauge.text.folding import fold_compatible
 if TYPE_CHECKING:
     from pdfgauge.scoring.order.lost_passages import LostPassage
     from pdfgauge.scoring.order.passages import PassageMatching
+    from pdfgauge.scoring.structure.outline import OutlineComparison
+    from pdfgauge.scoring.structure.tables import TableComparison
 
 
 @dataclass
@@ -85,6 +87,20 @@ class Comparison:
         from pdfgauge.scoring.order.lost_passages import lost_passages
 
         return list(lost_passages(self.passage_matching))
+
+    @cached_property
+    def tables(self) -> "TableComparison":
+        from pdfgauge.scoring.structure.tables import TableComparison
+
+        normalization = NORMALIZED[self.settings.profile]
+        return TableComparison(self.truth, self.output.structure.tables, normalization)
+
+    @cached_property
+    def outline(self) -> "OutlineComparison":
+        from pdfgauge.scoring.structure.outline import OutlineComparison
+
+        normalization = NORMALIZED[self.settings.profile]
+        return OutlineComparison(self.truth, self.output.structure.headings, normalization)
 
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:

@@ -7,7 +7,7 @@ from pdfgauge.corpus.truth import Truth, check_length, parse_truth
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.attribution import diagnose
-from pdfgauge.scoring.diagnosis.findings import find
+from pdfgauge.scoring.diagnosis.findings import text_examples
 from pdfgauge.scoring.metrics.cer import normalized_cer
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.output import Output
@@ -76,7 +76,8 @@ def score(
     metrics = {name: metric.measure(comparison) for name, metric in METRICS.items()}
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
-    findings = find(comparison, diagnosis) if cer_strict else []
+    examples = text_examples(comparison, diagnosis) if cer_strict else {}
+    findings = findings_of(examples | structure_examples(comparison))
     return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature)
 
 

@@ -16,7 +16,7 @@ from pdfgauge.scoring.metrics.row_recall import table_rows
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptom_patterns
 from pdfgauge.text.direction import RIGHT_TO_LEFT, reverse_word_order
-from pdfgauge.text.findings import EXCERPT, Finding, findings_of, quote
+from pdfgauge.text.findings import EXCERPT, quote
 from pdfgauge.text.folding import straighten_quotes
 from pdfgauge.text.lines import breaks_in_lone_runs, lines_of
 from pdfgauge.text.scripts import script_of
@@ -37,11 +37,11 @@ _BEYOND_CHANCE = 0.15
 _Examples = Iterator[tuple[str, str]]
 
 
-def find(comparison: Comparison, diagnosis: Diagnosis) -> list[Finding]:
-    """Return at most one finding of each kind, the most serious first."""
+def text_examples(comparison: Comparison, diagnosis: Diagnosis) -> dict[str, str]:
+    """Return an example of each kind of damage to the text."""
     truth, output = comparison.strict_lines
     if not output.strip():
-        return findings_of({"no-text": f"nothing for {quote(truth)}"})
+        return {"no-text": f"nothing for {quote(truth)}"}
     examples = dict(_symptoms(truth, output)) | dict(_direction(diagnosis))
     examples |= dict(_order(diagnosis)) | dict(_spacing(truth, output, diagnosis))
     examples |= dict(_plain_errors(diagnosis)) | dict(_passages(comparison))
@@ -51,7 +51,7 @@ def find(comparison: Comparison, diagnosis: Diagnosis) -> list[Finding]:
     if not diagnosis.counts["forms"]:
         examples.pop("width-changed", None)
         examples.pop("quotes-changed", None)
-    return findings_of(examples)
+    return examples
 
 
 def _symptoms(truth: str, output: str) -> _Examples:

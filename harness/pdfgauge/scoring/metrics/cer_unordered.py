@@ -23,4 +23,6 @@ METRIC = Metric(
     cap=1,
     tolerance=0.002,
     terminal_decimals=3,
+    aspect="order",
+    is_part_of_cer=True,
 )

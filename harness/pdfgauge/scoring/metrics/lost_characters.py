@@ -12,4 +12,6 @@ METRIC = Metric(
     # This is less than the shortest passage.
     tolerance=5,
     shown_in=ShownIn.NONE,
+    is_count=True,
+    when_worse="a page or a passage is lost",
 )

@@ -3,6 +3,7 @@ stored them. The tracebacks of 0.3.0 are left out, since they name folders.
 """
 
 import json
+import re
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -17,9 +18,11 @@ from pdfgauge.compare.policy import Policy
 from pdfgauge.corpus.manifest import generated_files
 from pdfgauge.formats.json import read_json
 from pdfgauge.report.site.builder import write_report
+from pdfgauge.report.terminal import comparison
 from pdfgauge.runs.store import load_run
 
 RELEASED = Path(__file__).with_name("released")
+NOTICE = "notice/pikepdf_ruled-table_noto-serif_to-unicode"
 BACKENDS = ["pdfgauge", "mine=pdfgauge", "pypdf", "failing=cmd:false"]
 each_release = pytest.mark.parametrize(
     "release", sorted(RELEASED.iterdir()), ids=lambda path: path.name
@@ -44,14 +47,44 @@ def test_its_run_opens_whole(release, tmp_path):
     assert list(map(run.title, run.backends))[:3] == ["pdfgauge (ours)", "mine (ours)", "pypdf"]
     stored = pd.read_csv(run.folder / "scores.csv")
     assert run.scores[stored.columns].to_csv() == stored.to_csv()
-    for row in stored[stored.status == "ok"].itertuples():
-        assert run.rescore(row.document, row.backend).cer == pytest.approx(row.cer)
+    assert "scored under rules 1" in comparison(run)
+    with pytest.raises(pdfgauge.InputError, match="under other rules"):
+        comparison(run, rank_by="teds")
     site = write_report(run, tmp_path, include_content=True).parent
     assert len(list(site.glob("documents/*.pdf"))) == 1
+    for page in (path.read_text() for path in site.glob("documents/*.html")):
+        assert "The marks follow today" in page
+        assert "TEDS" not in page
 
 
 @each_release
-def test_its_corpus_replaces_its_run_and_passes_its_baseline(release, tmp_path):
+def test_its_run_still_compares_with_its_baseline(release, tmp_path):
+    run, baseline = load_run(release / "run"), Baseline.read(release / "baseline.json")
+    assert judge(run, baseline, Policy.from_settings()).exit_code == 0
+    assert "0 results got worse" in write_report(run, tmp_path, earlier=run).read_text()
+    better = baseline.documents[NOTICE].results["pypdf"]
+    better.metrics["value_recall"] = 2.0
+    outcome = judge(run, baseline, Policy.from_settings(floor={"teds": 0.5}))
+    assert (outcome.exit_code, outcome.unmeasured) == (1, ["teds, in the run"])
+
+
+def test_a_mix_of_rules_is_not_compared_until_it_is_accepted(pdfgauge_command, tmp_path):
+    release = RELEASED / "0.3.0"
+    shutil.copy(release / "baseline.json", tmp_path)
+    outputs = f"pypdf=dir:{release}/run/outputs/pypdf"
+    pdfgauge_command("run", release / "corpus", "-b", outputs, "-o", "run")
+    gate = ("gate", "run", "--baseline", "baseline.json")
+    done = pdfgauge_command(*gate)
+    assert done.returncode == 3
+    assert re.search("(?s)baseline under rules 1.*accepted commit.*--accept", done.out)
+    done = pdfgauge_command("report", "run", "--against", release / "run", "-o", "site")
+    assert (done.returncode, "run the older one's extractors again" in done.err) == (2, True)
+    assert pdfgauge_command(*gate, "--accept").returncode == 0
+    assert pdfgauge_command(*gate).returncode == 0
+
+
+@each_release
+def test_its_corpus_replaces_its_run_and_is_read_as_well_as_then(release, tmp_path):
     earlier, baseline = load_run(release / "run"), Baseline.read(release / "baseline.json")
     assert holds(
         baseline.model_dump(mode="json"), json.loads((release / "baseline.json").read_text())
@@ -62,9 +95,8 @@ def test_its_corpus_replaces_its_run_and_passes_its_baseline(release, tmp_path):
         release / "corpus", backends, output=shutil.copytree(earlier.folder, tmp_path / "run")
     )
     assert run.record.corpus_sha256 == earlier.record.corpus_sha256
-    outcome = judge(run, baseline, Policy.from_settings())
-    assert (outcome.regressions, outcome.obstacles) == ([], [])
-    assert len(outcome.verdicts) == (earlier.scores.status != "unsupported").sum()
+    assert run.scores.status.equals(earlier.scores.status)
+    assert not (run.scores.cer > earlier.scores.cer + 0.002).any()
 
 
 def test_a_metric_that_a_run_lacks_is_not_measured(tmp_path):

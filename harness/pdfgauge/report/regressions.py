@@ -16,13 +16,18 @@ _USUAL_FINDINGS = {
     "invisible": ["invisible-characters", "soft-hyphens"],
     "forms": ["presentation-forms", "radicals", "width-changed"],
     "reversed": ["letters-reversed", "words-reversed", "digits-reversed", "lam-alef-swapped"],
-    "order": ["columns-interleaved", "vertical-read-across", "out-of-order"],
+    "order": [
+        "columns-interleaved",
+        "vertical-read-across",
+        "out-of-order",
+        "paragraph-interrupted",
+    ],
     "spacing": ["one-character-a-line", "cells-glued", "spaces-wrong"],
     "unmapped": ["unmapped-glyphs"],
     "duplicated": ["text-doubled"],
-    "missing": ["no-text", "text-missing"],
+    "missing": ["no-text", "page-missing", "passage-missing", "text-missing"],
     "extra": ["text-added"],
-    "misread": ["characters-wrong"],
+    "misread": ["characters-wrong", "quotes-changed"],
 }
 _MAX_FINDINGS = 4
 

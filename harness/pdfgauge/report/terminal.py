@@ -91,7 +91,7 @@ def _rankings(
     for sentence in conclusions(run, ranking):
         yield from _wrap(sentence)
     yield from _aspects(run, aspects, ranking.order)
-    for sentence in aspect_conclusions(run, aspects):
+    for sentence in aspect_conclusions(run, aspects, ranking):
         yield from _wrap(sentence)
 
 

@@ -51,13 +51,13 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
         yield f"Not ranked, since some of these documents are unsupported: {names}."
 
 
-def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking]) -> Iterator[str]:
-    """Yield each aspect's winner, and then one line on the backends that write plain text."""
+def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) -> Iterator[str]:
+    """Yield the winners that `main` does not name, and one line on plain-text backends."""
     lacking = defaultdict(list)
     for name, ranking in aspects.items():
         # A cost has no winner, since an output without any text has none.
         is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
-        if is_contest and ranking.has_intervals:
+        if is_contest and ranking.has_intervals and ranking.metric is not main.metric:
             yield f"{name.capitalize()}. {_winner(run, ranking)}"
         for backend in ranking.plain_text:
             lacking[backend].append(name)

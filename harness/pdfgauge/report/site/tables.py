@@ -187,7 +187,7 @@ def _aspect_boards(run: Run, group: Group) -> list[Table]:
         return cells
 
     ranked, apart = backends_of(aspects, group.ranking.order)
-    notes = list(aspect_conclusions(run, aspects))
+    notes = list(aspect_conclusions(run, aspects, group.ranking))
     caption = f"{', '.join(aspects).capitalize()} ({group_title(group)})"
     boards = [Table(caption, columns, list(map(row, ranked)), notes)]
     return [*boards, Table(APART, columns, list(map(row, apart)))] if apart else boards

@@ -2,7 +2,7 @@
 
 from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.metrics.cer import cer_of
-from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 
 def unordered_cer(comparison: Comparison) -> float:
@@ -16,13 +16,13 @@ def unordered_cer(comparison: Comparison) -> float:
 
 METRIC = Metric(
     name="cer_unordered",
-    title="CER in any order",
+    title="CER unordered",
     short_title="unordered",
     measure=unordered_cer,
     higher_is_better=False,
     cap=1,
     tolerance=0.002,
-    terminal_decimals=3,
+    shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
     aspect="order",
     is_part_of_cer=True,
 )

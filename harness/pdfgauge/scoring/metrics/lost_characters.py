@@ -11,7 +11,7 @@ METRIC = Metric(
     higher_is_better=False,
     # This is less than the shortest passage.
     tolerance=5,
-    shown_in=ShownIn.NONE,
+    shown_in=ShownIn.DOCUMENT_PAGE,
     is_count=True,
-    when_worse="a page or a passage is lost",
+    when_worse="a page or a passage was lost",
 )

@@ -73,7 +73,7 @@ def test_an_unknown_tag_does_not_stop_markdown_and_stays_inside_html():
     [
         (r"$9 \mathrm{~km}^{3}$ and $40 \%$", "9 km³ and 40%"),
         (r"\(\text{CO}_2\) at $20^{\circ}\mathrm{C}$", "CO₂ at 20°C"),
-        (r"$ \alpha \leq 0.05 $, $n=5$, $x$", "α ≤ 0.05, n=5, x"),
+        (r"$ \alpha \leq 0.05 $, $n=5$, $\varOmega$", "α ≤ 0.05, n=5, Ω"),
         (r"$$3\times 10^{-4}$$ $\frac{1}{2}$ $a*b*c_i$", "3×10⁻⁴ 1/2 a*b*ci"),
         (r"$^{1}$Institute, $\$5$", "¹Institute, $5"),
         (r"\(a\) and \(see below\)", "(a) and (see below)"),
@@ -144,3 +144,8 @@ def test_plain_text_is_scored_without_the_parsers():
         "print({'markdown_it', 'selectolax'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("marker", ["> ", "- ", "> 1. "])
+def test_absurd_nesting_loses_no_text(marker):
+    assert plain_text(f"{marker * 500}deep\n\nAfter", "").endswith("deep\nAfter\n")

@@ -22,6 +22,9 @@ from pdfgauge.formats.tex import FORMULA, formula_html
 from pdfgauge.formats.text import tab_tables, visible_text
 from pdfgauge.model.document import Document
 
+# markdown-it drops what lies deeper, and a run of open brackets takes time in proportion to this.
+_MAX_NESTING = 40
+
 _ELEMENTS = BLOCKS | INLINE | WITHOUT_TEXT | WRAPPERS
 # Other names, as in "<address>" or "<title>", may be printed text. They need an end tag or a value.
 _NEEDS_NO_END_TAG = (
@@ -180,6 +183,11 @@ def _inline_notation(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _deepest_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read a block as a paragraph where a list in it would pass the limit on nesting."""
+    return state.level + 2 >= _MAX_NESTING and rules_block.paragraph(state, start, end, silent)
+
+
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read an HTML block as CommonMark does, but only from a real tag."""
     position = state.bMarks[start] + state.tShift[start]
@@ -235,13 +243,11 @@ def _push_table(state: StateBlock, rows: list[list[str]]) -> None:
     state.push("table_close", "table", -1)
 
 
-# markdown-it drops what lies deeper, and a run of open brackets takes time in proportion to this.
-_MAX_NESTING = 40
-
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
 _PARSER.use(footnote_plugin, inline=False, move_to_end=False)
 _PARSER.disable(["html_block", "html_inline", "footnote_ref"])
 _PARSER.inline.ruler.before("escape", "notation", _inline_notation)
+_PARSER.block.ruler.before("table", "deepest", _deepest_block)
 _PARSER.block.ruler.at("table", _pipe_table, {"alt": ["paragraph", "reference"]})
 _PARSER.block.ruler.before(
     "code", "html", _html_block, {"alt": ["paragraph", "reference", "blockquote"]}

@@ -37,14 +37,18 @@ _LETTERS = {
     for name in _GREEK.split()
 }
 _SYMBOLS = (
-    {f"\\{name}": letter for name, letter in _LETTERS.items()}
-    | {f"\\{name.title()}": letter.upper() for name, letter in _LETTERS.items()}
+    {f"\\{form}{name}": letter for name, letter in _LETTERS.items() for form in ("", "var")}
+    | {
+        f"\\{form}{name.title()}": letter.upper()
+        for name, letter in _LETTERS.items()
+        for form in ("", "var")
+    }
     | {f"\\{name}": name for name in ("sin", "cos", "tan", "log", "ln", "exp", "min", "max")}
     | {f"\\{sign}": sign for sign in "%$&#_{}"}
     | dict.fromkeys(("~", "\\ ", "\\,", "\\:", "\\;", "\\quad", "\\qquad"), " ")
     | dict.fromkeys(("\\!", "\\left", "\\right", "\\rm", "\\bf", "\\it", "\\displaystyle"), "")
     | _table(
-        "varepsilonε varphiφ ellℓ infty∞ circ∘ degree° prime′ ast* star⋆ dagger† ddagger‡ bullet• "
+        "ellℓ infty∞ circ∘ degree° prime′ ast* star⋆ dagger† ddagger‡ bullet• "
         "ldots… dots… cdots⋯ partial∂ nabla∇ sum∑ prod∏ int∫ sqrt√ forall∀ exists∃ S§ pounds£ "
         "uparrow↑ downarrow↓ checkmark✓ square□ langle⟨ rangle⟩"
     )

@@ -1,5 +1,6 @@
 """Our scorer beside jiwer and dinglehopper: .venv/bin/python benchmarks/scoring.py"""
 
+import re
 import textwrap
 import timeit
 from functools import partial
@@ -21,6 +22,13 @@ def truth_of(language, length, random):
     texts = {document.truth.text for document in documents if document.tags["language"] == language}
     lines = sorted(line for text in texts for line in text.splitlines())
     return "\n".join(random.choices(lines, k=length // 10))[:length]
+
+
+def repetitive(random):
+    """Japanese of 200,000 characters that repeats a few short phrases, in one paragraph."""
+    phrases = sorted(set(re.findall(r"\w{3,14}[、。]", truth_of("ja", 20_000, random))))
+    few = random.sample(phrases, random.choice([3, 10, 30, 100]))
+    return "".join(random.choices(few, k=60_000))[:200_000]
 
 
 def with_errors(truth, width, random):
@@ -54,6 +62,19 @@ def compare(job, ours, peer, language, truth, output):
     print(f"| {job} | {language} | {len(truth):,} | {figures} |", flush=True)
 
 
+def compare_seeds(name, make_truth):
+    times = []
+    for random in map(Random, range(20)):
+        truth = make_truth(random)
+        texts = truth, with_errors(truth, 60, random)
+        times.append(tuple(seconds(partial(pdfgauge.cer, *texts), partial(jiwer.cer, *texts))))
+    ours, speed_ups = [mine for mine, _ in times], [theirs / mine for mine, theirs in times]
+    print(
+        f"\nJapanese {name}, 20 seeds: {min(ours):.3f} to {max(ours):.3f} s, "
+        f"{min(speed_ups):.0f}x to {max(speed_ups):.0f}x jiwer"
+    )
+
+
 def main():
     print("| Job | Language | Characters | Ours, ms | Peer, ms | Speed-up |\n" + "|---" * 6 + "|")
     for length in (2_000, 20_000, 200_000):
@@ -66,6 +87,8 @@ def main():
             compare("cer, reversed", pdfgauge.cer, jiwer.cer, language, truth, backwards)
             if length == 20_000:
                 compare("score", pdfgauge.score, character_error_rate, language, truth, good)
+    compare_seeds("paragraphs", lambda random: truth_of("ja", 200_000, random))
+    compare_seeds("repeated phrases", repetitive)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,19 @@
-"""Levenshtein distance and edits, sped up by an estimate from sampled snippets."""
+"""Levenshtein distance and edits, sped up by an estimate between matching snippets."""
 
 from collections import Counter
+from itertools import pairwise
 
 from rapidfuzz.distance import Editops, Levenshtein, Prefix
 
 _STEP = 128
 _PROBE_LENGTH = 8
 _PROBE_SPACING = 200
-_MIN_PROBES = 4
+_CONTEXT_LENGTH = 96
+_MAX_CONTEXT_ERRORS = 32
+_MIN_LENGTH_FOR_HINT = 3000
+_MAX_CELLS_BETWEEN_ANCHORS = 3000**2
+_NEAR = 6
+_MISSES_BEFORE_SHIFT = 4
 _MAX_REACH = 20_000
 _MAX_RATE_FOR_HINT = 0.2
 # Beyond so many cells of the matrix, renumbering the characters pays for itself.
@@ -45,31 +51,47 @@ def anchors(truth: str, output: str) -> list[tuple[int, int]]:
     truth_place = output_place = 0
     for start in range(_PROBE_SPACING, len(truth) - _PROBE_LENGTH, _PROBE_SPACING):
         expected = output_place + start - truth_place
-        # The longer since the last anchor, the further the texts may have drifted.
-        reach = min((start - truth_place) // 2, _MAX_REACH)
-        snippet = truth[start : start + _PROBE_LENGTH]
-        place = output.find(snippet, expected - reach, expected + reach)
-        if place >= 0:
+        if (place := _counterpart(truth, start, output, expected, start - truth_place)) is not None:
             truth_place, output_place = start, place
             found.append((truth_place, output_place))
     return found
 
 
+def _counterpart(truth: str, start: int, output: str, expected: int, since: int) -> int | None:
+    """Return where the output has the truth's snippet, `since` characters after the last anchor."""
+    snippet = truth[start : start + _PROBE_LENGTH]
+    if output.startswith(snippet, expected):
+        return expected
+    # Only after several misses is a shift likelier than a copy of the snippet in repetitive text.
+    reach = _NEAR if since <= _MISSES_BEFORE_SHIFT * _PROBE_SPACING else min(since // 2, _MAX_REACH)
+    context = truth[start : start + _CONTEXT_LENGTH]
+    before = output.rfind(snippet, max(expected - reach, 0), expected + _PROBE_LENGTH)
+    after = output.find(snippet, expected, expected + reach + _PROBE_LENGTH)
+    # In repetitive text a snippet has copies nearby, but the text after them differs.
+    errors = {
+        place: Levenshtein.distance(context, output[place : place + _CONTEXT_LENGTH])
+        for place in sorted((before, after), key=lambda place: abs(place - expected))
+        if place >= 0
+    }
+    best = min(errors, key=errors.__getitem__, default=None)
+    return best if best is not None and errors[best] <= _MAX_CONTEXT_ERRORS else None
+
+
 def _estimate(truth: str, output: str) -> int | None:
-    """Estimate the distance, or return None if the texts are short or very different.
+    """Return a close upper bound on the distance, or None if the texts are short or very different.
 
     rapidfuzz searches a band as wide as its hint and doubles it on a miss: many times as fast
     on a good output, and wasted work on a very bad one.
     """
-    probes = (len(truth) - _PROBE_LENGTH - 1) // _PROBE_SPACING
-    if probes < _MIN_PROBES:
+    if len(truth) < _MIN_LENGTH_FOR_HINT:
         return None
-    error_rate = 1 - (len(anchors(truth, output)) / probes) ** (1 / _PROBE_LENGTH)
-    if error_rate > _MAX_RATE_FOR_HINT:
-        return None
-    # A little too wide costs less than a second pass.
-    margin = 1.1 + 2.5 / probes**0.5
-    return max(int(margin * error_rate * len(truth)), abs(len(truth) - len(output)))
+    bounds = [(0, 0), *anchors(truth, output), (len(truth), len(output))]
+    total = 0
+    for (top, left), (bottom, right) in pairwise(bounds):
+        first, second = truth[top:bottom], output[left:right]
+        is_short = len(first) * len(second) <= _MAX_CELLS_BETWEEN_ANCHORS
+        total += Levenshtein.distance(first, second) if is_short else max(len(first), len(second))
+    return total if total <= _MAX_RATE_FOR_HINT * len(truth) else None
 
 
 def _renumbered(truth: str, output: str, hint: int | None) -> tuple[str, str]:

@@ -32,14 +32,14 @@ class CanonicalTexts:
         self._known: dict[str, dict[str, str]] = defaultdict(dict)
         self.truth: dict[str, str] = {}
         for text in dict.fromkeys(["", *texts]):
-            marked = normalization.mark_truth(normalization.before_layout(text))
+            marked = normalization.mark_truth(normalization.lines(text))
             spelling = self._known_spelling(marked) or shortest_reading(marked)
             self.truth[text] = self._known[without_separators(marked)][marked] = spelling
         self._output = dict(self.truth)
 
     def of_output(self, text: str) -> str:
         if text not in self._output:
-            _, marked = self._normalization.mark("", self._normalization.before_layout(text))
+            _, marked = self._normalization.mark("", self._normalization.lines(text))
             spelling = self._known_spelling(marked)
             if spelling is None and self._optional:
                 spelling = self._without_optional(text, marked)
@@ -71,7 +71,7 @@ class CanonicalTexts:
     def _optional_pattern(self) -> re.Pattern[str]:
         normalization = self._normalization
         parts = {
-            without_separators(normalization.mark_truth(normalization.before_layout(form)))
+            without_separators(normalization.mark_truth(normalization.lines(form)))
             for part in self._optional
             for form in (part.text, part.text.translate(SUPERSCRIPTS))
         }

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
@@ -15,6 +16,7 @@ from pdfgauge.scoring.normalization import Normalization
 from pdfgauge.text.characters import SUPERSCRIPTS
 
 _MAX_CANDIDATES = 8
+_SIGNED = regex.compile(r"\p{Pd}\p{Sc}?\d")
 
 
 class CanonicalTexts:
@@ -55,14 +57,16 @@ class CanonicalTexts:
 
     def _without_optional(self, text: str, marked: str) -> str | None:
         """Return the spelling of a truth's text that differs only by optional parts, if any."""
-        core, count = self._optional_pattern.subn("", without_separators(marked))
-        if not count and not text.lstrip().startswith("-"):
-            return None
-        candidates = self._by_core.get(core, [])
+        candidates = self._by_core.get(
+            self._optional_pattern.sub("", without_separators(marked)), []
+        )
+        # A dash before a number is its sign, even where the truth has such bullets.
+        is_signed = _SIGNED.search(text)
+        parts = tuple(part for part in self._optional if not (is_signed and part.kind == "bullet"))
         for own, _, _ in process.extract(
             text, candidates, scorer=Indel.distance, limit=_MAX_CANDIDATES
         ):
-            texts = self._normalization.unmarked(Truth(own, self._optional), text)
+            texts = self._normalization.unmarked(Truth(own, parts), text)
             if not align(*self._normalization.mark(*texts)).distance:
                 return self.truth[own]
         return None

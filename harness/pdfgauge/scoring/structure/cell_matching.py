@@ -1,21 +1,23 @@
 """Finding each data cell of a truth's table in its row and under its column's head."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.scoring.line_breaks import without_separators
 from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid, GridCell
-from pdfgauge.scoring.structure.matching import Matches, best_first
+from pdfgauge.scoring.structure.matching import Matches, Matrix, best_first
 from pdfgauge.scoring.structure.row_matching import match_rows
 
-# How well a head is found. An exact one outranks any other, whatever values stand under it.
-_WHOLE_HEAD, _LOWEST_HEAD, _MISREAD_HEAD, _PART_OF_HEAD, _NO_HEAD = 10, 8, 4, 2, 1e-3
+# How well a head is found. The values under it add at most 1, so they cannot outweigh an exact one.
+_WHOLE_HEAD, _LOWEST_HEAD, _DAMAGED_HEAD, _NO_HEAD = 10, 8, 6, 1e-3
 _MAX_MISREAD_SHARE = 0.4
 _COST_OF_DISTANCE = 1e-6
+# A mirrored table's reversed neighbours, over those in order and over all of the truth's.
+_MIN_REVERSED_RATIO, _MIN_REVERSED_SHARE = 3, 0.25
 
 
 class CellMatching:
@@ -46,12 +48,20 @@ class CellMatching:
 
     @cached_property
     def head_rows(self) -> range:
-        """The output's rows that stand above its first row of data."""
-        data = [there for here, there in self.rows.items() if here >= self.truth.head_depth]
-        heads = [there for here, there in self.rows.items() if here < self.truth.head_depth]
-        end = max(heads) + 1 if heads else 1
-        first_data = min((row for row in data if row >= max(heads, default=0)), default=0)
-        end = min(max(end, first_data), end + MAX_HEAD_ROWS) if heads else max(first_data, 1)
+        """The output's rows that hold the heads: those around the matching ones, up to the data."""
+        depth = self.truth.head_depth
+        last_head = max((there for here, there in self.rows.items() if here < depth), default=None)
+        data = [there for here, there in self.rows.items() if here >= depth]
+        if last_head is None:
+            end = max(min(data, default=0), 1)
+        else:
+            end = min(
+                [
+                    last_head + MAX_HEAD_ROWS,
+                    self.output.height,
+                    *(row for row in data if row > last_head),
+                ]
+            )
         return range(max(end - 2 * MAX_HEAD_ROWS, 0), end)
 
     @cached_property
@@ -62,10 +72,7 @@ class CellMatching:
             _readings(_letters(self.output.texts_down(column, self.head_rows)))
             for column in range(self.output.width)
         ]
-        scores = np.array([[_head_score(head, texts) for texts in found] for head in heads])
-        # A head that holds parts of several heads is the head of none.
-        is_ambiguous = (scores >= _PART_OF_HEAD).sum(axis=0) > 1
-        scores[(scores == _PART_OF_HEAD) & is_ambiguous] = 0
+        scores = np.array([_head_scores(heads, readings) for readings in found]).T
         offsets = np.subtract.outer(np.arange(len(heads)), np.arange(len(found)))
         totals = scores + self._shared_values() - _COST_OF_DISTANCE * np.abs(offsets)
         matches = best_first(np.where(scores > 0, totals, 0))
@@ -79,32 +86,21 @@ class CellMatching:
             matches.update(zip(columns, sorted(matches[here] for here in columns), strict=True))
         return matches
 
-    def _shared_values(self) -> "np.ndarray":
-        """Return the share of each truth's column that is in each output's, row by row."""
+    def _shared_values(self) -> Matrix:
+        """Return the share of matching rows in which each pair of columns has the same text."""
         shared = np.zeros((self.truth.width, self.output.width))
-        for here, there in _shared_places(self.truth, self.output, self.rows).items():
-            shared[here] = there
+        for here, there in self.rows.items():
+            columns = defaultdict(list)
+            for cell in self.output.rows[there]:
+                columns[cell.text].append(cell.column)
+            for cell in self.truth.rows[here]:
+                if cell.text in columns and cell.text:
+                    shared[cell.column, columns[cell.text]] += 1
         return shared / self.truth.height
 
 
 def data_cells(truth: Grid) -> list[GridCell]:
     return [cell for cell in truth.filled if cell.row >= truth.head_depth]
-
-
-def _shared_places(truth: Grid, output: Grid, rows: Matches) -> Counter[tuple[int, int]]:
-    """Count the equal texts in matching rows, for each pair of columns."""
-    counts: Counter[tuple[int, int]] = Counter()
-    for here, there in rows.items():
-        columns = defaultdict(list)
-        for cell in output.rows[there]:
-            columns[cell.text].append(cell.column)
-        counts.update(
-            (cell.column, column)
-            for cell in truth.rows[here]
-            if cell.text
-            for column in columns.get(cell.text, ())
-        )
-    return counts
 
 
 def _is_mirrored(truth: Grid, output: Grid) -> bool:
@@ -117,7 +113,8 @@ def _is_mirrored(truth: Grid, output: Grid) -> bool:
     # Values that changed places under a head that stayed are under the wrong head.
     head = truth.row_texts[0] if truth.head_depth else ()
     head_stayed = not forward.isdisjoint(pairwise(head))
-    return len(backward) > 3 * len(forward) and 4 * len(backward) > len(own) and not head_stayed
+    enough = max(_MIN_REVERSED_RATIO * len(forward), _MIN_REVERSED_SHARE * len(own))
+    return len(backward) > enough and not head_stayed
 
 
 def _letters(texts: list[str]) -> list[str]:
@@ -129,7 +126,15 @@ def _readings(texts: list[str]) -> set[str]:
     return {"".join(texts[start:end]) for start, end in combinations(range(len(texts) + 1), 2)}
 
 
-def _head_score(head: list[str], readings: set[str]) -> float:
+def _head_scores(heads: list[list[str]], readings: set[str]) -> list[float]:
+    """Return how well the head of one column of the output stands for each of the truth's."""
+    inside = {head[-1] for head in heads if head and any(head[-1] in text for text in readings)}
+    # Heads that are run together, as in "Debit Credit", head neither column.
+    is_one = all(text in max(inside, key=len) for text in inside)
+    return [_head_score(head, readings, may_be_part=is_one) for head in heads]
+
+
+def _head_score(head: list[str], readings: set[str], *, may_be_part: bool) -> float:
     if not head:
         return _NO_HEAD
     whole, lowest = "".join(head), head[-1]
@@ -137,13 +142,10 @@ def _head_score(head: list[str], readings: set[str]) -> float:
         return _WHOLE_HEAD
     if lowest in readings:
         return _LOWEST_HEAD
-    misread = [
-        _MISREAD_HEAD + 1 - distance / len(wanted)
-        for wanted in {whole, lowest}
-        for text in readings
-        if (distance := Levenshtein.distance(wanted, text))
-        <= max(_MAX_MISREAD_SHARE * len(wanted), 1)
+    similarities = [
+        Levenshtein.normalized_similarity(wanted, text)
+        for wanted, text in product({whole, lowest}, readings)
+        if Levenshtein.distance(wanted, text) <= max(_MAX_MISREAD_SHARE * len(wanted), 1)
+        or (may_be_part and (wanted in text or text in wanted))
     ]
-    if misread:
-        return max(misread)
-    return _PART_OF_HEAD if any(lowest in text or text in whole for text in readings) else 0
+    return 1 + (_DAMAGED_HEAD - 1) * max(similarities) if similarities else 0

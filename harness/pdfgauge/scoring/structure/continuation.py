@@ -15,27 +15,27 @@ class RepeatedHeads:
 
     def __init__(self, truth: Grid, first_piece: Grid) -> None:
         self._counts = Counter(_lines(truth))
-        own, other = (list(filter(None, _lines(grid))) for grid in (truth, first_piece))
+        self._depth = max(truth.head_depth, 1)
         # A title row above the heads need not be repeated, and the output's head may be damaged.
-        tops = [own[start:] for start in range(max(truth.head_depth, 1))] + [other]
-        self._heads = [top[:MAX_HEAD_ROWS] for top in tops if top]
+        top = _top(truth)
+        self._heads = [top[start:] for start in range(self._depth)]
+        self._heads.append(_top(first_piece)[: len(top)])
 
     def starts(self, piece: Grid) -> bool:
         return bool(self._length_at(list(filter(None, _lines(piece))), 0))
 
     def removed_from(self, grid: Grid) -> Grid:
         lines = _lines(grid)
+        surplus = Counter(lines) - self._counts
         repeated: set[int] = set()
-        seen: Counter[str] = Counter()
-        # A head is repeated only after some data, so one that is merely doubled stays.
-        end_of_head = None
-        for row, line in enumerate(lines):
-            is_surplus = seen[line] >= self._counts[line]
-            seen[line] += 1
-            if end_of_head is None:
-                end_of_head = row + 1 if self._length_at(lines, row) else None
-            elif row > end_of_head and is_surplus and row not in repeated:
-                repeated.update(range(row, row + self._length_at(lines, row)))
+        starts = [row for row in range(len(lines)) if self._length_at(lines, row)]
+        for start in starts:
+            # A head is repeated only after some data, so one that is merely doubled stays.
+            if start > starts[0] + self._depth:
+                for row in range(start, start + self._length_at(lines, start)):
+                    if surplus[lines[row]] and row not in repeated:
+                        surplus[lines[row]] -= 1
+                        repeated.add(row)
         return Grid(cell for cell in grid.cells if cell.row not in repeated) if repeated else grid
 
     def _length_at(self, lines: list[str], row: int) -> int:
@@ -54,6 +54,16 @@ class RepeatedHeads:
         # Rows of data often differ only in their digits, so those must be the same.
         similarity = Levenshtein.normalized_similarity(line, wanted)
         return similarity >= _MIN_HEAD_SIMILARITY and _digits(line) == _digits(wanted)
+
+
+def _top(grid: Grid) -> list[str]:
+    """Return the lines of the head, and those after it that may belong to it too."""
+    rows = [row for row in range(grid.height) if grid.row_texts[row]]
+    length = max(grid.head_depth, 1)
+    while length < min(MAX_HEAD_ROWS, len(rows) - 1) and not grid.has_amount(rows[length]):
+        length += 1
+    lines = _lines(grid)
+    return [lines[row] for row in rows[:length]]
 
 
 def _lines(grid: Grid) -> list[str]:

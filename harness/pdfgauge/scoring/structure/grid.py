@@ -1,8 +1,10 @@
 """A table as a grid of places, and the changes to it that undo a notation."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import regex
@@ -121,17 +123,27 @@ class Grid:
         return bool(self.text_at(0, 0) and above) and all(map(_AMOUNT.fullmatch, above))
 
     def _continues_head(self, row: int) -> bool:
-        above, below = self.places[row - 1], self.places[row]
-        if any(_AMOUNT.fullmatch(cell.text) for cell in self.rows[row]):
-            return False
-        if any(cell and cell.text and cell.row < row for cell in below):
+        if any(cell and cell.text and cell.row < row for cell in self.places[row]):
             return True
         # A head over several columns leaves places in which no text starts.
         starts = {cell.column for cell in self.rows[row - 1] if cell.text}
-        has_group = not starts.issuperset(range(1, self.width))
-        is_title = above[0] is above[-1]
-        has_labels = self.text_at(row - 1, 0) and self.text_at(row, 0) and not is_title
-        return has_group and not has_labels and len(self.row_texts[row]) > 1
+        if starts.issuperset(range(1, self.width)) or len(self.row_texts[row]) < 2:
+            return False
+        if not self.text_at(row, 0):
+            return True
+        is_title = starts == {0}
+        return (is_title or not self.text_at(row - 1, 0)) and not self.has_amount(row)
+
+    def has_amount(self, row: int) -> bool:
+        return any(map(_AMOUNT.fullmatch, self.row_texts[row]))
+
+    @cached_property
+    def rows_with(self) -> dict[str, list[int]]:
+        """The rows in which each text starts."""
+        rows = defaultdict(list)
+        for cell in self.filled:
+            rows[cell.text].append(cell.row)
+        return dict(rows)
 
     def padded(self) -> "Grid":
         """Return the grid with an empty cell in each place that has none."""
@@ -143,11 +155,20 @@ class Grid:
         ]
         return Grid(self.cells + missing) if missing else self
 
-    def flattened(self) -> "Grid":
-        """Return the grid as tabs or pipes hold it, with a spanning text in its first place."""
-        if not any(cell.has_span for cell in self.cells):
-            return self.padded()
-        return Grid(GridCell(cell.row, cell.column, cell.text) for cell in self.cells).padded()
+    def flattened(self, like: "Grid") -> "Grid":
+        """Return the grid without spans, as tabs or pipes hold it.
+
+        A spanning text is in its first place, or in all if the other grid has it that often.
+        """
+        covered: Counter[str] = Counter()
+        for cell in self.filled:
+            covered[cell.text] += cell.row_span * cell.column_span
+        cells = []
+        for cell in self.cells:
+            is_repeated = len(like.rows_with.get(cell.text, [])) >= covered[cell.text] > 0
+            places = product(cell.rows, cell.columns) if is_repeated else [(cell.row, cell.column)]
+            cells += [GridCell(row, column, cell.text) for row, column in places]
+        return Grid(cells).padded()
 
     def mirrored(self) -> "Grid":
         return Grid(cell._replace(column=self.width - cell.columns.stop) for cell in self.cells)

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 
 import numpy as np
 import regex
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.model.structure import Heading
@@ -18,6 +21,7 @@ _MIN_SIMILARITY = 0.75
 _MIN_MISREAD_LENGTH = 3
 _COMPARED_CHARACTERS = 300
 _MAX_LINES = 4
+_MIN_JOINED_SIMILARITY = 0.9
 # With this, a wrong level costs about as much as a lost heading.
 _CREDIT_AT_WRONG_LEVEL = 0.5
 _SECTION_NUMBER = regex.compile(
@@ -98,19 +102,34 @@ def _similarity(truth: list[str], output: list[str]) -> Matrix:
 
 def _unwrapped(output: list[Heading], truth: list[Heading]) -> Iterator[Heading]:
     """Join consecutive headings of one level that are the lines of one heading of the truth."""
-    whole = {form(heading.text) for heading in truth for form in (_letters, _unnumbered)}
-    start = 0
-    while start < len(output):
-        heading, count = output[start], 1
-        for length in range(2, _MAX_LINES + 1):
-            lines = output[start : start + length]
-            if len(lines) < length or lines[-1].level != heading.level:
-                break
-            text = " ".join(_texts(lines))
-            if _letters(text) in whole and not whole.issuperset(map(_letters, _texts(lines))):
-                heading, count = Heading(heading.level, text), length
-        yield heading
-        start += count
+    whole = set(map(_letters, _texts(truth)))
+    found = set(map(_letters, _texts(output)))
+    missing = sorted(
+        {
+            form(heading.text)
+            for heading in truth
+            if _letters(heading.text) not in found
+            for form in (_letters, _unnumbered)
+        }
+    )
+
+    def closeness(text: str) -> float:
+        closest = process.extractOne(
+            _letters(text),
+            missing,
+            scorer=Levenshtein.normalized_similarity,
+            score_cutoff=_MIN_JOINED_SIMILARITY,
+        )
+        return closest[1] if closest else 0
+
+    for level, group in groupby(output, lambda heading: heading.level):
+        lines, start = _texts(list(group)), 0
+        while start < len(lines):
+            joined = list(accumulate(lines[start : start + _MAX_LINES], "{} {}".format))
+            # The first of the closest, so that a heading that is whole stays as it is.
+            text = joined[0] if _letters(joined[0]) in whole else max(joined, key=closeness)
+            yield Heading(level, text)
+            start += 1 + joined.index(text)
 
 
 def _at_wrong_level(found: list[HeadingPair]) -> list[HeadingPair]:

@@ -3,17 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import sqrt
 
 import regex
 
-from pdfgauge.scoring.structure.grid import Grid
+from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid
 from pdfgauge.scoring.structure.matching import match_items, text_similarity
 from pdfgauge.text.characters import UNSPACED_CLASS
 
 # A word or number, or up to two characters of a script without spaces.
 _TERM = regex.compile(rf"(?V1)[{UNSPACED_CLASS}]{{1,2}}|[\S--[{UNSPACED_CLASS}]]+")
-# The share of the smaller table's terms that two tables must have in common.
-_MIN_SHARED = 0.3
+# The terms that two tables must have in common, over the geometric mean of their numbers.
+_MIN_SHARED = 0.25
 # The share of a table's terms that must be found in another for it to be a part of that one.
 _MIN_CONTAINED = 0.6
 # A term that is in more tables than this points to none of them.
@@ -30,27 +31,28 @@ def link_tables(truth: Sequence[Grid], output: Sequence[Grid]) -> list[Link]:
     """Return the links, the strongest first. A split or a merged table has several."""
     own, other = ([_terms(grid.row_texts) for grid in grids] for grids in (truth, output))
     heads = [_terms(grid.row_texts[: grid.head_depth]) for grid in truth]
-    # What no link has yet accounted for, in each table that has a link.
-    own_rest: dict[int, Counter[str]] = {}
-    other_rest: dict[int, Counter[str]] = {}
+    # The counts of terms go down as links account for them.
+    own_linked: set[int] = set()
+    other_linked: set[int] = set()
     links = []
     for left, right in _candidates(own, other):
-        if left in own_rest and right in other_rest:
+        if left in own_linked and right in other_linked:
             continue
-        wanted, found = own_rest.get(left, own[left]), other_rest.get(right, other[right])
-        if left in own_rest or right in other_rest:
-            part, whole = (found, wanted) if left in own_rest else (wanted, found)
+        wanted, found = own[left], other[right]
+        if left in own_linked or right in other_linked:
+            part, whole = (found, wanted) if left in own_linked else (wanted, found)
             # Each piece may repeat the head, and merged tables may share one.
             body = part - heads[left]
             if _shared(body, whole) < _MIN_CONTAINED * body.total():
                 continue
-        shared = Counter(
-            {term: min(found[term], wanted[term]) for term in min(found, wanted, key=len)}
-        )
-        own_rest.setdefault(left, wanted.copy()).subtract(shared)
-        other_rest.setdefault(right, found.copy()).subtract(shared)
+        own_linked.add(left)
+        other_linked.add(right)
+        for term in found.keys() & wanted.keys():
+            shared = min(found[term], wanted[term])
+            found[term] -= shared
+            wanted[term] -= shared
         links.append((left, right))
-    return links + _links_by_text(truth, output, own_rest, other_rest)
+    return links + _links_by_text(truth, output, own_linked, other_linked)
 
 
 def _terms(rows: Iterable[tuple[str, ...]]) -> Counter[str]:
@@ -87,9 +89,9 @@ def _candidates(own: list[Counter[str]], other: list[Counter[str]]) -> list[Link
             own_tried[left] += 1
             other_tried[right] += 1
             shared, pair = _shared(own[left], other[right]), (sizes[0][left], sizes[1][right])
-            if shared >= _MIN_SHARED * min(pair):
+            if shared >= min(_MIN_SHARED * sqrt(pair[0] * pair[1]), _MIN_CONTAINED * min(pair)):
                 # Tables with the same terms may still differ in the terms' order.
-                is_same = list(own[left]) == list(other[right])
+                is_same = pair[0] == pair[1] and list(own[left]) == list(other[right])
                 ranks[left, right] = (-shared, sum(pair), not is_same, left, right)
     return sorted(ranks, key=ranks.__getitem__)
 
@@ -106,3 +108,13 @@ def _links_by_text(
         partial(text_similarity, at_least=_MIN_TEXT_SIMILARITY),
     )
     return [(left[here], right[there]) for here, there in matches.items()]
+
+
+def excerpt(merged: Grid, truth: Grid) -> Grid:
+    """Return the top of a merged table and the rows around one of its parts, to bound the work."""
+    found = [rows for text in truth.rows_with if (rows := merged.rows_with.get(text))]
+    rarest = min(map(len, found), default=0)
+    hits = sorted(rows[0] for rows in found if len(rows) == rarest) or [0]
+    middle, reach = hits[len(hits) // 2], 2 * truth.height + MAX_HEAD_ROWS
+    kept = {*range(MAX_HEAD_ROWS), *range(max(middle - reach, 0), middle + reach)}
+    return Grid(cell for row in kept if row < merged.height for cell in merged.rows[row])

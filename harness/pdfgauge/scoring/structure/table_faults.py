@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from rapidfuzz.distance import Prefix
+
 from pdfgauge.scoring.line_breaks import without_separators
 from pdfgauge.scoring.structure.cell_matching import CellMatching
 from pdfgauge.scoring.structure.grid import Grid, GridCell
@@ -70,9 +72,11 @@ def _run_together(cells: CellMatching) -> _Faults:
     truth, output = cells.truth, cells.output
     known = {without_separators(cell.text) for cell in truth.filled}
     texts = {without_separators(cell.text): cell.text for cell in output.filled}
-    new = sorted(texts.keys() - known)
+    new, wrong = sorted(texts.keys() - known), set(cells.wrong)
 
     def joined(first: GridCell, second: GridCell) -> str | None:
+        if any(cell.row >= truth.head_depth and cell not in wrong for cell in (first, second)):
+            return None
         start = without_separators(first.text + second.text)
         index = bisect_left(new, start)
         return texts[new[index]] if index < len(new) and new[index].startswith(start) else None
@@ -118,7 +122,7 @@ def _any_difference(pair: TablePair) -> str:
     for cell in cells.wrong[:1]:
         if cell.row in cells.rows and cell.column in cells.columns:
             found = cells.output.text_at(cells.rows[cell.row], cells.columns[cell.column])
-            return f"{quote(found) if found else 'nothing'} for {quote(cell.text)}"
+            return _contrast(found, cell.text)
         return f"no cell for {quote(cell.text)}"
     truth = cells.truth
     if (output.height, output.width) != (truth.height, truth.width):
@@ -126,8 +130,13 @@ def _any_difference(pair: TablePair) -> str:
         return f"{shapes} at {_opening(truth)}"
     for own, other in zip(truth.row_texts, output.row_texts, strict=True):
         if own != other:
-            return f"{_row(other)} for {_row(own)}"
+            return _contrast(" | ".join(other), " | ".join(own))
     return f"other spans or places at {_opening(truth)}"
+
+
+def _contrast(found: str, wanted: str) -> str:
+    place = Prefix.similarity(found, wanted)
+    return f"{quote(found, place) if found else 'nothing'} for {quote(wanted, place)}"
 
 
 def _opening(grid: Grid) -> str:

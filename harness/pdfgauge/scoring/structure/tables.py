@@ -1,9 +1,11 @@
 """The tables of a truth and of an output, paired and scored."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.model.structure import Table
@@ -12,7 +14,7 @@ from pdfgauge.scoring.structure.canonical_texts import CanonicalTexts
 from pdfgauge.scoring.structure.cell_matching import CellMatching, data_cells
 from pdfgauge.scoring.structure.continuation import RepeatedHeads
 from pdfgauge.scoring.structure.grid import Grid, GridCell, stacked
-from pdfgauge.scoring.structure.pairing import link_tables
+from pdfgauge.scoring.structure.pairing import excerpt, link_tables
 from pdfgauge.scoring.structure.row_matching import match_rows
 from pdfgauge.scoring.structure.tree_distance import tree_similarity
 
@@ -25,8 +27,8 @@ class TablePair:
     can_span: bool
     # The output's tables, with pieces over a page break joined. If several, the table is split.
     parts: list[Grid]
-    # The part that `teds` pairs it with, or None if each stands rather for another table.
-    main_part: Grid | None
+    # Those of them that do not stand rather for another table, with which this one is merged.
+    own_parts: list[Grid]
 
     @cached_property
     def cells(self) -> CellMatching:
@@ -36,9 +38,11 @@ class TablePair:
     @cached_property
     def teds(self) -> float:
         """The better similarity of the tables as written and without what a notation adds."""
-        if self.main_part is None:
+        if not self.own_parts:
             return 0.0
-        output = self.main_part if self.can_span else self.main_part.flattened()
+        output = max(self.own_parts, key=lambda part: len(part.filled))
+        if not self.can_span:
+            output = output.flattened(self.truth)
         truth = self._truth_beside(output)
         compact = truth.compact()
         # Empty lines inside are the output's error only if the truth has none.
@@ -72,71 +76,49 @@ class TablePair:
         return Grid(cells).padded()
 
 
+class _Piece(NamedTuple):
+    """A table of the output, as a part of one table of the truth."""
+
+    position: int
+    table: Table
+    grid: Grid
+    # False if it is merged from several tables, and stands rather for another of them.
+    is_own: bool
+
+
 class TableComparison:
-    """Tables with no text are left out on both sides."""
+    """The paired, missed and invented tables. Those with no text are left out on both sides."""
 
     def __init__(self, truth: Truth, tables: Sequence[Table], normalization: Normalization) -> None:
         texts = (cell.text for table in truth.structure.tables for cell in table.cells)
         canonical = CanonicalTexts(texts, truth.optional, normalization)
-        own = [
-            (grid, table)
-            for table in truth.structure.tables
-            if (grid := Grid.of(table, canonical.truth.__getitem__)).filled
-        ]
-        self._output = [
-            (grid, table)
-            for table in tables
-            if (grid := Grid.of(table, canonical.of_output)).filled
-        ]
-        links = link_tables([grid for grid, _ in own], [grid for grid, _ in self._output])
-        pieces_of, owners_of = defaultdict(list), defaultdict(list)
-        for left, right in links:
-            pieces_of[left].append(right)
+        own = _with_grids(truth.structure.tables, canonical.truth.__getitem__)
+        other = _with_grids(tables, canonical.of_output)
+        pieces_of: dict[int, list[_Piece]] = defaultdict(list)
+        owners_of: dict[int, list[int]] = defaultdict(list)
+        for left, right in link_tables([grid for _, grid in own], [grid for _, grid in other]):
+            table, grid = other[right]
+            if not (is_own := right not in owners_of):
+                grid = excerpt(grid, own[left][1])
+            pieces_of[left].append(_Piece(right, table, grid, is_own))
             owners_of[right].append(left)
 
-        self.missed = [grid for index, (grid, _) in enumerate(own) if index not in pieces_of]
-        self.invented = [
-            grid for index, (grid, _) in enumerate(self._output) if index not in owners_of
-        ]
+        self.pairs = [_pair(*own[left], pieces) for left, pieces in sorted(pieces_of.items())]
+        self.missed = [grid for index, (_, grid) in enumerate(own) if index not in pieces_of]
+        self.invented = [grid for index, (_, grid) in enumerate(other) if index not in owners_of]
         self.merged = [
-            [own[left][0] for left in sorted(owners)]
+            [own[left][1] for left in sorted(owners)]
             for owners in owners_of.values()
             if len(owners) > 1
         ]
-        self.pairs: list[TablePair] = []
-        # The output's tables that are neither paired nor the continuation of one that is.
-        self._unpaired = len(self.invented)
-        for left, pieces in sorted(pieces_of.items()):
-            grid, table = own[left]
-            parts, owned = [], []
-            for run, part in self._joined(grid, sorted(pieces)):
-                parts.append(part)
-                if any(owners_of[right][0] == left for right in run):
-                    owned.append(part)
-            main_part = max(owned, key=lambda part: len(part.filled), default=None)
-            self._unpaired += len(owned[1:])
-            self.pairs.append(TablePair(grid, table.can_span, parts, main_part))
-
-    def _joined(self, truth: Grid, pieces: list[int]) -> Iterator[tuple[list[int], Grid]]:
-        """Join each piece to the one before if it repeats the head or is on a later page."""
-        heads = RepeatedHeads(truth, self._output[pieces[0]][0])
-        runs = [pieces[:1]]
-        for piece in pieces[1:]:
-            (grid, table), (_, before) = self._output[piece], self._output[runs[-1][-1]]
-            if table.page > before.page or (piece == runs[-1][-1] + 1 and heads.starts(grid)):
-                runs[-1].append(piece)
-            else:
-                runs.append([piece])
-        for run in runs:
-            part = heads.removed_from(stacked([self._output[piece][0] for piece in run]))
-            # Tabs and pipes cannot tell a short row from one that ends in empty cells.
-            yield run, part if self._output[run[0]][1].can_span else part.padded()
 
     @property
     def teds(self) -> float | None:
         if not (count := len(self.pairs) + len(self.missed)):
             return None
-        return sum(pair.teds for pair in self.pairs) / (count + self._unpaired)
+        # Of a split table's parts, only the largest is paired.
+        count += len(self.invented) + sum(len(pair.own_parts[1:]) for pair in self.pairs)
+        return sum(pair.teds for pair in self.pairs) / count
 
     @property
     def cell_recall(self) -> float | None:
@@ -144,3 +126,28 @@ class TableComparison:
         right = paired - sum(len(pair.cells.wrong) for pair in self.pairs)
         total = paired + sum(len(data_cells(grid.compact())) for grid in self.missed)
         return right / total if total else None
+
+
+def _with_grids(tables: Sequence[Table], spell: Callable[[str], str]) -> list[tuple[Table, Grid]]:
+    return [(table, grid) for table in tables if (grid := Grid.of(table, spell)).filled]
+
+
+def _pair(table: Table, truth: Grid, pieces: list[_Piece]) -> TablePair:
+    """Join each piece to the one before if it is on a later page, or follows with the head."""
+    pieces = sorted(pieces, key=lambda piece: piece.position)
+    heads = RepeatedHeads(truth, pieces[0].grid)
+    runs = [pieces[:1]]
+    for before, piece in pairwise(pieces):
+        is_next = piece.position == before.position + 1
+        if piece.table.page > before.table.page or (is_next and heads.starts(piece.grid)):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    pair = TablePair(truth, table.can_span, [], [])
+    for run in runs:
+        part = heads.removed_from(stacked([piece.grid for piece in run]))
+        # Tabs and pipes cannot tell a short row from one that ends in empty cells.
+        pair.parts.append(part if run[0].table.can_span else part.padded())
+        if any(piece.is_own for piece in run):
+            pair.own_parts.append(pair.parts[-1])
+    return pair

@@ -7,6 +7,7 @@ the edit distance of the texts over the greater length, or 1 if the spans differ
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfgauge.scoring.structure.grid import Grid, GridCell
 from pdfgauge.scoring.structure.matching import Matches, Matrix, text_similarity
@@ -88,7 +89,7 @@ def _contents(rows: _Rows) -> list[list[tuple[str, int, int]]]:
     return [[(cell.text, cell.row_span, cell.column_span) for cell in row] for row in rows]
 
 
-def _change_costs(truth: _Rows, output: _Rows, cell_nodes: "np.ndarray") -> Matrix:
+def _change_costs(truth: _Rows, output: _Rows, cell_nodes: NDArray[np.int_]) -> Matrix:
     """Return the cost of changing each cell of the truth into each node of the output."""
     own, other = ([cell for row in rows for cell in row] for rows in (truth, output))
     changes = 1 - text_similarity([cell.text for cell in own], [cell.text for cell in other])

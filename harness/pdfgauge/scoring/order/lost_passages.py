@@ -17,13 +17,13 @@ _TERM = regex.compile(rf"(?V1)[{UNSPACED_CLASS}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNS
 _SAMPLE_LENGTH = 2000
 # Unrelated texts of one language share about 0.4 of their letters, in order.
 _MIN_MISREAD_SIMILARITY = 0.55
-_MIN_MISSING_TERMS = 0.6
+_MIN_MISSING_SHARE = 0.6
 
 
 class LostPassage(NamedTuple):
     text: str
     letters: int
-    # False if the output has something else in its place, such as unmapped glyphs.
+    # False if the output has something else for it, such as unmapped glyphs or reversed letters.
     is_absent: bool
     is_page: bool
 
@@ -39,6 +39,10 @@ def lost_passages(matching: PassageMatching) -> Iterator[LostPassage]:
     @cache
     def missing_terms() -> Counter[str]:
         return Counter(_TERM.findall(truth.text)) - Counter(_TERM.findall(output.text))
+
+    @cache
+    def missing_letters() -> Counter[str]:
+        return Counter(truth.letters) - Counter(output.letters)
 
     in_order = sorted(matching.passages, key=lambda passage: passage.place)
     start = 0
@@ -56,11 +60,15 @@ def lost_passages(matching: PassageMatching) -> Iterator[LostPassage]:
         if any(_is_misread(letters, reading) for reading in readings):
             continue
         text = truth.between(start, after.place)
-        terms = Counter(_TERM.findall(text))
-        if (terms & missing_terms()).total() > _MIN_MISSING_TERMS * terms.total():
-            is_absent = 2 * max(len(following), len(preceding)) < length
+        if _is_mostly_in(Counter(_TERM.findall(text)), missing_terms()):
+            has_no_stand_in = 2 * max(len(following), len(preceding)) < length
+            is_absent = has_no_stand_in and _is_mostly_in(Counter(letters), missing_letters())
             is_page = _is_page(matching, start, after.place, before.end)
             yield LostPassage(text, length, is_absent, is_page)
+
+
+def _is_mostly_in(part: Counter[str], missing: Counter[str]) -> bool:
+    return (part & missing).total() > _MIN_MISSING_SHARE * part.total()
 
 
 def _is_misread(wanted: str, got: str) -> bool:

@@ -77,14 +77,13 @@ class PassageMatching:
                 lengths = [common_length(truth, place, line, start - first) for place in places]
                 length = max(lengths)
                 best = [place for place, own in zip(places, lengths, strict=True) if own == length]
-                # A match may run on by chance into the first letters of another word.
-                bounds = filter(self.output.is_word_bound, range(start + length, start, -1))
-                last, inner = next(bounds, start), next(bounds, None)
-                if inner is None or last - start < size:
+                length = _whole_words(self.output, start, length)
+                # Where an output glues its words together, only the truth shows their bounds.
+                if (length := length or _whole_words(self.truth, best[0], max(lengths))) < size:
                     start += 1
                     continue
-                yield _Match(start, last - start, best)
-                start, expected = last, best[0] + last - start
+                yield _Match(start, length, best)
+                start, expected = start + length, best[0] + length
             start = end
 
     def _line_ends(self) -> Iterator[int]:
@@ -154,6 +153,16 @@ class PassageMatching:
             for start, end in pairwise([before.end, *inner, after.start]):
                 if start < end:
                     yield Passage(start, before.place + start - before.start, end - start)
+
+
+def _whole_words(text: Letters, start: int, length: int) -> int:
+    """Return a match's length up to the end of its last whole word, or 0 if it has only one.
+
+    A match may run on by chance into the first letters of another word.
+    """
+    bounds = filter(text.is_word_bound, range(start + length, start, -1))
+    last = next(bounds, start)
+    return last - start if next(bounds, None) else 0
 
 
 def _is_free(passage: Passage, covered: bytearray) -> bool:

@@ -34,7 +34,9 @@ _AMOUNT = (
     rf"(?(opening)(?: ?(?P<closing>\))(?(unit)|{_UNIT_AFTER}?))?)"
     rf"(?:(?P<sign>{_MINUS})(?![^\s.,;)])(?(unit)|{_UNIT_AFTER}?))?"
 )
-_VALUE = regex.compile(f"(?V1){_URL}|{_ADDRESS}|{_AMOUNT}")
+# Looking at the first character spares trying the whole pattern at every place.
+_MAY_START_AMOUNT = r"(?=[-‐–−△▲(%٪.A-Z\p{Sc}\p{N}])"
+_VALUE = regex.compile(f"(?V1){_URL}|{_ADDRESS}|{_MAY_START_AMOUNT}{_AMOUNT}")
 _DECIMALS = regex.compile(r"[\d,.٬]*[.,٫]\d+")
 
 

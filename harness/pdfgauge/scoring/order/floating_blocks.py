@@ -1,7 +1,8 @@
 """Moving an output's floating blocks, such as sidebars and notes, to where the truth has them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from itertools import islice, pairwise, product
 
 from rapidfuzz.distance import Levenshtein
@@ -141,11 +142,12 @@ def _similar_spans(letters: str, got: _Text) -> list[_Span]:
     """Return the free spans that differ little from these letters, the closest first."""
     text, slack = got.whole.letters, int(_MAX_ERROR_RATE * len(letters))
     step = max(len(letters) // _MAX_SEEDS, 2)
-    votes = Counter(
-        place - offset
-        for offset in range(0, len(letters) - _SEED_LENGTH + 1, step)
-        for place in _places(letters[offset : offset + _SEED_LENGTH], text)
-    )
+    votes: dict[int, float] = defaultdict(float)
+    for offset in range(0, len(letters) - _SEED_LENGTH + 1, step):
+        places = list(_places(letters[offset : offset + _SEED_LENGTH], text))
+        for place in places:
+            # A rare seed says more than one that all notes share.
+            votes[place - offset] += 1 / len(places)
 
     def near(index: int) -> list[int]:
         """Return the nearest ends of lines, or else of words, since a block is cut only there."""
@@ -156,7 +158,7 @@ def _similar_spans(letters: str, got: _Text) -> list[_Span]:
 
     spans = {
         (start, end): Levenshtein.distance(letters, text[start:end], score_cutoff=slack)
-        for guess, _ in votes.most_common(_MAX_CANDIDATES)
+        for guess in nlargest(_MAX_CANDIDATES, votes, key=votes.__getitem__)
         for start, end in product(near(guess), near(guess + len(letters)))
         if start < end and got.is_free((start, end))
     }

@@ -1,7 +1,8 @@
 """A text reduced to its letters, which are the same however it is wrapped or spaced."""
 
-import unicodedata
+from collections.abc import Callable
 from functools import cache, cached_property
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_qu
 
 _HYPHENS = HYPHENS + PDFIUM_HYPHEN
 # Marks and closing punctuation belong to the letter before them.
-_ATTACHED_CATEGORIES = ("Mn", "Mc", "Pe", "Po")
+_ATTACHED = ("Mn", "Mc", "Pe", "Po")
 
 
 class Letters:
@@ -26,11 +27,8 @@ class Letters:
         self.text = text
         folded = {ord(character): _folded(character) for character in set(text)}
         self.letters = text.translate(folded)
-        codes = code_points(text)
-        sizes = np.zeros(max(folded, default=0) + 1, np.uint8)
-        sizes[list(folded)] = list(map(len, folded.values()))
-        self._positions = np.repeat(np.arange(len(text)), sizes[codes])
-        self._breaks = np.flatnonzero((codes == 10) | (codes == 12) | (codes == 13))
+        sizes = _mapped(lambda character: len(_folded(character)), text)
+        self._positions = np.repeat(np.arange(len(text)), sizes)
 
     def __len__(self) -> int:
         return len(self.letters)
@@ -38,7 +36,7 @@ class Letters:
     @cached_property
     def line_bounds(self) -> list[int]:
         """The index at which each line starts, and then the number of letters."""
-        return sorted({0, *np.searchsorted(self._positions, self._breaks).tolist(), len(self)})
+        return sorted({0, *self._indexes_after("\n\r\f".__contains__).tolist(), len(self)})
 
     @cached_property
     def line_bound_set(self) -> set[int]:
@@ -48,12 +46,19 @@ class Letters:
         """Return what stands between the letter at `index` and the one before it."""
         return self.text[self._after(index - 1) : self._at(index)]
 
+    @cached_property
+    def word_bounds(self) -> bytes:
+        """A byte for each index, the end included: 1 where a line could break, and else 0."""
+        bounds = np.ones(len(self) + 1, np.uint8)
+        may_end = _mapped(lambda letter: offers_choice(letter, "a"), self.letters)
+        may_start = _mapped(lambda letter: offers_choice("a", letter), self.letters)
+        is_attached = _mapped(lambda letter: category(letter) in _ATTACHED, self.letters)
+        bounds[1:-1] = (may_end[:-1] | may_start[1:]) > is_attached[1:]
+        bounds[self._indexes_after(str.isspace)] = 1
+        return bounds.tobytes()
+
     def is_word_bound(self, index: int) -> bool:
-        if index in (0, len(self)) or any(map(str.isspace, self.gap(index))):
-            return True
-        before, letter = self.letters[index - 1], self.letters[index]
-        is_attached = unicodedata.category(letter) in _ATTACHED_CATEGORIES
-        return not is_attached and offers_choice(before, letter)
+        return bool(self.word_bounds[index])
 
     def cut(self, index: int) -> int:
         """Return the position at which to cut the text before the letter at `index`.
@@ -69,6 +74,10 @@ class Letters:
         """Return the text of these letters, with the spaces that follow them."""
         return self.text[self.cut(start) if start else 0 : self.cut(end)]
 
+    def _indexes_after(self, is_wanted: Callable[[str], bool]) -> NDArray[np.intp]:
+        """Return the index of the next letter after each wanted character."""
+        return np.searchsorted(self._positions, np.flatnonzero(_mapped(is_wanted, self.text)))
+
     def _at(self, index: int) -> int:
         return int(self._positions[index]) if index < len(self) else len(self.text)
 
@@ -78,6 +87,14 @@ class Letters:
 
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _mapped(function: Callable[[str], int], text: str) -> NDArray[np.uint8]:
+    """Return the function's value for each character, calling it once for each distinct one."""
+    values = {ord(character): function(character) for character in set(text)}
+    table = np.zeros(max(values, default=0) + 1, np.uint8)
+    table[list(values)] = list(values.values())
+    return table[code_points(text)]
 
 
 @cache

@@ -4,14 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from pdfgauge.scoring.distance import common_length
+from pdfgauge.scoring.distance import anchors, common_length
 from pdfgauge.scoring.order.letters import Letters, code_points
 from pdfgauge.text.scripts import script_of
 
@@ -20,6 +21,8 @@ _MIN_LINE = 12
 _DENSE_SCRIPTS = ("japanese", "chinese", "korean")
 _SAMPLE_LENGTH = 500
 _MAX_CANDIDATES = 24
+_MAX_ANCHOR_GAP = 1200
+_SHIFTS = sorted(range(-12, 13), key=abs)
 # Misread lines are sought by their first letters, unless most of a long text is unmatched.
 _MAX_PROBE = 64
 _MIN_SIMILARITY = 70
@@ -55,13 +58,17 @@ class PassageMatching:
         self.output: Letters = Letters(output)
         is_dense = script_of(truth[:: len(truth) // _SAMPLE_LENGTH + 1]) in _DENSE_SCRIPTS
         self.min_length = _MIN_LINE // 2 if is_dense else _MIN_LINE
+        found = anchors(self.truth.letters, self.output.letters)
+        self._anchors = [(0, 0), *found, (len(self.truth), len(self.output))]
 
     @cached_property
     def passages(self) -> list[Passage]:
         """The matched passages in the output's order, each with a place of its own."""
         covered = bytearray(len(self.truth))
         passages = self._placed(list(self._matches()), covered)
-        for search in (self._short_lines, self._misread_lines, self._short_lines):
+        # Each search leaves less for the next, which is less sure.
+        searches = self._short_lines, self._misread_in_turn, self._misread_lines, self._short_lines
+        for search in searches:
             passages = sorted([*passages, *search(passages, covered)])
         return passages
 
@@ -73,7 +80,7 @@ class PassageMatching:
         for end in self._line_ends():
             first, line = start, output[start:end]
             while (start := index.next_seed(start, end - size)) <= end - size:
-                places = index.places(start, expected)
+                places = self._places_in_order(start) or index.places(start, expected)
                 lengths = [common_length(truth, place, line, start - first) for place in places]
                 length = max(lengths)
                 best = [place for place, own in zip(places, lengths, strict=True) if own == length]
@@ -85,6 +92,22 @@ class PassageMatching:
                 yield _Match(start, length, best)
                 start, expected = start + length, best[0] + length
             start = end
+
+    def _places_in_order(self, start: int) -> list[int]:
+        """Return the seed's place if it lies between two anchors that are neighbours in both texts.
+
+        Without this, text that is in order could be matched to other copies of itself.
+        """
+        number = bisect_right(self._anchors, start, key=itemgetter(1))
+        (top, left), (bottom, right) = self._anchors[number - 1 : number + 1]
+        if len(self._anchors) == 2 or max(bottom - top, right - left) > _MAX_ANCHOR_GAP:
+            return []
+        seed, expected = self.output.letters[start : start + self.min_length], top + start - left
+        near = (expected + shift for shift in _SHIFTS)
+        found = (
+            place for place in near if place >= 0 and self.truth.letters.startswith(seed, place)
+        )
+        return list(islice(found, 1))
 
     def _line_ends(self) -> Iterator[int]:
         """Yield the end of each line, counting a run of short lines as one."""
@@ -124,9 +147,23 @@ class PassageMatching:
             if (place := max(covered.rfind(1, first, end) + 1, first)) < end:
                 wanted[self.truth.letters[place:end]].append(place)
         for start, expected, length in self._unmatched(known):
-            if places := wanted.get(self.output.letters[start : start + length]):
+            places = wanted.get(self.output.letters[start : start + length])
+            if places and self.output.is_word_bound(start):
                 place = places.pop(min(bisect_left(places, expected), len(places) - 1))
                 yield _claimed(Passage(start, place, length), covered)
+
+    def _misread_in_turn(self, known: list[Passage], covered: bytearray) -> Iterator[Passage]:
+        """Yield the misread lines that resemble the place after the passage before them."""
+        for piece in self._unmatched(known):
+            letters = self.output.letters[piece.start : piece.end][:_MAX_PROBE]
+            there = self.truth.letters[piece.place : piece.place + len(letters)]
+            is_long = piece.length >= self.min_length
+            if (
+                is_long
+                and fuzz.ratio(letters, there) >= _MIN_SIMILARITY
+                and _is_free(piece, covered)
+            ):
+                yield _claimed(piece, covered)
 
     def _misread_lines(self, known: list[Passage], covered: bytearray) -> Iterator[Passage]:
         """Yield the lines that resemble a free place, with too many errors to match exactly."""
@@ -160,9 +197,8 @@ def _whole_words(text: Letters, start: int, length: int) -> int:
 
     A match may run on by chance into the first letters of another word.
     """
-    bounds = filter(text.is_word_bound, range(start + length, start, -1))
-    last = next(bounds, start)
-    return last - start if next(bounds, None) else 0
+    last = text.word_bounds.rfind(1, start + 1, start + length + 1)
+    return last - start if last > 0 and text.word_bounds.find(1, start + 1, last) > 0 else 0
 
 
 def _is_free(passage: Passage, covered: bytearray) -> bool:

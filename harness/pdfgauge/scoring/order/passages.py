@@ -80,7 +80,7 @@ class PassageMatching:
         for end in self._line_ends():
             first, line = start, output[start:end]
             while (start := index.next_seed(start, end - size)) <= end - size:
-                places = self._places_in_order(start) or index.places(start, expected)
+                places = self._places_in_order(start, size) or index.places(start, expected)
                 lengths = [common_length(truth, place, line, start - first) for place in places]
                 length = max(lengths)
                 best = [place for place, own in zip(places, lengths, strict=True) if own == length]
@@ -93,8 +93,8 @@ class PassageMatching:
                 start, expected = start + length, best[0] + length
             start = end
 
-    def _places_in_order(self, start: int) -> list[int]:
-        """Return the seed's place if it lies between two anchors that are neighbours in both texts.
+    def _places_in_order(self, start: int, length: int) -> list[int]:
+        """Return the place of these letters, if they lie in order between two close anchors.
 
         Without this, text that is in order could be matched to other copies of itself.
         """
@@ -102,7 +102,7 @@ class PassageMatching:
         (top, left), (bottom, right) = self._anchors[number - 1 : number + 1]
         if len(self._anchors) == 2 or max(bottom - top, right - left) > _MAX_ANCHOR_GAP:
             return []
-        seed, expected = self.output.letters[start : start + self.min_length], top + start - left
+        seed, expected = self.output.letters[start : start + length], top + start - left
         near = (expected + shift for shift in _SHIFTS)
         found = (
             place for place in near if place >= 0 and self.truth.letters.startswith(seed, place)
@@ -149,6 +149,9 @@ class PassageMatching:
         for start, expected, length in self._unmatched(known):
             places = wanted.get(self.output.letters[start : start + length])
             if places and self.output.is_word_bound(start):
+                if (there := self._places_in_order(start, length)) and there[0] not in places:
+                    continue
+                expected = there[0] if there else expected
                 place = places.pop(min(bisect_left(places, expected), len(places) - 1))
                 yield _claimed(Passage(start, place, length), covered)
 

@@ -75,6 +75,7 @@ class Ranker:
     @cached_property
     def _plain_text(self) -> dict[str, set[str]]:
         """For each metric, the backends that write no Markdown and never gave its structure."""
+        # A table that matches none of the truths' does not count: stray tabs make such tables.
         scores, backends = self.run.scores, self.run.record.backends
         plain = {backend.label for backend in backends if not backend.writes_markdown}
         return {

@@ -21,7 +21,8 @@ METRIC = Metric(
     measure=unordered_cer,
     higher_is_better=False,
     cap=1,
-    tolerance=0.002,
+    # The reordering is an estimate, which moves a little when only the order changes.
+    tolerance=0.01,
     shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
     aspect="order",
     is_part_of_cer=True,

@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.report.site.blocks import headings
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.site.markdown import markdown_table
-from pdfgauge.report.site.tables import leaderboards
+from pdfgauge.report.site.tables import leaderboards, number
+from pdfgauge.report.wording import aspect_title
 from pdfgauge.runs.store import Run, load_run
 
 _COLUMNS = [
@@ -22,19 +24,36 @@ _COLUMNS = [
     "Licence",
     "Options",
 ]
+# Order, tables and headings go after CER and its interval.
+_ASPECTS_AT = 3
 _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")
 
 
 def headline(run: Run) -> str:
+    group = next(ranked_groups(run))
+    aspects = {
+        aspect_title(name, ranking): {run.title(row.backend): row.mean for row in ranking.shown}
+        for name, ranking in group.aspects.items()
+        if ranking.shown
+    }
     paragraphs = []
-    for board in leaderboards(run, next(ranked_groups(run))):
+    for board in leaderboards(run, group):
         kept = [index for index, column in enumerate(board.columns) if column.text in _COLUMNS]
         columns, *rows = (
             [cells[index] for index in kept] for cells in [board.columns, *board.rows]
         )
+        columns[_ASPECTS_AT:_ASPECTS_AT] = headings(*aspects)
+        for row in rows:
+            row[_ASPECTS_AT:_ASPECTS_AT] = [
+                number(means.get(row[0].text)) for means in aspects.values()
+            ]
         date = "" if paragraphs else f", measured on {run.record.started:%Y-%m-%d} with one job"
         table = markdown_table(replace(board, columns=columns, rows=rows))
         paragraphs += [f"{board.caption}{date}.", table, *board.notes]
+    if any(ranking.plain_text for ranking in group.aspects.values()):
+        paragraphs.append(
+            "A dash under tables or headings marks a backend that writes only plain text."
+        )
     return "\n" + "\n\n".join(paragraphs) + "\n\n"
 
 

@@ -84,3 +84,13 @@ def test_a_backend_is_ranked_only_where_it_supports_every_document():
     means = mean_cer_by_group(scores, group_by(documents, "text"))
     assert math.isnan(means.x["ocr"])
     assert means.y["ocr"] == 0.25
+
+
+def test_a_recall_ranks_the_highest_first_with_the_same_paired_draws():
+    base = np.linspace(0.1, 0.8, 8)
+    scores, documents = results(a=base, b=base + 0.01, ours=base + 0.1)
+    by_cer = rank(scores, documents, ["ours"])
+    by_teds = rank(scores.assign(teds=scores.cer), documents, ["ours"], METRICS["teds"])
+    assert (by_cer.winner, by_teds.winner, by_teds.standings[0].wins) == ("a", "b", 8)
+    assert by_teds.standings[0].interval == by_cer.standings[1].interval
+    assert [standing.backend for standing in by_teds.apart] == ["ours"]

@@ -27,6 +27,8 @@ class Advice:
 
 def advise(run: Run, ranking: Ranking) -> Advice:
     usable = [standing for standing in ranking.standings if standing.cer < UNREADABLE_CER]
+    if ranking.metric.higher_is_better:
+        usable = [standing for standing in usable if standing.mean > 0]
     if ranking.has_intervals:
         # By a metric other than CER, the leader itself may be unusable.
         best = [standing for standing in usable if not standing.is_behind_leader] or usable[:1]

@@ -85,8 +85,17 @@ class Ranker:
         }
 
 
+def is_costless(ranking: Ranking) -> bool:
+    return ranking.metric.is_part_of_cer and {standing.mean for standing in ranking.shown} == {0}
+
+
 def backends_of(aspects: Mapping[str, Ranking], order: list[str]) -> tuple[list[str], list[str]]:
-    """Return the backends that have a figure for any aspect: those ranked, and those apart."""
+    """Return the backends that get a row in the table of aspects: those ranked, and those apart.
+
+    There are none if the table would hold nothing but costs of 0.
+    """
+    if all(is_costless(ranking) or not ranking.shown for ranking in aspects.values()):
+        return [], []
     shown = {standing.backend for ranking in aspects.values() for standing in ranking.shown}
     apart = {standing.backend for ranking in aspects.values() for standing in ranking.apart}
     ranked = shown - apart

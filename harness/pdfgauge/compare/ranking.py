@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
@@ -200,10 +201,13 @@ def _source(document: DocumentRecord) -> str:
 
 def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Return each backend's capped means. Causes are scaled to sum to the capped `cer_strict`."""
-    capped = pd.DataFrame({name: results[name].clip(upper=METRICS[name].cap) for name in METRICS})
-    excess = (results["cer_strict"] / METRICS["cer_strict"].cap).clip(lower=1)
-    causes = results[list(CAUSE_COLUMNS.values())].div(excess, axis="index")
-    means = capped.join(causes).groupby(results["backend"]).mean()
+    # In numpy, since a report takes hundreds of rankings and each pandas call is slow.
+    columns = [*METRICS, *CAUSE_COLUMNS.values()]
+    metrics, causes = np.hsplit(results[columns].to_numpy(float), [len(METRICS)])
+    capped = np.minimum(metrics, [metric.cap for metric in METRICS.values()])
+    excess = np.maximum(results["cer_strict"].to_numpy() / METRICS["cer_strict"].cap, 1)
+    scaled = pd.DataFrame(np.hstack([capped, causes / excess[:, None]]), results.index, columns)
+    means = scaled.groupby(results["backend"]).mean()
     return {
         str(backend): {str(name): mean for name, mean in row.items() if not math.isnan(mean)}
         for backend, row in means.to_dict("index").items()

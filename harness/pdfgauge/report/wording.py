@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
+from pdfgauge.compare.ranker import is_costless
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.registry import CER
@@ -43,6 +44,11 @@ def scope(ranking: Ranking) -> str:
     return sizes if ranking.metric is CER else f"{sizes}, ranked by {ranking.metric.title}"
 
 
+def aspect_title(name: str, ranking: Ranking) -> str:
+    measure = "part of CER" if ranking.metric.is_part_of_cer else ranking.metric.short_title
+    return f"{name.capitalize()} ({measure}, {count(ranking.documents, 'document')})"
+
+
 def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
@@ -55,9 +61,12 @@ def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) 
     """Yield the winners that `main` does not name, and one line on plain-text backends."""
     lacking = defaultdict(list)
     for name, ranking in aspects.items():
+        if is_costless(ranking):
+            yield f"No backend's CER is due to {name}."
         # A cost has no winner, since an output without any text has none.
         is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
-        if is_contest and ranking.has_intervals and ranking.metric is not main.metric:
+        has_any_intervals = ranking.has_intervals or main.has_intervals
+        if is_contest and has_any_intervals and ranking.metric is not main.metric:
             yield f"{name.capitalize()}. {_winner(run, ranking)}"
         for backend in ranking.plain_text:
             lacking[backend].append(name)

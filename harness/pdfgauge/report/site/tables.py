@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.wording import (
     APART,
     aspect_conclusions,
+    aspect_title,
     conclusions,
     figure,
     interval,
@@ -26,7 +28,7 @@ from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.metrics.metric import ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
-from pdfgauge.text.display import count, some_of
+from pdfgauge.text.display import some_of
 
 _MIN_GAIN_FROM_CLEANING = 0.05
 _MAX_TIES_NAMED = 5
@@ -102,6 +104,8 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
         return "Only our own backends support all of them, and they are not ranked here."
     if not ranking.standings:
         return "No backend supports all of them."
+    if ranking.metric.higher_is_better and not ranking.standings[0].mean:
+        return "Every backend scores 0."
     if not advice.best:
         return "Every backend gets at least half of the text wrong."
     if len(ranking.standings) == 1:
@@ -169,32 +173,31 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
 
 def _aspect_boards(run: Run, group: Group) -> list[Table]:
     """Return a table of the aspects' means, and a second one if our backends are shown apart."""
-    if not (aspects := group.aspects):
-        return []
-    columns, figures = headings("Backend"), []
-    for name, ranking in aspects.items():
-        if ranking.shown:
-            measure = "part of CER" if ranking.metric.is_part_of_cer else ranking.metric.title
-            size = count(ranking.documents, "document")
-            columns += headings(f"{name.capitalize()} ({measure}, {size})", "95% range")
-            figures.append({standing.backend: standing for standing in ranking.shown})
+    columns: list[tuple[str, dict[str, DisplayCell]]] = []
+    for name, ranking in group.aspects.items():
+        means = {standing.backend: number(standing.mean) for standing in ranking.shown}
+        ranges = {standing.backend: _interval_cell(standing) for standing in ranking.shown}
+        if means:
+            columns.append((aspect_title(name, ranking), means))
+        if means and ranking.has_intervals:
+            columns.append(("95% range", ranges))
+    head = headings("Backend", *(title for title, _ in columns))
 
     def row(backend: str) -> list[DisplayCell]:
-        cells = [backend_cell(run, backend)]
-        for standing in (standings.get(backend) for standings in figures):
-            cells.append(number(standing.mean if standing else None))
-            cells.append(_interval_cell(standing) if standing else DisplayCell("-"))
-        return cells
+        figures = (cells.get(backend, number(None)) for _, cells in columns)
+        return [backend_cell(run, backend), *figures]
 
-    ranked, apart = backends_of(aspects, group.ranking.order)
-    notes = list(aspect_conclusions(run, aspects, group.ranking))
-    caption = f"{', '.join(aspects).capitalize()} ({group_title(group)})"
-    boards = [Table(caption, columns, list(map(row, ranked)), notes)]
-    return [*boards, Table(APART, columns, list(map(row, apart)))] if apart else boards
+    ranked, apart = backends_of(group.aspects, group.ranking.order)
+    caption = f"{', '.join(group.aspects).capitalize()} ({group_title(group)})"
+    parts = {caption: ranked, APART: apart}
+    return [Table(title, head, list(map(row, labels))) for title, labels in parts.items() if labels]
 
 
 def all_boards(run: Run, group: Group) -> list[Table]:
-    return leaderboards(run, group) + _aspect_boards(run, group)
+    """Return the leaderboards, then the tables of aspects, with the conclusions on those."""
+    *others, last = leaderboards(run, group) + _aspect_boards(run, group)
+    notes = [*last.notes, *aspect_conclusions(run, group.aspects, group.ranking)]
+    return [*others, replace(last, notes=notes)]
 
 
 def heat_table(

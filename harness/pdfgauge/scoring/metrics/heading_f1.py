@@ -11,7 +11,7 @@ def heading_f1(comparison: Comparison) -> float | None:
 METRIC = Metric(
     name="heading_f1",
     title="Heading F1",
-    short_title="headings",
+    short_title="F1",
     measure=heading_f1,
     higher_is_better=True,
     tolerance=0.0,

@@ -87,7 +87,7 @@ def test_what_the_gate_writes_is_safe_to_share(pdfgauge_command, tmp_path):
     failures = ElementTree.fromstring(junit).findall(".//testcase[failure]")
     assert [case.get("name") for case in failures] == ["crash", NAME]
     shown = pdfgauge_command(*GATE, *files, "--include-content").out
-    assert "Floodplain" in shown
+    assert "For a hundred" in shown
     assert "SECRET" not in shown
 
 

@@ -84,6 +84,8 @@ def test_damage_that_cer_hides_fails_the_gate(pdfgauge_command, store, tmp_path)
         assert metric in told[name]
         assert not re.search(r"\bcer\b", told[name])
     assert "a page or a passage was lost" in told["shortened"]
+    assert "A page is missing" in told["shortened"]
+    assert "Cause: A table's values are under the wrong head" in told["swapped"]
     assert not re.search("Rent|796|treasurer", done.out)
 
 

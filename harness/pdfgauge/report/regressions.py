@@ -72,12 +72,12 @@ class Describer:
         if kinds and may_show and self._run.has_current_rules:
             found = self._run.rescore(verdict.document, label).findings
             examples = {finding.kind: finding.example for finding in found}
-        cause = verdict.cause or "no kind of character error grew"
         if not kinds:
-            yield f"Cause: {cause}"
+            yield f"Cause: {verdict.cause or 'no kind of character error grew'}"
         for kind in kinds:
             message, _ = KINDS[kind]
-            yield f"Cause: {cause} ({message})" if kind == kinds[0] else f"Also: {message}"
+            cause = f"{verdict.cause} ({message})" if verdict.cause else message
+            yield f"Cause: {cause}" if kind == kinds[0] else f"Also: {message}"
             if kind in examples:
                 yield f"Example: {examples[kind]}"
 

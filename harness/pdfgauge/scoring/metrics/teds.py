@@ -16,7 +16,7 @@ METRIC = Metric(
     higher_is_better=True,
     tolerance=0.0,
     shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
-    when_worse="a table was lost or is further from its truth",
+    when_worse="a table was lost or damaged",
     aspect="tables",
     needs_structure=True,
 )

@@ -143,6 +143,11 @@ def test_a_table_may_go_on_over_a_page_break(write, depth):
         assert (scored.teds, scored.cell_recall, named(scored)) == (1, 1, {})
 
 
+def test_a_head_may_stand_alone_at_the_foot_of_a_page():
+    assert measured(pipes(LEDGER), f"{pipes(LEDGER[:1])}\n\f{pipes(LEDGER)}") == (1, 1)
+    assert score(pipes(LEDGER), pipes(LEDGER[:1] + LEDGER)).teds < 1
+
+
 def test_pieces_on_one_page_with_no_repeated_head_are_a_split():
     scored = score(pipes(LEDGER), f"{html(LEDGER[:3])}\n\n{html(LEDGER[3:])}")
     assert scored.teds == pytest.approx(13 / 21 / 2)

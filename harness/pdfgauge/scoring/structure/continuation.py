@@ -5,7 +5,7 @@ from collections import Counter
 from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.scoring.line_breaks import without_separators
-from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid
+from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid, stacked
 
 _MIN_HEAD_SIMILARITY = 0.8
 
@@ -24,14 +24,17 @@ class RepeatedHeads:
     def starts(self, piece: Grid) -> bool:
         return bool(self._length_at(list(filter(None, _lines(piece))), 0))
 
-    def removed_from(self, grid: Grid) -> Grid:
+    def joined(self, pieces: list[Grid]) -> Grid:
+        """Return the pieces as one table, with its head only once."""
+        grid = stacked(pieces)
         lines = _lines(grid)
         surplus = Counter(lines) - self._counts
         repeated: set[int] = set()
         starts = [row for row in range(len(lines)) if self._length_at(lines, row)]
+        # A head may stand alone at the foot of a page, but one that is merely doubled is a fault.
+        gap = self._depth if len(pieces) > 1 else self._depth + 1
         for start in starts:
-            # A head is repeated only after some data, so one that is merely doubled stays.
-            if start > starts[0] + self._depth:
+            if start >= starts[0] + gap:
                 for row in range(start, start + self._length_at(lines, start)):
                     if surplus[lines[row]] and row not in repeated:
                         surplus[lines[row]] -= 1

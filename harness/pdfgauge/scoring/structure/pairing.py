@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import product
 from math import sqrt
 
 import regex
@@ -35,7 +36,8 @@ def link_tables(truth: Sequence[Grid], output: Sequence[Grid]) -> list[Link]:
     own_linked: set[int] = set()
     other_linked: set[int] = set()
     links = []
-    for left, right in _candidates(own, other):
+    # A table that is only a head could be a part of any table with that head, so it comes last.
+    for needs_body, (left, right) in product((True, False), _candidates(own, other)):
         if left in own_linked and right in other_linked:
             continue
         wanted, found = own[left], other[right]
@@ -43,7 +45,7 @@ def link_tables(truth: Sequence[Grid], output: Sequence[Grid]) -> list[Link]:
             part, whole = (found, wanted) if left in own_linked else (wanted, found)
             # Each piece may repeat the head, and merged tables may share one.
             body = part - heads[left]
-            if _shared(body, whole) < _MIN_CONTAINED * body.total():
+            if (needs_body and not body) or _shared(body, whole) < _MIN_CONTAINED * body.total():
                 continue
         own_linked.add(left)
         other_linked.add(right)

@@ -145,7 +145,7 @@ def _pair(table: Table, truth: Grid, pieces: list[_Piece]) -> TablePair:
             runs.append([piece])
     pair = TablePair(truth, table.can_span, [], [])
     for run in runs:
-        part = heads.removed_from(stacked([piece.grid for piece in run]))
+        part = heads.joined([piece.grid for piece in run])
         # Tabs and pipes cannot tell a short row from one that ends in empty cells.
         pair.parts.append(part if run[0].table.can_span else part.padded())
         if any(piece.is_own for piece in run):

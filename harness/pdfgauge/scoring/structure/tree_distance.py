@@ -15,6 +15,8 @@ from pdfgauge.scoring.structure.row_matching import match_rows
 
 # Larger tables are cut into sections at matching rows. The sum can only exceed the distance.
 _MAX_NODE_PAIRS = 1_500_000
+# The rows around a cut that must match in order too, since one row may match by chance.
+_NEIGHBOURS = (-2, -1, 1)
 
 _Rows = list[list[GridCell]]
 
@@ -46,7 +48,8 @@ def _sections(
     cuts = [
         (row - left.start, matches[row] - right.start)
         for row in left[1:]
-        if matches.get(row, -1) in right and matches.get(row - 1) == matches[row] - 1
+        if matches.get(row, -1) in right
+        and all(matches.get(row + step) == matches[row] + step for step in _NEIGHBOURS)
     ]
     here, there = cuts[len(cuts) // 2] if cuts else (len(left) // 2, len(right) // 2)
     yield from _sections(truth, output, left[:here], right[:there], matches)

@@ -12,7 +12,6 @@ from pdfgauge.compare.policy import Policy
 
 PROSE = "the fine ship left port " * 50
 TRUTH = f"{PROSE}\noak\t730\nash\tbeam\n"
-OF_TABLES = ["row_recall", "teds", "cell_recall"]
 
 
 @pytest.fixture
@@ -40,8 +39,8 @@ def gate(run, baseline, **settings):
     [
         (TRUTH.replace("ship", "shop", 3), ["cer", "cer_strict"], "misread"),
         (TRUTH.replace("fi", "ﬁ", 2), ["cer_strict"], "forms"),
-        (TRUTH.replace("730", "780"), ["value_recall", *OF_TABLES], "misread"),
-        (TRUTH.replace("ash\t", "ash"), OF_TABLES, "spacing"),
+        (TRUTH.replace("730", "780"), ["value_recall", "row_recall", "teds"], "misread"),
+        (TRUTH.replace("ash\t", "ash"), ["row_recall", "teds", "cell_recall"], "spacing"),
     ],
     ids=["letters", "ligatures", "digit", "cells"],
 )

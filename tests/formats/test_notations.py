@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import pdfgauge
-from pdfgauge.corpus.truth import parse_truth
+from pdfgauge.corpus.truth import Truth, parse_truth
 from pdfgauge.corpus.truth_files import read_truth, write_truth
 from pdfgauge.scoring.output import Output
 
@@ -112,7 +112,7 @@ def test_any_notation_of_a_document_reads_the_same_and_scores_perfectly(seed):
     random = Random(seed)
     blocks = random_document(random)
     truth, output = written(blocks, random), written(blocks, random)
-    first, second = (Output.read(text, "", markdown=True) for text in (truth, output))
+    first, second = (Output.read(text, Truth(""), markdown=True) for text in (truth, output))
     assert first.text == second.text
     for structure in (first.structure, second.structure):
         headings = [(heading.level, heading.text) for heading in structure.headings]

@@ -89,3 +89,14 @@ def test_every_fixtures_parts_are_free_between_any_of_its_lines():
             for _ in range(part.count):
                 lines.insert(random.randrange(len(lines) + 1), part.text)
         assert pdfgauge.score(truth, "\n".join(lines)).cer_strict == 0, truth.optional
+
+
+@pytest.mark.parametrize("head", ["Wood\tPlanks\tPrice\n", "Year\t2024\t2025\nWood\tsold\tsold\n"])
+def test_a_table_may_repeat_its_head_after_a_page_break(head):
+    upper, lower = "oak\t7\t4.50\nash\t4\t3.20\n", "elm\t9\t5.10\nfir\t2\t1.75\n"
+    truth = head + upper + lower
+    score = pdfgauge.score(truth, f"{head}{upper}\f{head}{lower}")
+    assert (score.cer, score.cer_strict, score.teds, score.findings) == (0, 0, 1, [])
+    assert pdfgauge.cer(truth, f"{head}{upper}{head}{lower}".replace("\t", " ")) == 0
+    assert pdfgauge.cer(truth, truth * 2) > 0.99
+    assert pdfgauge.cer(truth, head + upper + upper + lower) > 0.2

@@ -12,6 +12,7 @@ from samples import all_texts, rewrap, texts_by_script
 import pdfgauge
 from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.line_breaks import MARKER, READINGS, mark_breaks
+from pdfgauge.text.findings import STRUCTURE_KINDS
 
 # Characters that some rule treats specially, to be met far more often than by chance.
 _AWKWARD = (
@@ -50,7 +51,9 @@ def test_any_rewrapping_of_any_corpus_text_is_perfect(seed):
         )
         output = rewrap(text, random, random.randrange(10, 70), _ENDS, _HYPHENS)
         score = pdfgauge.score(truth, output, unit=("codepoint", "grapheme")[seed // 2])
-        assert (score.cer, score.cer_strict, score.wer, score.findings) == (0, 0, 0, []), text[:20]
+        assert (score.cer, score.cer_strict, score.wer) == (0, 0, 0), text[:20]
+        # Wrapping a table's rows does change the table.
+        assert {finding.kind for finding in score.findings} <= STRUCTURE_KINDS.keys()
         assert {score.search_recall, score.value_recall, score.row_recall} <= {1, None}, text[:20]
 
 

@@ -26,7 +26,7 @@ class LocatedErrors:
 def locate_errors(
     truth: Truth, output: str, profile: Profile, *, markdown: bool
 ) -> tuple[LocatedErrors, LocatedErrors]:
-    read = Output.read(output, truth.text, markdown=markdown, optional=truth.optional)
+    read = Output.read(output, truth, markdown=markdown)
     comparison = Comparison(truth, read, Settings(profile))
     wanted, got, _ = comparison.alignment(comparison.strict)
     lost, added = bytearray(b"\x01" * len(wanted)), bytearray(b"\x01" * len(got))

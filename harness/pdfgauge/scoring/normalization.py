@@ -8,6 +8,7 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.leaders import blank_leaders
 from pdfgauge.scoring.line_breaks import OPTIONAL_HYPHEN, LoneLines, mark_breaks
 from pdfgauge.scoring.optional_parts import drop_optional
+from pdfgauge.scoring.repeated_heads import repeated_heads
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
 from pdfgauge.text.cleanup import repair_characters
@@ -37,8 +38,9 @@ class Normalization:
         """Normalize both texts, keeping their lines, and drop the output's optional parts."""
         truth_text = self.lines(truth.text)
         output = self.lines(output, truth_text)
-        if truth.optional and self.forgives_layout:
+        if self.forgives_layout:
             output = drop_optional(truth.optional, truth_text, output, self.lines)
+            output = drop_optional(repeated_heads(truth_text, output), truth_text, output, str)
         return truth_text, output
 
     def mark(self, truth: str, output: str, lone_lines: LoneLines = LoneLines.SPACED) -> TextPair:

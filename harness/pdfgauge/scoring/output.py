@@ -1,11 +1,10 @@
 """An extractor's output as a reader sees it: its text, and its headings and tables."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.corpus.truth import Truth
 from pdfgauge.formats.spelling import Spelling
 from pdfgauge.formats.text import parse_text, visible_text
 from pdfgauge.model.document import Block, Document
@@ -21,18 +20,16 @@ class Output:
     parsed: Document | None = None
 
     @classmethod
-    def read(
-        cls, raw: str, truth: str, *, markdown: bool, optional: Sequence[OptionalPart] = ()
-    ) -> "Output":
-        """Read an output for the truth with this text and these optional parts."""
+    def read(cls, raw: str, truth: Truth, *, markdown: bool) -> "Output":
+        """Read an output, spelling what its Markdown leaves open as the truth does."""
         if not markdown:
             return cls(raw)
         from pdfgauge.formats.markdown import parse_markdown
 
-        heads = (part.text for part in optional if part.kind == "running-head")
-        spelling = Spelling("\n".join([truth, *heads]))
+        heads = (part.text for part in truth.optional if part.kind == "running-head")
+        spelling = Spelling("\n".join([truth.text, *heads]))
         parsed = parse_markdown(raw, spelling)
-        return cls(visible_text(parsed, spelling, _OptionalMarks(truth, optional).take), parsed)
+        return cls(visible_text(parsed, spelling, _OptionalMarks(truth).take), parsed)
 
     @cached_property
     def structure(self) -> Structure:
@@ -45,10 +42,10 @@ class _OptionalMarks:
     Markdown says exactly where its marks are, so they need not be searched for in its text.
     """
 
-    def __init__(self, truth: str, optional: Sequence[OptionalPart]) -> None:
-        self._truth = truth
+    def __init__(self, truth: Truth) -> None:
+        self._truth = truth.text
         self._left: Counter[str] = Counter()
-        for part in optional:
+        for part in truth.optional:
             if part.kind in ("bullet", "note-mark"):
                 self._left[part.text] += part.count
 

@@ -88,4 +88,4 @@ def _checked_texts(
     check_length(output, "the output")
     if isinstance(truth, str):
         truth = parse_truth(truth, truth_format)
-    return truth, Output.read(output, truth.text, markdown=markdown, optional=truth.optional)
+    return truth, Output.read(output, truth, markdown=markdown)

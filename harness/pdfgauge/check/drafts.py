@@ -7,7 +7,8 @@ from pathlib import Path
 from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.verdicts import FileVerdict
-from pdfgauge.corpus.discovery import document_name, documents_and_truths
+from pdfgauge.corpus.discovery import document_name, entries_in
+from pdfgauge.corpus.truth_kinds import kinds_in_order
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, write_new
 from pdfgauge.formats.markdown import plain_text
@@ -27,8 +28,9 @@ DRAFT_SUFFIX = ".txt.draft"
 def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Iterator[str]:
     """Write a draft for each PDF that needs one, and yield a line on what became of each."""
     check_folder(folder)
-    found = documents_and_truths(folder)
-    if not (pairs := [(path, truth) for path, kind, truth in found if kind is FileType.PDF]):
+    found = entries_in(folder, kinds_in_order(None))
+    pairs = [(entry.path, entry.sources) for entry in found if entry.file_type is FileType.PDF]
+    if not pairs:
         raise InputError(f"{folder}: holds no PDF files")
     paths = {}
     for pdf, truth in pairs:

@@ -12,7 +12,7 @@ Corpora = Annotated[
     list[str] | None,
     Argument(
         metavar="[CORPUS]...",
-        help="core (the default), full, scans, web, or a folder of documents beside NAME.txt.",
+        help="core (the default), full, scans, web, or a folder of documents beside their truths.",
     ),
 ]
 RunFolder = Annotated[Path, Argument(help="A run's folder.")]
@@ -23,6 +23,10 @@ Only = Annotated[
 Documents = Annotated[
     list[str] | None,
     Option("--document", metavar="NAME", help="Run only this document. Repeatable."),
+]
+Truth = Annotated[
+    str | None,
+    Option(metavar="KIND", help="The truths to prefer, such as md (NAME.md), docx or tags."),
 ]
 Repeat = Annotated[int, Option(metavar="N", help="Extract N times, to find unstable results.")]
 Timeout = Annotated[

@@ -8,7 +8,7 @@ from pdfgauge.cli import options
 
 
 def score(
-    truth: Annotated[Path, Argument(help="The text that the document really holds.")],
+    truth: Annotated[Path, Argument(help="What the document really holds, in any format.")],
     output: Annotated[Path, Argument(help="The text that an extractor wrote.")],
     profile: options.Profile = "default",
     unit: options.Unit = "codepoint",
@@ -24,12 +24,12 @@ def score(
 ) -> None:
     """Score an output against its truth, and say why they differ."""
     from pdfgauge.corpus.truth import check_length
-    from pdfgauge.corpus.truth_files import read_truth
+    from pdfgauge.corpus.truth_kinds import TruthFile, read_named_truth
     from pdfgauge.files import read_text
     from pdfgauge.report.explanation import explanation_lines
     from pdfgauge.scoring import scorer
 
-    known, _ = read_truth(truth, encoding)
+    known = read_named_truth(TruthFile(truth, encoding))
     extracted = read_text(output, output_encoding, "--output-encoding")
     check_length(extracted, output)
     result = scorer.score(

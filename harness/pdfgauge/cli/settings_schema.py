@@ -19,6 +19,7 @@ class ProjectSettings(BaseModel, extra="forbid", strict=True):
     backends: _List = None
     markdown: _List = None
     only: _Table = None
+    truth: _String = None
     repeat: _Integer = None
     jobs: _Integer = None
     timeout: _Number = None

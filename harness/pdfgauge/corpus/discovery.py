@@ -2,11 +2,13 @@
 
 import os
 import unicodedata
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from pdfgauge.corpus.truth_files import TRUTH_MARK
+from pdfgauge.corpus.entry import Entry, TruthSource
+from pdfgauge.corpus.truth_kinds import TEXT, TruthFile, TruthKind
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import log
@@ -28,31 +30,68 @@ def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
             yield document_name(path.relative_to(top)), path
 
 
-def documents_and_truths(top: Path) -> Iterator[tuple[Path, FileType, Path | None]]:
-    """Yield (path, file type, truth's path or None) for each PDF and web page.
-
-    A web page is included only if it has a truth whose name no PDF beside it shares.
-    """
+def entries_in(top: Path, kinds: Sequence[TruthKind], encoding: str = "utf-8") -> Iterator[Entry]:
+    """Yield each PDF, and each web page or image that has a truth and a name of its own."""
+    suffixes = {suffix for kind in kinds for suffix in kind.suffixes}
     for paths in visible_files(top):
-        pdfs, texts = _by_stem(paths, *FileType.PDF.suffixes), _by_stem(paths, ".txt")
-        named = {stem.casefold().removesuffix(TRUTH_MARK) for stem in texts}
-        free = named - {stem.casefold() for stem in pdfs}
-        candidates = [path for path in paths if _stem(path).casefold() in free]
-        pages = _by_stem(candidates, *FileType.HTML.suffixes)
-        for kind, found in ((FileType.PDF, pdfs), (FileType.HTML, pages)):
-            yield from ((path, kind, truth) for path, truth in _with_truths(found, texts))
+        folder = _Folder(paths, suffixes)
+        for file_type in FileType:
+            for path in folder.take_documents(file_type):
+                sources = [
+                    TruthSource(
+                        kind.name,
+                        partial(kind.read, TruthFile(truth, encoding, path)),
+                        kind.is_incidental,
+                    )
+                    for kind in kinds
+                    if (truth := folder.truth_of(path, kind))
+                ]
+                yield Entry(document_name(path.relative_to(top)), path, file_type, sources)
 
 
-def _with_truths(
-    documents: dict[str, Path], texts: dict[str, Path]
-) -> Iterator[tuple[Path, Path | None]]:
-    others = {stem.casefold(): path for stem, path in texts.items() if stem not in documents}
-    for stem, document in documents.items():
-        plain = texts.get(stem) or others.get(stem.casefold())
-        marked = others.get(stem.casefold() + TRUTH_MARK)
-        if plain and marked and plain.read_bytes() != marked.read_bytes():
-            raise InputError(f"{marked}: differs from {plain.name}; keep only the truth")
-        yield document, plain or marked
+class _Folder:
+    """The files of one folder, matched by name whatever their letter case."""
+
+    def __init__(self, paths: list[Path], truth_suffixes: set[str]) -> None:
+        self._paths = paths
+        self._names: set[str] = set()
+        self._truths: dict[tuple[str, str], list[Path]] = defaultdict(list)
+        for path in paths:
+            name = _composed(path.name).casefold()
+            for suffix in filter(name.endswith, truth_suffixes):
+                self._truths[name.removesuffix(suffix), suffix].append(path)
+        self._with_truth = {name for name, _ in self._truths}
+        self._truth_files = {path for paths in self._truths.values() for path in paths}
+
+    def take_documents(self, file_type: FileType) -> list[Path]:
+        """Return the documents of this type, which leaves their names to no other type."""
+        taken = {name.casefold() for name in self._names}
+        found: dict[str, Path] = {}
+        for path in self._paths:
+            if FileType.by_suffix(path) is not file_type:
+                continue
+            name = _composed(path.stem)
+            is_free = name.casefold() not in taken and path not in self._truth_files
+            if file_type is FileType.PDF or (is_free and name.casefold() in self._with_truth):
+                _refuse_namesakes([found.setdefault(name, path), path])
+        self._names.update(found)
+        return list(found.values())
+
+    def truth_of(self, document: Path, kind: TruthKind) -> Path | None:
+        name = _composed(document.stem)
+        found = list(filter(None, (self._file(name, suffix) for suffix in kind.suffixes)))
+        if kind is TEXT and len(found) > 1 and found[0].read_bytes() != found[1].read_bytes():
+            raise InputError(f"{found[0]}: differs from {found[1].name}; keep only the truth")
+        return found[0] if found else None
+
+    def _file(self, name: str, suffix: str) -> Path | None:
+        """Return NAME with the suffix, in the document's own letter case if there is a choice."""
+        paths = self._truths.get((name.casefold(), suffix), [])
+        names = {path: _composed(path.name)[: -len(suffix)] for path in paths}
+        own = [path for path in paths if names[path] == name]
+        _refuse_namesakes(own)
+        others = (path for path in paths if names[path] not in self._names)
+        return own[0] if own else next(others, None)
 
 
 def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Path]]:
@@ -84,18 +123,13 @@ def visible_files(top: Path, *, with_aliases: bool = False) -> Iterator[list[Pat
             yield files
 
 
-def _by_stem(paths: list[Path], *suffixes: str) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        if path.suffix.lower() in suffixes:
-            first = found.setdefault(_stem(path), path)
-            if first != path:
-                raise InputError(f"{path}: has the same name as {first.name}; rename one")
-    return found
+def _refuse_namesakes(paths: list[Path]) -> None:
+    if len(set(paths)) > 1:
+        raise InputError(f"{paths[1]}: has the same name as {paths[0].name}; rename one")
 
 
-def _stem(path: Path) -> str:
-    return unicodedata.normalize("NFC", path.stem)
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
 
 
 def _refuse_unreadable(error: OSError) -> None:

@@ -1,17 +1,21 @@
-"""A corpus: a folder tree of NAME.pdf or NAME.html beside NAME.txt."""
+"""A corpus: a folder tree of documents beside their truths."""
 
 import hashlib
+import pickle
+import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
-from pdfgauge.corpus.discovery import document_name, documents_and_truths
+from pdfgauge.corpus.discovery import entries_in
+from pdfgauge.corpus.entry import Entry
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.corpus.truth_files import read_truth
+from pdfgauge.corpus.truth_kinds import kinds_in_order
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, sha256_of
 from pdfgauge.model.file_types import FileType
+from pdfgauge.progress import log
 from pdfgauge.text.scripts import script_of
 
 BUILT_IN = Path(str(files("pdfgauge_corpora")))
@@ -21,20 +25,21 @@ ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
 
 @dataclass(frozen=True, slots=True)
 class CorpusDocument:
-    """A file with its truth, which stays on disk since an archive's would not fit in memory."""
+    """A file with its truth, which is kept compressed so that an archive's fit in memory."""
 
     name: str
     path: Path
     sha256: str
-    truth_file: Path
-    encoding: str
+    truth_kind: str
     truth_sha256: str
     tags: dict[str, str]
     file_type: FileType
+    packed_truth: bytes = field(repr=False, compare=False)
 
     @property
     def truth(self) -> Truth:
-        return read_truth(self.truth_file, self.encoding)[0]
+        truth: Truth = pickle.loads(zlib.decompress(self.packed_truth))
+        return truth
 
 
 @dataclass(frozen=True)
@@ -43,25 +48,49 @@ class Corpus:
     without_truth: list[str]
 
 
-def load_corpus(folder: Path, encoding: str = "utf-8") -> Corpus:
+def load_corpus(folder: Path, encoding: str = "utf-8", truth: str | None = None) -> Corpus:
+    """Load the documents that have a truth. `truth` names the kind to prefer."""
     check_folder(folder)
-    documents, without_truth = [], []
-    for path, file_type, truth_path in documents_and_truths(folder):
-        name = document_name(path.relative_to(folder))
-        if truth_path is None:
-            without_truth.append(name + path.suffix)
-            continue
-        truth, tags = read_truth(truth_path, encoding)
-        found = {"script": script_of(truth.text)}
-        if "/" in name and not tags:
-            found["folder"] = name.partition("/")[0]
-        about_truth = truth_path, encoding, truth.sha256(), found | tags
-        documents.append(CorpusDocument(name, path, sha256_of(path), *about_truth, file_type))
-    if not documents and without_truth:
+    documents, without_truth, has_bad_truths = [], [], False
+    for entry in entries_in(folder, kinds_in_order(truth), encoding):
+        if not entry.sources:
+            without_truth.append(entry.name + entry.path.suffix)
+        elif document := _with_first_readable_truth(entry):
+            documents.append(document)
+        else:
+            has_bad_truths = True
+    if documents:
+        return Corpus(documents, without_truth)
+    if has_bad_truths:
+        raise InputError(f"{folder}: no document has a truth that can be used")
+    if without_truth:
         raise InputError(f"{folder}: no PDF has a truth; put NAME.txt beside each NAME.pdf")
-    if not documents:
-        raise InputError(f"{folder}: holds no PDF files, and no NAME.html beside a NAME.txt")
-    return Corpus(documents, without_truth)
+    raise InputError(f"{folder}: holds no PDF files, and no web page or image beside a truth")
+
+
+def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
+    for source in entry.sources:
+        try:
+            truth, tags = source.read()
+        except InputError as error:
+            if not source.is_incidental:
+                raise
+            log.warning(f"Left out as a truth: {error}")
+            continue
+        found = {"script": script_of(truth.text)}
+        if "/" in entry.name and not tags:
+            found["folder"] = entry.name.partition("/")[0]
+        return CorpusDocument(
+            name=entry.name,
+            path=entry.path,
+            sha256=sha256_of(entry.path),
+            truth_kind=source.kind,
+            truth_sha256=truth.sha256(),
+            tags=found | tags,
+            file_type=entry.file_type,
+            packed_truth=zlib.compress(pickle.dumps(replace(truth)), level=1),
+        )
+    return None
 
 
 def corpus_hash(documents: Iterable[CorpusDocument]) -> str:

@@ -39,6 +39,8 @@ class Truth:
     floating: tuple[str, ...] = ()
     # The headings and tables that its source declares. If None, the text's tabs give the tables.
     declared: Structure | None = None
+    # False if the text is only a part of the document, such as its tables, so that it has no CER.
+    is_whole: bool = True
 
     @classmethod
     def of(cls, document: Document) -> "Truth":
@@ -74,6 +76,8 @@ class Truth:
                 [(head.level, head.text) for head in self.structure.headings],
                 tables,
             )
+        if not self.is_whole:
+            hashed += ("part",)
         return hashlib.sha256(ascii(hashed).encode()).hexdigest()
 
 

@@ -86,20 +86,20 @@ class _TruthRecord(Record):
     tables: tuple[_Table, ...] | None = None
     # True if the tables in tabs are known to have no spans, and do not merely hide them.
     tabs_are_exact: bool = False
+    is_whole: bool = True
 
 
 def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
     """Return the truth in the text file at `path`, and the document's tags."""
     text = read_written_text(path, encoding)
     check_length(text, path)
-    candidates = [path.with_suffix(STRUCTURE_SUFFIX)]
-    if path.stem.lower().endswith(TRUTH_MARK):
-        candidates.append(path.with_suffix("").with_suffix(STRUCTURE_SUFFIX))
-    # Unlike `Path.is_file`, this does not raise for a name that is too long to exist.
-    if not (record_path := next(filter(os.path.isfile, candidates), None)):
+    stems = [path.stem, path.stem[: -len(TRUTH_MARK)]]
+    names = stems if path.stem.lower().endswith(TRUTH_MARK) else stems[:1]
+    if not (record_path := _record_path(path.parent, names)):
         return Truth(text), {}
     record = _TruthRecord.read(record_path)
-    truth = Truth(text, record.optional, tuple(block.text for block in record.floating))
+    floating = tuple(block.text for block in record.floating)
+    truth = Truth(text, record.optional, floating, is_whole=record.is_whole)
     headings = tuple(Heading(heading.level, heading.text) for heading in record.headings or ())
     tables = tuple(table.table() for table in record.tables or ())
     fault = (
@@ -117,11 +117,21 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     return replace(truth, declared=Structure(headings, tables)), record.tags
 
 
+def with_record(truth: Truth, folder: Path, name: str) -> tuple[Truth, dict[str, str]]:
+    """Return a truth from another format with the optional parts and tags of NAME.truth.json."""
+    if not (record_path := _record_path(folder, [name])):
+        return truth, {}
+    record = _TruthRecord.read(record_path)
+    return replace(truth, optional=truth.optional + record.optional), record.tags
+
+
 def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
     """Write a truth, with no more in its JSON than its text cannot say."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode(truth.text))
     fields: dict[str, object] = {}
+    if not truth.is_whole:
+        fields["is_whole"] = False
     if truth.floating:
         fields["floating"] = [_Floating(text=text) for text in truth.floating]
     if truth.declared:
@@ -138,6 +148,12 @@ def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
         json = record.model_dump_json(indent=1, exclude_unset=True)
         json = _BREAK_INSIDE_ROW.sub(lambda found: ", " if found[1] else "", json)
         path.with_suffix(STRUCTURE_SUFFIX).write_bytes(encode(json + "\n"))
+
+
+def _record_path(folder: Path, names: Iterable[str]) -> Path | None:
+    paths = (folder / (name + STRUCTURE_SUFFIX) for name in names)
+    # Unlike `Path.is_file`, this does not raise for a name that is too long to exist.
+    return next(filter(os.path.isfile, paths), None)
 
 
 def _tables_in_tabs(text: str, *, can_span: bool) -> tuple[Table, ...]:

@@ -51,6 +51,7 @@ def run(
     output: str | Path | None = None,
     only: Mapping[str, str | Sequence[str]] | None = None,
     documents: Sequence[str] = (),
+    truth: str | None = None,
     by: Sequence[str] = (),
     rank_by: str = CER.name,
     repeat: int = 1,
@@ -89,7 +90,7 @@ def run(
         checkpoint_in(folder, command, use_cache=not no_cache and repeat == 1) as checkpoint,
         staged(folder, run_files) as staging,
     ):
-        corpus = load_corpora(names, encoding, on_progress)
+        corpus = load_corpora(names, encoding, truth, on_progress)
         selected = select_before_preflight(corpus, documents, wanted, by)
         _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)
@@ -99,7 +100,9 @@ def run(
             closing(RunWriter(staging, [backend.label for backend in resolved])) as writer,
         ):
             files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
-            selected = list(map(writer.add_document, select(_unlocked(selected, files), wanted)))
+            selected = select(_unlocked(selected, files), wanted)
+            for document in selected:
+                writer.add_document(document)
             checkpoint.has_begun = True
             is_local = not scheduler
             execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)

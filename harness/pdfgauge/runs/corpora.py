@@ -29,7 +29,9 @@ def shareable_name(name: str | Path) -> str:
     return corpus_label(name) if Path(name).is_absolute() else str(name)
 
 
-def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProgress) -> Corpus:
+def load_corpora(
+    names: Sequence[str | Path], encoding: str, truth: str | None, on_progress: OnProgress
+) -> Corpus:
     """Load the corpora as one. With several, a document's name starts with its corpus's."""
     labels = [corpus_label(name) for name in names]
     for label, count in Counter(labels).items():
@@ -37,7 +39,7 @@ def load_corpora(names: Sequence[str | Path], encoding: str, on_progress: OnProg
             raise InputError(f"two corpora are called {label}; run the folder that holds both")
     # Folders first: a mistake in one should not wait for a long rendering.
     loaded = {
-        corpus_label(name): _load(name, encoding, on_progress)
+        corpus_label(name): _load(name, encoding, truth, on_progress)
         for name in sorted(names, key=lambda name: name in _ON_DEMAND)
     }
     if len(loaded) == 1:
@@ -109,9 +111,9 @@ def nothing_to_rank_by(metric: Metric) -> InputError:
     return InputError(f"--rank-by {metric.name}: no truth of these documents has {lacking}")
 
 
-def _load(name: str | Path, encoding: str, on_progress: OnProgress) -> Corpus:
+def _load(name: str | Path, encoding: str, truth: str | None, on_progress: OnProgress) -> Corpus:
     if name not in (_FROZEN, *_ON_DEMAND):
-        return load_corpus(Path(name), encoding)
+        return load_corpus(Path(name), encoding, truth)
     if Path(name).is_dir():
         log.warning(
             f"Using the built-in corpus {name}; for the folder of that name, write ./{name}"

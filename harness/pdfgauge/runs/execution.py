@@ -82,7 +82,7 @@ class Execution:
 
     def _add_result(self, pair: _Pair, executor: Executor) -> None:
         resolved, document = pair
-        truth = self.writer.truth(document)
+        truth = document.truth
         try:
             attempts, is_cached = self._attempts(pair, truth, executor)
         except ChangedError:

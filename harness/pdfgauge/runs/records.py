@@ -89,6 +89,7 @@ class DocumentRecord(Record):
     pages: int | None
     tags: dict[str, str]
     file_type: FileType = FileType.PDF
+    truth_kind: str = "txt"
 
     @property
     def is_ours(self) -> bool:
@@ -103,6 +104,7 @@ class DocumentRecord(Record):
             pages=pages,
             tags=document.tags,
             file_type=document.file_type,
+            truth_kind=document.truth_kind,
         )
 
 

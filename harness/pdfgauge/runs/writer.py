@@ -6,14 +6,12 @@ import shutil
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from reflink_copy import reflink
 
 from pdfgauge.corpus.documents import CorpusDocument
-from pdfgauge.corpus.truth import Truth
-from pdfgauge.corpus.truth_files import read_truth, write_truth
+from pdfgauge.corpus.truth_files import write_truth
 from pdfgauge.files import encode
 from pdfgauge.runs import folder_layout
 from pdfgauge.runs.records import Result, RunRecord, Unstable
@@ -31,15 +29,9 @@ class RunWriter:
         self._rows = (folder / "rows").open("w+b")
         self._lock = threading.Lock()
 
-    def add_document(self, document: CorpusDocument) -> CorpusDocument:
-        """Copy the document's truth into the run, so that later edits do not reach it."""
-        truth = document.truth
-        write_truth(folder_layout.truth_path(self._folder, document.name), truth, {})
+    def add_document(self, document: CorpusDocument) -> None:
+        write_truth(folder_layout.truth_path(self._folder, document.name), document.truth, {})
         self._offsets[document.name] = [0] * len(self._backends)
-        return replace(document, truth_sha256=truth.sha256())
-
-    def truth(self, document: CorpusDocument) -> Truth:
-        return read_truth(folder_layout.truth_path(self._folder, document.name))[0]
 
     def add(self, result: Result, output: str, *, is_cached: bool) -> None:
         names = self._folder, result.document, result.backend

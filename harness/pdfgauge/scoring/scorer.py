@@ -73,7 +73,13 @@ def score(
     comparison = Comparison(
         *_checked_texts(truth, output, truth_format, markdown), settings, tokenizer
     )
-    metrics = {name: metric.measure(comparison) for name, metric in METRICS.items()}
+    is_whole = comparison.truth.is_whole
+    metrics = {
+        name: metric.measure(comparison) if is_whole or not metric.needs_whole_text else None
+        for name, metric in METRICS.items()
+    }
+    if not is_whole:
+        return Score(metrics, {}, findings_of(structure_examples(comparison)), settings.signature)
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
     examples = text_examples(comparison, diagnosis) if cer_strict else {}

@@ -14,6 +14,7 @@ METRIC = Metric(
     short_title="cells",
     measure=cell_recall,
     higher_is_better=True,
+    needs_whole_text=False,
     tolerance=0.0,
     shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
     when_worse="cells are wrong, or not in their row and under their head",

@@ -36,6 +36,8 @@ class Metric:
     terminal_decimals: int = 2
     # True if every run has it, so that a baseline without it is damaged, not merely older.
     is_required: bool = False
+    # False if it can be measured against a part of the truth, such as its tables.
+    needs_whole_text: bool = True
     needs_tokenizer: bool = False
     # A count grows with the document, so it is gated, but backends are not ranked by it.
     is_count: bool = False

@@ -14,6 +14,7 @@ METRIC = Metric(
     short_title="TEDS",
     measure=teds,
     higher_is_better=True,
+    needs_whole_text=False,
     tolerance=0.0,
     shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
     when_worse="a table was lost or damaged",

@@ -1,0 +1,102 @@
+"""The kinds of truth that can lie beside a document, in the order in which they are preferred."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pdfgauge.corpus.truth import Truth, check_length, parse_truth
+from pdfgauge.corpus.truth_files import read_truth, with_record
+from pdfgauge.errors import InputError
+from pdfgauge.files import read_written_text
+from pdfgauge.model.document import Document, Page
+
+
+@dataclass(frozen=True)
+class TruthFile:
+    path: Path
+    # The encoding of a text format, where no BOM gives it.
+    encoding: str = "utf-8"
+    # The document that it is the truth of, where that is known.
+    document: Path | None = None
+
+    def text(self) -> str:
+        text = read_written_text(self.path, self.encoding)
+        check_length(text, self.path)
+        return text
+
+
+@dataclass(frozen=True)
+class TruthKind:
+    # Its name in `--truth` and in a run's record.
+    name: str
+    # The endings that follow the document's name. A file with the first is preferred.
+    suffixes: tuple[str, ...]
+    # It raises an InputError whose message starts with the file's path.
+    parse: Callable[[TruthFile], Truth]
+    # True if such a file was made for another purpose, so that a bad one does not stop a run.
+    is_incidental: bool = False
+
+    def read(self, file: TruthFile) -> tuple[Truth, dict[str, str]]:
+        """Return the truth, and the document's tags."""
+        if self is TEXT:
+            return read_truth(file.path, file.encoding)
+        truth = self.parse(file)
+        check_length(truth.text, file.path)
+        name = file.document.stem if file.document else _name_of(file.path, self)
+        return with_record(truth, file.path.parent, name)
+
+
+def _markdown(file: TruthFile) -> Truth:
+    return parse_truth(file.text(), "markdown")
+
+
+def _html(file: TruthFile) -> Truth:
+    from pdfgauge.formats.html import parse_html
+
+    return Truth.of(parse_html(file.text()))
+
+
+def _tables(file: TruthFile) -> Truth:
+    from pdfgauge.formats.csv import parse_csv
+    from pdfgauge.formats.html import parse_html
+
+    parse = parse_csv if file.path.suffix.lower() == ".csv" else parse_html
+    tables = [block for block in parse(file.text()).blocks if block.role == "table"]
+    if not any(cell.text for table in tables for cell in table.cells):
+        raise InputError(f"{file.path}: holds no table")
+    return replace(Truth.of(Document([Page(blocks=tables)])), floating=(), is_whole=False)
+
+
+MARKDOWN = TruthKind("md", (".gt.md",), _markdown)
+TEXT = TruthKind("txt", (".gt.txt", ".txt"), lambda file: Truth(file.text()))
+KINDS = (
+    MARKDOWN,
+    TruthKind("html", (".gt.html", ".gt.htm"), _html),
+    TEXT,
+    TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
+)
+# Extractors write NAME.md, so it is a truth only if the user says so.
+_ANY_MARKDOWN = replace(MARKDOWN, suffixes=(*MARKDOWN.suffixes, ".md"))
+
+
+def kinds_in_order(preferred: str | None) -> list[TruthKind]:
+    """Return the kinds that a run looks for, with the one that `--truth` names first."""
+    if preferred is None:
+        return list(KINDS)
+    named = {kind.name: kind for kind in (*KINDS, _ANY_MARKDOWN)}
+    if not (first := named.get(preferred.lower())):
+        raise InputError(f"--truth: cannot take {preferred!r}; choose from {', '.join(named)}")
+    return [first, *(kind for kind in KINDS if kind.name != first.name)]
+
+
+def read_named_truth(file: TruthFile) -> Truth:
+    """Read a truth that the user names. Its ending gives its kind, and an unknown one is text."""
+    name = file.path.name.lower()
+    by_ending = [(suffix, kind) for kind in KINDS for suffix in kind.suffixes]
+    by_ending += [(Path(f"name{suffix}").suffix, kind) for suffix, kind in by_ending]
+    return next((kind for suffix, kind in by_ending if name.endswith(suffix)), TEXT).read(file)[0]
+
+
+def _name_of(path: Path, kind: TruthKind) -> str:
+    suffixes = (suffix for suffix in kind.suffixes if path.name.lower().endswith(suffix))
+    return path.name[: -len(next(suffixes, path.suffix))]

@@ -11,6 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import docx
 import pypdf
 import pytest
 from scans import fixture, printed, saved
@@ -47,6 +48,10 @@ def home(tmp_path):
         shutil.copyfile(text, home / name)
     for kind in ("PDF", "PNG"):
         (home / f"scan.{kind.lower()}").write_bytes(saved(printed(["The pool opens again"]), kind))
+    (home / "reports").mkdir()
+    word = docx.Document()
+    word.add_paragraph("The pool opens again.")
+    word.save(home / "reports/a.docx")
     texts = dict.fromkeys(["truth.txt", "output.txt", "my.md"], "The pool opens again.")
     texts |= dict.fromkeys(["page.html", "notice.html", "app.html"], ARTICLE)
     texts |= {"pyproject.toml": SETTINGS, "mytool": '#!/bin/sh\npdftotext "$1" -'}

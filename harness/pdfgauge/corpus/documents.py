@@ -64,7 +64,10 @@ def load_corpus(folder: Path, encoding: str = "utf-8", truth: str | None = None)
     if has_bad_truths:
         raise InputError(f"{folder}: no document has a truth that can be used")
     if without_truth:
-        raise InputError(f"{folder}: no PDF has a truth; put NAME.txt beside each NAME.pdf")
+        raise InputError(
+            f"{folder}: no PDF has a truth; put NAME.txt, NAME.gt.md or NAME.docx beside each "
+            "NAME.pdf, or use --truth md for NAME.md, or --truth tags for tagged PDFs"
+        )
     raise InputError(f"{folder}: holds no PDF files, and no web page or image beside a truth")
 
 

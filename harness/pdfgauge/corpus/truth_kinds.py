@@ -60,8 +60,9 @@ def _tables(file: TruthFile) -> Truth:
     from pdfgauge.formats.csv import parse_csv
     from pdfgauge.formats.html import parse_html
 
-    parse = parse_csv if file.path.suffix.lower() == ".csv" else parse_html
-    tables = [block for block in parse(file.text()).blocks if block.role == "table"]
+    is_csv = file.path.suffix.lower() == ".csv"
+    document = parse_csv(file.text(), file.path) if is_csv else parse_html(file.text())
+    tables = [block for block in document.blocks if block.role == "table"]
     if not any(cell.text for table in tables for cell in table.cells):
         raise InputError(f"{file.path}: holds no table")
     return replace(Truth.of(Document([Page(blocks=tables)])), floating=(), is_whole=False)

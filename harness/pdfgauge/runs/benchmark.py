@@ -94,7 +94,7 @@ def run(
         selected = select_before_preflight(corpus, documents, wanted, by)
         _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)
-        _warn_left_out("with no truth (NAME.txt) beside them", corpus.without_truth)
+        _warn_left_out("with no truth (such as NAME.txt) beside them", corpus.without_truth)
         with (
             _executors(scheduler, jobs, resolved) as (executors, fingerprints, at_once),
             closing(RunWriter(staging, [backend.label for backend in resolved])) as writer,

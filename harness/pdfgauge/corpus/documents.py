@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pdfgauge.corpus.discovery import entries_in
 from pdfgauge.corpus.entry import Entry
+from pdfgauge.corpus.public.benchmarks import with_benchmarks
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_kinds import kinds_in_order
 from pdfgauge.errors import InputError
@@ -52,7 +53,7 @@ def load_corpus(folder: Path, encoding: str = "utf-8", truth: str | None = None)
     """Load the documents that have a truth. `truth` names the kind to prefer."""
     check_folder(folder)
     documents, without_truth, has_bad_truths = [], [], False
-    for entry in entries_in(folder, kinds_in_order(truth), encoding):
+    for entry in with_benchmarks(folder, entries_in(folder, kinds_in_order(truth), encoding)):
         if not entry.sources:
             without_truth.append(entry.name + entry.path.suffix)
         elif document := _with_first_readable_truth(entry):

@@ -1,0 +1,1 @@
+"""Public benchmarks, read in the layout in which they are downloaded."""

@@ -75,6 +75,7 @@ def test_the_json_beside_any_truth_gives_its_tags(beside):
         ("a.tables.csv", "\ufeffTicket;Price\r\nSingle;4,50\r\nDay, off-peak;7,00\r\n"),
         ("a.tables.csv", "sep=|\n" + ROWS.replace("\t", "|")),
         ("a.tables.csv", ROWS),
+        ("a.tables.csv", f"Fares\t\n\t\n{ROWS}Source: the harbour office\n"),
     ],
 )
 def test_tables_alone_give_the_table_metrics_and_no_cer(beside, tmp_path, name, content):

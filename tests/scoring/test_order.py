@@ -1,3 +1,4 @@
+import unicodedata
 from random import Random
 
 import pytest
@@ -119,3 +120,10 @@ def test_cells_read_down_their_columns_are_not_lost():
     score = pdfgauge.score("\n".join(map("\t".join, rows)), down)
     assert score.lost_characters == 0
     assert score.cer_unordered > 0.3
+
+
+def test_decomposed_letters_match_their_places():
+    paragraphs = prose(texts_by_script()["korean"][0])
+    output = unicodedata.normalize("NFD", "\n".join(reversed(paragraphs)))
+    score = pdfgauge.score("\n".join(paragraphs), output)
+    assert (score.cer_unordered, score.lost_characters) == (0, 0)

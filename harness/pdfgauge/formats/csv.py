@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import dropwhile
 
 from pdfgauge.errors import InputError
 from pdfgauge.formats.text import table_block
@@ -15,13 +16,17 @@ _DECLARATION = re.compile(r"\s*sep=([^\r\n])[\r\n]", re.IGNORECASE)
 
 
 def parse_csv(text: str, source: object) -> Document:
-    """Read one table, without its empty rows."""
+    """Read one table, without empty rows, a title above it or lines of notes below it."""
     declared = _DECLARATION.match(text)
     text = text[declared.end() :] if declared else text
     try:
         rows = _rows(text, declared[1] if declared else _delimiter(text, source), strict=True)
     except csv.Error as error:
         raise InputError(f"{source}: not valid CSV ({error}); check its quotation marks") from None
+    if any(any(row[1:]) for row in rows):
+        rows = list(dropwhile(lambda row: not any(row[1:]), rows))
+        while len(rows[-1]) == 1:
+            rows.pop()
     if len(rows) * max(map(len, rows), default=0) > MAX_GRID_PLACES:
         raise InputError(f"{source}: over the limit of {MAX_GRID_PLACES:,} rows times columns")
     cells = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from unicodedata import category
+from unicodedata import category, normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ class Letters:
     """
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text = normalize("NFC", text)
         folded = {ord(character): _folded(character) for character in set(text)}
         self.letters = text.translate(folded)
         sizes = _mapped(lambda character: len(_folded(character)), text)

@@ -12,7 +12,7 @@ from pdfgauge.corpus.discovery import entries_in
 from pdfgauge.corpus.entry import Entry
 from pdfgauge.corpus.public.benchmarks import with_benchmarks
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.corpus.truth_kinds import kinds_in_order
+from pdfgauge.corpus.truth_kinds import ASSERTIONS, kinds_in_order
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, sha256_of
 from pdfgauge.model.file_types import FileType
@@ -81,7 +81,12 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
                 raise
             log.warning(f"Left out as a truth: {error}")
             continue
-        found = {"script": script_of(truth.text)}
+        for other in entry.sources:
+            # Assertions count beside any other truth.
+            if other.kind == ASSERTIONS.name != source.kind:
+                truth = replace(truth, assertions=other.read()[0].assertions)
+        asserted = (text for assertion in truth.assertions for text in assertion.all_texts)
+        found = {"script": script_of(truth.text or " ".join(asserted))}
         if "/" in entry.name and not tags:
             found["folder"] = entry.name.partition("/")[0]
         return CorpusDocument(

@@ -9,6 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
+from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.errors import InputError
 from pdfgauge.formats.text import body_text, parse_text
 from pdfgauge.model.document import Document, Page
@@ -41,6 +42,7 @@ class Truth:
     declared: Structure | None = None
     # False if the text is only a part of the document, such as its tables, so that it has no CER.
     is_whole: bool = True
+    assertions: tuple[Assertion, ...] = ()
 
     @classmethod
     def of(cls, document: Document) -> "Truth":
@@ -78,6 +80,7 @@ class Truth:
             )
         if not self.is_whole:
             hashed += ("part",)
+        hashed += tuple(assertion.facts for assertion in self.assertions)
         return hashlib.sha256(ascii(hashed).encode()).hexdigest()
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
 from pdfgauge.errors import InputError
@@ -87,6 +88,7 @@ class _TruthRecord(Record):
     # True if the tables in tabs are known to have no spans, and do not merely hide them.
     tabs_are_exact: bool = False
     is_whole: bool = True
+    assertions: tuple[Assertion, ...] = ()
 
 
 def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
@@ -99,7 +101,9 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
         return Truth(text), {}
     record = _TruthRecord.read(record_path)
     floating = tuple(block.text for block in record.floating)
-    truth = Truth(text, record.optional, floating, is_whole=record.is_whole)
+    truth = Truth(
+        text, record.optional, floating, is_whole=record.is_whole, assertions=record.assertions
+    )
     headings = tuple(Heading(heading.level, heading.text) for heading in record.headings or ())
     tables = tuple(table.table() for table in record.tables or ())
     fault = (
@@ -132,6 +136,8 @@ def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
     fields: dict[str, object] = {}
     if not truth.is_whole:
         fields["is_whole"] = False
+    if truth.assertions:
+        fields["assertions"] = truth.assertions
     if truth.floating:
         fields["floating"] = [_Floating(text=text) for text in truth.floating]
     if truth.declared:

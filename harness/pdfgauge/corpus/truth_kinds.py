@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pdfgauge.corpus.assertion_files import parse_assertions
 from pdfgauge.corpus.truth import Truth, check_length, parse_truth
 from pdfgauge.corpus.truth_files import read_truth, with_record
 from pdfgauge.errors import InputError
@@ -68,6 +69,11 @@ def _tables(file: TruthFile) -> Truth:
     return replace(Truth.of(Document([Page(blocks=tables)])), floating=(), is_whole=False)
 
 
+def _assertions(file: TruthFile) -> Truth:
+    return Truth("", is_whole=False, assertions=parse_assertions(file.text(), file.path))
+
+
+ASSERTIONS = TruthKind("checks", (".checks.toml",), _assertions)
 MARKDOWN = TruthKind("md", (".gt.md",), _markdown)
 TEXT = TruthKind("txt", (".gt.txt", ".txt"), lambda file: Truth(file.text()))
 KINDS = (
@@ -75,6 +81,7 @@ KINDS = (
     TruthKind("html", (".gt.html", ".gt.htm"), _html),
     TEXT,
     TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
+    ASSERTIONS,
 )
 # Extractors write NAME.md, so it is a truth only if the user says so.
 _ANY_MARKDOWN = replace(MARKDOWN, suffixes=(*MARKDOWN.suffixes, ".md"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score
+from pdfgauge.text.display import printable
 
 
 def explanation_lines(score: Score) -> Iterator[str]:
@@ -17,6 +18,10 @@ def explanation_lines(score: Score) -> Iterator[str]:
         for cause, share in sorted(score.causes.items(), key=lambda entry: -entry[1]):
             if share:
                 yield f"  {cause:<13}{share:.4f}  {share / score.cer_strict:4.0%}"
+    if score.failed_assertions:
+        yield "\nFailed assertions"
+    for label, description in score.failed_assertions.items():
+        yield f"  {label}: {printable(description)}"
     if score.findings:
         yield "\nFindings"
     for finding in score.findings:

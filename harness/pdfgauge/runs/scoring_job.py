@@ -9,8 +9,24 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.causes import Cause
 
 # Our files and the libraries that can move a score.
-SOURCES = ("scoring", "text", "formats", "model", "corpus/truth.py", "runs/scoring_job.py")
-_LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "numpy", "rapidfuzz", "regex", "selectolax")
+SOURCES = (
+    "scoring",
+    "text",
+    "formats",
+    "model",
+    "corpus/assertions.py",
+    "corpus/truth.py",
+    "runs/scoring_job.py",
+)
+_LIBRARIES = (
+    "beautifulsoup4",
+    "markdown-it-py",
+    "mdit-py-plugins",
+    "numpy",
+    "rapidfuzz",
+    "regex",
+    "selectolax",
+)
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,15 @@ class Comparison:
         normalization = NORMALIZED[self.settings.profile]
         return OutlineComparison(self.truth, self.output.structure.headings, normalization)
 
+    @cached_property
+    def failed_assertions(self) -> dict[str, str]:
+        """The description of each assertion that fails, keyed by its label."""
+        if not self.truth.assertions:
+            return {}
+        from pdfgauge.scoring.assertions.verdicts import failed_assertions
+
+        return failed_assertions(self.truth, self.output, NORMALIZED[self.settings.profile])
+
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:
             self.alignments[marked] = align(*marked)

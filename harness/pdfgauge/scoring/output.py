@@ -16,6 +16,8 @@ class Output:
     """The text without markup, with form feeds between pages."""
 
     text: str
+    # The output as the extractor wrote it.
+    raw: str
     # What its Markdown declares, or None for plain text, where tabs give the tables.
     parsed: Document | None = None
 
@@ -23,17 +25,22 @@ class Output:
     def read(cls, raw: str, truth: Truth, *, markdown: bool) -> "Output":
         """Read an output, spelling what its Markdown leaves open as the truth does."""
         if not markdown:
-            return cls(raw)
+            return cls(raw, raw)
         from pdfgauge.formats.markdown import parse_markdown
 
         heads = (part.text for part in truth.optional if part.kind == "running-head")
         spelling = Spelling("\n".join([truth.text, *heads]))
         parsed = parse_markdown(raw, spelling)
-        return cls(visible_text(parsed, spelling, _OptionalMarks(truth).take), parsed)
+        return cls(visible_text(parsed, spelling, _OptionalMarks(truth).take), raw, parsed)
 
     @cached_property
     def structure(self) -> Structure:
         return Structure.of(self.parsed or parse_text(self.text))
+
+
+def page_of(text: str, number: int) -> str:
+    """Return a page, counted from 1, or the whole text if `number` is 0 or it marks no pages."""
+    return "".join(text.split("\f")[number - 1 : number]) if number and "\f" in text else text
 
 
 class _OptionalMarks:

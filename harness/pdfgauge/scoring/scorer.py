@@ -27,6 +27,8 @@ class Score:
     causes: dict[Cause, float]
     findings: list[Finding]
     signature: str
+    # The description of each assertion that failed, keyed by a label such as "present 2".
+    failed_assertions: dict[str, str]
 
     def __getattr__(self, name: str) -> Any:
         if name not in METRICS:
@@ -78,13 +80,16 @@ def score(
         name: metric.measure(comparison) if is_whole or not metric.needs_whole_text else None
         for name, metric in METRICS.items()
     }
+    failed = comparison.failed_assertions
     if not is_whole:
-        return Score(metrics, {}, findings_of(structure_examples(comparison)), settings.signature)
+        # Assertions alone say nothing of the tables that the output may have.
+        examples = structure_examples(comparison) if comparison.truth.text else {}
+        return Score(metrics, {}, findings_of(examples), settings.signature, failed)
     cer_strict = metrics["cer_strict"] or 0.0
     diagnosis = diagnose(comparison)
     examples = text_examples(comparison, diagnosis) if cer_strict else {}
     findings = findings_of(examples | structure_examples(comparison))
-    return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature)
+    return Score(metrics, diagnosis.shares_of(cer_strict), findings, settings.signature, failed)
 
 
 def _checked_texts(

@@ -18,6 +18,7 @@ _MODULES = (
     "teds",
     "cell_recall",
     "heading_f1",
+    "pass_rate",
     "token_ratio",
 )
 _DECLARED = [import_module(f"{__package__}.{module}").METRIC for module in _MODULES]

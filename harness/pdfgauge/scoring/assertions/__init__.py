@@ -1,0 +1,1 @@
+"""Judging an output by single assertions, in place of a whole truth."""

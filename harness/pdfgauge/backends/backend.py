@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfgauge.model.file_types import FileType
+from pdfgauge.model.file_types import FileType, image_format
 
 Options = Mapping[str, str | int | float | bool]
 
@@ -14,11 +14,16 @@ Options = Mapping[str, str | int | float | bool]
 class Request:
     """All that a backend learns of a document. Only OCR is told the language."""
 
-    # The document's bytes, also where it is a web page.
+    # The document's bytes, also where it is a web page or an image.
     pdf: bytes
     options: Options
     language: str | None = None
     file_type: FileType = FileType.PDF
+
+    @property
+    def extension(self) -> str:
+        """The ending that a file with these bytes should have, such as "pdf" or "png"."""
+        return (self.file_type is FileType.IMAGE and image_format(self.pdf)) or self.file_type
 
 
 class Recognized(NamedTuple):

@@ -25,7 +25,7 @@ class BackendWorker(Worker):
         super().__init__(python)
         self._backend = backend
         self._warm_for: set[FileType] = set()
-        first = FileType.PDF if FileType.PDF in backend.takes else FileType.HTML
+        first = next(kind for kind in FileType if kind in backend.takes)
         self.initializer = warm_up, self._sample(first)
 
     def extract(
@@ -54,7 +54,8 @@ class BackendWorker(Worker):
     def _sample(self, file_type: FileType) -> AdapterCall:
         # A user's own pipeline may charge for each call, so it gets no document.
         is_users = isinstance(self._backend.source, UserTool)
-        sample = b"" if is_users else Path(__file__).with_name(f"warm-up.{file_type}").read_bytes()
+        extension = "png" if file_type is FileType.IMAGE else file_type
+        sample = b"" if is_users else Path(__file__).with_name(f"warm-up.{extension}").read_bytes()
         return self._adapter_call(sample, "en", file_type)
 
     def _adapter_call(self, document: bytes, language: str | None, kind: FileType) -> AdapterCall:

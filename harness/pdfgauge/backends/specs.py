@@ -218,7 +218,7 @@ def _checked_to_start(resolved: ResolvedBackend) -> ResolvedBackend:
 
 
 def _user_tool(name: str, extract: Extract, options: Options, target: str = "") -> ResolvedBackend:
-    takes = FileType.PDF, FileType.HTML
+    takes = tuple(FileType)
     backend = Backend(name, extract, UserTool(target), _UNKNOWN, _UNKNOWN, options, takes=takes)
     return ResolvedBackend(backend, name, name, name)
 

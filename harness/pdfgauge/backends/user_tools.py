@@ -9,22 +9,21 @@ from pathlib import Path
 
 from pdfgauge.backends.backend import Request
 from pdfgauge.external.programs import call
-from pdfgauge.model.file_types import FileType
 
 PLACEHOLDER = "{pdf}"
 
 
 @contextmanager
-def as_file(pdf: bytes, file_type: FileType = FileType.PDF) -> Iterator[Path]:
+def as_file(pdf: bytes, extension: str = "pdf") -> Iterator[Path]:
     """Write the document to a temporary file, whose name tells nothing and needs no quoting."""
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, f"document.{file_type}")).write_bytes(pdf)
+        (path := Path(folder, f"document.{extension}")).write_bytes(pdf)
         yield path
 
 
 def run_command(request: Request) -> list[str]:
     program, *words = shlex.split(str(request.options["command"]))
-    with as_file(request.pdf, request.file_type) as path:
+    with as_file(request.pdf, request.extension) as path:
         arguments = [word.replace(PLACEHOLDER, str(path)) for word in words]
         output = call(program, arguments, stdin=request.pdf if arguments == words else b"")
     return [output.decode("utf-8-sig", "replace")]
@@ -32,6 +31,6 @@ def run_command(request: Request) -> list[str]:
 
 def call_function(request: Request) -> list[str]:
     module = import_module(str(request.options["module"]))
-    with as_file(request.pdf, request.file_type) as path:
+    with as_file(request.pdf, request.extension) as path:
         text = getattr(module, str(request.options["function"]))(path)
         return [text] if isinstance(text, str) else list(text)

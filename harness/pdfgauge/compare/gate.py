@@ -127,7 +127,7 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
-            obstacles.append(f"the PDF of {name} has changed")
+            obstacles.append(f"the file of {name} has changed")
             continue
         if earlier and earlier.truth_sha256 != document.truth_sha256:
             obstacles.append(f"the truth of {name} has changed")

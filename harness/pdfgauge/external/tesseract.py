@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from pdfgauge.external.deadline import Deadline
 from pdfgauge.external.ocr_words import Word
 from pdfgauge.external.programs import ProgramError, call
+from pdfgauge.model.file_types import image_format
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -81,6 +83,18 @@ def read_page(
     return text.removesuffix("\f"), [_word(row, follows_space=True) for row in rows]
 
 
+def read_file(image: bytes, models: list[str], mode: int) -> list[tuple[str, list[Word]]]:
+    """Return the text and words of each page of an image file, which Tesseract decodes itself."""
+    # It would take any other file for a list of the paths and URLs to read.
+    if not image_format(image):
+        raise ValueError("not a PNG, JPEG or TIFF image")
+    text, rows = _text_and_words(image, models, None, "--psm", str(mode))
+    words = defaultdict(list)
+    for row in rows:
+        words[int(row[1])].append(_word(row, follows_space=True))
+    return [(page, words[number]) for number, page in enumerate(text.split("\f"), 1)]
+
+
 def read_lines(
     lines: Sequence["Image.Image"], models: list[str], deadline: Deadline, *, retry_empty: bool
 ) -> list[list[Word]]:
@@ -139,7 +153,11 @@ def _output_options(*formats: str) -> list[str]:
 
 
 def _text_and_words(
-    image: bytes, models: list[str], dpi: int, *settings: str, deadline: Deadline | None = None
+    image: bytes,
+    models: list[str],
+    dpi: int | None,
+    *settings: str,
+    deadline: Deadline | None = None,
 ) -> tuple[str, list[list[str]]]:
     settings = (*settings, *_output_options("txt", "tsv"))
     with tempfile.TemporaryDirectory() as folder:
@@ -159,14 +177,16 @@ def _word(row: list[str], *, follows_space: bool) -> Word:
 def _recognize(
     image: bytes,
     models: list[str],
-    dpi: int,
+    dpi: int | None,
     *settings: str,
     output: str = "stdout",
     deadline: Deadline | None = None,
 ) -> bytes:
+    # Without one it takes the file's resolution, or estimates it.
+    resolution = ["--dpi", str(dpi)] if dpi else []
     return call(
         "tesseract",
-        ["stdin", output, "-l", "+".join(models), "--dpi", str(dpi), *settings],
+        ["stdin", output, "-l", "+".join(models), *resolution, *settings],
         stdin=image,
         # Its threads spin, and slow each other to a crawl beside other work.
         environment={"OMP_THREAD_LIMIT": "1"},

@@ -27,14 +27,12 @@ from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
 from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
 from pdfgauge.model.document import Document, Page
-from pdfgauge.model.file_types import FileType
+from pdfgauge.model.file_types import FileType, image_format
 from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.display import cause_of
 
 if TYPE_CHECKING:
     from pdfgauge.extractor.fallback.ocr_fallback import OcrFallback
-
-_IMAGE_STARTS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,8 @@ def open_source(
     params = ExtractorParams()
     stages = _PageStages(settings, params, None if isinstance(source, bytes) else source.name)
     if file_type is FileType.IMAGE:
-        from pdfgauge.extractor.sources.images import image_pages, open_image
+        from pdfgauge.external.images import open_image
+        from pdfgauge.extractor.sources.images import image_pages
 
         with open_image(source, name) as image:
             yield PagedFile(
@@ -162,7 +161,7 @@ class _PageStages:
 
 def _file_type(source: Path | bytes) -> FileType:
     """Return the type that a file's first bytes or its name show. Any other file counts as PDF."""
-    if (head := _head(source)).startswith(_IMAGE_STARTS):
+    if image_format(head := _head(source)):
         return FileType.IMAGE
     name = source.name if isinstance(source, Path) else ""
     return FileType.HTML if is_web_page(name, head) else FileType.PDF

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 from pathlib import PurePath
+from typing import Literal
+
+ImageFormat = Literal["png", "jpg", "tif"]
 
 
 class FileType(StrEnum):
@@ -23,3 +26,15 @@ _SUFFIXES = {
     FileType.HTML: (".html", ".htm", ".xhtml"),
     FileType.IMAGE: (".png", ".jpg", ".jpeg", ".tif", ".tiff"),
 }
+_IMAGE_STARTS: dict[ImageFormat, tuple[bytes, ...]] = {
+    "png": (b"\x89PNG\r\n",),
+    "jpg": (b"\xff\xd8\xff",),
+    "tif": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+}
+
+
+def image_format(content: bytes) -> ImageFormat | None:
+    """Return the format that a file's first bytes show, or None if they show none of ours."""
+    return next(
+        (name for name, starts in _IMAGE_STARTS.items() if content.startswith(starts)), None
+    )

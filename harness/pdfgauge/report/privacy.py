@@ -10,11 +10,14 @@ import pandas as pd
 
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.errors import InputError
+from pdfgauge.model.file_types import FileType
 from pdfgauge.runs import folder_layout
 from pdfgauge.runs.records import BackendRecord, RunRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 
+# Not web pages, since a site has HTML files of its own.
+_ORIGINALS = FileType.PDF.suffixes + FileType.IMAGE.suffixes
 _ERROR_KIND = re.compile(r"crashed: .*|ProgramError: [^:]* ended with status -?\d+|[^:]*")
 _ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
 
@@ -49,7 +52,7 @@ def _private_files(top: Path, private_documents: set[str]) -> Iterator[Path]:
     for parent, _, names in os.walk(top):
         if folder_layout.RECORD in names and _has_private_documents(Path(parent)):
             yield Path(parent).relative_to(top)
-        for path in (Path(parent, name) for name in names if name.lower().endswith(".pdf")):
+        for path in (Path(parent, name) for name in names if name.lower().endswith(_ORIGINALS)):
             if document_name(Path(path.name)) in stems:
                 yield path.relative_to(top)
 

@@ -100,7 +100,7 @@ def run(
             closing(RunWriter(staging, [backend.label for backend in resolved])) as writer,
         ):
             files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
-            selected = select(_unlocked(selected, files), wanted)
+            selected = select(_usable(selected, files), wanted)
             for document in selected:
                 writer.add_document(document)
             checkpoint.has_begun = True
@@ -171,22 +171,27 @@ def _preflight(
     for file in files:
         if file.preflight.is_locked:
             log.warning(f"Left out, since it needs a password (--password): {file.path}")
+        elif refusal := file.preflight.refusal:
+            log.warning(f"Left out {file.path}, since {refusal}")
         elif damage := file.preflight.damage:
             log.warning(f"{file.path}: {damage}; the backends will try it all the same")
     return {file.name: file for file in files}
 
 
-def _unlocked(
+def _usable(
     documents: list[CorpusDocument], files: Mapping[str, InputFile]
 ) -> list[CorpusDocument]:
-    """Return the documents that are not locked by a password, each tagged with its `kind`."""
+    """Return the documents that are neither locked nor refused, each tagged with its `kind`."""
     kept = []
     for document in documents:
-        if not (preflight := files[document.name].preflight).is_locked:
+        preflight = files[document.name].preflight
+        if not preflight.is_locked and not preflight.refusal:
             kind = "scan" if preflight.is_scan else KINDS[document.file_type][0]
             kept.append(replace(document, tags={"kind": kind} | document.tags))
-    if not kept:
+    if not kept and all(file.preflight.is_locked for file in files.values()):
         raise InputError("every PDF needs a password; give it with --password")
+    if not kept:
+        raise InputError("every document was left out")
     return kept
 
 
@@ -231,7 +236,7 @@ def _record(
         cached=writer.cached,
         machine=Machine.this_one(),
         backends=[BackendRecord.of(item, writer.start_ups.get(item.label)) for item in backends],
-        documents=[DocumentRecord.of(item, files[item.name].preflight.pages) for item in documents],
+        documents=[DocumentRecord.of(item, files[item.name].preflight) for item in documents],
         unstable=sorted(writer.unstable, key=lambda result: (result.document, result.backend)),
     )
 

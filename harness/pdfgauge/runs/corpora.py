@@ -14,7 +14,7 @@ from pdfgauge.runs.generation import rendered_on_demand
 from pdfgauge.scoring.metrics.metric import Metric
 
 # The values of the `kind` tag that an untagged file can get, the usual one first.
-KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",)}
+KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",), FileType.IMAGE: ("scan",)}
 _FROZEN = "core"
 _ON_DEMAND = ("full", "scans", "web")
 

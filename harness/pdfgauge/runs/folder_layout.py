@@ -8,7 +8,7 @@ from pathlib import Path
 from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode
-from pdfgauge.runs.records import RunRecord
+from pdfgauge.runs.records import DocumentRecord, RunRecord
 from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.metrics.registry import METRICS
 
@@ -47,8 +47,9 @@ def failure_path(folder: Path, document: str, backend: str) -> Path:
     return folder / "failures" / _result_name(document, backend)
 
 
-def document_path(folder: Path, document: str, file_type: str) -> Path:
-    return folder / f"documents/{_fitting(document, f'.{file_type}')}.{file_type}"
+def document_path(folder: Path, document: DocumentRecord) -> Path:
+    suffix = f".{document.extension}"
+    return folder / f"documents/{_fitting(document.name, suffix)}{suffix}"
 
 
 def truth_path(folder: Path, document: str) -> Path:
@@ -93,5 +94,5 @@ def run_files(folder: Path) -> Iterator[Path]:
     yield from (folder / RECORD, folder / SCORES)
     labels = [backend.label for backend in record.backends]
     for document in record.documents:
-        yield document_path(folder, document.name, document.file_type)
+        yield document_path(folder, document)
         yield from text_paths(folder, document.name, labels)

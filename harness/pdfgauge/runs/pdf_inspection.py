@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pdfgauge.model.file_types import ImageFormat
+
 
 @dataclass(frozen=True)
 class Preflight:
@@ -21,6 +23,9 @@ class Preflight:
     needs_password: bool = False
     # Why it could not be opened, if not for want of a password.
     damage: str = ""
+    image_format: ImageFormat | None = None
+    # Why no backend may be given it.
+    refusal: str = ""
 
     @property
     def is_scan(self) -> bool:

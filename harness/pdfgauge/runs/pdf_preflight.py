@@ -1,4 +1,4 @@
-"""The preflight: PDFium opens each PDF before any backend does, to tell its pages and its kind."""
+"""The preflight: each PDF or image is opened before any backend gets it, for its pages and kind."""
 
 import hashlib
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.local import LocalExecutor
 from pdfgauge.runs.executors.pool import map_locally
+from pdfgauge.runs.image_inspection import inspect_image
 from pdfgauge.runs.pdf_inspection import Preflight, copy_pages, inspect_pdf
 from pdfgauge.workers.limits import Limits
 from pdfgauge.workers.protocol import Reply
@@ -73,12 +74,13 @@ def preflight_all(
     checkpoint: Checkpoint | None = None,
 ) -> list[InputFile]:
     """Return the files with their preflights. A web page needs none, and counts as one page."""
-    code = source_digest(["external", "runs/pdf_inspection.py"]), metadata.version("pypdfium2")
+    sources = source_digest(["external", "runs/pdf_inspection.py", "runs/image_inspection.py"])
+    code = sources, metadata.version("pypdfium2"), metadata.version("pillow")
 
     def inspect(file: InputFile, executor: Executor) -> Preflight:
         if file.file_type is FileType.HTML:
             return Preflight(pages=1)
-        key = digest_of(code, file.sha256, max_pages)
+        key = digest_of(code, file.sha256, file.file_type, max_pages)
         if checkpoint and (known := checkpoint.get(key, is_cacheable=True)[0]):
             return Preflight(**known)
         try:
@@ -87,7 +89,10 @@ def preflight_all(
             return Preflight()  # The first extraction finds the same, and leaves it out.
         except OSError as error:
             return Preflight(damage=f"cannot be read: {error.strerror}")
-        reply = executor.call(inspect_pdf, (content, file.passwords, max_pages), _LIMITS)
+        if file.file_type is FileType.IMAGE:
+            reply = executor.call(inspect_image, (content, max_pages), _LIMITS)
+        else:
+            reply = executor.call(inspect_pdf, (content, file.passwords, max_pages), _LIMITS)
         found = reply.value or Preflight(damage=reply.message)
         if checkpoint and found.pages and not found.needs_password:
             checkpoint.put(key, vars(found), is_cacheable=True)

@@ -12,8 +12,9 @@ from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.documents import BUILT_IN_TEXT, ORIGIN, CorpusDocument
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.external.programs import cores
-from pdfgauge.model.file_types import FileType
+from pdfgauge.model.file_types import FileType, ImageFormat
 from pdfgauge.runs.migrations import upgrade_run
+from pdfgauge.runs.pdf_inspection import Preflight
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.text.display import backend_title
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
@@ -89,21 +90,28 @@ class DocumentRecord(Record):
     pages: int | None
     tags: dict[str, str]
     file_type: FileType = FileType.PDF
+    image_format: ImageFormat | None = None
     truth_kind: str = "txt"
+
+    @property
+    def extension(self) -> str:
+        """The ending of the run's copy of the file."""
+        return self.image_format or self.file_type
 
     @property
     def is_ours(self) -> bool:
         return self.tags.get(ORIGIN) == BUILT_IN_TEXT
 
     @classmethod
-    def of(cls, document: CorpusDocument, pages: int | None) -> Self:
+    def of(cls, document: CorpusDocument, preflight: Preflight) -> Self:
         return cls(
             name=document.name,
             pdf_sha256=document.sha256,
             truth_sha256=document.truth_sha256,
-            pages=pages,
+            pages=preflight.pages,
             tags=document.tags,
             file_type=document.file_type,
+            image_format=preflight.image_format,
             truth_kind=document.truth_kind,
         )
 

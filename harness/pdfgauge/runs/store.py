@@ -56,7 +56,7 @@ class Run:
 
     def pdf(self, document: DocumentRecord) -> Path | None:
         """Return the file that was scored, or None if it was deleted or edited since."""
-        path = folder_layout.document_path(self.folder, document.name, document.file_type)
+        path = folder_layout.document_path(self.folder, document)
         return path if path.is_file() and sha256_of(path) == document.pdf_sha256 else None
 
     def rescore(self, document: str, backend: str) -> Score:

@@ -56,8 +56,8 @@ class RunWriter:
         self.unstable = [result for result in self.unstable if result.document != name]
 
     def finish(self, record: RunRecord, documents: Sequence[CorpusDocument]) -> None:
-        for document in documents:
-            target = folder_layout.document_path(self._folder, document.name, document.file_type)
+        for document, stored in zip(documents, record.documents, strict=True):
+            target = folder_layout.document_path(self._folder, stored)
             with suppress(FileNotFoundError):
                 _copy(document.path, target)
         with (self._folder / folder_layout.SCORES).open("wb") as file:

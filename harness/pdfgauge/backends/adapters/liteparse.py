@@ -3,6 +3,7 @@ from dataclasses import replace
 from pdfgauge.backends.backend import Backend, Library, Request
 from pdfgauge.backends.tesseract_models import TESSERACT, has_models, models_of
 from pdfgauge.external import tesseract
+from pdfgauge.model.file_types import FileType
 
 
 def extract(request: Request, **ocr: str) -> list[str]:
@@ -53,6 +54,7 @@ BACKENDS = [
         options={"output_format": "markdown", "ocr_backend": "tesseract", **_ALL_PAGES},
         languages=tesseract.LANGUAGES,
         usage="",
+        takes=(FileType.PDF, FileType.IMAGE),
         is_equipped=has_models,
     ),
 ]

@@ -84,7 +84,7 @@ BACKENDS = [
         options={"jobs": 1},
         languages=tesseract.LANGUAGES,
         usage="pdfgauge extract file.pdf",
-        takes=(FileType.PDF,),
+        takes=(FileType.PDF, FileType.IMAGE),
         is_equipped=_has_engine,
     ),
     replace(

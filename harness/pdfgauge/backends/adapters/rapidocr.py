@@ -5,6 +5,7 @@ from typing import Any
 
 from pdfgauge.backends.backend import Backend, Library, Recognized, Request, UnsupportedError
 from pdfgauge.external.rapidocr import LANGUAGES
+from pdfgauge.model.file_types import FileType
 
 
 @cache
@@ -14,13 +15,24 @@ def _engine(threads: int) -> Any:
     return RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": threads})
 
 
-def extract(request: Request) -> Iterator[Recognized]:
+def _pages(request: Request) -> Iterator[object]:
+    from pdfgauge.external.images import open_image, page_frames, upright
     from pdfgauge.external.raster import page_images
 
+    if request.file_type is FileType.PDF:
+        images = page_images(request.pdf, int(request.options["dpi"]))
+        yield from (image.convert("RGB") for image in images)
+        return
+    # RapidOCR takes one page at a time, as plain pixels; it would misread a palette or 16 bits.
+    with open_image(request.pdf, "the image") as image:
+        yield from (upright(frame, "RGB")[0] for frame in page_frames(image))
+
+
+def extract(request: Request) -> Iterator[Recognized]:
     if (request.language or "").lower().partition("-")[0] not in LANGUAGES:
         raise UnsupportedError(f"RapidOCR's models lack the language {request.language}")
-    for image in page_images(request.pdf, int(request.options["dpi"])):
-        found = _engine(int(request.options["threads"]))(image.convert("RGB"))
+    for page in _pages(request):
+        found = _engine(int(request.options["threads"]))(page)
         lines = found.txts or ()
         sizes = [len(line) for line in lines]
         confidence = fmean(found.scores, sizes) if any(sizes) else 0
@@ -38,5 +50,6 @@ BACKENDS = [
         options={"dpi": 200, "threads": 1},
         languages=LANGUAGES,
         runs_by_default=False,
+        takes=(FileType.PDF, FileType.IMAGE),
     )
 ]

@@ -1,4 +1,4 @@
-"""Each document's page of the site, with its PDF and thumbnails where it may be shown."""
+"""Each document's page of the site, with its file and thumbnails where it may be shown."""
 
 import shutil
 from collections import defaultdict
@@ -26,33 +26,35 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
         rows[row["document"]].append(row)
     records = {document.name: document for document in site.run.record.documents}
     files = {name: path for name in site.shown if (path := site.run.pdf(records[name]))}
-    pdfs = {name: path for name, path in files.items() if records[name].file_type is FileType.PDF}
-    for done, name in enumerate(without_pictures := records.keys() - pdfs.keys(), 1):
+    drawn = {name for name in files if records[name].file_type is not FileType.HTML}
+    for done, name in enumerate(without_pictures := records.keys() - drawn, 1):
         _write_page(site, records[name], rows[name], files.get(name), [])
         on_progress("Writing", done, len(without_pictures))
 
     def write(name: str, executor: Executor) -> None:
-        reply = executor.call(draw_thumbnails, pdfs[name].read_bytes(), _DRAWING_LIMITS)
-        _write_page(site, records[name], rows[name], pdfs[name], reply.value or [])
+        payload = files[name].read_bytes(), records[name].file_type
+        reply = executor.call(draw_thumbnails, payload, _DRAWING_LIMITS)
+        _write_page(site, records[name], rows[name], files[name], reply.value or [])
 
-    map_locally("Drawing", write, list(pdfs), jobs, on_progress)
+    map_locally("Drawing", write, sorted(drawn), jobs, on_progress)
 
 
 def _write_page(
-    site: Site, document: DocumentRecord, rows: list[Row], pdf: Path | None, pictures: list[bytes]
+    site: Site, document: DocumentRecord, rows: list[Row], file: Path | None, pictures: list[bytes]
 ) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
-    views = [result_view(run, row, document.file_type, truth, site.changes) for row in rows]
+    views = [result_view(run, row, document.extension, truth, site.changes) for row in rows]
     for view in views:
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)
     if truth:
         site.write(f"documents/{stem}.txt", truth.text)
     # As text, or a page's scripts would run on the site that publishes the report.
-    copy = f"{stem}.pdf" if document.file_type is FileType.PDF else f"{stem}-source.txt"
-    if pdf:
-        shutil.copyfile(pdf, site.path(f"documents/{copy}"))
+    is_html = document.file_type is FileType.HTML
+    copy = f"{stem}-source.txt" if is_html else f"{stem}.{document.extension}"
+    if file:
+        shutil.copyfile(file, site.path(f"documents/{copy}"))
     for number, picture in enumerate(pictures, 1):
         site.path(f"documents/{stem}-{number}.webp").write_bytes(picture)
     text = truth.text if truth else ""
@@ -62,7 +64,7 @@ def _write_page(
         document=document,
         stem=stem,
         is_shown=truth is not None,
-        copy=copy if pdf else None,
+        copy=copy if file else None,
         pictures=len(pictures),
         scores=results_table(run, rows),
         views=views,

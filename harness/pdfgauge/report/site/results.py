@@ -78,7 +78,7 @@ def results_table(run: Run, rows: list[Row]) -> Table:
 
 
 def result_view(
-    run: Run, row: Row, file_type: str, truth: Truth | None, changes: Changes | None
+    run: Run, row: Row, extension: str, truth: Truth | None, changes: Changes | None
 ) -> ResultView:
     """Return what the page shows of one result. `truth` is None for a private document."""
     document, backend = row["document"], run.backends[row["backend"]]
@@ -98,7 +98,7 @@ def result_view(
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
         command=reproducing_command(run.record, backend, document),
-        usage=_SAMPLE_NAME.sub(f"{slug(document)}.{file_type}", backend.usage) if is_shown else "",
+        usage=_SAMPLE_NAME.sub(f"{slug(document)}.{extension}", backend.usage) if is_shown else "",
         difference=_difference(run, document, backend.label, truth) if truth and is_shown else None,
         before=before,
     )

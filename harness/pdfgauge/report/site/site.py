@@ -9,11 +9,14 @@ from markupsafe import Markup
 
 from pdfgauge.compare.groups import Group
 from pdfgauge.files import encode
+from pdfgauge.model.file_types import FileType
 from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.charts import heat_colours
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
+
+_SUBJECTS = {FileType.PDF: "PDF", FileType.IMAGE: "Image", FileType.HTML: "Web"}
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,9 @@ class Site:
 
     @property
     def title(self) -> str:
-        has_pdfs = any(document.file_type == "pdf" for document in self.run.record.documents)
-        corpora = ", ".join(self.run.record.corpora)
-        return f"{'PDF' if has_pdfs else 'Web'} text extractors compared on {corpora}"
+        types = {document.file_type for document in self.run.record.documents}
+        subject = next(subject for kind, subject in _SUBJECTS.items() if kind in types)
+        return f"{subject} text extractors compared on {', '.join(self.run.record.corpora)}"
 
     def fill(self, template: str, **values: object) -> str:
         return self._templates.get_template(template).render(**values)

@@ -44,7 +44,8 @@ def attempts_at(
 ) -> list[Extraction]:
     """Extract a document `job.repeat` times. It is read only if the backend needs its bytes."""
     if job.file_type not in resolved.backend.takes:
-        return [Extraction("unsupported", message=f"it takes no {job.file_type.upper()} files")]
+        files = "images" if job.file_type is FileType.IMAGE else f"{job.file_type.upper()} files"
+        return [Extraction("unsupported", message=f"it takes no {files}")]
     if resolved.stored:
         return [resolved.stored.extract(name)]
     try:

@@ -7,16 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal
 
 from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.errors import InputError
 from pdfgauge.formats.text import body_text, parse_text
-from pdfgauge.model.document import Document, Page
+from pdfgauge.model.document import Document, OptionalKind, Page
 from pdfgauge.model.structure import Structure
 from pdfgauge.text.limits import MAX_CHARACTERS
-
-OptionalKind = Literal["running-head", "page-number", "bullet", "note-mark", "ruby"]
 
 _cell_facts = attrgetter("text", "row", "column", "row_span", "column_span")
 

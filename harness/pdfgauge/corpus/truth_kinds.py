@@ -57,6 +57,12 @@ def _html(file: TruthFile) -> Truth:
     return Truth.of(parse_html(file.text()))
 
 
+def _docx(file: TruthFile) -> Truth:
+    from pdfgauge.corpus.word_truth import word_truth
+
+    return word_truth(file.path, file.document)
+
+
 def _tables(file: TruthFile) -> Truth:
     from pdfgauge.formats.csv import parse_csv
     from pdfgauge.formats.html import parse_html
@@ -80,6 +86,7 @@ KINDS = (
     MARKDOWN,
     TruthKind("html", (".gt.html", ".gt.htm"), _html),
     TEXT,
+    TruthKind("docx", (".docx",), _docx, is_incidental=True),
     TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
     ASSERTIONS,
 )

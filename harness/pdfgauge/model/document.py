@@ -14,6 +14,19 @@ PageStatus = Literal["ok", "blank", "no-text-layer", "damaged"]
 Role = Literal[
     "paragraph", "heading", "list-item", "table", "footnote", "ruby", "running-head", "page-number"
 ]
+# Text that is printed, but that an output may hold or leave out.
+OptionalKind = Literal[
+    "running-head",
+    "page-number",
+    "bullet",
+    "note-mark",
+    "ruby",
+    "list-number",
+    "line-number",
+    "contents-entry",
+    "comment",
+    "generated",
+]
 
 FURNITURE = ("running-head", "page-number")
 NO_BOX: Box = (0, 0, 0, 0)

@@ -7,16 +7,17 @@ body's own count are removed, choosing those whose surrounding text is not in th
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.model.document import OptionalKind
 from pdfgauge.scoring.line_breaks import would_glue
-from pdfgauge.text.characters import HYPHENS, INVISIBLES, PDFIUM_HYPHEN, SUPERSCRIPTS
+from pdfgauge.scoring.optional_patterns import INLINE_KINDS, pattern_of
+from pdfgauge.text.characters import ANY_NUMBER, HYPHENS, INVISIBLES, PDFIUM_HYPHEN
 
-# These stand inside a line of the body, so they may touch its words.
-_INLINE_KINDS = {"ruby", "note-mark"}
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
 _MIN_DAMAGED_LENGTH = 6
@@ -26,23 +27,31 @@ _MIN_SIMILARITY = 0.6
 def drop_optional(
     parts: Iterable[OptionalPart], truth: str, output: str, normalize: Callable[[str], str]
 ) -> str:
-    allowed: Counter[tuple[str, bool]] = Counter()
+    allowed: Counter[tuple[str, OptionalKind]] = Counter()
     for part in parts:
         if text := " ".join(normalize(part.text).split()):
-            allowed[text, part.kind in _INLINE_KINDS] += part.count
-    # Longest first: a page number may also be a digit of the running head.
-    for text, inline in sorted(allowed, key=lambda key: (-len(key[0]), key[1])):
-        output, dropped = _drop_exact(text, allowed[text, inline], truth, output, inline=inline)
-        allowed[text, inline] -= dropped
-    for (text, _), count in allowed.items():
-        if count and len(text) >= _MIN_DAMAGED_LENGTH:
+            allowed[text, part.kind] += part.count
+    for text, kind in sorted(allowed, key=lambda key: _precedence(*key)):
+        output, dropped = _drop_exact(text, kind, allowed[text, kind], truth, output)
+        allowed[text, kind] -= dropped
+    for (text, kind), count in allowed.items():
+        if count and len(text) >= _MIN_DAMAGED_LENGTH and kind != "list-number":
             output = _shrink_damaged(text, count, truth, output)
     return output
 
 
-def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool) -> tuple[str, int]:
-    pattern = _pattern(text, inline=inline)
-    in_body, found = list(pattern.finditer(truth)), list(pattern.finditer(output))
+def _precedence(text: str, kind: OptionalKind) -> tuple[int, bool, bool, bool]:
+    """Put the longest first, since a page number may also be a digit of the running head."""
+    return -len(text), text == ANY_NUMBER, kind in INLINE_KINDS, kind != "list-number"
+
+
+def _drop_exact(
+    text: str, kind: OptionalKind, count: int, truth: str, output: str
+) -> tuple[str, int]:
+    pattern, inline = pattern_of(text, kind), kind in INLINE_KINDS
+    if not (found := list(pattern.finditer(output))):
+        return output, 0
+    in_body = list(pattern.finditer(truth))
     surplus = min(count, len(found) - len(in_body))
     if surplus <= 0:
         return output, 0
@@ -53,16 +62,6 @@ def _drop_exact(text: str, count: int, truth: str, output: str, *, inline: bool)
         pieces += [output[done : match.start()], _replacement(match, inline=inline)]
         done = match.end()
     return "".join(pieces) + output[done:], surplus
-
-
-def _pattern(text: str, *, inline: bool) -> re.Pattern[str]:
-    if any(character.isalpha() for character in text):
-        # A longer part may wrap, but a number that is split is two numbers.
-        return re.compile(r"\s*".join(map(re.escape, text.replace(" ", ""))))
-    if text in HYPHENS:
-        return re.compile(rf"(?<!\S){text}(?!\S)")
-    forms = {text, text.translate(SUPERSCRIPTS)} if inline else {text}
-    return re.compile("|".join(map(re.escape, sorted(forms))))
 
 
 def _replacement(match: re.Match[str], *, inline: bool) -> str:
@@ -104,12 +103,12 @@ def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
 
 def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     """Reduce each misread copy of a part to its wrong characters, so that only those count."""
-    # Each line keeps its end, since a form feed marks a page break.
-    lines = output.splitlines(keepends=True)
-    similar, in_body = _similar_lines(text, lines), _similar_lines(text, truth.splitlines())
+    similar, in_body = _similar_lines(text, output), _similar_lines(text, truth)
     surplus = min(count, len(similar) - len(in_body))
     if surplus <= 0:
         return output
+    # Each line keeps its end, since a form feed marks a page break.
+    lines = output.splitlines(keepends=True)
     # Take the last ones: a title in the body comes before the running heads of later pages.
     body = _NOT_CONTEXT.sub("", truth)
     damaged = [index for index in similar if _NOT_CONTEXT.sub("", lines[index]) not in body]
@@ -121,13 +120,17 @@ def _shrink_damaged(text: str, count: int, truth: str, output: str) -> str:
     return "".join(lines)
 
 
-def _similar_lines(text: str, lines: list[str]) -> list[int]:
+def _similar_lines(text: str, whole: str) -> list[int]:
     matches = process.extract(
         text,
-        lines,
+        _tidied_lines(whole),
         scorer=Levenshtein.normalized_similarity,
-        processor=lambda line: " ".join(line.split()),
         score_cutoff=_MIN_SIMILARITY,
         limit=None,
     )
     return sorted(index for _, _, index in matches)
+
+
+@lru_cache(maxsize=2)
+def _tidied_lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.splitlines()]

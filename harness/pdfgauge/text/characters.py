@@ -9,6 +9,8 @@ SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010" + SOFT_HYPHEN
 # PDFium writes this noncharacter in place of a line-end hyphen and its break.
 PDFIUM_HYPHEN = "\ufffe"
+# In an optional part, these two noncharacters stand for text that is known only in print.
+ANY_NUMBER, ANY_WORD = "\ufdd0", "\ufdd1"
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

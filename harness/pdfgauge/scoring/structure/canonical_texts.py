@@ -13,6 +13,7 @@ from pdfgauge.corpus.truth import OptionalPart, Truth
 from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.line_breaks import shortest_reading, without_separators
 from pdfgauge.scoring.normalization import Normalization
+from pdfgauge.scoring.optional_patterns import expression
 from pdfgauge.text.characters import SUPERSCRIPTS
 
 _MAX_CANDIDATES = 8
@@ -80,7 +81,7 @@ class CanonicalTexts:
             for form in (part.text, part.text.translate(SUPERSCRIPTS))
         }
         longest_first = sorted(filter(None, parts), key=len, reverse=True)
-        return re.compile("|".join(map(re.escape, longest_first)))
+        return re.compile("|".join(map(expression, longest_first)))
 
     @cached_property
     def _by_core(self) -> dict[str, list[str]]:

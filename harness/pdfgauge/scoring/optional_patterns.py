@@ -1,0 +1,43 @@
+"""The patterns by which optional parts are found in a text."""
+
+import re
+
+from pdfgauge.model.document import OptionalKind
+from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, HYPHENS, SUPERSCRIPTS
+
+# These stand inside a line of the body, so they may touch its words.
+INLINE_KINDS = {"ruby", "note-mark", "generated"}
+
+_NUMBER = r"\d(?<!\d\d)\d{0,4}+(?!\d)"
+_PLACEHOLDERS = {ANY_NUMBER: _NUMBER, ANY_WORD: r"[^\W\d]{1,20}+"}
+_GOES_ON = r"(?<=[A-Za-z\d])[A-Za-z\d]|(?<=\d)\.\d|(?<=\d\.)\d"
+_LINE_END = r"(?=[^\S\n\f]*(?:[\n\f]|\Z))"
+
+
+def expression(text: str, between: str = "") -> str:
+    """Return a regular expression for a text with placeholders, and `between` its characters."""
+    return between.join(_PLACEHOLDERS.get(character) or re.escape(character) for character in text)
+
+
+def pattern_of(text: str, kind: OptionalKind) -> re.Pattern[str]:
+    if text == ANY_NUMBER:
+        if kind == "line-number":
+            return re.compile(rf"(?<!\S){_NUMBER}{_LINE_END}|(?<![^\n\f]) *{_NUMBER}(?!\S)")
+        return re.compile(rf"(?<!\d[.,]){_NUMBER}(?![.,]\d)")
+    wrapped = expression(text.replace(" ", ""), r"\s*")
+    if kind == "contents-entry":
+        # Its page number may have changed since the table was made.
+        return re.compile(rf"{wrapped}(?:[^\S\n\f]+{_NUMBER}{_LINE_END})?")
+    if kind == "list-number":
+        # It is a word of its own. Looking behind after the first character is far quicker.
+        rest = re.escape(text[1:]).replace(r"\ ", " *")
+        return re.compile(rf"{re.escape(text[0])}(?<!\S.){rest}(?!{_GOES_ON})")
+    if any(character.isalpha() or character in _PLACEHOLDERS for character in text):
+        # A longer part may wrap, but a number that is split is two numbers.
+        return re.compile(rf"\b{wrapped}" if text[0] == ANY_WORD else wrapped)
+    if text in HYPHENS:
+        return re.compile(rf"(?<!\S){text}(?!\S)")
+    if kind == "page-number" and " " in text:
+        return re.compile(re.escape(text).replace(r"\ ", " *"))
+    forms = {text, text.translate(SUPERSCRIPTS)} if kind in INLINE_KINDS else {text}
+    return re.compile("|".join(map(re.escape, sorted(forms))))

@@ -35,8 +35,12 @@ def decode_pieces(
 
 
 def read_text(path: Path, encoding: str = "utf-8", option: str = "--encoding") -> str:
+    return decode(read_bytes(path), path, encoding, option)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        return decode(path.read_bytes(), path, encoding, option)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 

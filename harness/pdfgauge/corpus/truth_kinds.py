@@ -8,7 +8,7 @@ from pdfgauge.corpus.assertion_files import parse_assertions
 from pdfgauge.corpus.truth import Truth, check_length, parse_truth
 from pdfgauge.corpus.truth_files import read_truth, with_record
 from pdfgauge.errors import InputError
-from pdfgauge.files import read_written_text
+from pdfgauge.files import read_bytes, read_written_text
 from pdfgauge.model.document import Document, Page
 
 
@@ -53,7 +53,10 @@ def _markdown(file: TruthFile) -> Truth:
 
 def _html(file: TruthFile) -> Truth:
     from pdfgauge.formats.html import parse_html
+    from pdfgauge.formats.transcriptions import is_transcription
 
+    if is_transcription(read_bytes(file.path)):
+        return _transcription(file)
     return Truth.of(parse_html(file.text()))
 
 
@@ -61,6 +64,12 @@ def _docx(file: TruthFile) -> Truth:
     from pdfgauge.corpus.word_truth import word_truth
 
     return word_truth(file.path, file.document)
+
+
+def _transcription(file: TruthFile) -> Truth:
+    from pdfgauge.corpus.transcription_truths import transcription_truth
+
+    return transcription_truth(read_bytes(file.path), file.path, file.encoding)
 
 
 def _tables(file: TruthFile) -> Truth:
@@ -79,6 +88,7 @@ def _assertions(file: TruthFile) -> Truth:
     return Truth("", is_whole=False, assertions=parse_assertions(file.text(), file.path))
 
 
+_XML_SUFFIXES = (".gt.xml", ".gt.page.xml", ".gt.alto.xml", ".page.xml", ".alto.xml", ".xml")
 ASSERTIONS = TruthKind("checks", (".checks.toml",), _assertions)
 MARKDOWN = TruthKind("md", (".gt.md",), _markdown)
 TEXT = TruthKind("txt", (".gt.txt", ".txt"), lambda file: Truth(file.text()))
@@ -87,6 +97,8 @@ KINDS = (
     TruthKind("html", (".gt.html", ".gt.htm"), _html),
     TEXT,
     TruthKind("docx", (".docx",), _docx, is_incidental=True),
+    TruthKind("xml", _XML_SUFFIXES, _transcription, is_incidental=True),
+    TruthKind("hocr", (".gt.hocr", ".truth.hocr", ".hocr"), _transcription, is_incidental=True),
     TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
     ASSERTIONS,
 )

@@ -76,6 +76,11 @@ def formula_html(found: re.Match[str], prints: Callable[[str], bool]) -> str | N
         bare = content if found[2] else content.strip()
         if follows_amount or is_printed or not _PLAIN_FORMULA.fullmatch(bare):
             return None
+    return simple_html(content)
+
+
+def simple_html(content: str) -> str | None:
+    """Return the HTML for what is surely TeX, or None if it is not simple."""
     tokens = iter([*_TOKEN.findall(content), "}"])
     try:
         html = _group(tokens, is_text=False)

@@ -26,6 +26,8 @@ OptionalKind = Literal[
     "contents-entry",
     "comment",
     "generated",
+    "formula",
+    "figure",
 ]
 
 FURNITURE = ("running-head", "page-number")

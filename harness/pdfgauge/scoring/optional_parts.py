@@ -21,6 +21,7 @@ from pdfgauge.text.characters import ANY_NUMBER, HYPHENS, INVISIBLES, PDFIUM_HYP
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
 _MIN_DAMAGED_LENGTH = 6
+_MAX_WORD = 30
 _MIN_SIMILARITY = 0.6
 
 
@@ -42,7 +43,12 @@ def drop_optional(
 
 def _precedence(text: str, kind: OptionalKind) -> tuple[int, bool, bool, bool]:
     """Put the longest first, since a page number may also be a digit of the running head."""
-    return -len(text), text == ANY_NUMBER, kind in INLINE_KINDS, kind != "list-number"
+    return (
+        0 if kind == "formula" else -len(text),
+        text == ANY_NUMBER,
+        kind in INLINE_KINDS,
+        kind != "list-number",
+    )
 
 
 def _drop_exact(
@@ -59,7 +65,10 @@ def _drop_exact(
     found.sort(key=lambda match: (len(known & _contexts(match)), len(_touching(match))))
     pieces, done = [], 0
     for match in sorted(found[:surplus], key=lambda match: match.start()):
-        pieces += [output[done : match.start()], _replacement(match, inline=inline)]
+        left = (
+            _left_of_sign(match, truth) if kind == "formula" else _replacement(match, inline=inline)
+        )
+        pieces += [output[done : match.start()], left]
         done = match.end()
     return "".join(pieces) + output[done:], surplus
 
@@ -77,6 +86,19 @@ def _replacement(match: re.Match[str], *, inline: bool) -> str:
         return "\n" if any(map(str.isspace, outside)) else ""
     # A page number glued to a word corrupts that word: one wrong character stays for it.
     return _touching(match)[: len(match[0])] or "\n"
+
+
+def _left_of_sign(match: re.Match[str], truth: str) -> str:
+    """Return nothing for a formula's character, unless it corrupts a word or number of the body."""
+    before = match.string[max(match.start() - _MAX_WORD, 0) : match.start()]
+    after = match.string[match.end() : match.end() + _MAX_WORD]
+    word = re.split(r"\W", before)[-1] + re.split(r"\W", after)[0]
+    return match[0] if match[0].isalnum() and word in _words_of(truth) else ""
+
+
+@lru_cache(maxsize=1)
+def _words_of(truth: str) -> set[str]:
+    return set(re.findall(r"\w{2,}", truth))
 
 
 def _edges(match: re.Match[str]) -> list[tuple[str, str]]:

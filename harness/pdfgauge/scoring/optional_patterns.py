@@ -20,6 +20,9 @@ def expression(text: str, between: str = "") -> str:
 
 
 def pattern_of(text: str, kind: OptionalKind) -> re.Pattern[str]:
+    if kind == "formula":
+        # A hyphen that follows a word at the end of a line belongs to that word.
+        return re.compile(r"(?<!\w)-|-(?!\s*\n)" if text == "-" else re.escape(text))
     if text == ANY_NUMBER:
         if kind == "line-number":
             return re.compile(rf"(?<!\S){_NUMBER}{_LINE_END}|(?<![^\n\f]) *{_NUMBER}(?!\S)")

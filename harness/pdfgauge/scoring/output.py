@@ -22,8 +22,10 @@ class Output:
     parsed: Document | None = None
 
     @classmethod
-    def read(cls, raw: str, truth: Truth, *, markdown: bool) -> "Output":
+    def read(cls, raw: str | Document, truth: Truth, *, markdown: bool) -> "Output":
         """Read an output, spelling what its Markdown leaves open as the truth does."""
+        if isinstance(raw, Document):
+            return cls(text := visible_text(raw, Spelling()), text, raw)
         if not markdown:
             return cls(raw, raw)
         from pdfgauge.formats.markdown import parse_markdown

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from pdfgauge.corpus.truth import Truth, check_length, parse_truth
+from pdfgauge.model.document import Document
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.attribution import diagnose
@@ -62,7 +63,7 @@ def cer(
 
 def score(
     truth: str | Truth,
-    output: str,
+    output: str | Document,
     *,
     profile: str = "default",
     unit: str = "codepoint",
@@ -93,10 +94,10 @@ def score(
 
 
 def _checked_texts(
-    truth: str | Truth, output: str, truth_format: str, markdown: bool
+    truth: str | Truth, output: str | Document, truth_format: str, markdown: bool
 ) -> tuple[Truth, Output]:
     check_length(truth if isinstance(truth, str) else truth.text, "the truth")
-    check_length(output, "the output")
+    check_length(output if isinstance(output, str) else output.text, "the output")
     if isinstance(truth, str):
         truth = parse_truth(truth, truth_format)
     return truth, Output.read(output, truth, markdown=markdown)

@@ -1,10 +1,15 @@
 """Splitting a text into lines, and finding runs of one-character lines."""
 
+import re
 import unicodedata
 from itertools import groupby
 
 from pdfgauge.text.characters import PDFIUM_HYPHEN
 
+# Fraktur prints a double hyphen, and transcriptions write a not sign for one that ends a line.
+OTHER_HYPHENS = "⸗¬"
+
+_OTHER_HYPHEN = re.compile(rf"[{OTHER_HYPHENS}](?<=\S.)(?=[^\S\n]*\n)")
 _MIN_LONE_LINES = 3
 _MAX_CODE_POINTS = 4
 
@@ -15,9 +20,13 @@ def lines_of(text: str) -> list[str]:
     # A printable line has no whitespace but plain spaces, and needs no splitting.
     lines = [
         line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
-        for line in text.split("\n")
+        for line in with_plain_hyphens(text).split("\n")
     ]
     return list(filter(None, lines))
+
+
+def with_plain_hyphens(text: str) -> str:
+    return _OTHER_HYPHEN.sub("-", text)
 
 
 def breaks_in_lone_runs(lines: list[str]) -> set[int]:

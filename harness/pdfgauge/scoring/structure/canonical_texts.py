@@ -30,6 +30,8 @@ class CanonicalTexts:
         self, texts: Iterable[str], optional: tuple[OptionalPart, ...], normalization: Normalization
     ) -> None:
         self._normalization = normalization
+        # The characters of a formula or a chart elsewhere on the page must not excuse a wrong cell.
+        optional = tuple(part for part in optional if part.kind not in ("formula", "figure"))
         self._optional = optional if normalization.forgives_layout else ()
         # The truth's marked texts and their spellings, keyed by their letters.
         self._known: dict[str, dict[str, str]] = defaultdict(dict)

@@ -1,0 +1,94 @@
+"""Reading ALTO, in any of its versions."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from pdfgauge.formats.regions import (
+    Region,
+    document_of,
+    in_reading_order,
+    joined_words,
+    number_in,
+    plain_label,
+)
+from pdfgauge.formats.safe_xml import Element, local_name
+from pdfgauge.model.document import Document
+from pdfgauge.text.characters import HYPHENS
+from pdfgauge.text.lines import OTHER_HYPHENS
+
+
+def parse_alto(root: Element) -> Document:
+    tags = {tag.get("ID", ""): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
+    order = root.find("{*}ReadingOrder")
+    return document_of(
+        in_reading_order(
+            [region for block in _blocks(page) for region in _regions(block, tags)], order
+        )
+        for page in root.iter("{*}Page")
+    )
+
+
+def _blocks(page: Element) -> list[Element]:
+    """Return the text blocks in the file's order, as far as IDNEXT gives no other."""
+    blocks = list(
+        page.iter("{*}TextBlock", "{*}ComposedBlock", "{*}Illustration", "{*}GraphicalElement")
+    )
+    named = {block.get("ID"): block for block in blocks if block.get("ID")}
+    followers = {block.get("IDNEXT") for block in blocks} - {None}
+    ordered: dict[Element, None] = {}
+
+    def follow(block: Element | None) -> None:
+        while block is not None and block not in ordered:
+            ordered[block] = None
+            for child in block.iterchildren("{*}TextBlock", "{*}ComposedBlock"):
+                if child.get("ID") not in followers:
+                    follow(child)
+            block = named.get(block.get("IDNEXT"))
+
+    # Followers come last, and are still unread only if their chain is a circle.
+    for block in sorted(blocks, key=lambda block: _is_follower(block, followers)):
+        follow(block)
+    return [block for block in ordered if local_name(block) == "TextBlock"]
+
+
+def _is_follower(block: Element, followers: set[str | None]) -> bool:
+    return any(element.get("ID") in followers for element in (block, *block.iterancestors()))
+
+
+def _regions(block: Element, tags: dict[str, str]) -> Iterator[Region]:
+    """Yield the block, in pieces where a line has a label of its own, such as a heading's."""
+
+    def label(*elements: Element) -> str:
+        return plain_label(
+            name
+            for element in elements
+            for name in (
+                *(tags.get(tag, "") for tag in element.get("TAGREFS", "").split()),
+                element.get("TYPE", local_name(element)),
+            )
+        )
+
+    own = label(block, *block.iterancestors())
+    for name, lines in groupby(block.iter("{*}TextLine"), lambda line: own or label(line)):
+        yield Region(block, name, list(map(_line, lines)))
+
+
+def _line(line: Element) -> str:
+    parts = list(line.iterchildren("{*}String", "{*}SP", "{*}HYP"))
+    names = [local_name(part) for part in parts]
+    # SP is optional. Where a line has it, two strings without one are one word.
+    marks_spaces = "SP" in names[1:-1]
+    words: list[tuple[str, int]] = []
+    is_hyphenated = False
+    for part, name, before in zip(parts, names, ["", *names], strict=False):
+        if name == "String":
+            text, left = part.get("CONTENT", ""), number_in(part.get("HPOS"))
+            if marks_spaces and before == "String":
+                text = words.pop()[0] + text
+            words.append((text, left))
+            is_hyphenated = part.get("SUBS_TYPE") == "HypPart1"
+        elif name == "HYP":
+            is_hyphenated = True
+    text = joined_words(words)
+    # SUBS_CONTENT is not needed, since the scorer accepts a hyphenated word whole or in parts.
+    return text.rstrip(HYPHENS + OTHER_HYPHENS) + "-" if is_hyphenated and text else text

@@ -1,0 +1,131 @@
+"""Reading PAGE XML, in any of its versions and as Transkribus writes it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from pdfgauge.formats.regions import (
+    Region,
+    by_index,
+    document_of,
+    in_reading_order,
+    is_grid,
+    joined_words,
+    number_in,
+    plain_label,
+    text_of,
+)
+from pdfgauge.formats.safe_xml import Element, local_name
+from pdfgauge.model.document import Cell, Document
+
+# Transkribus and eScriptorium keep these in the attribute `custom`.
+_CUSTOM_TYPE = re.compile(r"structure\s*\{[^{}]*?\btype:\s*([^;}]*)")
+_CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:\s*([0-9]+)")
+
+
+def parse_page_xml(root: Element) -> Document:
+    return document_of(
+        in_reading_order(list(_regions(page, "")), page.find("{*}ReadingOrder"))
+        for page in root.iter("{*}Page")
+    )
+
+
+def _regions(parent: Element, outer_label: str) -> Iterator[Region]:
+    for element in _in_order(_subregions(parent)):
+        if local_name(element) == "TableRegion" and is_grid(cells := _cells(element)):
+            yield Region(element, "", [], cells)
+            others = [other for other in _subregions(element) if _position(other) is None]
+            yield from (Region(other, _label(other), _all_lines(other)) for other in others)
+            continue
+        label = _label(element) or outer_label
+        inner = list(_regions(element, label))
+        # A region's own text repeats that of the regions inside it.
+        if _has_no_lines(element) and any(region.cells or any(region.lines) for region in inner):
+            yield from inner
+            continue
+        labelled = ((label or own, text) for own, text in _lines(element))
+        for name, lines in groupby(labelled, lambda line: line[0]):
+            yield Region(element, name, [text for _, text in lines])
+        yield from inner
+
+
+def _subregions(parent: Element) -> list[Element]:
+    return [child for child in parent if local_name(child).endswith(("Region", "TableCell"))]
+
+
+def _has_no_lines(region: Element) -> bool:
+    return region.find("{*}TextLine") is None
+
+
+def _in_order(elements: list[Element]) -> list[Element]:
+    """Sort by the indexes that the elements carry, if all of them have one."""
+    indexes = {
+        element: element.get("index") or _custom(_CUSTOM_INDEX, element) for element in elements
+    }
+    if not all(indexes.values()):
+        return elements
+    return sorted(elements, key=lambda element: number_in(indexes[element]))
+
+
+def _custom(pattern: re.Pattern[str], element: Element) -> str:
+    return found[1] if (found := pattern.search(element.get("custom", ""))) else ""
+
+
+def _label(element: Element) -> str:
+    names = (_custom(_CUSTOM_TYPE, element), element.get("type", ""), local_name(element))
+    return plain_label(names)
+
+
+def _lines(region: Element) -> list[tuple[str, str]]:
+    """Return each line's label and text, or the region's own text if that has more lines."""
+    elements = _in_order(region.findall("{*}TextLine"))
+    lines = [(_label(line), text) for line in elements if (text := _line(line))]
+    own = text_of([_text(region)])
+    is_partial = len(lines) < len(elements) and len(lines) < len(own.splitlines())
+    return [("", own)] if is_partial or not lines else lines
+
+
+def _all_lines(region: Element) -> list[str]:
+    inner = [line for part in _regions(region, "") for line in part.lines if line]
+    return inner or [text for _, text in _lines(region)]
+
+
+def _line(line: Element) -> str:
+    return _text(line) or joined_words(list(map(_word, line.iterfind("{*}Word"))))
+
+
+def _word(word: Element) -> tuple[str, int]:
+    text = _text(word) or "".join(map(_text, word.iterfind("{*}Glyph")))
+    coords = word.find("{*}Coords")
+    return text, number_in(None if coords is None else coords.get("points"))
+
+
+def _text(element: Element) -> str:
+    """Return the reading with the lowest index."""
+    for reading in by_index(element.iterfind("{*}TextEquiv"))[:1]:
+        return (reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") or "").strip()
+    return ""
+
+
+def _position(region: Element) -> Element | None:
+    return region if local_name(region) == "TableCell" else region.find("{*}Roles/{*}TableCellRole")
+
+
+def _cells(table: Element) -> list[Cell]:
+    cells = [
+        Cell(
+            text_of(_all_lines(region)),
+            number_in(position.get("rowIndex") or position.get("row")),
+            number_in(position.get("columnIndex") or position.get("col")),
+            max(number_in(position.get("rowSpan")), 1),
+            max(number_in(position.get("colSpan")), 1),
+        )
+        for region in _subregions(table)
+        if (position := _position(region)) is not None
+    ]
+    # Some programs count from 1.
+    top = min((cell.row for cell in cells), default=0)
+    left = min((cell.column for cell in cells), default=0)
+    moved = (replace(cell, row=cell.row - top, column=cell.column - left) for cell in cells)
+    return sorted(moved, key=lambda cell: (cell.row, cell.column))

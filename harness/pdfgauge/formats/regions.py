@@ -1,0 +1,186 @@
+"""What ALTO, PAGE XML and hOCR share: labelled regions of lines, and an order to read them in."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, groupby, product
+
+import regex
+
+from pdfgauge.formats.safe_xml import Element, local_name
+from pdfgauge.formats.text import table_block
+from pdfgauge.model.document import FURNITURE, Block, Cell, Document, Page, Role
+from pdfgauge.model.structure import MAX_GRID_PLACES
+from pdfgauge.text.characters import CJK_CLASS
+from pdfgauge.text.direction import RIGHT_TO_LEFT, is_right_to_left
+from pdfgauge.text.lines import with_plain_hyphens
+
+# The labels of PAGE, SegmOnto, Transkribus, eScriptorium and hOCR, as `plain_label` spells them.
+_ROLE_LABELS: dict[Role, str] = {
+    "heading": "heading headline subheading subtitle title head",
+    "running-head": "header footer runningtitle catchword signaturemark quiremarks "
+    "topmargin bottommargin",
+    "page-number": "pagenumber pageno numbering",
+    "footnote": "footnote footnotecontinued endnote note notes",
+}
+_ROLES = {label: role for role, labels in _ROLE_LABELS.items() for label in labels.split()}
+_FLOATING_LABELS = (
+    "marginalia margintext leftmargin rightmargin innermargin outermargin commentary caption "
+    "floating float textfloat graphic illustration image chart map stamp"
+)
+_FLOATING = {*_FLOATING_LABELS.split(), *_ROLE_LABELS["footnote"].split()}
+_DROP_CAPITALS = {"dropcapital", "dropcap"}
+_KNOWN_LABELS = {*_ROLES, *_FLOATING, *_DROP_CAPITALS}
+_NOT_LABEL = re.compile(r"#.*|[^a-z]|(?:zone|region)\b|(?<=heading|capital)line")
+_CJK_GAP = regex.compile(f"(?<=[{CJK_CLASS}]) (?=[{CJK_CLASS}])")
+_NUMBER = re.compile(r"\s*-?[0-9]{1,9}")
+
+
+@dataclass
+class Region:
+    element: Element
+    # One of the known labels, or "" for body text.
+    label: str
+    lines: list[str]
+    cells: list[Cell] = field(default_factory=list)
+    level: int = 0
+    # Neighbouring regions with the same element here are one floating block.
+    floats_with: Element | None = None
+
+
+def plain_label(names: Iterable[str]) -> str:
+    """Return the first known label, so that "MarginTextZone:handwritten#2" is "margintext"."""
+    labels = (_NOT_LABEL.sub("", part) for name in names for part in name.lower().split(":"))
+    return next((label for label in labels if label in _KNOWN_LABELS), "")
+
+
+def number_in(text: str | None, default: int = 0) -> int:
+    return int(found[0]) if (found := _NUMBER.match(text or "")) else default
+
+
+def joined_words(words: Sequence[tuple[str, int]]) -> str:
+    """Return a line from its words, each of which has its distance from the page's left edge."""
+    words = [(text.strip(), left) for text, left in words if text.strip()]
+    texts = [text for text, _ in words]
+    lefts = [left for text, left in words if RIGHT_TO_LEFT.search(text)]
+    # Some programs list the words of a right-to-left line from the left.
+    if len(lefts) > 1 and lefts == sorted(set(lefts)) and is_right_to_left("".join(texts)):
+        runs = groupby(reversed(texts), lambda text: bool(RIGHT_TO_LEFT.search(text)))
+        texts = [text for is_rtl, run in runs for text in list(run)[:: 1 if is_rtl else -1]]
+    return _CJK_GAP.sub("", " ".join(texts))
+
+
+def by_index(elements: Iterable[Element]) -> list[Element]:
+    return sorted(elements, key=lambda element: number_in(element.get("index")))
+
+
+def in_reading_order(regions: list[Region], order: Element | None) -> list[Region]:
+    """Sort regions by the ReadingOrder of PAGE or ALTO. Those that it gives no place float."""
+    places: dict[str, tuple[int, Element | None]] = {}
+    for name, floats_with in _references(order, None) if order is not None else ():
+        places.setdefault(name, (len(places), floats_with))
+    found = [_place_of(region.element, places) for region in regions] if places else []
+    if not any(found):
+        return regions
+    for index in reversed(range(len(regions) - 1)):
+        if regions[index].label in _DROP_CAPITALS:
+            found[index] = found[index] or found[index + 1]
+    ranked, unplaced_rank = [], -1
+    for region, place in zip(regions, found, strict=True):
+        # A region with no place comes first if it does so in the file, and otherwise last.
+        rank, floats_with = place or (unplaced_rank, region.element)
+        unplaced_rank = len(places) if place else unplaced_rank
+        ranked.append((rank, replace(region, floats_with=floats_with)))
+    return [region for _, region in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def is_grid(cells: Sequence[Cell]) -> bool:
+    """Return True if the cells have text, do not overlap, and are within the limit on tables."""
+    height = max((cell.row + cell.row_span for cell in cells), default=0)
+    width = max((cell.column + cell.column_span for cell in cells), default=0)
+    area = sum(cell.row_span * cell.column_span for cell in cells)
+    if not any(cell.text for cell in cells) or not area <= height * width <= MAX_GRID_PLACES:
+        return False
+    covered = {
+        (cell.row + down, cell.column + across)
+        for cell in cells
+        for down, across in product(range(cell.row_span), range(cell.column_span))
+    }
+    return len(covered) == area
+
+
+def text_of(lines: Iterable[str]) -> str:
+    """Return the lines that have text, with single spaces and ordinary hyphens at their ends."""
+    tidied = (" ".join(line.split()) for text in lines for line in text.splitlines())
+    return with_plain_hyphens("".join(f"{line}\n" for line in tidied if line)).rstrip()
+
+
+def document_of(pages: Iterable[list[Region]]) -> Document:
+    groups = count(1)
+    return Document(
+        [Page(number, blocks=_blocks(regions, groups)) for number, regions in enumerate(pages, 1)]
+    )
+
+
+def _references(
+    group: Element, floats_with: Element | None
+) -> Iterator[tuple[str, Element | None]]:
+    members = [child for child in by_index(group) if re.search("Group|Ref", local_name(child))]
+    is_unordered = not local_name(group).startswith("Ordered") and len(members) > 1
+    for member in members:
+        # What lies in a floating block floats with it.
+        inner = member if is_unordered and floats_with is None else floats_with
+        yield from _references(member, inner)
+        for name in (member.get("regionRef") or member.get("REF") or "").split():
+            yield name, inner
+
+
+def _place_of(
+    element: Element, places: dict[str, tuple[int, Element | None]]
+) -> tuple[int, Element | None] | None:
+    """Return the first place of a region or of a part of it, or else that of what holds it."""
+
+    def placed(elements: Iterable[Element]) -> Iterator[tuple[int, Element | None]]:
+        names = (other.get("id") or other.get("ID") for other in elements)
+        return (places[name] for name in names if name in places)
+
+    own = min(placed(element.iter()), key=lambda place: place[0], default=None)
+    return own or next(placed(element.iterancestors()), None)
+
+
+def _blocks(regions: list[Region], groups: Iterator[int]) -> list[Block]:
+    blocks: list[Block] = []
+    numbers: dict[Element, int] = {}
+    for region in _with_drop_capitals_joined(regions):
+        role = _ROLES.get(region.label, "paragraph")
+        if role in FURNITURE:
+            # An output may have the left and the right part of a running head far apart.
+            blocks += [Block(role, line) for line in text_of(region.lines).splitlines()]
+            continue
+        if region.cells:
+            block = table_block(region.cells, "terminated")
+        else:
+            block = Block(role, text_of(region.lines), level=region.level)
+        floats_with = region.floats_with
+        if floats_with is None and region.label in _FLOATING:
+            floats_with = region.element
+        if floats_with is not None:
+            block.floating_group = numbers.setdefault(floats_with, next(groups))
+        blocks.append(block)
+    return blocks
+
+
+def _with_drop_capitals_joined(regions: list[Region]) -> list[Region]:
+    joined: list[Region] = []
+    for region in regions:
+        if not (text := text_of(region.lines)) and not region.cells:
+            continue
+        if (
+            joined
+            and joined[-1].label in _DROP_CAPITALS
+            and region.label in ("", "heading")
+            and text
+        ):
+            region = replace(region, lines=[text_of(joined.pop().lines) + text])
+        joined.append(region)
+    return joined

@@ -1,0 +1,1 @@
+"""A tagged PDF, read by its structure tree. It shares no code with our extractor."""

@@ -1,0 +1,98 @@
+"""The tables of a structure tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from pdfgauge.formats.html_tables import place_cells
+from pdfgauge.formats.tagged_pdf.objects import UnusableTagsError
+from pdfgauge.formats.tagged_pdf.pieces import Piece
+from pdfgauge.formats.tagged_pdf.tree import Element
+from pdfgauge.formats.text import WRAP_WITHOUT_SPACE, table_block
+from pdfgauge.model.document import Block, Cell
+from pdfgauge.model.structure import MAX_GRID_PLACES
+from pdfgauge.text.characters import HYPHENS, SOFT_HYPHEN
+
+# A row is one line of a truth, where a soft hyphen is what allows both readings of a break.
+_BROKEN_WORD = regex.compile(rf"(?<=\p{{L}})[{HYPHENS}]\n(?=\p{{L}})")
+_BREAK_AFTER_DASH = regex.compile(r"(?<=\S[\p{Pd}/])\n")
+
+
+@dataclass(frozen=True)
+class TaggedCell:
+    text: str
+    spans: dict[str, str]
+    lines: list[Piece]
+
+
+TaggedRow = list[TaggedCell]
+
+
+def rows_of(table: Element) -> list[list[Element]]:
+    """Return the cells of each row, or nothing if the table only lays out its content."""
+    rows = [_children(row, "TH", "TD") for row in _rows(table)]
+    if any(element.role == "Table" for element in table.descendants()):
+        return []
+    parts = [cell for row in rows for cell in row] + _children(table, "Caption")
+    is_all_in_cells = sum(map(_length, parts)) == _length(table)
+    return rows if is_all_in_cells and len(rows) > 1 and max(map(len, rows)) > 1 else []
+
+
+def continued(before: Sequence[TaggedRow], after: Sequence[TaggedRow]) -> bool:
+    """Return True if a table is the rest of one that ended on the page before."""
+    ended, begun = _pages(before), _pages(after)
+    if not ended or not begun or max(ended) + 1 != min(begun):
+        return False
+    return max(map(len, before)) == max(map(len, after))
+
+
+def table_of(rows: Sequence[TaggedRow]) -> tuple[Block, list[Piece]]:
+    """Return a table, and the lines of the head rows that it repeats on later pages."""
+    kept: list[TaggedRow] = []
+    repeated: list[Piece] = []
+    page, place_on_page = min(_pages(rows), default=0), 0
+    is_first_page = True
+    for row in rows:
+        if (own_page := min(_pages([row]), default=page)) > page:
+            page, place_on_page, is_first_page = own_page, 0, False
+        head = kept[place_on_page] if not is_first_page and place_on_page < len(kept) else []
+        if head and _texts(row) == _texts(head):
+            repeated += [line for cell in row for line in cell.lines]
+            place_on_page += 1
+        elif row:
+            kept.append(row)
+            place_on_page = len(rows)
+    contents = [[(_unwrapped(cell.text), cell.spans) for cell in row] for row in kept]
+    cells: list[Cell] = place_cells([contents], max_places=MAX_GRID_PLACES)
+    if not cells:
+        raise UnusableTagsError(f"a table is over {MAX_GRID_PLACES:,} rows times columns")
+    return table_block(cells, "all"), repeated
+
+
+def _rows(element: Element) -> list[Element]:
+    """Return the rows in the order in which they are shown: the foot may be tagged before the body."""
+    children = [child for child in element.children if isinstance(child, Element)]
+    children.sort(key=lambda child: child.role == "TFoot")
+    return [row for child in children for row in ([child] if child.role == "TR" else _rows(child))]
+
+
+def _children(element: Element, *roles: str) -> list[Element]:
+    return [child for child in element.children if isinstance(child, Element) and child.role in roles]
+
+
+def _length(element: Element) -> int:
+    return sum(len(piece.text.strip()) for piece in element.pieces())
+
+
+def _pages(rows: Sequence[TaggedRow]) -> set[int]:
+    return {line.page for row in rows for cell in row for line in cell.lines}
+
+
+def _texts(row: TaggedRow) -> list[str]:
+    return [cell.text for cell in row]
+
+
+def _unwrapped(text: str) -> str:
+    text = _BREAK_AFTER_DASH.sub("", _BROKEN_WORD.sub(SOFT_HYPHEN, text))
+    return WRAP_WITHOUT_SPACE.sub("", text).replace("\n", " ")

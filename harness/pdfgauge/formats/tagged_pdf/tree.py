@@ -1,0 +1,119 @@
+"""The structure tree, with standard roles and with the text that each element holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from playa.pdftypes import resolve1
+
+from pdfgauge.formats.tagged_pdf.content import Content, ContentKey
+from pdfgauge.formats.tagged_pdf.fonts import ordinary
+from pdfgauge.formats.tagged_pdf.objects import (
+    UnusableTagsError,
+    as_dict,
+    as_list,
+    as_name,
+    as_text,
+    object_number,
+)
+from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced
+
+MAX_DEPTH = 150
+# Office maps these to Sect, which would lose what they are.
+_OFFICE_ROLES = {"Textbox": "Aside", "TextBox": "Aside", "Header": "Artifact", "Footer": "Artifact"}
+
+
+@dataclass(slots=True)
+class Element:
+    role: str
+    children: list["Element | list[Piece]"] = field(default_factory=list)
+    # A cell's `rowspan` and `colspan`, as HTML has them.
+    spans: dict[str, str] = field(default_factory=dict)
+
+    def pieces(self) -> Iterator[Piece]:
+        for child in self.children:
+            yield from child.pieces() if isinstance(child, Element) else child
+
+    def descendants(self) -> Iterator["Element"]:
+        for child in self.children:
+            if isinstance(child, Element):
+                yield child
+                yield from child.descendants()
+
+
+class TreeReader:
+    """A reader that takes the marked content of the tree out of `content`, each part once."""
+
+    def __init__(self, root: dict[str, Any], content: Content) -> None:
+        self._root = root
+        self._content = content
+        self._role_map = as_dict(root.get("RoleMap"))
+        self._class_map = as_dict(root.get("ClassMap"))
+        self._seen: set[int] = set()
+
+    def read(self) -> Element:
+        return self._element(self._root, None, ())
+
+    def _element(
+        self, node: dict[str, Any], page: int | None, ancestors: tuple[int | None, ...]
+    ) -> Element:
+        if len(ancestors) > MAX_DEPTH:
+            raise UnusableTagsError(f"its tags are nested over {MAX_DEPTH} deep")
+        page = object_number(node.get("Pg")) or page
+        element = Element(self._role(node))
+        for reference in as_list(node.get("K")):
+            child, number = resolve1(reference), object_number(reference)
+            if isinstance(child, int):
+                element.children.append(self._take(page, None, child))
+            elif not isinstance(child, dict):
+                continue
+            elif "S" not in child:
+                stream = object_number(child.get("Stm", child.get("Obj")))
+                mcid = resolve1(child.get("MCID"))
+                own_page = object_number(child.get("Pg")) or page
+                element.children.append(self._take(own_page, stream, mcid))
+            elif number is not None and number in ancestors:
+                raise UnusableTagsError("one of its tags contains itself")
+            elif number not in self._seen:
+                self._seen.update([] if number is None else [number])
+                element.children.append(self._element(child, page, (*ancestors, number)))
+        if element.role in ("TH", "TD"):
+            element.spans = self._spans(node)
+        # Some producers give every element an empty ActualText.
+        if actual_text := as_text(node.get("ActualText")):
+            element.children = [replaced(list(element.pieces()), ordinary(actual_text))]
+        return element
+
+    def _take(self, page: int | None, stream: int | None, mcid: object) -> list[Piece]:
+        marked = self._content.marked
+        if not isinstance(mcid, int):
+            return marked.pop(ContentKey(stream, None), [])
+        # A page that was wrapped in a form often keeps its tags unchanged.
+        streams = [stream] if stream else [page, *self._content.forms.get(page, [])[:1]]
+        keys = (ContentKey(number, mcid) for number in streams)
+        return next((marked.pop(key) for key in keys if key in marked), [])
+
+    def _role(self, node: dict[str, Any]) -> str:
+        role, namespace = as_name(node.get("S")), as_dict(node.get("NS"))
+        passed = set()
+        while role not in passed and role not in _OFFICE_ROLES:
+            passed.add(role)
+            role_map = as_dict(namespace.get("RoleMapNS")) or self._role_map
+            # In PDF 2.0, a role may be mapped to a role and its namespace.
+            mapped, namespace_reference, *_ = [*as_list(role_map.get(role)), None, None]
+            # PDF 1.7 lacks these, so files map them to what older readers know.
+            if not as_name(mapped) or role in ("Aside", "FENote", "Artifact"):
+                break
+            role, namespace = as_name(mapped), as_dict(namespace_reference)
+        return _OFFICE_ROLES.get(role, role)
+
+    def _spans(self, node: dict[str, Any]) -> dict[str, str]:
+        classes = (self._class_map.get(as_name(name)) for name in as_list(node.get("C")))
+        # The element's own attributes come last, as they override those of its classes.
+        owners = [owner for entry in (*classes, node.get("A")) for owner in as_list(entry)]
+        return {
+            name.lower(): str(resolve1(attributes[name]))
+            for attributes in map(as_dict, owners)
+            for name in ("RowSpan", "ColSpan")
+            if name in attributes
+        }

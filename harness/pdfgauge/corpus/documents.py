@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
@@ -49,11 +49,20 @@ class Corpus:
     without_truth: list[str]
 
 
-def load_corpus(folder: Path, encoding: str = "utf-8", truth: str | None = None) -> Corpus:
-    """Load the documents that have a truth. `truth` names the kind to prefer."""
+def load_corpus(
+    folder: Path,
+    encoding: str = "utf-8",
+    truth: str | None = None,
+    prepare: Callable[[Iterable[Entry]], Iterable[Entry]] = iter,
+) -> Corpus:
+    """Load the documents that have a truth.
+
+    `truth` names the kind to prefer. `prepare` may read the entries' truths ahead, in workers.
+    """
     check_folder(folder)
     documents, without_truth, has_bad_truths = [], [], False
-    for entry in with_benchmarks(folder, entries_in(folder, kinds_in_order(truth), encoding)):
+    entries = with_benchmarks(folder, entries_in(folder, kinds_in_order(truth), encoding))
+    for entry in prepare(entries):
         if not entry.sources:
             without_truth.append(entry.name + entry.path.suffix)
         elif document := _with_first_readable_truth(entry):

@@ -1,7 +1,7 @@
 """The kinds of truth that can lie beside a document, in the order in which they are preferred."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pdfgauge.corpus.assertion_files import parse_assertions
@@ -19,6 +19,8 @@ class TruthFile:
     encoding: str = "utf-8"
     # The document that it is the truth of, where that is known.
     document: Path | None = None
+    # Those to try on a locked PDF.
+    passwords: Sequence[str] = field(default=(), repr=False)
 
     def text(self) -> str:
         text = read_written_text(self.path, self.encoding)
@@ -88,6 +90,18 @@ def _assertions(file: TruthFile) -> Truth:
     return Truth("", is_whole=False, assertions=parse_assertions(file.text(), file.path))
 
 
+def _tags(file: TruthFile) -> Truth:
+    from pdfgauge.formats.tagged_pdf.objects import UnusableTagsError
+    from pdfgauge.formats.tagged_pdf.reader import parse_tagged_pdf
+
+    try:
+        return Truth.of(parse_tagged_pdf(file.path.read_bytes(), file.passwords))
+    except UnusableTagsError as error:
+        raise InputError(f"{file.path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{file.path}: cannot be read: {error.strerror}") from None
+
+
 _XML_SUFFIXES = (".gt.xml", ".gt.page.xml", ".gt.alto.xml", ".page.xml", ".alto.xml", ".xml")
 ASSERTIONS = TruthKind("checks", (".checks.toml",), _assertions)
 MARKDOWN = TruthKind("md", (".gt.md",), _markdown)
@@ -102,6 +116,8 @@ KINDS = (
     TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
     ASSERTIONS,
 )
+# A PDF is its own truth only if the user says so.
+TAGS = TruthKind("tags", (".pdf",), _tags, is_incidental=True)
 # Extractors write NAME.md, so it is a truth only if the user says so.
 _ANY_MARKDOWN = replace(MARKDOWN, suffixes=(*MARKDOWN.suffixes, ".md"))
 
@@ -110,9 +126,11 @@ def kinds_in_order(preferred: str | None) -> list[TruthKind]:
     """Return the kinds that a run looks for, with the one that `--truth` names first."""
     if preferred is None:
         return list(KINDS)
-    named = {kind.name: kind for kind in (*KINDS, _ANY_MARKDOWN)}
+    named = {kind.name: kind for kind in (*KINDS, _ANY_MARKDOWN, TAGS)}
     if not (first := named.get(preferred.lower())):
         raise InputError(f"--truth: cannot take {preferred!r}; choose from {', '.join(named)}")
+    if first is TAGS:
+        return [TAGS, ASSERTIONS]
     return [first, *(kind for kind in KINDS if kind.name != first.name)]
 
 

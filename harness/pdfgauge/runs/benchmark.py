@@ -90,7 +90,7 @@ def run(
         checkpoint_in(folder, command, use_cache=not no_cache and repeat == 1) as checkpoint,
         staged(folder, run_files) as staging,
     ):
-        corpus = load_corpora(names, encoding, truth, on_progress)
+        corpus = load_corpora(names, encoding, truth, on_progress, passwords, jobs)
         selected = select_before_preflight(corpus, documents, wanted, by)
         _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)

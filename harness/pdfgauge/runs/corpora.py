@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pdfgauge.corpus.documents import BUILT_IN, Corpus, CorpusDocument, load_corpus
@@ -11,6 +12,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, log
 from pdfgauge.runs.generation import rendered_on_demand
+from pdfgauge.runs.tag_reading import with_tags_read
 from pdfgauge.scoring.metrics.metric import Metric
 
 # The values of the `kind` tag that an untagged file can get, the usual one first.
@@ -30,16 +32,23 @@ def shareable_name(name: str | Path) -> str:
 
 
 def load_corpora(
-    names: Sequence[str | Path], encoding: str, truth: str | None, on_progress: OnProgress
+    names: Sequence[str | Path],
+    encoding: str,
+    truth: str | None,
+    on_progress: OnProgress,
+    passwords: Sequence[str] = (),
+    jobs: int = 1,
 ) -> Corpus:
     """Load the corpora as one. With several, a document's name starts with its corpus's."""
     labels = [corpus_label(name) for name in names]
     for label, count in Counter(labels).items():
         if count > 1:
             raise InputError(f"two corpora are called {label}; run the folder that holds both")
+    prepare = partial(with_tags_read, passwords=passwords, jobs=jobs, on_progress=on_progress)
+    load_folder = partial(load_corpus, encoding=encoding, truth=truth, prepare=prepare)
     # Folders first: a mistake in one should not wait for a long rendering.
     loaded = {
-        corpus_label(name): _load(name, encoding, truth, on_progress)
+        corpus_label(name): _load(name, load_folder, on_progress)
         for name in sorted(names, key=lambda name: name in _ON_DEMAND)
     }
     if len(loaded) == 1:
@@ -111,9 +120,11 @@ def nothing_to_rank_by(metric: Metric) -> InputError:
     return InputError(f"--rank-by {metric.name}: no truth of these documents has {lacking}")
 
 
-def _load(name: str | Path, encoding: str, truth: str | None, on_progress: OnProgress) -> Corpus:
+def _load(
+    name: str | Path, load_folder: Callable[[Path], Corpus], on_progress: OnProgress
+) -> Corpus:
     if name not in (_FROZEN, *_ON_DEMAND):
-        return load_corpus(Path(name), encoding, truth)
+        return load_folder(Path(name))
     if Path(name).is_dir():
         log.warning(
             f"Using the built-in corpus {name}; for the folder of that name, write ./{name}"

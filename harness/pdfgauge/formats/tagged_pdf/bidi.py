@@ -35,7 +35,8 @@ def logical_order(clusters: Sequence[str], context: str, *, runs_left: bool) -> 
     is_arabic = bool(letter and _class_of(letter[0]) == "A")
     if runs_left:
         return _read_from_right(clusters, is_arabic=is_arabic)
-    texts, done = [], 0
+    texts: list[str] = []
+    done = 0
     for run in _RIGHT_TO_LEFT_RUN.finditer("".join(map(_class_of, clusters))):
         texts += clusters[done : run.start()]
         texts.append(_read_from_right(clusters[run.start() : run.end()], is_arabic=is_arabic))

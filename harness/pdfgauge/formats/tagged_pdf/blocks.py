@@ -12,7 +12,8 @@ from pdfgauge.formats.tagged_pdf.tables import TaggedCell, TaggedRow, continued,
 from pdfgauge.formats.tagged_pdf.tree import Element
 from pdfgauge.model.document import Block, Role
 
-_FLOATING = {"Aside", "Caption", "FENote", "Figure", "Note"}
+_NOTES = {"FENote", "Note"}
+_FLOATING = {*_NOTES, "Aside", "Caption", "Figure"}
 _SECTIONS = {"Art", "Part", "Sect"}
 _BLOCKS = {
     *_SECTIONS,
@@ -29,6 +30,7 @@ _LEADING_BULLET = regex.compile(rf"{_BULLET}(?=\s)|[•\p{{Co}}]")
 _LEADING_LABEL = regex.compile(
     rf"{_LEADING_BULLET.pattern}|(?:[-–*o\p{{So}}]|\(?{_NUMBER}[.)]|\d+(?:\.\d+)+)(?=\s)"
 )
+_LEADING_NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡]+)(?=\s)")
 
 
 @dataclass
@@ -57,7 +59,7 @@ class _Flow:
     pieces: list[Piece] = field(default_factory=list)
     # Floating blocks wait for the end of the paragraph that they are in.
     waiting: list[TaggedBlock] = field(default_factory=list)
-    # True from the start of a list item until its label or its first text.
+    # True from the start of a list item or a note until its label or its first text.
     expects_label: bool = False
     # The rows of the last table, which the next may continue.
     rows: list[TaggedRow] = field(default_factory=list)
@@ -71,7 +73,7 @@ class BlockReader:
         self._groups = count(1)
 
     def read(self, element: Element, context: _Context | None = None) -> list[TaggedBlock]:
-        flow, context = _Flow(), context or _Context()
+        flow, context = _Flow(expects_label=element.role in _NOTES), context or _Context()
         self._add_children(element, context, flow)
         self._end_paragraph(context, flow)
         return flow.blocks
@@ -113,7 +115,11 @@ class BlockReader:
     def _end_paragraph(self, context: _Context, flow: _Flow) -> None:
         lines = lines_of(flow.pieces)
         text = text_of(lines)
-        if label := (_LEADING_LABEL if flow.expects_label else _LEADING_BULLET).match(text):
+        starts_note = context.floating_role in _NOTES and not flow.blocks
+        leading = _LEADING_LABEL if flow.expects_label else _LEADING_BULLET
+        if label := (_LEADING_NOTE_MARK if starts_note and flow.expects_label else leading).match(
+            text
+        ):
             self.markers.append(label[0])
             text = text[label.end() :].lstrip()
         if text:
@@ -144,7 +150,7 @@ class BlockReader:
 
     def _cell(self, element: Element, flow: _Flow) -> TaggedCell:
         blocks = self.read(element)
-        notes = [tagged for tagged in blocks if tagged.floating_role in ("Note", "FENote")]
+        notes = [tagged for tagged in blocks if tagged.floating_role in _NOTES]
         flow.waiting += notes
         blocks = [tagged for tagged in blocks if tagged not in notes]
         text = "\n".join(tagged.block.text for tagged in blocks)

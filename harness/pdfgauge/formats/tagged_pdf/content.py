@@ -20,7 +20,7 @@ from pdfgauge.formats.tagged_pdf.objects import (
     as_name,
     as_text,
 )
-from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced
+from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced, with_columns_turned
 from pdfgauge.text.characters import HYPHENS
 
 _MAX_FORM_DEPTH = 20
@@ -39,8 +39,8 @@ class ContentKey(NamedTuple):
 @dataclass
 class Content:
     marked: dict[ContentKey, list[Piece]] = field(default_factory=lambda: defaultdict(list))
-    # The forms that have marked content, by the page that draws them.
-    forms: dict[int | None, list[int | None]] = field(default_factory=lambda: defaultdict(list))
+    # The object number of each page, with those of the forms that it draws.
+    pages: dict[int | None, list[int | None]] = field(default_factory=dict)
     artifacts: list[Piece] = field(default_factory=list)
     # Text that is off the page or in a layer that is switched off.
     unseen: list[Piece] = field(default_factory=list)
@@ -67,12 +67,15 @@ class ContentReader:
 
     def read(self) -> Content:
         for page in self._pdf.pages:
+            self._content.pages[page.pageid] = []
             self._read_page(page)
             for annotation in map(as_dict, as_list(page.attrs.get("Annots"))):
                 is_note = as_name(annotation.get("Subtype")) == "FreeText"
                 value = annotation.get("V", as_dict(annotation.get("Parent")).get("V"))
                 if text := as_text(annotation.get("Contents") if is_note else value):
-                    self._content.annotations += text.splitlines()
+                    self._content.annotations += filter(None, map(str.strip, text.splitlines()))
+        for pieces in self._content.marked.values():
+            pieces[:] = with_columns_turned(pieces)
         return self._content
 
     def _read_page(self, page: playa.Page) -> None:
@@ -107,7 +110,7 @@ class ContentReader:
             marks = (*outer_marks, *item.mcstack)
             key = outer_key if item.mcid is None else ContentKey(number, item.mcid)
             if isinstance(item, XObjectObject):
-                content.forms[page.pageid].append(item.stream.objid)
+                content.pages[page.pageid].append(item.stream.objid)
                 if key.mcid is None or "StructParent" in item.stream:
                     key = ContentKey(item.stream.objid, None)
                 yield from self._drawn(page, item, key, marks, depth + 1)
@@ -116,11 +119,15 @@ class ContentReader:
                 if item.gstate.render_mode == _INVISIBLE:
                     content.invisible_characters += sum(len(piece.text) for piece in pieces)
                 # The innermost of an artifact and an MCID decides.
-                kinds = [mark.tag for mark in marks if mark.tag == "Artifact" or "MCID" in mark.props]
+                kinds = [
+                    mark.tag for mark in marks if mark.tag == "Artifact" or "MCID" in mark.props
+                ]
                 if _is_off_page(item, page) or any(map(self._is_hidden, marks)):
                     target = content.unseen
                 else:
-                    target = content.artifacts if kinds[-1:] == ["Artifact"] else content.marked[key]
+                    target = (
+                        content.artifacts if kinds[-1:] == ["Artifact"] else content.marked[key]
+                    )
                 replacing = (mark for mark in marks if "ActualText" in mark.props)
                 yield _Drawn(pieces, target, next(replacing, None))
 

@@ -12,11 +12,14 @@ from pdfgauge.text.characters import (
     PRESENTATION_FORMS,
     RADICALS,
     REPLACEMENT,
+    SOFT_HYPHEN,
     UNMAPPED_CLASS,
 )
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
-_ORDINARY = str.maketrans(dict.fromkeys(INVISIBLES, "") | PRESENTATION_FORMS | RADICALS)
+_ORDINARY = str.maketrans(
+    dict.fromkeys(INVISIBLES + SOFT_HYPHEN, "") | PRESENTATION_FORMS | RADICALS
+)
 _UNMAPPED = re.compile(rf"[{UNMAPPED_CLASS}\x1c-\x1f\ufffe]")
 _WHITESPACE = re.compile(r"\s")
 
@@ -50,8 +53,10 @@ class GlyphTable:
         return [self._known.get(code) or self._learn(*code) for code in codes]
 
     def _learn(self, code: bytes, cid: int) -> Glyph:
-        font, text = self._font, ordinary(self._characters(code, cid) or REPLACEMENT)
+        font, characters = self._font, self._characters(code, cid) or REPLACEMENT
         advance = -font.vdisp(cid) if font.vertical else font.hdisp(cid)
+        # Many fonts have one glyph for both hyphens.
+        text = "-" if characters == SOFT_HYPHEN and advance else ordinary(characters)
         glyph = Glyph(text, advance, code == b" ", bool(RIGHT_TO_LEFT.search(text)))
         self._known[code, cid] = glyph
         return glyph

@@ -54,7 +54,9 @@ def parse_tagged_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> Document:
     markers = [*reader.markers, *filter(_PRIVATE.match, unmapped)]
     body[0].marker = " ".join(markers + ["•" for marker in markers if _NO_CHARACTER.match(marker)])
     others = [*artifacts, *untagged, *separate_texts(content.unseen), *content.annotations]
-    optional = [Block("page-number" if text.isdecimal() else "running-head", text) for text in others]
+    optional = [
+        Block("page-number" if text.isdecimal() else "running-head", text) for text in others
+    ]
     optional += [Block("ruby", text) for text in reader.ruby if text]
     return Document([Page(blocks=body + optional)])
 

@@ -1,7 +1,8 @@
 """The tables of a structure tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 
 import regex
 
@@ -14,6 +15,8 @@ from pdfgauge.model.document import Block, Cell
 from pdfgauge.model.structure import MAX_GRID_PLACES
 from pdfgauge.text.characters import HYPHENS, SOFT_HYPHEN
 
+# Where no spans are declared, a table with a smaller share of full rows only lays out a form.
+_MIN_FULL_ROWS = 0.5
 # A row is one line of a truth, where a soft hyphen is what allows both readings of a break.
 _BROKEN_WORD = regex.compile(rf"(?<=\p{{L}})[{HYPHENS}]\n(?=\p{{L}})")
 _BREAK_AFTER_DASH = regex.compile(r"(?<=\S[\p{Pd}/])\n")
@@ -36,7 +39,12 @@ def rows_of(table: Element) -> list[list[Element]]:
         return []
     parts = [cell for row in rows for cell in row] + _children(table, "Caption")
     is_all_in_cells = sum(map(_length, parts)) == _length(table)
-    return rows if is_all_in_cells and len(rows) > 1 and max(map(len, rows)) > 1 else []
+    width = max(map(len, rows), default=0)
+    if not is_all_in_cells or len(rows) < 2 or width < 2:
+        return []
+    has_spans = any(cell.spans for row in rows for cell in row)
+    is_regular = sum(len(row) == width for row in rows) >= _MIN_FULL_ROWS * len(rows)
+    return rows if has_spans or is_regular else []
 
 
 def continued(before: Sequence[TaggedRow], after: Sequence[TaggedRow]) -> bool:
@@ -64,21 +72,64 @@ def table_of(rows: Sequence[TaggedRow]) -> tuple[Block, list[Piece]]:
             kept.append(row)
             place_on_page = len(rows)
     contents = [[(_unwrapped(cell.text), cell.spans) for cell in row] for row in kept]
-    cells: list[Cell] = place_cells([contents], max_places=MAX_GRID_PLACES)
+    cells = place_cells([contents], max_places=MAX_GRID_PLACES)
     if not cells:
         raise UnusableTagsError(f"a table is over {MAX_GRID_PLACES:,} rows times columns")
-    return table_block(cells, "all"), repeated
+    return table_block(_with_short_rows_aligned(cells, kept), "all"), repeated
+
+
+def _with_short_rows_aligned(cells: list[Cell], rows: Sequence[TaggedRow]) -> list[Cell]:
+    """Move the cells of short rows to the columns that they stand in on the page.
+
+    Some producers declare no spans, and those that do may leave out empty cells.
+    """
+    tagged = [cell for row in rows for cell in row]
+    width = max(cell.column + cell.column_span for cell in cells)
+    missing = [width] * len(rows)
+    for cell in cells:
+        for row in range(cell.row, cell.row + cell.row_span):
+            missing[row] -= cell.column_span
+    first_lines = [[cell.lines[0].left for cell in row if cell.lines] for row in rows]
+    sign = -1 if sum(row[-1] - row[0] for row in first_lines if row) < 0 else 1
+    edges = [[sign * x for line in cell.lines for x in (line.left, line.right)] for cell in tagged]
+    column_ends = [-inf] * width
+    for cell, own_edges in zip(cells, edges, strict=True):
+        if not missing[cell.row] and cell.column_span == 1:
+            column_ends[cell.column] = max([column_ends[cell.column], *own_edges])
+    has_spans = any(cell.spans for cell in tagged)
+    spanned_rows = {
+        row
+        for cell in cells
+        if cell.row_span > 1
+        for row in range(cell.row, cell.row + cell.row_span)
+    }
+    aligned: list[Cell] = []
+    shift = 0
+    for cell, own_edges in zip(cells, edges, strict=True):
+        shift = shift if cell.column else 0
+        while own_edges and shift < missing[cell.row] and cell.row not in spanned_rows:
+            if not -inf < column_ends[cell.column + shift] <= min(own_edges):
+                break
+            if cell.column and not has_spans:
+                aligned[-1].column_span += 1
+            else:
+                aligned.append(Cell("", cell.row, cell.column + shift))
+            shift += 1
+        aligned.append(replace(cell, column=cell.column + shift))
+    return aligned
 
 
 def _rows(element: Element) -> list[Element]:
-    """Return the rows in the order in which they are shown: the foot may be tagged before the body."""
+    """Return the rows as they are shown, though the foot may be tagged before the body."""
     children = [child for child in element.children if isinstance(child, Element)]
     children.sort(key=lambda child: child.role == "TFoot")
     return [row for child in children for row in ([child] if child.role == "TR" else _rows(child))]
 
 
 def _children(element: Element, *roles: str) -> list[Element]:
-    return [child for child in element.children if isinstance(child, Element) and child.role in roles]
+    return [
+        child for child in element.children if isinstance(child, Element) and child.role in roles
+    ]
 
 
 def _length(element: Element) -> int:

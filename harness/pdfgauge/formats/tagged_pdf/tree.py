@@ -49,6 +49,9 @@ class TreeReader:
         self._content = content
         self._role_map = as_dict(root.get("RoleMap"))
         self._class_map = as_dict(root.get("ClassMap"))
+        # LibreOffice tags a frame as Div, and names the style of the text in it.
+        has_frames = "frame contents" in map(str.lower, self._role_map)
+        self._office_roles = _OFFICE_ROLES | ({"Div": "Aside"} if has_frames else {})
         self._seen: set[int] = set()
 
     def read(self) -> Element:
@@ -81,7 +84,10 @@ class TreeReader:
             element.spans = self._spans(node)
         # Some producers give every element an empty ActualText.
         if actual_text := as_text(node.get("ActualText")):
-            element.children = [replaced(list(element.pieces()), ordinary(actual_text))]
+            pieces = list(element.pieces())
+            # A page that was cut out of the file often leaves its tags behind.
+            if pieces or page in self._content.pages:
+                element.children = [replaced(pieces, ordinary(actual_text))]
         return element
 
     def _take(self, page: int | None, stream: int | None, mcid: object) -> list[Piece]:
@@ -89,7 +95,7 @@ class TreeReader:
         if not isinstance(mcid, int):
             return marked.pop(ContentKey(stream, None), [])
         # A page that was wrapped in a form often keeps its tags unchanged.
-        streams = [stream] if stream else [page, *self._content.forms.get(page, [])[:1]]
+        streams = [stream] if stream else [page, *self._content.pages.get(page, [])[:1]]
         keys = (ContentKey(number, mcid) for number in streams)
         return next((marked.pop(key) for key in keys if key in marked), [])
 
@@ -105,7 +111,7 @@ class TreeReader:
             if not as_name(mapped) or role in ("Aside", "FENote", "Artifact"):
                 break
             role, namespace = as_name(mapped), as_dict(namespace_reference)
-        return _OFFICE_ROLES.get(role, role)
+        return self._office_roles.get(role, role)
 
     def _spans(self, node: dict[str, Any]) -> dict[str, str]:
         classes = (self._class_map.get(as_name(name)) for name in as_list(node.get("C")))

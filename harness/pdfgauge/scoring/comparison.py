@@ -18,7 +18,7 @@ from pdfgauge.text.folding import fold_compatible
 # NumPy is slow to import, and `cer` seldom needs it.
 if TYPE_CHECKING:
     from pdfgauge.scoring.order.lost_passages import LostPassage
-    from pdfgauge.scoring.order.passages import PassageMatching
+    from pdfgauge.scoring.order.passage_matching import PassageMatching
     from pdfgauge.scoring.structure.outline import OutlineComparison
     from pdfgauge.scoring.structure.tables import TableComparison
 
@@ -76,7 +76,7 @@ class Comparison:
         """Where the output's passages belong in the truth, or None if it has no error."""
         if not self.alignment(self.normalized).distance:
             return None
-        from pdfgauge.scoring.order.passages import PassageMatching
+        from pdfgauge.scoring.order.passage_matching import PassageMatching
 
         return PassageMatching(*self.normalized_lines)
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import LCSseq
 
-from pdfgauge.scoring.order.passages import Passage, PassageMatching
+from pdfgauge.scoring.order.passage import Passage
+from pdfgauge.scoring.order.passage_matching import PassageMatching
 from pdfgauge.text.characters import UNSPACED_CLASS, length_without_spaces
 
 _TERM = regex.compile(rf"(?V1)[{UNSPACED_CLASS}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED_CLASS}]]+")

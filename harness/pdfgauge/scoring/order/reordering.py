@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from pdfgauge.scoring.order.passages import Passage, PassageMatching
+from pdfgauge.scoring.order.passage import Passage
+from pdfgauge.scoring.order.passage_matching import PassageMatching
 
 # How far into unmatched text a passage's own place is compared with it.
 _REACH = 300

@@ -149,3 +149,14 @@ def test_plain_text_is_scored_without_the_parsers():
 @pytest.mark.parametrize("marker", ["> ", "- ", "> 1. "])
 def test_absurd_nesting_loses_no_text(marker):
     assert plain_text(f"{marker * 500}deep\n\nAfter", "").endswith("deep\nAfter\n")
+
+
+@pytest.mark.parametrize("truth", ["Note: keep dry\nB\n", "B\n"])
+def test_front_matter_with_a_capital_is_text_only_if_the_truth_has_its_key(truth):
+    assert plain_text("---\nNote: keep dry\n---\nB", truth) == truth
+
+
+@pytest.mark.parametrize("markdown", ["$p<0.05$", "$p < 0.05$"])
+@pytest.mark.parametrize("truth", ["p<0.05\n", "p < 0.05\n"])
+def test_an_operator_in_tex_is_spaced_as_in_the_truth(markdown, truth):
+    assert plain_text(markdown, truth) == truth

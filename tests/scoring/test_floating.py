@@ -70,3 +70,32 @@ def test_short_labels_float_one_by_one():
 
 def test_the_simple_profile_lets_nothing_float():
     assert pdfgauge.cer(TRUTH, "\n".join([*BODY, NOTE]), profile="simple") > 0.3
+
+
+def test_a_block_that_equals_a_whole_paragraph_is_told_from_it():
+    truth = Truth("\n".join([*BODY[:2], BODY[0], BODY[2]]), floating=(BODY[0],))
+    assert pdfgauge.cer(truth, "\n".join([*BODY, BODY[0]])) == 0
+
+
+def test_equal_blocks_each_float():
+    truth = Truth(f"\n{NOTE}\n".join(BODY), floating=(NOTE, NOTE))
+    assert pdfgauge.cer(truth, "\n".join([NOTE, *BODY, NOTE])) == 0
+    assert pdfgauge.cer(truth, "\n".join([NOTE, *BODY, NOTE[:-1]])) == 1 / len(truth.text)
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_free"),
+    [([NOTE, "Ask at the office by the bridge."], False), (["Weir", "Quay"], True)],
+)
+def test_the_order_inside_a_block_counts_except_among_labels(lines, is_free):
+    truth = Truth("\n".join([BODY[0], *lines, *BODY[1:]]), floating=("\n".join(lines),))
+    assert pdfgauge.cer(truth, "\n".join([lines[0], *BODY, lines[1]])) == 0
+    score = pdfgauge.score(truth, "\n".join([*BODY, *reversed(lines)]))
+    assert (score.cer == 0, score.cer_unordered) == (is_free, 0)
+
+
+def test_a_note_may_stand_before_the_repeated_head_of_a_table():
+    head, rows = "Lock\tFee", ["Upper\t4", "Middle\t5", "Upstream\t6"]
+    truth = Truth("\n".join([BODY[0], NOTE, head, *rows]), floating=(NOTE,))
+    output = "\n".join([BODY[0], head, *rows[:2], NOTE, f"\f{head}", rows[2]])
+    assert pdfgauge.cer(truth, output) == 0

@@ -127,3 +127,16 @@ def test_decomposed_letters_match_their_places():
     output = unicodedata.normalize("NFD", "\n".join(reversed(paragraphs)))
     score = pdfgauge.score("\n".join(paragraphs), output)
     assert (score.cer_unordered, score.lost_characters) == (0, 0)
+
+
+def test_misread_characters_elsewhere_do_not_stand_in_for_a_lost_line():
+    lost = "桟橋の売店は夕方に閉まります"
+    lines = [f"第{day}日の便は晴天なら予定どおり港を出て島へ向かいます" for day in range(len(lost))]
+    misread = [line.replace("予", stray) for line, stray in zip(lines, lost, strict=True)]
+    score = pdfgauge.score("\n".join([*lines, lost]), "\n".join(misread))
+    assert score.lost_characters == len(lost)
+
+
+def test_short_japanese_lines_in_the_wrong_order_are_not_called_vertical_text():
+    lines = ["乗船", "運賃", "時刻表", "お願い"]
+    assert kinds(pdfgauge.score("\n".join(lines), "\n".join(reversed(lines)))) == ["out-of-order"]

@@ -174,7 +174,10 @@ def test_merged_tables_keep_their_cells():
         (changed(LEDGER, 2, 0, "Moorinq"), 8),
         ([[row[0], "x", *row[1:]] for row in LEDGER], 9),
         ([[row[0], row[2]] for row in LEDGER], 6),
-        ([row[1:] for row in LEDGER], 5),
+        ([row[1:] for row in LEDGER], 0),
+        (changed(LEDGER, 2, 0, ""), 7),
+        (changed(LEDGER, 2, 0, "Moor"), 8),
+        (changed(LEDGER, 0, 0, ""), 5),
         ([*LEDGER[:2], ["Note", "1", "2"], *LEDGER[2:]], 9),
         (LEDGER[:1] + LEDGER[2:], 7),
         ([["Table 4", "", ""], *LEDGER], 9),
@@ -242,3 +245,8 @@ def test_each_planted_fault_lowers_its_metric_and_is_named():
     assert all(fell for _, fell, _ in trials)
     wrong = [(kind, names) for kind, _, names in trials if names != {kind}]
     assert len(wrong) <= 0.05 * len(trials), wrong
+
+
+def test_a_row_without_its_label_is_named():
+    scored = score(html(LEDGER), tabs(changed(LEDGER, 2, 0, "")))
+    assert named(scored) == {"row-label-lost": "“-75.00” has no “Mooring” beside it"}

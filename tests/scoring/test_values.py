@@ -60,3 +60,8 @@ def test_a_row_must_end_where_its_line_does():
     truth = "oak\t7\nash\t4"
     assert pdfgauge.score(truth, "oak 7\nash\n4").row_recall == 1
     assert pdfgauge.score(truth, "oak 7 ash 4").row_recall == 0.5
+
+
+@pytest.mark.parametrize("line", ["残高 900.00{}。", "الرصيد ٩٠٠{}، فقط", "शेष ९००{}।"])
+def test_a_trailing_sign_counts_before_the_punctuation_of_any_script(line):
+    assert pdfgauge.score(line.format("-"), line.format("")).value_recall == 0

@@ -56,7 +56,7 @@ def parse_markdown(markdown: str, spelling: Spelling | None = None) -> Document:
     """Read Markdown, with a page for each form feed. Images are dropped."""
     source = _Source(markdown, spelling or Spelling())
     pages = []
-    for text in split_pages(markdown):
+    for text in split_pages(markdown, source.spelling):
         tables = {rows.start: rows for rows in tab_tables(text.split("\n"))}
         tokens = _PARSER.parse(text, {"source": source, "tab_tables": tables})
         pages.append("".join(_block_html(tokens, source)))
@@ -174,7 +174,7 @@ def _inline_notation(state: StateInline, silent: bool) -> bool:
         number = source.note_number(found[1])
         html = f'<sup data-note="{number}"></sup>' if number else None
     elif found := FORMULA.match(state.src, state.pos):
-        html = formula_html(found, source.prints)
+        html = formula_html(found, source.prints, source.spelling)
     if not found or html is None or found.end() > state.posMax:
         return False
     if not silent:

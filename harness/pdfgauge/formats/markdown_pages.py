@@ -2,6 +2,8 @@
 
 import re
 
+from pdfgauge.formats.spelling import Spelling
+
 _LABELS = "(?:markdown|md|gfm|html)"
 _OPENING = re.compile(
     rf"(?:[ \t]*\n)* {{0,3}}(?P<fence>```+|~~~+)[ \t]*(?P<label>{_LABELS}?)[ \t]*\n", re.IGNORECASE
@@ -9,22 +11,29 @@ _OPENING = re.compile(
 # Where pages that each have a fence were joined without a form feed.
 _SEAM = re.compile(rf"^```[ \t]*\n\s*+```{_LABELS}[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _KEY = r"[A-Za-z_][\w.-]*:(?:[ \t].*)?\n"
-# Printed text such as "Note: keep dry" also looks like YAML, but it starts with a capital.
 _FRONT_MATTER = re.compile(
-    rf"\A(?:[ \t]*\n)*---[ \t]*\n(?:#.*\n)*(?=[a-z_]){_KEY}(?:{_KEY}|(?:[ \t#].*|- .*)?\n)*+"
+    rf"(?:[ \t]*\n)*---[ \t]*\n(?:#.*\n)*(?P<first>{_KEY})(?:{_KEY}|(?:[ \t#].*|- .*)?\n)*+"
     r"(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 
 
-def split_pages(markdown: str) -> list[str]:
+def split_pages(markdown: str, spelling: Spelling) -> list[str]:
     text = re.sub(r"\r\n?", "\n", markdown.removeprefix("\ufeff"))
-    pages = [_FRONT_MATTER.sub("", page) for page in text.split("\f")]
+    pages = [_without_front_matter(page, spelling) for page in text.split("\f")]
     # A fence with no label round some pages only is more likely a listing.
     needs_label = any(_unfenced(page) == page for page in pages if page.strip())
     unfenced = [_unfenced(page, needs_label=needs_label) for page in pages]
     if unfenced == pages:
         unfenced = _unfenced("\f".join(pages), may_be_cut_off=True).split("\f")
-    return [_FRONT_MATTER.sub("", page) for page in unfenced]
+    return [_without_front_matter(page, spelling) for page in unfenced]
+
+
+def _without_front_matter(page: str, spelling: Spelling) -> str:
+    if not (found := _FRONT_MATTER.match(page)):
+        return page
+    # Printed text such as "Note: keep dry" also looks like YAML, but it starts with a capital.
+    key = found["first"].partition(":")[0]
+    return page if key[0].isupper() and spelling.may_print_label(key) else page[found.end() :]
 
 
 def _unfenced(text: str, *, needs_label: bool = False, may_be_cut_off: bool = False) -> str:

@@ -16,6 +16,8 @@ _SMALL_FORMS = {
     "sub": dict(zip("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋", strict=True)),
 }
 _SMALL_RUN = re.compile("[⁰¹²³⁴-⁹⁺⁻]+|[₀-₉₊₋]+")
+_LABEL = re.compile(r"(?<![\w.-])([\w.-]++) ?:")
+_BEFORE_SIGN = re.compile(r"(?=(\S ?[^\w\s]))")
 _ENCLOSED = (r"<[^<>\s]+>", r"\([^()\n]+\)", r"\$[^$\n]+\$")
 
 
@@ -40,6 +42,23 @@ class Spelling:
     def prints(self, enclosed: str) -> bool:
         """Return whether the truth has this text with its brackets or dollar signs."""
         return enclosed in self._enclosed
+
+    def may_print_label(self, word: str) -> bool:
+        """Return False only if the truth is known, and lacks this word before a colon."""
+        return not self._truth or word in self._labels
+
+    def spaces_operator(self, before: str, operator: str, *, default: bool) -> bool:
+        """Return whether the truth has a space between this character and this operator."""
+        spaced, tight = (f"{before}{space}{operator}" in self._operators for space in (" ", ""))
+        return default if spaced == tight else spaced
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        return set(_LABEL.findall(self._truth or ""))
+
+    @cached_property
+    def _operators(self) -> set[str]:
+        return set(_BEFORE_SIGN.findall(self._truth or ""))
 
     @cached_property
     def _small_runs(self) -> str:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from html import escape
+
+from pdfgauge.formats.spelling import Spelling
 
 MAX_FORMULA_LENGTH = 300
 
@@ -62,7 +64,9 @@ class _NotSimpleError(Exception):
     """The formula has an unknown command or unbalanced braces."""
 
 
-def formula_html(found: re.Match[str], prints: Callable[[str], bool]) -> str | None:
+def formula_html(
+    found: re.Match[str], prints: Callable[[str], bool], spelling: Spelling | None = None
+) -> str | None:
     """Return the HTML for a match of `FORMULA`, or None if it is text or is not simple.
 
     `prints` says whether the page shows a text with its brackets or dollar signs.
@@ -76,55 +80,63 @@ def formula_html(found: re.Match[str], prints: Callable[[str], bool]) -> str | N
         bare = content if found[2] else content.strip()
         if follows_amount or is_printed or not _PLAIN_FORMULA.fullmatch(bare):
             return None
-    return simple_html(content)
+    return simple_html(content, spelling)
 
 
-def simple_html(content: str) -> str | None:
+def simple_html(content: str, spelling: Spelling | None = None) -> str | None:
     """Return the HTML for what is surely TeX, or None if it is not simple."""
-    tokens = iter([*_TOKEN.findall(content), "}"])
-    try:
-        html = _group(tokens, is_text=False)
-    except _NotSimpleError:
-        return None
-    return None if next(tokens, "") else html
+    return _Formula(content, spelling or Spelling()).html()
 
 
-def _group(tokens: Iterator[str], *, is_text: bool) -> str:
-    """Read up to the closing brace. Outside text, spaces count only at operators and commas."""
-    html, follows_space = "", False
-    for token in tokens:
-        if token == "}":
-            return html
-        if token.isspace():
-            html += " " if is_text or html.endswith(",") else ""
-        elif token in _OPERATORS and follows_space and html and not is_text:
-            html += f" {escape(_OPERATORS[token])} "
-        else:
-            html += _atom(token, tokens, is_text=is_text)
-        follows_space = token.isspace()
-    raise _NotSimpleError
+class _Formula:
+    def __init__(self, content: str, spelling: Spelling) -> None:
+        self._tokens = iter([*_TOKEN.findall(content), "}"])
+        self._spelling = spelling
 
+    def html(self) -> str | None:
+        try:
+            html = self._group(is_text=False)
+        except _NotSimpleError:
+            return None
+        return None if next(self._tokens, "") else html
 
-def _atom(token: str, tokens: Iterator[str], *, is_text: bool) -> str:
-    if token == "{":
-        return _group(tokens, is_text=is_text)
-    if token in _MATH_FONTS or token in _TEXT_FONTS:
-        return _argument(tokens, is_text=token in _TEXT_FONTS)
-    if token == "^":
-        raised = _argument(tokens)
-        return _RAISED_SIGNS.get(raised, f"<sup>{raised}</sup>")
-    if token == "_":
-        return f"<sub>{_argument(tokens)}</sub>"
-    if token == "\\frac":
-        return f"{_argument(tokens)}/{_argument(tokens)}"
-    text = _SYMBOLS.get(token, _OPERATORS.get(token, token))
-    if text.startswith("\\") or token in ("#", "&"):
+    def _group(self, *, is_text: bool) -> str:
+        """Read up to the closing brace. Outside text, spaces count only at operators and commas."""
+        html, follows_space = "", False
+        for token in self._tokens:
+            if token == "}":
+                return html
+            if token.isspace():
+                html += " " if is_text or html.endswith(",") else ""
+            elif token in _OPERATORS and html and not is_text:
+                # TeX ignores the spaces round an operator, so the truth decides.
+                sign = _OPERATORS[token]
+                is_spaced = self._spelling.spaces_operator(html[-1], sign, default=follows_space)
+                html += f" {escape(sign)} " if is_spaced else escape(sign)
+            else:
+                html += self._atom(token, is_text=is_text)
+            follows_space = token.isspace()
         raise _NotSimpleError
-    return escape(text)
 
+    def _atom(self, token: str, *, is_text: bool) -> str:
+        if token == "{":
+            return self._group(is_text=is_text)
+        if token in _MATH_FONTS or token in _TEXT_FONTS:
+            return self._argument(is_text=token in _TEXT_FONTS)
+        if token == "^":
+            raised = self._argument()
+            return _RAISED_SIGNS.get(raised, f"<sup>{raised}</sup>")
+        if token == "_":
+            return f"<sub>{self._argument()}</sub>"
+        if token == "\\frac":
+            return f"{self._argument()}/{self._argument()}"
+        text = _SYMBOLS.get(token, _OPERATORS.get(token, token))
+        if text.startswith("\\") or token in ("#", "&"):
+            raise _NotSimpleError
+        return escape(text)
 
-def _argument(tokens: Iterator[str], *, is_text: bool = False) -> str:
-    token = next((token for token in tokens if not token.isspace()), "}")
-    if token in ("}", "^", "_"):
-        raise _NotSimpleError
-    return _atom(token, tokens, is_text=is_text)
+    def _argument(self, *, is_text: bool = False) -> str:
+        token = next((token for token in self._tokens if not token.isspace()), "}")
+        if token in ("}", "^", "_"):
+            raise _NotSimpleError
+        return self._atom(token, is_text=is_text)

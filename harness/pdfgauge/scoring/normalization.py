@@ -40,7 +40,8 @@ class Normalization:
         output = self.lines(output, truth_text)
         if self.forgives_layout:
             output = drop_optional(truth.optional, truth_text, output, self.lines)
-            output = drop_optional(repeated_heads(truth_text, output), truth_text, output, str)
+            heads = repeated_heads(truth_text, output)
+            output = drop_optional(heads, truth_text, output, str, keep_first=True)
         return truth_text, output
 
     def mark(self, truth: str, output: str, lone_lines: LoneLines = LoneLines.SPACED) -> TextPair:

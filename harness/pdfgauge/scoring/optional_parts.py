@@ -26,14 +26,22 @@ _MIN_SIMILARITY = 0.6
 
 
 def drop_optional(
-    parts: Iterable[OptionalPart], truth: str, output: str, normalize: Callable[[str], str]
+    parts: Iterable[OptionalPart],
+    truth: str,
+    output: str,
+    normalize: Callable[[str], str],
+    *,
+    keep_first: bool = False,
 ) -> str:
+    """Return the output without the parts. With `keep_first`, each one's first copy stays."""
     allowed: Counter[tuple[str, OptionalKind]] = Counter()
     for part in parts:
         if text := " ".join(normalize(part.text).split()):
             allowed[text, part.kind] += part.count
     for text, kind in sorted(allowed, key=lambda key: _precedence(*key)):
-        output, dropped = _drop_exact(text, kind, allowed[text, kind], truth, output)
+        output, dropped = _drop_exact(
+            text, kind, allowed[text, kind], truth, output, keep_first=keep_first
+        )
         allowed[text, kind] -= dropped
     for (text, kind), count in allowed.items():
         if count and len(text) >= _MIN_DAMAGED_LENGTH and kind != "list-number":
@@ -52,7 +60,7 @@ def _precedence(text: str, kind: OptionalKind) -> tuple[int, bool, bool, bool]:
 
 
 def _drop_exact(
-    text: str, kind: OptionalKind, count: int, truth: str, output: str
+    text: str, kind: OptionalKind, count: int, truth: str, output: str, *, keep_first: bool
 ) -> tuple[str, int]:
     pattern, inline = pattern_of(text, kind), kind in INLINE_KINDS
     if not (found := list(pattern.finditer(output))):
@@ -61,6 +69,8 @@ def _drop_exact(
     surplus = min(count, len(found) - len(in_body))
     if surplus <= 0:
         return output, 0
+    if keep_first and in_body:
+        del found[0]
     known = {context for match in in_body for context in _contexts(match)}
     found.sort(key=lambda match: (len(known & _contexts(match)), len(_touching(match))))
     pieces, done = [], 0

@@ -32,7 +32,7 @@ _AMOUNT = (
     rf"|(?P<unit>[%٪]))?"
     rf"(?P<number>{_NUMBER})(?(unit)|{_UNIT_AFTER}?)"
     rf"(?(opening)(?: ?(?P<closing>\))(?(unit)|{_UNIT_AFTER}?))?)"
-    rf"(?:(?P<sign>{_MINUS})(?![^\s.,;)])(?(unit)|{_UNIT_AFTER}?))?"
+    rf"(?:(?P<sign>{_MINUS})(?![^\s\p{{Terminal_Punctuation}}\p{{Pe}}])(?(unit)|{_UNIT_AFTER}?))?"
 )
 # Looking at the first character spares trying the whole pattern at every place.
 _MAY_START_AMOUNT = r"(?=[-‐–−△▲(%٪.A-Z\p{Sc}\p{N}])"

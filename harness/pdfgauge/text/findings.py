@@ -21,6 +21,7 @@ STRUCTURE_KINDS: dict[str, tuple[str, str | None]] = {
     "tables-merged": ("Separate tables are merged into one", _OTHER),
     "table-split": ("A table is split into several", _OTHER),
     "table-head-lost": ("A table's column has lost its head", _OTHER),
+    "row-label-lost": ("A table's row has lost its label", _OTHER),
     "cells-wrong": ("Cells of a table are wrong, missing or out of place", _OTHER),
     "table-invented": ("There is a table that the truth lacks, or does not mark as one", None),
     "spans-lost": (

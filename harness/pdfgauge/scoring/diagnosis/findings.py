@@ -12,6 +12,7 @@ from pdfgauge.scoring.comparison import Comparison
 from pdfgauge.scoring.diagnosis.attribution import Diagnosis
 from pdfgauge.scoring.diagnosis.residual_edits import Edit
 from pdfgauge.scoring.diagnosis.reversal import ReversedLine
+from pdfgauge.scoring.metrics.cer_unordered import unordered_cer
 from pdfgauge.scoring.metrics.row_recall import table_rows
 from pdfgauge.scoring.values import values_in
 from pdfgauge.text import symptom_patterns
@@ -43,7 +44,7 @@ def text_examples(comparison: Comparison, diagnosis: Diagnosis) -> dict[str, str
     if not output.strip():
         return {"no-text": f"nothing for {quote(truth)}"}
     examples = dict(_symptoms(truth, output)) | dict(_direction(diagnosis))
-    examples |= dict(_order(diagnosis)) | dict(_spacing(truth, output, diagnosis))
+    examples |= dict(_order(comparison, diagnosis)) | dict(_spacing(truth, output, diagnosis))
     examples |= dict(_plain_errors(diagnosis)) | dict(_passages(comparison))
     examples |= dict(_signs(comparison))
     if examples.keys() & {"page-missing", "passage-missing"}:
@@ -103,11 +104,13 @@ def _direction(diagnosis: Diagnosis) -> _Examples:
         yield "brackets-mirrored", _example_at(edit, diagnosis)
 
 
-def _order(diagnosis: Diagnosis) -> _Examples:
+def _order(comparison: Comparison, diagnosis: Diagnosis) -> _Examples:
     blocks = diagnosis.misplaced
     returns = [pair for pair in pairwise(blocks) if pair[1].place < pair[0].place]
     truth, output = diagnosis.repaired.truth, diagnosis.repaired.output
-    if diagnosis.residual.counts["order"] > _MIN_SCRAMBLED_SHARE * len(truth):
+    is_scrambled = diagnosis.residual.counts["order"] > _MIN_SCRAMBLED_SHARE * len(truth)
+    # Text that sorting its lines repairs was not read across them.
+    if is_scrambled and unordered_cer(comparison) > _BEYOND_CHANCE:
         is_vertical = script_of(truth) in ("japanese", "chinese")
         example = _example(output[len(output) // 2 :], truth[len(truth) // 2 :])
         yield "vertical-read-across" if is_vertical else "out-of-order", example

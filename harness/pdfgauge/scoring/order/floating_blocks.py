@@ -1,7 +1,7 @@
 """Moving an output's floating blocks, such as sidebars and notes, to where the truth has them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice, pairwise, product
 
@@ -19,6 +19,8 @@ _MAX_CANDIDATES = 4
 _MAX_ERROR_RATE = 0.3
 # A block inside a paragraph costs one edit for so many of its letters, and at least one.
 _LETTERS_AN_EDIT = 10
+# A block's shorter lines, such as the labels of a figure, have no order among themselves.
+_MIN_ORDERED_LENGTH = 12
 
 _Span = tuple[int, int]
 
@@ -34,8 +36,16 @@ class _Text:
     def is_free(self, span: _Span) -> bool:
         return self._taken.find(1, *span) < 0
 
-    def take(self, span: _Span) -> None:
-        self._taken[span[0] : span[1]] = b"\1" * (span[1] - span[0])
+    def take(self, spans: Iterable[_Span], limit: int) -> list[_Span]:
+        """Take and return the first spans that are free, up to the limit."""
+        taken = []
+        for start, end in islice(filter(self.is_free, spans), limit):
+            self._taken[start:end] = b"\1" * (end - start)
+            taken.append((start, end))
+        return taken
+
+    def letters_in(self, span: _Span) -> str:
+        return self.whole.letters[span[0] : span[1]]
 
     def copies(self, letters: str) -> list[_Span]:
         """Return the free places that hold these letters as whole words."""
@@ -50,11 +60,13 @@ class _Text:
         """Return how many of the span's two ends lie inside a line."""
         return sum(end not in self.bounds for end in span)
 
-    def context(self, span: _Span) -> tuple[str, str]:
-        letters, (start, end) = self.whole.letters, span
-        return letters[max(start - _CONTEXT_LENGTH, 0) : start], letters[
-            end : end + _CONTEXT_LENGTH
-        ]
+    def context(self, span: _Span) -> set[tuple[str, str]]:
+        """Return the letters just before and just after the span, each with the side's name."""
+        start, end = span
+        return {
+            ("before", self.letters_in((max(start - _CONTEXT_LENGTH, 0), start))),
+            ("after", self.letters_in((end, end + _CONTEXT_LENGTH))),
+        }
 
     def without(self, spans: list[_Span]) -> tuple[Letters, dict[_Span, int]]:
         """Return the text with a line break for each span, and each span's index in that."""
@@ -94,48 +106,63 @@ def place_floating(floating: Sequence[str], truth: str, output: str) -> Placemen
 
 
 def _pairs(floating: Sequence[str], wanted: _Text, got: _Text) -> Iterator[tuple[_Span, _Span]]:
-    """Yield the span of each floating block in the truth and in the output."""
-    homes = []
+    """Yield each floating block's home, which is its span in the truth, and that in the output."""
+    counts = Counter(letters for text in floating if (letters := Letters(text).letters))
     # Longest first: a figure's label may also be a word of its caption.
-    for letters in sorted((Letters(text).letters for text in floating), key=len, reverse=True):
-        if letters and (copies := wanted.copies(letters)):
-            homes.append(min(copies, key=wanted.open_ends))
-            wanted.take(homes[-1])
-    for home in homes:
-        # A block of several paragraphs that did not come out whole may still have come in parts.
-        inner = (bound for bound in range(home[0] + 1, home[1]) if bound in wanted.bounds)
-        if found := _find(home, wanted, got):
-            got.take(found)
-            yield home, found
-        elif len(parts := list(pairwise([home[0], *inner, home[1]]))) > 1:
-            for part in parts:
-                if found := _find(part, wanted, got):
-                    got.take(found)
-                    yield part, found
+    homes_of = {
+        letters: _take_homes(letters, counts[letters], wanted, got)
+        for letters in sorted(counts, key=len, reverse=True)
+    }
+    for letters, homes in homes_of.items():
+        found = _take_found(letters, len(homes), wanted, got)
+        yield from zip(homes, found, strict=False)
+        for home in homes[len(found) :]:
+            yield from _pairs_of_lines(home, wanted, got)
 
 
-def _find(home: _Span, wanted: _Text, got: _Text) -> _Span | None:
-    """Return where the output has the block, leaving alone a copy that the body itself holds."""
-    letters = wanted.whole.letters[home[0] : home[1]]
-    in_body = [wanted.context(span) for span in wanted.copies(letters)]
-    befores, afters = ({context[side] for context in in_body} for side in (0, 1))
+def _pairs_of_lines(home: _Span, wanted: _Text, got: _Text) -> Iterator[tuple[_Span, _Span]]:
+    """Pair the lines or paragraphs of a block that did not come out whole."""
+    if not (inner := [bound for bound in range(home[0] + 1, home[1]) if bound in wanted.bounds]):
+        return
+    ordered = {}
+    for line in pairwise([home[0], *inner, home[1]]):
+        for found in _take_found(wanted.letters_in(line), 1, wanted, got):
+            if line[1] - line[0] < _MIN_ORDERED_LENGTH:
+                yield line, found
+            else:
+                ordered[line] = found
+    # They stay in the output's order, so that a wrong order inside the block is still an error.
+    yield from zip(ordered, sorted(ordered.values()), strict=True)
 
-    def likeness_to_body(span: _Span) -> tuple[int, int]:
-        before, after = got.context(span)
-        return (before in befores) + (after in afters), got.open_ends(span)
 
-    if len(copies := got.copies(letters)) > len(in_body):
-        return min(copies, key=likeness_to_body)
-    misread = (
-        span
-        for span in _similar_spans(letters, got)
-        if not _is_body_text(span, wanted, got) and span not in copies
+def _take_homes(letters: str, count: int, wanted: _Text, got: _Text) -> list[_Span]:
+    """Take the truth's copies of a block. If its body has one too, that is the one that stayed."""
+    likeness = _likeness(letters, wanted, got)
+    copies = wanted.copies(letters)
+    return wanted.take(
+        sorted(copies, key=lambda span: (wanted.open_ends(span), likeness(span))), count
     )
-    return next(misread, None)
 
 
-def _is_body_text(span: _Span, wanted: _Text, got: _Text) -> bool:
-    return bool(wanted.copies(got.whole.letters[span[0] : span[1]]))
+def _take_found(letters: str, count: int, wanted: _Text, got: _Text) -> list[_Span]:
+    """Take the output's copies of a block, exact or misread, but not those of the body itself."""
+    likeness = _likeness(letters, got, wanted)
+    copies = sorted(got.copies(letters), key=lambda span: (likeness(span), got.open_ends(span)))
+    surplus = max(len(copies) - len(wanted.copies(letters)), 0)
+    found = got.take(copies, min(count, surplus))
+    while len(found) < count:
+        similar = _similar_spans(letters, got)
+        misread = (span for span in similar if not wanted.copies(got.letters_in(span)))
+        if not (taken := got.take(misread, 1)):
+            break
+        found += taken
+    return found
+
+
+def _likeness(letters: str, text: _Text, other: _Text) -> Callable[[_Span], int]:
+    """Return a count of the sides on which a copy has the context of a copy in the other text."""
+    known = {side for span in other.copies(letters) for side in other.context(span)}
+    return lambda span: len(known & text.context(span))
 
 
 def _similar_spans(letters: str, got: _Text) -> list[_Span]:

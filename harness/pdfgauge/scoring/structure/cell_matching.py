@@ -5,16 +5,18 @@ from functools import cached_property
 from itertools import combinations, pairwise, product
 
 import numpy as np
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.scoring.line_breaks import without_separators
 from pdfgauge.scoring.structure.grid import MAX_HEAD_ROWS, Grid, GridCell
 from pdfgauge.scoring.structure.matching import Matches, Matrix, best_first
-from pdfgauge.scoring.structure.row_matching import match_rows
+from pdfgauge.scoring.structure.row_matching import labels, match_rows
 
 # How well a head is found. The values under it add at most 1, so they cannot outweigh an exact one.
 _WHOLE_HEAD, _LOWEST_HEAD, _DAMAGED_HEAD, _NO_HEAD = 10, 8, 6, 1e-3
 _MAX_MISREAD_SHARE = 0.4
+_MIN_LABEL_SIMILARITY = 60
 _COST_OF_DISTANCE = 1e-6
 # A mirrored table's reversed neighbours, over those in order and over all of the truth's.
 _MIN_REVERSED_RATIO, _MIN_REVERSED_SHARE = 3, 0.25
@@ -41,9 +43,29 @@ class CellMatching:
         return any(
             self.output.text_at(self.rows[row], self.columns[column]) == cell.text
             for row in cell.rows
-            if row in self.rows
+            if row in self.rows and row not in self.lost_labels
             for column in cell.columns
             if column in self.columns
+        )
+
+    @cached_property
+    def lost_labels(self) -> dict[int, str]:
+        """The label of each row that came out without it, so that its values belong to nothing."""
+        return {
+            row: label
+            for label, row in labels(self.truth).items()
+            if row >= self.truth.head_depth and row in self.rows and not self._has_label(row, label)
+        }
+
+    def _has_label(self, row: int, label: str) -> bool:
+        """True if the row has its label in any cell, even if that is misread, cut or glued."""
+        texts = {cell.text for cell in self.output.places[self.rows[row]] if cell}
+        others = texts.difference(self.truth.row_texts[row], [""])
+        in_its_place = self.output.text_at(self.rows[row], self.columns.get(0, 0))
+        return (
+            label in texts
+            or (0 in self.columns and in_its_place in others)
+            or any(fuzz.partial_ratio(label, text) >= _MIN_LABEL_SIMILARITY for text in others)
         )
 
     @cached_property
@@ -55,13 +77,8 @@ class CellMatching:
         if last_head is None:
             end = max(min(data, default=0), 1)
         else:
-            end = min(
-                [
-                    last_head + MAX_HEAD_ROWS,
-                    self.output.height,
-                    *(row for row in data if row > last_head),
-                ]
-            )
+            below = (row for row in data if row > last_head)
+            end = min(last_head + MAX_HEAD_ROWS, self.output.height, *below)
         return range(max(end - 2 * MAX_HEAD_ROWS, 0), end)
 
     @cached_property

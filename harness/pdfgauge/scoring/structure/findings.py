@@ -14,7 +14,7 @@ def structure_examples(comparison: Comparison) -> dict[str, str]:
     if comparison.output.parsed is None and not output.tables:
         texts = [cell.text for table in truth.tables for cell in table.cells if cell.text]
         example = " | ".join(texts[:3]) or next((heading.text for heading in truth.headings), "")
-        return {"no-structure": f"no marks at {quote(example)}"} if example else {}
+        return {"no-structure": f"{quote(example)} is not marked"} if example else {}
     examples: list[tuple[str, str]] = []
     if truth.tables or output.tables:
         from pdfgauge.scoring.structure.table_faults import table_faults

@@ -85,6 +85,5 @@ def text_similarity(truth: Sequence[str], output: Sequence[str], at_least: float
 
 
 def _unmatched(height: int, width: int, matches: Matches) -> tuple[list[int], list[int]]:
-    return sorted(set(range(height)) - set(matches)), sorted(
-        set(range(width)) - set(matches.values())
-    )
+    left, right = set(range(height)), set(range(width))
+    return sorted(left.difference(matches)), sorted(right.difference(matches.values()))

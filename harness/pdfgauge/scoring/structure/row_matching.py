@@ -15,14 +15,14 @@ _COMPARED_CHARACTERS = 200
 
 def match_rows(truth: Grid, output: Grid) -> Matches:
     """Match rows by their labels, so that values beside another label are wrong, then by cells."""
-    own, other = _labels(truth), _labels(output)
+    own, other = labels(truth), labels(output)
     labelled = {own[label]: other[label] for label in own if label in other}
     # If few labels are found, the output's first column is another one.
     known = labelled if 2 * len(labelled) > len(own) else {}
     return match_items(truth.row_texts, output.row_texts, _similarity, known)
 
 
-def _labels(grid: Grid) -> dict[str, int]:
+def labels(grid: Grid) -> dict[str, int]:
     """Return the row of each text with a letter that comes once in the first column."""
     cells = [cell for cell in grid.filled if cell.column == 0]
     counts = Counter(cell.text for cell in cells)

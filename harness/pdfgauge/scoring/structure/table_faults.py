@@ -40,6 +40,12 @@ def _named_faults(pair: TablePair) -> _Faults:
     # Joined columns have joined heads, which is no second fault.
     if "columns-run-together" not in joined:
         yield from _misplaced_value(cells)
+    if cells.lost_labels and not joined:
+        row, label = min(cells.lost_labels.items())
+        yield (
+            "row-label-lost",
+            f"{_row(cells.output.row_texts[cells.rows[row]])} has no {quote(label)} beside it",
+        )
     yield from _lost_span(cells)
 
 
@@ -53,9 +59,8 @@ def _misplaced_value(cells: CellMatching) -> _Faults:
             continue
         for found in output.rows[cells.rows[cell.row]]:
             column = stands_for.get(found.column)
-            if found.text != cell.text or (
-                column is not None and truth.text_at(cell.row, column) == cell.text
-            ):
+            is_in_place = column is not None and truth.text_at(cell.row, column) == cell.text
+            if found.text != cell.text or is_in_place:
                 continue
             value, head = quote(cell.text), quote(" ".join(heads))
             if cell.column not in cells.columns:

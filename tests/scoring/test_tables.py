@@ -178,6 +178,7 @@ def test_merged_tables_keep_their_cells():
         (changed(LEDGER, 2, 0, ""), 7),
         (changed(LEDGER, 2, 0, "Moor"), 8),
         (changed(LEDGER, 0, 0, ""), 5),
+        ([[row[0][::-1], *row[1:]] for row in LEDGER], 5),
         ([*LEDGER[:2], ["Note", "1", "2"], *LEDGER[2:]], 9),
         (LEDGER[:1] + LEDGER[2:], 7),
         ([["Table 4", "", ""], *LEDGER], 9),

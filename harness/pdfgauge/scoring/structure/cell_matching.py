@@ -61,10 +61,11 @@ class CellMatching:
         """True if the row has its label in any cell, even if that is misread, cut or glued."""
         texts = {cell.text for cell in self.output.places[self.rows[row]] if cell}
         others = texts.difference(self.truth.row_texts[row], [""])
-        in_its_place = self.output.text_at(self.rows[row], self.columns.get(0, 0))
+        # Without its head, the column of labels is the first, unless that stands for another.
+        column = self.columns.get(0, None if 0 in self.columns.values() else 0)
         return (
             label in texts
-            or (0 in self.columns and in_its_place in others)
+            or (column is not None and self.output.text_at(self.rows[row], column) in others)
             or any(fuzz.partial_ratio(label, text) >= _MIN_LABEL_SIMILARITY for text in others)
         )
 

@@ -3,6 +3,7 @@
 A table is a list of rows. A cell is its text, or its text and its HTML attributes.
 """
 
+from functools import partial
 from itertools import cycle, islice, product
 
 from table_recognition_metric import TEDS
@@ -119,8 +120,12 @@ def row_split(table, random):
     return [*table[:row], upper, lower, *table[row + 1 :]]
 
 
-def column_lost(table, random):
-    column = random.randrange(len(table[0]))
+def labels_lost(table, random):
+    return [row[1:] for row in table]
+
+
+def column_lost(table, random, first=0):
+    column = random.randrange(first, len(table[0]))
     return [row[:column] + row[column + 1 :] for row in table]
 
 
@@ -270,7 +275,8 @@ FAULTS = [
     ("table-head-lost", "cell_recall", _in_table(head_lost)),
     ("cells-wrong", "cell_recall", _in_table(misread)),
     ("cells-wrong", "cell_recall", _in_table(row_lost)),
-    ("cells-wrong", "cell_recall", _in_table(column_lost)),
+    ("cells-wrong", "cell_recall", _in_table(partial(column_lost, first=1))),
+    ("row-label-lost", "cell_recall", _in_table(labels_lost)),
     ("table-missed", "teds", _among_tables(lambda one, two, _: ([one, two], [two]))),
     ("table-invented", "teds", _among_tables(lambda one, two, _: ([two], [one, two]))),
     ("tables-merged", "teds", _among_tables(lambda one, two, _: ([one, two], [one + two]))),

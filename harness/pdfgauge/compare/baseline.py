@@ -12,7 +12,7 @@ from pdfgauge.backends.extraction import Status
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import atomic_write
-from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, FAILED, split_labels
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.registry import METRICS
@@ -28,6 +28,12 @@ class Entry(Record):
     metrics: dict[str, float | tuple[float, float]] = Field(default_factory=dict)
     causes: dict[Cause, float] = Field(default_factory=dict)
     findings: list[str] = Field(default_factory=list)
+    failed_assertions: list[str] = Field(default_factory=list)
+
+    def fails_beyond(self, other: "Entry | None") -> list[str]:
+        """Return the labels of the assertions that fail here and not in the other result."""
+        known = set(other.failed_assertions if other else ())
+        return [label for label in self.failed_assertions if label not in known]
 
     def range_of(self, metric: str) -> tuple[float, float] | None:
         value = self.metrics.get(metric)
@@ -117,6 +123,7 @@ def _entries(run: Run) -> dict[tuple[str, str], Entry]:
             metrics=metrics,
             causes={cause: share for cause, share in shares.items() if share > 0},
             findings=row["findings"].split(),
+            failed_assertions=split_labels(row[FAILED]),
         )
     return entries
 

@@ -10,7 +10,7 @@ from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES, Cause
-from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS, metric_of_assertion
 from pdfgauge.scoring.settings import rules_of
 
 # Unrelated text in the truth's script has about this CER, since some letters match by chance.
@@ -182,10 +182,15 @@ def _compare(
     if before and before.status == "ok" != after.status:
         return State.NEWLY_FAILING, []
     worse, better = [], []
+    broken = {metric_of_assertion(label).name for label in after.fails_beyond(before)}
     for metric, tolerance in policy.tolerances.items():
         if (old := _best_and_worst(before, metric)) and (new := _best_and_worst(after, metric)):
+            # An assertion that was fixed does not make up for one that broke.
+            has_broken = (
+                metric in broken and not tolerance and old[0] == old[1] and new[0] == new[1]
+            )
             # Where results vary, only ranges that lie apart are a change.
-            if _excess(metric, new[0], old[1]) > tolerance:
+            if has_broken or _excess(metric, new[0], old[1]) > tolerance:
                 worse.append(MetricChange(metric, old[1], new[0]))
             elif _excess(metric, old[0], new[1]) > tolerance:
                 better.append(MetricChange(metric, old[0], new[1]))

@@ -3,12 +3,13 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from pdfgauge.corpus.assertions import Assertion
+from pdfgauge.corpus.assertions import Assertion, labelled
+from pdfgauge.corpus.olmocr_tests import OlmocrTest, label_of
 from pdfgauge.errors import InputError
 from pdfgauge.formats.text import body_text, parse_text
 from pdfgauge.model.document import Document, OptionalKind, Page
@@ -40,6 +41,7 @@ class Truth:
     # False if the text is only a part of the document, such as its tables, so that it has no CER.
     is_whole: bool = True
     assertions: tuple[Assertion, ...] = ()
+    olmocr_tests: tuple[OlmocrTest, ...] = ()
 
     @classmethod
     def of(cls, document: Document) -> "Truth":
@@ -60,6 +62,12 @@ class Truth:
     def structure(self) -> Structure:
         return self.declared or Structure.of(parse_text(self.text))
 
+    @cached_property
+    def descriptions(self) -> dict[str, str]:
+        """What each assertion and each test of olmOCR-bench says, keyed by its label."""
+        own = {label: item.description for label, item in labelled(self.assertions).items()}
+        return own | {label_of(index): test.id for index, test in enumerate(self.olmocr_tests)}
+
     def sha256(self) -> str:
         """Return a hash that ignores blank lines, the kind of line end and spaces around lines."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]
@@ -78,6 +86,7 @@ class Truth:
         if not self.is_whole:
             hashed += ("part",)
         hashed += tuple(assertion.facts for assertion in self.assertions)
+        hashed += tuple(map(astuple, self.olmocr_tests))
         return hashlib.sha256(ascii(hashed).encode()).hexdigest()
 
 

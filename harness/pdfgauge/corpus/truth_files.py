@@ -13,6 +13,7 @@ from pydantic import Field
 
 from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.corpus.json_record import Record
+from pdfgauge.corpus.olmocr_tests import OlmocrTest
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode, read_written_text
@@ -89,6 +90,7 @@ class _TruthRecord(Record):
     tabs_are_exact: bool = False
     is_whole: bool = True
     assertions: tuple[Assertion, ...] = ()
+    olmocr_tests: tuple[OlmocrTest, ...] = ()
 
 
 def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, str]]:
@@ -102,7 +104,12 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     record = _TruthRecord.read(record_path)
     floating = tuple(block.text for block in record.floating)
     truth = Truth(
-        text, record.optional, floating, is_whole=record.is_whole, assertions=record.assertions
+        text,
+        record.optional,
+        floating,
+        is_whole=record.is_whole,
+        assertions=record.assertions,
+        olmocr_tests=record.olmocr_tests,
     )
     headings = tuple(Heading(heading.level, heading.text) for heading in record.headings or ())
     tables = tuple(table.table() for table in record.tables or ())
@@ -138,6 +145,8 @@ def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
         fields["is_whole"] = False
     if truth.assertions:
         fields["assertions"] = truth.assertions
+    if truth.olmocr_tests:
+        fields["olmocr_tests"] = truth.olmocr_tests
     if truth.floating:
         fields["floating"] = [_Floating(text=text) for text in truth.floating]
     if truth.declared:

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pdfgauge.compare.gate import MetricChange, Outcome, State, Verdict
-from pdfgauge.report.privacy import may_be_shown, reproducing_command, shareable_failure
+from pdfgauge.report.privacy import (
+    may_be_shown,
+    named_assertion,
+    reproducing_command,
+    shareable_failure,
+)
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.metrics.registry import METRICS, metric_of_assertion
 from pdfgauge.text.display import printable
 from pdfgauge.text.findings import KINDS
 
@@ -30,6 +35,7 @@ _USUAL_FINDINGS = {
     "misread": ["characters-wrong", "quotes-changed"],
 }
 _MAX_FINDINGS = 4
+_MAX_ASSERTIONS = 10
 
 
 @dataclass(frozen=True)
@@ -67,12 +73,13 @@ class Describer:
         moved = (METRICS[change.metric] for change in verdict.changes if not change.is_limit)
         if harms := dict.fromkeys(metric.when_worse for metric in moved if metric.when_worse):
             yield f"Harm: {'; '.join(harms)}"
+        yield from self._assertions(verdict, may_show)
         kinds, examples = _relevant_findings(verdict)[:_MAX_FINDINGS], {}
         # Today's scorer cannot give the examples of findings that were made under other rules.
         if kinds and may_show and self._run.has_current_rules:
             found = self._run.rescore(verdict.document, label).findings
             examples = {finding.kind: finding.example for finding in found}
-        if not kinds:
+        if not kinds and "cer" in verdict.after.metrics:
             yield f"Cause: {verdict.cause or 'no kind of character error grew'}"
         for kind in kinds:
             message, _ = KINDS[kind]
@@ -80,6 +87,21 @@ class Describer:
             yield f"Cause: {cause}" if kind == kinds[0] else f"Also: {message}"
             if kind in examples:
                 yield f"Example: {examples[kind]}"
+
+    def _assertions(self, verdict: Verdict, may_show: bool) -> Iterator[str]:
+        """Yield the assertions that broke, or else those that keep a result past its limit."""
+        labels, word = verdict.after.fails_beyond(verdict.before), "Broke"
+        if not (labels and verdict.before):
+            limited = {change.metric for change in verdict.changes if change.is_limit}
+            failed, word = verdict.after.failed_assertions, "Fails"
+            labels = [label for label in failed if metric_of_assertion(label).name in limited]
+        truth = self._run.truth(verdict.document) if labels and may_show else None
+        for label in labels[:_MAX_ASSERTIONS]:
+            yield f"{word}: {named_assertion(label, truth)}"
+        if rest := labels[_MAX_ASSERTIONS:]:
+            yield f"{word}: {', '.join(rest)}"
+        if verdict.before and (fixed := verdict.before.fails_beyond(verdict.after)):
+            yield f"Now passing: {', '.join(fixed)}"
 
 
 def headline(outcome: Outcome) -> str:

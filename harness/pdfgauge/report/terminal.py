@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
+from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranker import Ranker, backends_of
 from pdfgauge.compare.ranking import Ranking, Standing, per_page
+from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.wording import (
@@ -48,7 +50,7 @@ def comparison(run: Run, by: Sequence[str] = (), rank_by: str = CER.name) -> str
     for kind, documents in by_kind(run.record.documents).items():
         lines += [*_section(ranker, printable(kind_title(kind)), documents, by), ""]
     record = run.record
-    lines += [*_costs(run), ""]
+    lines += [*_olmocr(run), *_costs(run), ""]
     versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
     footer = [
@@ -154,6 +156,14 @@ def _with_version(backend: BackendRecord) -> str:
     is_plain = backend.label.endswith(backend.version) or backend.version == "unknown"
     name = backend.label if is_plain else f"{backend.label}\xa0{backend.version}"
     return f"{name} ({backend.options_text})" if backend.options else name
+
+
+def _olmocr(run: Run) -> list[str]:
+    if not (figures := olmocr_figures(run)):
+        return []
+    table = align_in_parts(olmocr_rows(run, figures), headers=2)
+    notes = (line for note in olmocr_notes(figures) for line in _wrap(note))
+    return [f"== {OLMOCR_TITLE}", *table, *notes, ""]
 
 
 def _costs(run: Run) -> Iterator[str]:

@@ -19,14 +19,16 @@ CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths")
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 COSTS = ("seconds", "cpu_seconds", "peak_mb")
 CONFIDENCE = "confidence"
-TEXT_COLUMNS = ["document", "backend", "status", "findings", "message"]
+FAILED = "failed_assertions"
+TEXT_COLUMNS = ["document", "backend", "status", "findings", "message", FAILED]
 COLUMNS = [
     *TEXT_COLUMNS[:3],
     *METRICS,
     *COSTS,
     *CAUSE_COLUMNS.values(),
-    *TEXT_COLUMNS[3:],
+    *TEXT_COLUMNS[3:-1],
     CONFIDENCE,
+    FAILED,
 ]
 _MAX_NAME_BYTES = 255
 ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"
@@ -37,6 +39,11 @@ _NEEDS_APOSTROPHE = re.compile(r"^(?='*[-=+@\t\r])")
 def as_cell(text: str) -> str:
     """Return the text in a form that a spreadsheet will not run as a formula."""
     return _NEEDS_APOSTROPHE.sub("'", text)
+
+
+def split_labels(cell: str) -> list[str]:
+    """Return the labels of the failed assertions in a cell of scores.csv."""
+    return cell.split(", ") if cell else []
 
 
 def output_path(folder: Path, document: str, backend: str) -> Path:

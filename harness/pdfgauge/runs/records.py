@@ -92,6 +92,8 @@ class DocumentRecord(Record):
     file_type: FileType = FileType.PDF
     image_format: ImageFormat | None = None
     truth_kind: str = "txt"
+    # The group and the type of each of its tests in olmOCR-bench.
+    olmocr_tests: tuple[tuple[str, str], ...] = ()
 
     @property
     def extension(self) -> str:
@@ -113,6 +115,7 @@ class DocumentRecord(Record):
             file_type=document.file_type,
             image_format=preflight.image_format,
             truth_kind=document.truth_kind,
+            olmocr_tests=tuple((test.group, test.type) for test in document.truth.olmocr_tests),
         )
 
 
@@ -172,6 +175,8 @@ class Result(Record):
     metrics: dict[str, float | None]
     causes: dict[Cause, float]
     findings: list[str]
+    # Labels, such as "present 2", which hold none of the user's text.
+    failed_assertions: list[str]
     seconds: float | None
     cpu_seconds: float | None
     peak_mb: float | None

@@ -24,6 +24,7 @@ def result_of(
         metrics=scored.metrics if scored else {},
         causes=scored.causes if scored else {},
         findings=scored.findings if scored and typical.status == "ok" else [],
+        failed_assertions=scored.failed_assertions if scored else [],
         seconds=_median([attempt.seconds for attempt in attempts]),
         cpu_seconds=_median([attempt.cpu_seconds for attempt in attempts]),
         peak_mb=attempts[-1].peak_mb,

@@ -15,6 +15,7 @@ SOURCES = (
     "formats",
     "model",
     "corpus/assertions.py",
+    "corpus/olmocr_tests.py",
     "corpus/truth.py",
     "runs/scoring_job.py",
 )
@@ -36,6 +37,7 @@ class ScoreSummary:
     metrics: dict[str, float | None]
     causes: dict[Cause, float]
     findings: list[str]
+    failed_assertions: list[str]
 
 
 def library_versions() -> dict[str, str]:
@@ -51,4 +53,4 @@ def summarize_score(payload: tuple[Truth, str, dict[str, Any]]) -> ScoreSummary:
     truth, output, settings = payload
     scored = score(truth, output, **settings)
     kinds: list[str] = [finding.kind for finding in scored.findings]
-    return ScoreSummary(scored.metrics, scored.causes, kinds)
+    return ScoreSummary(scored.metrics, scored.causes, kinds, list(scored.failed_assertions))

@@ -13,13 +13,13 @@ from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import UNFINISHED
 from pdfgauge.runs import folder_layout
-from pdfgauge.runs.folder_layout import COLUMNS, RECORD, SCORES, TEXT_COLUMNS
+from pdfgauge.runs.folder_layout import COLUMNS, FAILED, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score, score
 from pdfgauge.scoring.settings import RULES_VERSION, rules_of
 
-_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *folder_layout.CAUSE_COLUMNS.values()} | {
+_REQUIRED_COLUMNS = {*TEXT_COLUMNS, *folder_layout.CAUSE_COLUMNS.values()} - {FAILED} | {
     name for name, metric in METRICS.items() if metric.is_required
 }
 
@@ -104,6 +104,7 @@ def read_scores(folder: Path, record: RunRecord) -> pd.DataFrame:
     for column in sorted(_REQUIRED_COLUMNS - set(scores.columns)):
         raise InputError(f"{folder / SCORES}: has no column {column}")
     scores = scores.reindex(columns=COLUMNS)
+    scores[FAILED] = scores[FAILED].fillna("").astype("str")
     if scores[numbers].abs().eq(math.inf).any(axis=None):
         raise InputError(f"{folder / SCORES}: holds an infinite number")
     for column in TEXT_COLUMNS:

@@ -96,6 +96,7 @@ def _row(result: Result) -> dict[str, str | float | None]:
         "status": result.status,
         "findings": " ".join(result.findings),
         "message": result.message,
+        folder_layout.FAILED: ", ".join(result.failed_assertions),
     }
     measured = {
         name: getattr(result, name) for name in (*folder_layout.COSTS, folder_layout.CONFIDENCE)

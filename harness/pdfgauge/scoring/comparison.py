@@ -103,13 +103,21 @@ class Comparison:
         return OutlineComparison(self.truth, self.output.structure.headings, normalization)
 
     @cached_property
-    def failed_assertions(self) -> dict[str, str]:
-        """The description of each assertion that fails, keyed by its label."""
+    def failed_assertions(self) -> list[str]:
+        """The labels of the assertions that fail."""
         if not self.truth.assertions:
-            return {}
+            return []
         from pdfgauge.scoring.assertions.verdicts import failed_assertions
 
         return failed_assertions(self.truth, self.output, NORMALIZED[self.settings.profile])
+
+    @cached_property
+    def failed_olmocr_tests(self) -> list[str]:
+        if not self.truth.olmocr_tests:
+            return []
+        from pdfgauge.scoring.olmocr.verdicts import failed_tests
+
+        return failed_tests(self.truth.olmocr_tests, self.output.raw)
 
     def alignment(self, marked: TextPair) -> Alignment:
         if marked not in self.alignments:

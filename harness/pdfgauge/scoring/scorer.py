@@ -81,7 +81,8 @@ def score(
         name: metric.measure(comparison) if is_whole or not metric.needs_whole_text else None
         for name, metric in METRICS.items()
     }
-    failed = comparison.failed_assertions
+    labels = comparison.failed_assertions + comparison.failed_olmocr_tests
+    failed = {label: comparison.truth.descriptions[label] for label in labels}
     if not is_whole:
         # Assertions alone say nothing of the tables that the output may have.
         examples = structure_examples(comparison) if comparison.truth.text else {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pdfgauge.corpus.entry import Entry
-from pdfgauge.corpus.public import omnidocbench, opendataloader
+from pdfgauge.corpus.public import olmocr, omnidocbench, opendataloader
 from pdfgauge.errors import InputError
 from pdfgauge.progress import log
 
@@ -25,7 +25,7 @@ class Benchmark(Protocol):
         """Yield its documents, each with a name that is unique in the benchmark."""
 
 
-BENCHMARKS: tuple[Benchmark, ...] = (omnidocbench, opendataloader)
+BENCHMARKS: tuple[Benchmark, ...] = (olmocr, omnidocbench, opendataloader)
 
 
 def with_benchmarks(top: Path, ordinary: Iterator[Entry]) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
+from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.report.privacy import shareable_messages
 from pdfgauge.runs.folder_layout import as_cell
@@ -33,6 +34,8 @@ def summary_json(run: Run, groups: Iterable[Group]) -> str:
         "run": run.record.model_dump(mode="json", exclude={"format", "documents", "unstable"}),
         "groups": [_group(run, group) for group in groups],
     }
+    if figures := olmocr_figures(run):
+        summary["olmocr_bench"] = asdict(figures)
     return json.dumps(summary, allow_nan=False) + "\n"
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.factors import FACTORS, Effect, effect_of
 from pdfgauge.compare.groups import Group, mean_cer_by_group
+from pdfgauge.compare.olmocr_figures import OlmocrFigures, olmocr_figures
+from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
 from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
@@ -67,6 +69,8 @@ def sections(run: Run, groups: Sequence[Group]) -> Iterator[Section]:
     yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
     boards = [board for kind in kinds for board in tables.all_boards(run, kind)]
     yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
+    if figures := olmocr_figures(run):
+        yield Section("olmocr", OLMOCR_TITLE, [_olmocr_table(run, figures)])
 
     maps = [_heat_map(run, members) for members in headline.values()]
     about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
@@ -91,6 +95,19 @@ def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
         if 1 < len(values) <= _MAX_ANSWERS_A_TAG:
             chosen += values
     return chosen
+
+
+def _olmocr_table(run: Run, figures: OlmocrFigures) -> Table:
+    heads, *rows = olmocr_rows(run, figures)
+    cells = [
+        [
+            DisplayCell(name, is_name=True),
+            *(DisplayCell(text, float(text.replace(",", ""))) for text in texts),
+        ]
+        for name, *texts in rows
+    ]
+    notes = list(olmocr_notes(figures))
+    return Table("Tests passed, in percent", headings(*heads), cells, notes, is_sortable=False)
 
 
 def _heat_map(run: Run, groups: Sequence[Group]) -> Chart:

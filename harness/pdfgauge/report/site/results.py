@@ -9,13 +9,13 @@ from typing import Any
 from markupsafe import Markup
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.report.privacy import reproducing_command, shareable_failure
+from pdfgauge.report.privacy import named_assertion, reproducing_command, shareable_failure
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
 from pdfgauge.report.site.tables import backend_cell, number
-from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, FAILED, split_labels
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import locate_errors
@@ -51,6 +51,7 @@ class ResultView:
     cer: str
     failure: str
     findings: list[tuple[str, str | None]]
+    failed_assertions: list[str]
     command: str
     usage: str
     difference: DiffView | None
@@ -97,6 +98,7 @@ def result_view(
         cer=number(row["cer"]).text,
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
+        failed_assertions=[named_assertion(label, truth) for label in split_labels(row[FAILED])],
         command=reproducing_command(run.record, backend, document),
         usage=_SAMPLE_NAME.sub(f"{slug(document)}.{extension}", backend.usage) if is_shown else "",
         difference=_difference(run, document, backend.label, truth) if truth and is_shown else None,

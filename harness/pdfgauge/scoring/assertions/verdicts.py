@@ -17,8 +17,8 @@ from pdfgauge.text.fast_replacement import Replacer
 _unify_dashes = Replacer(dict.fromkeys("‐‑‒–—―−", "-"))
 
 
-def failed_assertions(truth: Truth, output: Output, normalization: Normalization) -> dict[str, str]:
-    """Return the description of each assertion that fails, keyed by its label."""
+def failed_assertions(truth: Truth, output: Output, normalization: Normalization) -> list[str]:
+    """Return the labels of the assertions that fail."""
     # Where Markdown leaves a spelling open, the assertions decide it, as a truth does for `cer`.
     spelt = "\n".join(text for assertion in truth.assertions for text in assertion.all_texts)
     output = Output.read(output.raw, Truth(spelt), markdown=output.parsed is not None)
@@ -29,11 +29,7 @@ def failed_assertions(truth: Truth, output: Output, normalization: Normalization
     for group in groups.values():
         judge = _Judge(group, truth, output, _loosened(normalization, group[0]), spelt)
         failed.update(assertion for assertion in group if not judge.holds(assertion))
-    return {
-        label: assertion.description
-        for label, assertion in labelled(truth.assertions).items()
-        if assertion in failed
-    }
+    return [label for label, assertion in labelled(truth.assertions).items() if assertion in failed]
 
 
 class _Judge:

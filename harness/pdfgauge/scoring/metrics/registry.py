@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from pdfgauge.corpus.olmocr_tests import OLMOCR_LABEL
 from pdfgauge.errors import InputError
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
@@ -19,6 +20,7 @@ _MODULES = (
     "cell_recall",
     "heading_f1",
     "pass_rate",
+    "olmocr_pass_rate",
     "token_ratio",
 )
 _DECLARED = [import_module(f"{__package__}.{module}").METRIC for module in _MODULES]
@@ -29,6 +31,11 @@ CER = METRICS["cer"]
 
 def metrics_shown_in(table: ShownIn) -> list[Metric]:
     return [metric for metric in METRICS.values() if table in metric.shown_in]
+
+
+def metric_of_assertion(label: str) -> Metric:
+    """Return the metric in which the assertion with this label counts."""
+    return METRICS["olmocr_pass_rate" if label.startswith(OLMOCR_LABEL) else "pass_rate"]
 
 
 def ranking_metric(name: str) -> Metric:

@@ -1,0 +1,1 @@
+"""The rules of olmOCR-bench, with their flaws kept, so that our figure is its figure."""

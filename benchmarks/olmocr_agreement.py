@@ -21,6 +21,7 @@ import pdfgauge
 from pdfgauge.corpus.olmocr_tests import JUDGED_TYPES, OlmocrTest, label_of
 from pdfgauge.runs.folder_layout import FAILED, split_labels
 from pdfgauge.scoring.olmocr.verdicts import failed_tests
+from pdfgauge.scoring.output import page_of
 
 BACKENDS = ["pdftotext", "pypdf", "pymupdf4llm"]
 PERTURBATIONS = 40
@@ -103,7 +104,8 @@ def main(folder: str, python: str, *backends: str) -> int:
                         ("perturbed", test, text, not failed_tests([test], text))
                         for text in perturbed(test, output, rng)
                     ]
-    given = json.dumps([(test.id, output) for _, test, output, _ in cases])
+    # The package is given each page of a longer PDF by itself.
+    given = json.dumps([(test.id, page_of(output, test.page)) for _, test, output, _ in cases])
     printed = subprocess.check_output([python, "-c", PACKAGE, folder], input=given, text=True)
     tally: Counter[tuple[str, str, str]] = Counter()
     for (source, test, _, ours), theirs in zip(cases, json.loads(printed), strict=True):

@@ -14,9 +14,9 @@ MAX_ASSERTIONS = 10_000
 _KINDS: tuple[AssertionKind, ...] = get_args(AssertionKind)
 _COMMON_KEYS = ("text", "name", "max_edits", "ignore_case", "ignore_dashes", "page")
 _KEYS = {
-    "present": (*_COMMON_KEYS, "first", "last"),
-    "absent": (*_COMMON_KEYS, "first", "last"),
-    "order": _COMMON_KEYS,
+    "present": (*_COMMON_KEYS, "whole_words", "first", "last"),
+    "absent": (*_COMMON_KEYS, "whole_words", "first", "last"),
+    "order": (*_COMMON_KEYS, "whole_words"),
     "cell": (*_COMMON_KEYS, "under", "beside", "above", "below", "left", "right"),
 }
 _LEAST_NUMBER = {"max_edits": 0, "first": 1, "last": 1, "page": 1}
@@ -94,7 +94,7 @@ def _with_known_keys(table: dict[str, Any], known: tuple[str, ...]) -> dict[str,
 def _value(key: str, value: object) -> Any:
     if key in ("under", "beside"):
         return tuple(_text(key, item) for item in _as_list(value) or [""])
-    if key in ("ignore_case", "ignore_dashes"):
+    if key in ("ignore_case", "ignore_dashes", "whole_words"):
         if not isinstance(value, bool):
             raise ValueError(f"`{key}` must be true or false")
         return value

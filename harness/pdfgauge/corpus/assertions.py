@@ -27,6 +27,8 @@ class Assertion:
     ignore_case: bool = False
     # If it is true, every dash and the minus sign read as a hyphen.
     ignore_dashes: bool = False
+    # If it is false, a text may start or end inside a word, though never inside a number.
+    whole_words: bool = True
     # If one is not 0, only so many characters at that end of the output are searched.
     first: int = 0
     last: int = 0

@@ -124,7 +124,8 @@ def _truth(name: str, tests: list[OlmocrTest]) -> tuple[Truth, dict[str, str]]:
 
 def _assertion(test: OlmocrTest) -> Assertion | None:
     """Return the test as one of our assertions, or None if we have no such kind."""
-    # Its texts were checked under its own rules, to which all dashes are one.
+    # Its texts were checked under its own rules, to which all dashes are one, and some
+    # passages stop short of a word's end.
     common = partial(
         Assertion, name=test.id, max_edits=test.max_diffs, ignore_dashes=True, page=test.page
     )
@@ -140,11 +141,12 @@ def _assertion(test: OlmocrTest) -> Assertion | None:
             right=_plain(test.right),
         )
     if test.type == "order" and is_searchable(test.before) and is_searchable(test.after):
-        return common("order", (_plain(test.before), _plain(test.after)))
+        return common("order", (_plain(test.before), _plain(test.after)), whole_words=False)
     if test.type in ("present", "absent") and is_searchable(test.text):
         return common(
             "present" if test.type == "present" else "absent",
             (_plain(test.text),),
+            whole_words=test.type == "absent",
             ignore_case=not test.case_sensitive,
             first=test.first_n,
             last=test.last_n,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import regex
 
+from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.assertions.near_matches import near_matches
 from pdfgauge.scoring.line_breaks import MARKERS, OPTIONAL_HYPHEN, without_separators
@@ -21,9 +22,9 @@ _AFTER_NO_WORD = rf"(?<![{_WORD}\p{{M}}\p{{Sc}}%)]|{_SIGN})"
 _BESIDE_NOTE_MARK = (
     rf"(?<=[\p{{L}}\p{{M}}]{{3}})\d{{1,2}}(?!{_WORD})|(?<=(?<!{_WORD})\d{{1,2}})\p{{L}}{{3}}"
 )
-_INSIDE = regex.compile(
-    rf"(?V1)\p{{M}}|(?<={_WORD}\p{{M}}*)(?!{_BESIDE_NOTE_MARK}){_WORD}"
-    r"|(?<=\d)(?:[.,٫٬]\d|\p{No})|(?<=\d[.,٫٬]|(?<!\S)\.)\d"
+_IN_WORD = regex.compile(rf"(?V1)(?<={_WORD}\p{{M}}*)(?!{_BESIDE_NOTE_MARK}){_WORD}")
+_IN_LETTER_OR_NUMBER = regex.compile(
+    r"\p{M}|(?<=\d)(?:[.,٫٬]?\d|\p{dt=Fraction})|(?<=\d[.,٫٬]|(?<!\S)\.)\d"
 )
 _AFTER_SIGN = regex.compile(
     rf"(?V1)(?<={_AFTER_NO_WORD}(?:{_SIGN}\p{{Sc}}?|\p{{Sc}}{_SIGN}))\p{{Sc}}?\.?\d"
@@ -41,20 +42,16 @@ class TextSearch:
             "l", (place for place, character in enumerate(marked) if character not in _SEPARATORS)
         )
 
-    def spans(
-        self, wanted: str, max_edits: int, start: int = 0, *, joins_hyphenated: bool = False
-    ) -> Iterator[tuple[int, int]]:
-        """Yield the start and end of each place from `start` on that holds the marked text.
-
-        A hyphen at the end of a line ends a word, unless `joins_hyphenated` is set.
-        """
+    def spans(self, wanted: str, assertion: Assertion, start: int) -> Iterator[tuple[int, int]]:
+        """Yield the start and end of each place from `start` on that holds the marked text."""
+        max_edits = assertion.max_edits
         lead = len(wanted) - len(wanted.lstrip(_SEPARATORS))
         trail = len(wanted) - len(wanted.rstrip(_SEPARATORS))
         letters = without_separators(wanted)
         for first, stop in self._candidates(letters, max_edits, bisect_left(self._places, start)):
             span = max(self._places[first] - lead, 0), self._places[stop - 1] + 1 + trail
             found = self.marked[slice(*span)].strip(" ")
-            if not max_edits and not self._stands_alone(*span, joins_hyphenated):
+            if not max_edits and not self._stands_alone(*span, assertion):
                 continue
             if found == wanted or align(wanted, found).distance <= max_edits:
                 yield span
@@ -71,7 +68,10 @@ class TextSearch:
             yield start, start + len(letters)
             start += 1
 
-    def _stands_alone(self, start: int, end: int, joins_hyphenated: bool) -> bool:
-        cuts = (_INSIDE, _AT_HYPHENATION) if joins_hyphenated else (_INSIDE,)
+    def _stands_alone(self, start: int, end: int, assertion: Assertion) -> bool:
+        cuts = [_IN_LETTER_OR_NUMBER]
+        if assertion.whole_words:
+            # A hyphen at a line's end may or may not end a word, so it is read as suits the output.
+            cuts += [_IN_WORD, _AT_HYPHENATION] if assertion.kind == "absent" else [_IN_WORD]
         is_cut = any(cut.match(self.marked, edge) for cut in cuts for edge in (start, end))
         return not is_cut and not _AFTER_SIGN.match(self.marked, start)

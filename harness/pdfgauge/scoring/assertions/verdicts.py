@@ -64,12 +64,9 @@ class _Judge:
         is_anywhere = not (assertion.first or assertion.last)
         for text in assertion.texts:
             wanted = self._normalization.mark_truth(self._normalization.lines(text))
-            spans = search.spans(
-                wanted, assertion.max_edits, place, joins_hyphenated=assertion.kind == "absent"
-            )
             ends = (
                 end
-                for start, end in spans
+                for start, end in search.spans(wanted, assertion, place)
                 if is_anywhere or end <= assertion.first or start >= length - assertion.last
             )
             if not (place := next(ends, 0)):

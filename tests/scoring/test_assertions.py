@@ -186,6 +186,8 @@ def test_a_cell_is_found_in_any_notation_and_only_in_its_place(table):
         ("Net price\tWood\n7\tash\n", True),
         ("Wood\tNet price\nash\t\n\t7\n", False),
         ("Wood\tNet price\tTax\nash\t\t7\n", False),
+        ("Wood\tNet price\t\noak\t1\t2\nash\t3\t7\n", False),
+        ("Wood\tTax\tNet price\nash\t\t\n\t1\t7\n", False),
         ("Wood Net price\nash 7\n", False),
     ],
 )

@@ -103,8 +103,8 @@ def read_scores(folder: Path, record: RunRecord) -> pd.DataFrame:
         raise InputError(f"{folder / SCORES}: {str(error).strip()}") from None
     for column in sorted(_REQUIRED_COLUMNS - set(scores.columns)):
         raise InputError(f"{folder / SCORES}: has no column {column}")
+    scores[FAILED] = scores.get(FAILED, "")
     scores = scores.reindex(columns=COLUMNS)
-    scores[FAILED] = scores[FAILED].fillna("").astype("str")
     if scores[numbers].abs().eq(math.inf).any(axis=None):
         raise InputError(f"{folder / SCORES}: holds an infinite number")
     for column in TEXT_COLUMNS:

@@ -1,6 +1,6 @@
 """Finding a cell in an output's tables by its text, its heads, its labels and its neighbours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import regex
@@ -98,31 +98,31 @@ def _continues(before: Table, grid_before: Grid, table: Table, grid: Grid) -> bo
 
 
 def _heads(grid: Grid, column: int, cell: GridCell, can_span: bool) -> list[str]:
-    """Return the texts above a cell. Without spans, a head reaches over the gaps after it."""
+    """Return the texts above a cell. Without spans, an upper head reaches over gaps after it."""
     texts = []
     for row in range(cell.row):
         text = grid.text_at(row, column)
-        if not (text or can_span) and row + 1 < cell.row and grid.text_at(row + 1, column):
-            text = _nearest(grid.text_at(row, other) for other in reversed(range(column)))
+        lower_rows = range(row + 1, min(grid.head_depth, cell.row))
+        if not (text or can_span) and grid.texts_down(column, lower_rows):
+            before = (grid.text_at(row, other) for other in reversed(range(column)))
+            text = next(filter(None, before), "")
         texts.append(text)
     return list(dict.fromkeys(filter(None, texts)))
 
 
 def _labels(grid: Grid, row: int, cell: GridCell, can_span: bool) -> list[str]:
-    """Return the other texts of a row. Without spans, a label reaches over the gaps below it."""
+    """Return the other texts of a row. Without spans, an outer label reaches over gaps below it."""
     texts = []
     for column in (column for column in range(grid.width) if column not in cell.columns):
         text = grid.text_at(row, column)
         inner = column + 1 if column < cell.column else column - 1
-        is_outer = inner not in cell.columns and column in (0, grid.width - 1)
-        if not (text or can_span) and is_outer and grid.text_at(row, inner):
-            text = _nearest(grid.text_at(other, column) for other in reversed(range(row)))
+        if not (text or can_span) and inner not in cell.columns:
+            start = next((at for at in reversed(range(row)) if grid.text_at(at, column)), row)
+            # A label alone in its row heads no group: its values have slipped into the next row.
+            if grid.text_at(start, inner) and grid.text_at(row, inner):
+                text = grid.text_at(start, column)
         texts.append(text)
     return list(dict.fromkeys(filter(None, texts)))
-
-
-def _nearest(texts: Iterator[str]) -> str:
-    return next(filter(None, texts), "")
 
 
 def _touching(grid: Grid, cell: GridCell, side: str) -> list[str]:

@@ -127,7 +127,7 @@ def test_omnidocbench_prefers_pdfs_and_names_missing_pages_once(tmp_path, caplog
     found = [(document.name, document.file_type) for document in load_corpus(tmp_path).documents]
     assert found == [("clone/demo/a", "image"), ("clone/demo/b", "pdf"), ("own", "pdf")]
     [message] = caplog.messages
-    assert "2 of its 4 documents are missing" in message
+    assert "2 of its 4 documents cannot be found" in message
 
 
 def test_opendataloader_gives_roles_and_frees_the_text_of_charts(tmp_path):
@@ -161,7 +161,7 @@ def test_opendataloader_falls_back_on_its_markdown(tmp_path):
 def test_a_clone_without_git_lfs_is_explained(tmp_path):
     folder = opendataloader(tmp_path / "clone", ("Paragraph", "Boats sail."))
     write(folder / "pdfs/a.pdf", POINTER)
-    with pytest.raises(InputError, match=r"only Git LFS pointers.*git lfs pull"):
+    with pytest.raises(InputError, match=r"only as Git LFS pointers.*git lfs pull"):
         load_corpus(tmp_path)
 
 

@@ -212,9 +212,10 @@ def test_an_hocr_line_is_read_with_or_without_words(truth_of, content):
     assert truth_of(hocr(f"<span class=ocr_line>{content}</span>")).text == "red boat\n"
 
 
-def test_hocr_that_is_nested_too_deeply_is_refused():
+@pytest.mark.parametrize("markup", [hocr("<div>" * 300 + line("lost")), hocr(line("cut"))[:-20]])
+def test_hocr_that_is_too_deep_or_cut_off_is_refused(markup):
     with pytest.raises(InputError, match=r"^a\.hocr: cannot be read as hOCR"):
-        parse_transcription(hocr("<div>" * 300 + line("lost")).encode(), "a.hocr")
+        parse_transcription(markup.encode(), "a.hocr")
 
 
 @pytest.mark.parametrize("text", ["Use <alto> or <span class='ocr_line'>", "<p>alto</p>", ""])

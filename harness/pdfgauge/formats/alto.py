@@ -9,6 +9,7 @@ from pdfgauge.formats.regions import (
     in_reading_order,
     joined_words,
     number_in,
+    places_in,
     plain_label,
 )
 from pdfgauge.formats.safe_xml import Element, local_name
@@ -19,10 +20,10 @@ from pdfgauge.text.lines import OTHER_HYPHENS
 
 def parse_alto(root: Element) -> Document:
     tags = {tag.get("ID", ""): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
-    order = root.find("{*}ReadingOrder")
+    places = places_in(root)
     return document_of(
         in_reading_order(
-            [region for block in _blocks(page) for region in _regions(block, tags)], order
+            [region for block in _blocks(page) for region in _regions(block, tags)], places
         )
         for page in root.iter("{*}Page")
     )

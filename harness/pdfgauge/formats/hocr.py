@@ -34,6 +34,8 @@ _LEFT = re.compile(r"bbox\s+([0-9]+)")
 
 def parse_hocr_markup(html: str, source: object) -> Element:
     """Return the root element. The HTML parser reads no DTD and has no entities but HTML's."""
+    if html.startswith("<?xml") and not re.search("(?i)</html", html):
+        raise InputError(f"{source}: cannot be read as hOCR (it is cut off before </html>)")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(html.encode("utf-8", "replace"), parser)
     for error in parser.error_log.filter_from_fatals():

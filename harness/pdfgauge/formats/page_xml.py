@@ -13,6 +13,7 @@ from pdfgauge.formats.regions import (
     is_grid,
     joined_words,
     number_in,
+    places_in,
     plain_label,
     text_of,
 )
@@ -26,8 +27,7 @@ _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:\s*([0-9]+)")
 
 def parse_page_xml(root: Element) -> Document:
     return document_of(
-        in_reading_order(list(_regions(page, "")), page.find("{*}ReadingOrder"))
-        for page in root.iter("{*}Page")
+        in_reading_order(list(_regions(page, "")), places_in(page)) for page in root.iter("{*}Page")
     )
 
 
@@ -87,8 +87,10 @@ def _lines(region: Element) -> list[tuple[str, str]]:
 
 
 def _all_lines(region: Element) -> list[str]:
-    inner = [line for part in _regions(region, "") for line in part.lines if line]
-    return inner or [text for _, text in _lines(region)]
+    inner = [line for part in _subregions(region) for line in _all_lines(part) if line]
+    return (
+        inner if inner and _has_no_lines(region) else [text for _, text in _lines(region)] + inner
+    )
 
 
 def _line(line: Element) -> str:

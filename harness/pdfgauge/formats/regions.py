@@ -35,6 +35,9 @@ _NOT_LABEL = re.compile(r"#.*|[^a-z]|(?:zone|region)\b|(?<=heading|capital)line"
 _CJK_GAP = regex.compile(f"(?<=[{CJK_CLASS}]) (?=[{CJK_CLASS}])")
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}")
 
+# A rank in the reading order, and the member of an unordered group that it belongs to.
+Place = tuple[int, Element | None]
+
 
 @dataclass
 class Region:
@@ -74,11 +77,17 @@ def by_index(elements: Iterable[Element]) -> list[Element]:
     return sorted(elements, key=lambda element: number_in(element.get("index")))
 
 
-def in_reading_order(regions: list[Region], order: Element | None) -> list[Region]:
-    """Sort regions by the ReadingOrder of PAGE or ALTO. Those that it gives no place float."""
-    places: dict[str, tuple[int, Element | None]] = {}
+def places_in(parent: Element) -> dict[str, Place]:
+    """Return the place of each name in the ReadingOrder of PAGE or ALTO."""
+    order = parent.find("{*}ReadingOrder")
+    places: dict[str, Place] = {}
     for name, floats_with in _references(order, None) if order is not None else ():
         places.setdefault(name, (len(places), floats_with))
+    return places
+
+
+def in_reading_order(regions: list[Region], places: dict[str, Place]) -> list[Region]:
+    """Sort regions by their places. Those that have none float."""
     found = [_place_of(region.element, places) for region in regions] if places else []
     if not any(found):
         return regions
@@ -135,12 +144,10 @@ def _references(
             yield name, inner
 
 
-def _place_of(
-    element: Element, places: dict[str, tuple[int, Element | None]]
-) -> tuple[int, Element | None] | None:
+def _place_of(element: Element, places: dict[str, Place]) -> Place | None:
     """Return the first place of a region or of a part of it, or else that of what holds it."""
 
-    def placed(elements: Iterable[Element]) -> Iterator[tuple[int, Element | None]]:
+    def placed(elements: Iterable[Element]) -> Iterator[Place]:
         names = (other.get("id") or other.get("ID") for other in elements)
         return (places[name] for name in names if name in places)
 

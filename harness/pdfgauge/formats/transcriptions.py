@@ -45,6 +45,8 @@ def parse_transcription(
 ) -> Transcription:
     """Read any of the three. XML declares its encoding, so `encoding` is only that of hOCR."""
     check_size(len(data), source)
+    if not _START.match(_narrowed(data)):
+        raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, since it has no markup")
     if not _is_xml(data) and _is_hocr(data):
         root = parse_hocr_markup(decode(data, source, encoding, option), source)
         return Transcription(parse_hocr(root), _engine(root))

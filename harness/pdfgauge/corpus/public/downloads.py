@@ -56,9 +56,9 @@ def downloaded(entries: Sequence[Entry], folder: Path) -> list[Entry]:
         names = some_of([path.relative_to(folder).as_posix() for path in paths], _NAMES_SHOWN)
         return f"{len(paths):,} of its {len(entries):,} documents {fault} ({names})"
 
-    faults = [listed(missing, "are missing")] if missing else []
+    faults = [listed(missing, "cannot be found")] if missing else []
     if pointers:
-        faults.append(f"{listed(pointers, 'are only Git LFS pointers')}; {_FETCH}")
+        faults.append(f"{listed(pointers, 'came only as Git LFS pointers')}; {_FETCH}")
     absent = {*missing, *pointers}
     found = [entry for entry in entries if entry.path not in absent]
     if not found:

@@ -18,7 +18,8 @@ _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0
 class Advice:
     """The backends to recommend for a group of documents.
 
-    `best` holds the leader and those tied with it, or nothing if no backend is usable.
+    `best` holds the leader and those tied with it, or nothing if no backend is usable, or if the
+    leader wrote the truths.
     """
 
     best: list[Standing]
@@ -26,6 +27,8 @@ class Advice:
 
 
 def advise(run: Run, ranking: Ranking) -> Advice:
+    if ranking.is_circular:
+        return Advice([], None)
     usable = [standing for standing in ranking.standings if standing.cer < UNREADABLE_CER]
     if ranking.metric.higher_is_better:
         usable = [standing for standing in usable if standing.mean > 0]

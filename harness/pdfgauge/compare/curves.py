@@ -70,7 +70,8 @@ def _complete_series(run: Run, degradation: Degradation) -> list[Series]:
     found: dict[tuple[str | None, ...], Series] = defaultdict(dict)
     for document in run.record.documents:
         tags = document.tags
-        if "text" in tags and (step := degradation.step_of(tags.get("scan", ""))) is not None:
+        step = degradation.step_of(tags.get("scan", ""))
+        if document.is_whole and "text" in tags and step is not None:
             found[tuple(map(tags.get, _CONTROLLED_TAGS))][step] = document
     steps = max((pages.keys() for pages in found.values()), key=len, default=())
     return [pages for pages in found.values() if len(pages) >= _MIN_STEPS and pages.keys() == steps]

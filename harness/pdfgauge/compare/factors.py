@@ -58,7 +58,7 @@ def _matched_sets(run: Run, factor: str) -> list[list[DocumentRecord]]:
     for document in run.record.documents:
         tags = document.tags
         is_eligible = tags["kind"] == "text" or tags["kind"] == "scan" == factor
-        if is_eligible and "text" in tags and factor in tags:
+        if is_eligible and document.is_whole and "text" in tags and factor in tags:
             sets[tuple(map(tags.get, others))].append(document)
     return [
         members

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pdfgauge.compare.ranker import Ranker
-from pdfgauge.compare.ranking import Ranking, capped_cer, tuned_backends
+from pdfgauge.compare.ranking import Ranking, backends_apart, capped_values
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER
 
 UNTAGGED = "(none)"
@@ -27,9 +28,9 @@ class Group:
     tag: str
     value: str
     documents: list[DocumentRecord]
-    # By the chosen metric. Charts of CER take `by_cer`, which has every document and backend.
+    # By the chosen metric. Charts take `usual`, which is by CER wherever a document has that.
     ranking: Ranking
-    by_cer: Ranking
+    usual: Ranking
     aspects: dict[str, Ranking]
 
 
@@ -46,9 +47,9 @@ def by_kind(documents: Sequence[DocumentRecord]) -> dict[str, list[DocumentRecor
     return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind != "text")}
 
 
-def ranked_groups(run: Run, rank_by: str = CER.name) -> Iterator[Group]:
+def ranked_groups(ranker: Ranker) -> Iterator[Group]:
     """Yield a group for each kind of document, and within it for each value of each tag."""
-    ranker, everything = Ranker(run, rank_by), run.record.documents
+    everything = ranker.run.record.documents
     tags = sorted({tag for document in everything for tag in document.tags} - {"kind"})
     tags = [
         tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MAX_VALUES or tag == "script"
@@ -60,24 +61,30 @@ def ranked_groups(run: Run, rank_by: str = CER.name) -> Iterator[Group]:
         for tag, value, members in parts:
             if (names := tuple(member.name for member in members)) not in rankings:
                 main = ranker.main(members)
-                by_cer = main if main.metric is CER else ranker.by_cer(members)
-                rankings[names] = main, by_cer, ranker.aspects(members)
+                usual = main if ranker.metric is CER else ranker.usual(members)
+                rankings[names] = main, usual, ranker.aspects(members)
             yield Group(kind, tag, value, members, *rankings[names])
 
 
-def mean_cer_by_group(
-    scores: pd.DataFrame, groups: dict[str, list[DocumentRecord]]
+def mean_by_group(
+    scores: pd.DataFrame, groups: dict[str, list[DocumentRecord]], metric: Metric = CER
 ) -> pd.DataFrame:
-    """Return backends × groups, with NaN where a backend does not support the whole group."""
+    """Return backends × groups, with NaN where a backend does not support the whole group.
+
+    Every document must have the metric.
+    """
     return pd.DataFrame(
-        {name: capped_cer(scores, members).mean(skipna=False) for name, members in groups.items()}
+        {
+            name: capped_values(scores, members, metric).mean(skipna=False)
+            for name, members in groups.items()
+        }
     )
 
 
 def best_of_groups(
-    run: Run, means: pd.DataFrame, groups: Iterable[Sequence[DocumentRecord]]
+    run: Run, means: pd.DataFrame, groups: Iterable[Sequence[DocumentRecord]], metric: Metric
 ) -> pd.DataFrame:
     """Return a mask of the means that, once rounded, are best among a group's ranked backends."""
-    is_apart = [means.index.isin(tuned_backends(run, documents)) for documents in groups]
-    ranked = means.round(3).mask(np.column_stack(is_apart))
+    is_apart = [means.index.isin(backends_apart(run, documents)) for documents in groups]
+    ranked = (-means if metric.higher_is_better else means).round(3).mask(np.column_stack(is_apart))
     return ranked.eq(ranked.min().where(ranked.min() < ranked.max()))

@@ -1,17 +1,26 @@
 """The rankings of a run: by CER or by a chosen metric, and beside it by each aspect."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
 
-from pdfgauge.compare.ranking import Ranking, rank, tuned_backends
+from pdfgauge.compare.ranking import FROM_TAGS, Ranking, backends_apart, rank
 from pdfgauge.errors import InputError
 from pdfgauge.runs.corpora import nothing_to_rank_by
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS, ranking_metric
+
+# Documents are ranked by the first of these that any of them has: CER, TEDS or the pass rate.
+_USUAL = [
+    CER,
+    *(metric for metric in METRICS.values() if metric.aspect and not metric.needs_whole_text),
+]
+_ROWS = METRICS["row_recall"]
 
 
 class Ranker:
@@ -27,13 +36,18 @@ class Ranker:
                 "has no such score; run it again"
             )
 
-    def by_cer(self, documents: Sequence[DocumentRecord]) -> Ranking:
-        return self._rank(self.run.scores, documents, CER)
+    def usual_metric(self, documents: Sequence[DocumentRecord]) -> Metric:
+        """Return CER, or what these truths have in its place."""
+        return next((metric for metric in _USUAL if self.having(metric, documents)), CER)
+
+    def usual(self, documents: Sequence[DocumentRecord]) -> Ranking:
+        return self._rank(self.run.scores, documents, self.usual_metric(documents))
 
     def main(self, documents: Sequence[DocumentRecord]) -> Ranking:
-        """Return the ranking by the chosen metric, or by CER if none of these truths has it."""
-        metric = self.metric if self._having(self.metric, documents) else CER
-        return self._rank(self.run.scores, documents, metric)
+        """Return the ranking by the chosen metric, or by the usual one if no truth has that."""
+        if not self.having(self.metric, documents):
+            return self.usual(documents)
+        return self._rank(self.run.scores, documents, self.metric)
 
     def aspects(self, documents: Sequence[DocumentRecord]) -> dict[str, Ranking]:
         """Return a ranking for each aspect that any of these truths has.
@@ -43,27 +57,53 @@ class Ranker:
         rankings: dict[str, Ranking] = {}
         for metric in METRICS.values():
             is_first = metric.aspect and metric.aspect not in rankings
-            if is_first and self._having(metric, documents):
+            if is_first and self.having(metric, documents):
                 scores = self._with_costs if metric.is_part_of_cer else self.run.scores
                 rankings[metric.aspect] = self._rank(scores, documents, metric)
+        # Against tables alone, nothing else measures the backends that write plain text.
+        if self.having(_ROWS, [entry for entry in documents if not entry.is_whole]):
+            rankings["rows"] = self._rank(self.run.scores, documents, _ROWS)
         return rankings
 
     def _rank(
         self, scores: pd.DataFrame, documents: Sequence[DocumentRecord], metric: Metric
     ) -> Ranking:
         """Rank on those of the documents that have the metric."""
-        apart = tuned_backends(self.run, documents)
-        measured = documents if metric is CER else self._having(metric, documents)
-        return rank(scores, measured, apart, metric, self._plain_text)
+        apart = backends_apart(self.run, documents)
 
-    def _having(self, metric: Metric, documents: Sequence[DocumentRecord]) -> list[DocumentRecord]:
+        def ranked(members: Sequence[DocumentRecord]) -> Ranking:
+            return rank(scores, members, apart, metric, self._plain_text)
+
+        # If none has it, no backend supports them, and the ranking says that.
+        ranking = ranked(measured := self.having(metric, documents) or documents)
+        doubts = defaultdict(list)
+        for entry in measured:
+            if entry.doubt:
+                doubts[entry.doubt].append(entry.name)
+        copied = {label for doubt in doubts if doubt.kind == "copy" for label in doubt.backends}
+        is_circular = bool(ranking.standings) and ranking.standings[0].backend in copied
+        if is_circular and (sound := [entry for entry in measured if not entry.doubt]):
+            is_circular = _outcome(ranked(sound)) != _outcome(ranking)
+        return replace(
+            ranking,
+            lacking=len(documents) - len(measured),
+            without_cer=sum(not entry.is_whole for entry in measured),
+            from_tags=sum(entry.truth_kind == FROM_TAGS for entry in documents),
+            doubts=dict(doubts),
+            is_circular=is_circular,
+        )
+
+    def having(self, metric: Metric, documents: Sequence[DocumentRecord]) -> list[DocumentRecord]:
         return [entry for entry in documents if entry.name in self._measured[metric.name]]
 
     @cached_property
     def _measured(self) -> dict[str, set[str]]:
         """For each metric, the documents that have it."""
         scores = self.run.scores
-        return {name: set(scores["document"][scores[name].notna()]) for name in METRICS}
+        measured = {name: set(scores["document"][scores[name].notna()]) for name in METRICS}
+        # This holds those too that no backend supports.
+        whole = {document.name for document in self.run.record.documents if document.is_whole}
+        return measured | {CER.name: whole}
 
     @cached_property
     def _with_costs(self) -> pd.DataFrame:
@@ -83,6 +123,10 @@ class Ranker:
             for name, metric in METRICS.items()
             if metric.needs_structure
         }
+
+
+def _outcome(ranking: Ranking) -> tuple[list[str], str | None]:
+    return ranking.order[:1], ranking.winner
 
 
 def is_costless(ranking: Ranking) -> bool:

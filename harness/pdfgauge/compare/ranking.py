@@ -3,18 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
-from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.records import DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
+
+# The kind of a truth that we read from a PDF's own tags.
+FROM_TAGS = "tags"
 
 # Means that differ by less are the same sum taken in another order.
 _DECIMALS = 12
@@ -38,7 +41,7 @@ class Standing:
     losses: int
     failures: int
     seconds_per_page: float | None
-    # They sum to `cer_strict`.
+    # They sum to `cer_strict`. There are none where no document has a CER.
     causes: dict[Cause, float]
 
     @property
@@ -64,10 +67,20 @@ class Ranking:
     sources: int
     # Backends that do not support all of the documents.
     unranked: list[str]
-    # Our own backends, where they were tuned to the documents. They never win or are advised.
+    # Our own backends, on built-in documents or truths from tags. They never win or are advised.
     apart: list[Standing]
     # Backends that write only plain text, where the metric needs more.
     plain_text: list[str]
+    # How many more documents the group has, whose truths lack the metric.
+    lacking: int = 0
+    # How many of its own documents have no CER.
+    without_cer: int = 0
+    # How many of the group's truths are read from tags.
+    from_tags: int = 0
+    # The documents whose truths are in doubt, by the reason.
+    doubts: dict[Doubt, list[str]] = field(default_factory=dict)
+    # True if the leader owes its place to truths that are copies of its own output.
+    is_circular: bool = False
 
     @property
     def has_intervals(self) -> bool:
@@ -83,19 +96,30 @@ class Ranking:
         return [standing.backend for standing in self.shown] + self.plain_text + self.unranked
 
     @property
+    def with_figures(self) -> list[str]:
+        """The same labels, without the backends that the metric cannot measure."""
+        return [label for label in self.order if label not in self.plain_text]
+
+    @property
     def contenders(self) -> list[str]:
         """The leader, and the backends that these documents cannot tell from it."""
         return [standing.backend for standing in self.standings if not standing.is_behind_leader]
 
     @property
     def winner(self) -> str | None:
-        is_clear = len(self.contenders) == 1 < len(self.standings)
+        is_clear = len(self.contenders) == 1 < len(self.standings) and not self.is_circular
         return self.contenders[0] if is_clear else None
 
 
 def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
     """Return the capped CER as documents × backends, with NaN for an unsupported document."""
-    return _capped(_results_of(scores, documents), CER)
+    return capped_values(scores, documents, CER)
+
+
+def capped_values(
+    scores: pd.DataFrame, documents: Sequence[DocumentRecord], metric: Metric
+) -> pd.DataFrame:
+    return _capped(_results_of(scores, documents), metric)
 
 
 def _results_of(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
@@ -118,10 +142,10 @@ def per_page(
     return dict(zip(totals.index, map(float, totals[column] / totals["pages"]), strict=True))
 
 
-def tuned_backends(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
-    """Return our own backends if any document is built in, as they may be tuned to those."""
-    is_built_in = any(document.is_ours for document in documents)
-    return {backend.label for backend in run.record.backends if backend.is_ours and is_built_in}
+def backends_apart(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
+    """Return our own backends if we made any of the documents, or read its truth from its tags."""
+    is_ours = any(document.is_ours or document.truth_kind == FROM_TAGS for document in documents)
+    return {backend.label for backend in run.record.backends if backend.is_ours and is_ours}
 
 
 def rank(
@@ -186,7 +210,7 @@ def rank(
             losses=int(len(values) - wins[backend] - ties[backend]) if is_ranked else 0,
             failures=failures[backend],
             seconds_per_page=speeds.get(backend),
-            causes={cause: own[column] for cause, column in CAUSE_COLUMNS.items()},
+            causes={cause: own[name] for cause, name in CAUSE_COLUMNS.items() if name in own},
         )
 
     shown_apart = [standing(backend) for backend in best_first.index if backend in apart]

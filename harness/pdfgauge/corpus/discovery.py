@@ -42,6 +42,7 @@ def entries_in(top: Path, kinds: Sequence[TruthKind], encoding: str = "utf-8") -
                         kind.name,
                         partial(kind.read, TruthFile(truth, encoding, path)),
                         kind.is_incidental,
+                        truth,
                     )
                     for kind in kinds
                     if (truth := folder.truth_of(path, kind))

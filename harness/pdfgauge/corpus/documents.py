@@ -22,6 +22,8 @@ from pdfgauge.text.scripts import script_of
 BUILT_IN = Path(str(files("pdfgauge_corpora")))
 # The tag of a fixture made from our own texts, whose content may be shown to anyone.
 ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
+# Not "truth", which corpora use for where their truths came from.
+TRUTH_KIND = "truth_kind"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,11 @@ class CorpusDocument:
     tags: dict[str, str]
     file_type: FileType
     packed_truth: bytes = field(repr=False, compare=False)
+    truth_path: Path | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        return self.tags.get(ORIGIN) == BUILT_IN_TEXT
 
     @property
     def truth(self) -> Truth:
@@ -94,8 +101,7 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
             # Assertions count beside any other truth.
             if other.kind == ASSERTIONS.name != source.kind:
                 truth = replace(truth, assertions=other.read()[0].assertions)
-        asserted = (text for assertion in truth.assertions for text in assertion.all_texts)
-        found = {"script": script_of(truth.text or " ".join(asserted))}
+        found = {"script": script_of(truth.known_text), TRUTH_KIND: source.kind}
         if "/" in entry.name and not tags:
             found["folder"] = entry.name.partition("/")[0]
         return CorpusDocument(
@@ -107,6 +113,7 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
             tags=found | tags,
             file_type=entry.file_type,
             packed_truth=zlib.compress(pickle.dumps(replace(truth)), level=1),
+            truth_path=source.path,
         )
     return None
 

@@ -16,6 +16,8 @@ class TruthSource:
     read: Callable[[], tuple[Truth, dict[str, str]]] = field(compare=False)
     # If it is true and the truth cannot be read, the run says so and goes on without it.
     is_incidental: bool = False
+    # Its file, if that lies beside the document.
+    path: Path | None = None
 
 
 @dataclass(frozen=True)

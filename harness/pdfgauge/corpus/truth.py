@@ -58,6 +58,14 @@ class Truth:
             body_text(document), optional, tuple(filter(None, floating)), Structure.of(document)
         )
 
+    @property
+    def known_text(self) -> str:
+        """The text from which to tell the document's script: its own, and what is asserted."""
+        if self.is_whole:
+            return self.text
+        asserted = (text for assertion in self.assertions for text in assertion.all_texts)
+        return " ".join([self.text, *asserted])
+
     @cached_property
     def structure(self) -> Structure:
         return self.declared or Structure.of(parse_text(self.text))

@@ -45,11 +45,12 @@ def for_bisection(found: FirstBadRelease, describe: Describer) -> str:
 
 
 def _means(outcome: Outcome) -> list[str]:
-    """Return a table of each backend's mean CER, and of its other means that moved."""
+    """Return a table of each backend's first mean, such as CER, and of its others that moved."""
     rows = [["backend", "metric", "results", "before", "now", "change", ""]]
+    first = {mean.backend: mean for mean in reversed(outcome.means)}
     for mean in outcome.means:
         change = mean.after - mean.before
-        if change or mean.metric == "cer":
+        if change or mean is first[mean.backend]:
             is_better = (change > 0) == METRICS[mean.metric].higher_is_better
             rows.append(
                 [

@@ -4,21 +4,24 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_cer_by_group
+from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_by_group
 from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranker import Ranker, backends_of
 from pdfgauge.compare.ranking import Ranking, Standing, per_page
+from pdfgauge.corpus.documents import TRUTH_KIND
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
+from pdfgauge.report.truth_notes import truth_counts
 from pdfgauge.report.wording import (
-    APART,
+    apart_title,
     aspect_conclusions,
     caveats,
     conclusions,
     figure,
     interval,
     kind_title,
+    metrics_beside,
     milliseconds,
     scope,
 )
@@ -28,7 +31,7 @@ from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import count, printable
 
-_DEFAULT_TAGS = ("script", "flow", "corpus", "folder")
+_DEFAULT_TAGS = ("script", "flow", "corpus", "folder", "category", TRUTH_KIND)
 _MAX_DEFAULT_GROUPS = 16
 _MAX_FAILURES_SHOWN = 10
 _MAX_NAME_LENGTH = 40
@@ -38,8 +41,12 @@ _LEGEND = (
     "strict: CER without clean-up. search, values: share of words and of numbers found. "
     "W/T/L: documents on which a backend is best alone, tied for best, or beaten. "
     "cause: the largest share of the strict error. order: the part of CER that is due to order. "
-    "tables, headings: TEDS and F1; 1 is perfect. *: best in its column. "
+    "tables, headings: TEDS and F1; 1 is perfect. {parts}*: best in its column. "
     "A backend's options that are not its defaults follow its version."
+)
+_LEGEND_OF_PARTS = (
+    "cells, rows, assertions: share of a table's cells in place, of its rows intact, and of "
+    "assertions passed. "
 )
 
 
@@ -53,10 +60,14 @@ def comparison(run: Run, by: Sequence[str] = (), rank_by: str = CER.name) -> str
     lines += [*_olmocr(run), *_costs(run), ""]
     versions = ", ".join(map(_with_version, record.backends))
     corpora = printable(", ".join(record.corpora))
+    has_parts = run.scores["pass_rate"].notna().any() or not all(
+        document.is_whole for document in record.documents
+    )
     footer = [
         *map(printable, caveats(run)),
         *_problems(run),
-        _LEGEND,
+        _LEGEND.format(parts=_LEGEND_OF_PARTS if has_parts else ""),
+        *truth_counts(run),
         f"Backends: {versions}",
         f"Corpus: {corpora} {record.corpus_sha256[:12]}   Signature:\xa0{record.signature}",
     ]
@@ -68,11 +79,13 @@ def _section(
 ) -> Iterator[str]:
     ranking = ranker.main(documents)
     yield from _rankings(ranker, f"== {title}", ranking, documents)
+    metric = ranker.usual_metric(documents)
+    order = ranking.order if metric is CER else ranker.usual(documents).with_figures
     for tag in by or _DEFAULT_TAGS:
-        groups = group_by(documents, tag)
+        groups = group_by(ranker.having(metric, documents) or documents, tag)
         if by or 1 < len(groups) <= _MAX_DEFAULT_GROUPS or (ranking.unranked and tag == "script"):
-            yield from _groups(ranker.run, tag, groups, ranking.order)
-        for value, members in groups.items() if by else ():
+            yield from _groups(ranker.run, tag, groups, order, metric)
+        for value, members in group_by(documents, tag).items() if by else ():
             yield ""
             subtitle = printable(f"-- {tag} = {value}")
             yield from _rankings(ranker, subtitle, ranker.main(members), members)
@@ -84,22 +97,23 @@ def _rankings(
     run, aspects = ranker.run, ranker.aspects(documents)
     yield from _wrap(f"{title}: {scope(ranking)}")
     if ranking.metric is not ranker.metric:
-        yield f"These have nothing for {ranker.metric.title} to measure, so they are ranked by CER."
-    if cells := [_cells(run, standing, ranking.metric) for standing in ranking.shown]:
+        wanted, used = ranker.metric.title, ranking.metric.title
+        yield f"These have nothing for {wanted} to measure, so they are ranked by {used}."
+    if cells := [_cells(run, standing, ranking) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
         rows = [shown, *([row[name] for name in shown] for row in cells)]
         left = {shown.index(name) for name in ("backend", "cause") if name in shown}
-        yield from _with_ours_apart(align_columns(rows, left), len(ranking.apart))
+        yield from _with_ours_apart(align_columns(rows, left), len(ranking.apart), ranking)
     for sentence in conclusions(run, ranking):
         yield from _wrap(sentence)
-    yield from _aspects(run, aspects, ranking.order)
+    yield from _aspects(run, aspects, ranking)
     for sentence in aspect_conclusions(run, aspects, ranking):
         yield from _wrap(sentence)
 
 
-def _aspects(run: Run, aspects: dict[str, Ranking], order: list[str]) -> list[str]:
+def _aspects(run: Run, aspects: dict[str, Ranking], main: Ranking) -> list[str]:
     """Return a table of each aspect's means, with their intervals where there are any."""
-    ranked, apart = backends_of(aspects, order)
+    ranked, apart = backends_of(aspects, main.order)
     backends = ranked + apart
     columns = [["backend", "documents", *map(run.title, backends)]]
     for name, ranking in aspects.items():
@@ -111,16 +125,18 @@ def _aspects(run: Run, aspects: dict[str, Ranking], order: list[str]) -> list[st
         if means and ranking.has_intervals:
             columns.append(["95% range", "", *(ranges.get(backend, "-") for backend in backends)])
     lines = align_columns(list(zip(*columns, strict=True)), {0}, headers=2, width=_NARROW_WIDTH)
-    return _with_ours_apart(lines, len(apart)) if backends else []
+    return _with_ours_apart(lines, len(apart), main) if backends else []
 
 
-def _with_ours_apart(lines: list[str], apart: int) -> list[str]:
+def _with_ours_apart(lines: list[str], apart: int, ranking: Ranking) -> list[str]:
     """Return a table's lines after a blank one, with a heading over the last `apart` rows."""
-    return ["", *lines[:-apart], f"{APART}:", *lines[-apart:]] if apart else ["", *lines]
+    heading = f"{apart_title(ranking)}:"
+    return ["", *lines[:-apart], heading, *lines[-apart:]] if apart else ["", *lines]
 
 
-def _cells(run: Run, standing: Standing, ranked_by: Metric) -> dict[str, str]:
-    beside = metrics_shown_in(ShownIn.TERMINAL) if ranked_by is CER else [CER]
+def _cells(run: Run, standing: Standing, ranking: Ranking) -> dict[str, str]:
+    ranked_by = ranking.metric
+    usual = metrics_shown_in(ShownIn.TERMINAL) if ranked_by is CER else [CER]
     return {
         "#": str(standing.rank or "-"),
         "backend": run.title(standing.backend),
@@ -128,7 +144,7 @@ def _cells(run: Run, standing: Standing, ranked_by: Metric) -> dict[str, str]:
         "95% range": interval(standing),
         **{
             metric.short_title: figure(standing.means[metric.name], metric.terminal_decimals)
-            for metric in beside
+            for metric in metrics_beside(ranking, usual)
         },
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if standing.rank else "-",
         "fail": str(standing.failures),
@@ -138,12 +154,17 @@ def _cells(run: Run, standing: Standing, ranked_by: Metric) -> dict[str, str]:
 
 
 def _groups(
-    run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str]
+    run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str], metric: Metric
 ) -> list[str]:
-    means = mean_cer_by_group(run.scores, groups).loc[order].round(3)
-    is_best = best_of_groups(run, means, groups.values())
+    if not order:
+        return []
+    means = mean_by_group(run.scores, groups, metric).loc[order].round(3)
+    is_best = best_of_groups(run, means, groups.values(), metric)
     rows = [
-        [printable(f"CER by {tag}"), *(printable(name)[:_MAX_NAME_LENGTH] for name in groups)],
+        [
+            printable(f"{metric.title} by {tag}"),
+            *(printable(name)[:_MAX_NAME_LENGTH] for name in groups),
+        ],
         ["documents", *(f"{len(members)} " for members in groups.values())],
     ]
     for backend, row in zip(order, means.to_dict("records"), strict=True):

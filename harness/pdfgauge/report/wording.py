@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.ranker import is_costless
 from pdfgauge.compare.ranking import Ranking, Standing
+from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, reservation, truth_notes
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.metrics.registry import CER
+from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.scoring.settings import RULES_VERSION, rules_of
 from pdfgauge.text.display import count, some_of
 
-APART = "Ours, not ranked, since it was tuned to the built-in documents"
-_MAX_DOCUMENTS_NAMED = 10
 _KINDS = {
     "text": "PDFs with a text layer",
     "scan": "Scans",
@@ -24,6 +24,20 @@ _KINDS = {
 
 def kind_title(kind: str) -> str:
     return _KINDS.get(kind, kind)
+
+
+def apart_title(ranking: Ranking) -> str:
+    if ranking.from_tags:
+        return "Ours, not ranked, since our own code reads the truths from tags"
+    return "Ours, not ranked, since it was tuned to the built-in documents"
+
+
+def metrics_beside(ranking: Ranking, usual: list[Metric]) -> list[Metric]:
+    """Return the metrics to show beside the ranking's own: without CER, those of its aspect."""
+    if ranking.without_cer == ranking.documents:
+        aspect = ranking.metric.aspect
+        usual = [metric for metric in METRICS.values() if aspect and metric.aspect == aspect]
+    return [metric for metric in usual if metric is not ranking.metric]
 
 
 def figure(value: float | None, decimals: int = 3) -> str:
@@ -55,6 +69,14 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if ranking.unranked:
         names = ", ".join(map(run.title, ranking.unranked))
         yield f"Not ranked, since some of these documents are unsupported: {names}."
+    if ranking.lacking:
+        yield (
+            f"Not counted here: {count(ranking.lacking, 'document')} with nothing for "
+            f"{ranking.metric.title} to measure."
+        )
+    if 0 < ranking.without_cer < ranking.documents:
+        yield f"CER is over only {ranking.documents - ranking.without_cer:,} of these documents."
+    yield from truth_notes(run, ranking)
 
 
 def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) -> Iterator[str]:
@@ -91,14 +113,17 @@ def caveats(run: Run) -> Iterator[str]:
     if names := list(least.index[least > 1]):
         yield (
             "The truth is under half as long as every output, so it may be incomplete: "
-            f"{some_of(names, _MAX_DOCUMENTS_NAMED)}."
+            f"{some_of(names, MAX_DOCUMENTS_NAMED)}."
         )
 
 
 def _winner(run: Run, ranking: Ranking) -> str:
+    if ranking.is_circular:
+        return f"No winner: {run.title(ranking.order[0])} leads on truths that are its own output."
     if not ranking.has_intervals:
         return f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."
     leader, *others = map(run.title, ranking.contenders)
     if ranking.winner:
-        return f"Winner: {leader}, ahead of every other in a paired 95% interval."
+        but = reservation(ranking, ranking.winner)
+        return f"Winner: {leader}, ahead of every other in a paired 95% interval.{but}"
     return f"No winner: these documents cannot tell {leader} from {', '.join(others)}."

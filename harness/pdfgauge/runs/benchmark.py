@@ -42,6 +42,7 @@ from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 _MAX_NAMES_SHOWN = 20
 _PREFLIGHT_PAGES = 20
+_MIN_LETTERS = 10
 
 
 def run(
@@ -101,6 +102,8 @@ def run(
         ):
             files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
             selected = select(_usable(selected, files), wanted)
+            if not lang and any(item.backend.is_ocr for item in resolved):
+                _warn_of_guessed_languages(selected)
             for document in selected:
                 writer.add_document(document)
             checkpoint.has_begun = True
@@ -108,7 +111,9 @@ def run(
             execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)
             execution.run(resolved, selected, executors, on_progress)
             selected = _unchanged(selected, execution.changed, writer)
-            record = _record(execution, resolved, selected, started, names, encoding, at_once)
+            record = _record(
+                execution, resolved, selected, started, names, encoding, truth, at_once
+            )
             writer.finish(record, selected)
         # Read while the folder is still ours, and after the memory of the work is free.
         del corpus, selected, files, execution, writer
@@ -214,6 +219,7 @@ def _record(
     started: datetime,
     corpora: Sequence[str | Path],
     encoding: str,
+    truth: str | None,
     jobs: int,
 ) -> RunRecord:
     given, writer, files = execution.conditions, execution.writer, execution.files
@@ -226,6 +232,7 @@ def _record(
         unit=given.settings.unit,
         encoding=encoding,
         lang=given.language,
+        truth=truth,
         tokenizer=Path(tokenizer).name if tokenizer and Path(tokenizer).exists() else tokenizer,
         corpora=list(map(shareable_name, corpora)),
         corpus_sha256=corpus_hash(documents),
@@ -236,9 +243,27 @@ def _record(
         cached=writer.cached,
         machine=Machine.this_one(),
         backends=[BackendRecord.of(item, writer.start_ups.get(item.label)) for item in backends],
-        documents=[DocumentRecord.of(item, files[item.name].preflight) for item in documents],
+        documents=[
+            DocumentRecord.of(item, files[item.name].preflight, execution.audit.doubt_of(item))
+            for item in documents
+        ],
         unstable=sorted(writer.unstable, key=lambda result: (result.document, result.backend)),
     )
+
+
+def _warn_of_guessed_languages(documents: list[CorpusDocument]) -> None:
+    """Name the scans whose truths say too little of their script for OCR to rely on."""
+    untagged = (entry for entry in documents if "language" not in entry.tags)
+    truths = ((entry.name, entry.truth) for entry in untagged if entry.tags["kind"] == "scan")
+    if names := [
+        name
+        for name, truth in truths
+        if not truth.is_whole and sum(map(str.isalpha, truth.known_text)) < _MIN_LETTERS
+    ]:
+        log.warning(
+            "OCR's language is a guess from few letters or none, so name it with --lang: "
+            + some_of(names, _MAX_NAMES_SHOWN)
+        )
 
 
 def _warn_left_out(reason: str, names: list[str]) -> None:

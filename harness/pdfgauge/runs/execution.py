@@ -24,6 +24,7 @@ from pdfgauge.runs.executors.pool import spread
 from pdfgauge.runs.pdf_preflight import ChangedError, InputFile
 from pdfgauge.runs.results import result_of
 from pdfgauge.runs.scoring_job import ScoreSummary, summarize_score
+from pdfgauge.runs.truth_audit import TruthAudit
 from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.token_ratio import load_tokenizer
 from pdfgauge.scoring.settings import Settings
@@ -67,6 +68,7 @@ class Execution:
     is_local: bool
     # Documents that were edited or removed during the run.
     changed: set[str] = field(default_factory=set)
+    audit: TruthAudit = field(default_factory=TruthAudit)
 
     def run(
         self,
@@ -91,13 +93,14 @@ class Execution:
         score = partial(self._score, pair, truth, executor)
         text, result = result_of(document.name, resolved.label, attempts, score)
         self.writer.add(result, text, is_cached=is_cached)
+        self.audit.add(document, truth, resolved, result, text)
 
     def _job(self, pair: _Pair, truth: Truth) -> Job:
         given, (resolved, document) = self.conditions, pair
         is_ocr, pages = resolved.backend.is_ocr, self.files[document.name].preflight.pages
         seconds = given.timeout or default_seconds(pages or 1, is_ocr=is_ocr)
         named = document.tags.get("language") or given.language
-        language = (named or language_of(truth.text)) if is_ocr else None
+        language = (named or language_of(truth.known_text)) if is_ocr else None
         return Job(Limits(seconds, given.memory_mb), language, given.repeat, document.file_type)
 
     def _attempts(

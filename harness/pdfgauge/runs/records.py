@@ -83,6 +83,17 @@ class BackendRecord(Record):
         )
 
 
+class Doubt(Record):
+    """A reason to doubt a truth.
+
+    It is a `copy` of the output of `backends`; or `identical` to it, where no other extractor is
+    right; or `marked` as some extractor's output; or `unrelated` to every output.
+    """
+
+    kind: Literal["copy", "identical", "marked", "unrelated"]
+    backends: tuple[str, ...] = ()
+
+
 class DocumentRecord(Record):
     name: str
     pdf_sha256: str
@@ -94,6 +105,9 @@ class DocumentRecord(Record):
     truth_kind: str = "txt"
     # The group and the type of each of its tests in olmOCR-bench.
     olmocr_tests: tuple[tuple[str, str], ...] = ()
+    # False if its truth is only tables or assertions, so that it has no CER.
+    is_whole: bool = True
+    doubt: Doubt | None = None
 
     @property
     def extension(self) -> str:
@@ -105,7 +119,7 @@ class DocumentRecord(Record):
         return self.tags.get(ORIGIN) == BUILT_IN_TEXT
 
     @classmethod
-    def of(cls, document: CorpusDocument, preflight: Preflight) -> Self:
+    def of(cls, document: CorpusDocument, preflight: Preflight, doubt: Doubt | None) -> Self:
         return cls(
             name=document.name,
             pdf_sha256=document.sha256,
@@ -116,6 +130,8 @@ class DocumentRecord(Record):
             image_format=preflight.image_format,
             truth_kind=document.truth_kind,
             olmocr_tests=tuple((test.group, test.type) for test in document.truth.olmocr_tests),
+            is_whole=document.truth.is_whole,
+            doubt=doubt,
         )
 
 
@@ -136,6 +152,8 @@ class RunRecord(Record):
     unit: str
     encoding: str
     lang: str | None
+    # The kind of truth that was asked for.
+    truth: str | None = None
     tokenizer: str | None
     corpora: list[str]
     corpus_sha256: str
@@ -156,6 +174,7 @@ class RunRecord(Record):
     def options(self) -> list[str]:
         """The options of `pdfgauge run` that can move a score and are not at their defaults."""
         given = {
+            "truth": (self.truth, None),
             "profile": (self.profile, "default"),
             "unit": (self.unit, "codepoint"),
             "encoding": (self.encoding, "utf-8"),

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import median
 
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.runs.records import Result, Unstable
 from pdfgauge.runs.scoring_job import ScoreSummary
+from pdfgauge.scoring.metrics.registry import METRICS
 
 
 def result_of(
@@ -16,6 +18,8 @@ def result_of(
     counts = Counter(attempt.text for attempt in attempts)
     typical = max(attempts, key=lambda attempt: (attempt.status != "ok", counts[attempt.text]))
     scores = {text: score(text) for text in counts if typical.status != "unsupported"}
+    if typical.status != "ok" and scores:
+        scores[typical.text] = _as_failed(scores[typical.text])
     scored = scores.get(typical.text)
     return typical.text, Result(
         document=document,
@@ -34,6 +38,13 @@ def result_of(
         confidence=typical.confidence,
         unstable=_unstable(document, backend, list(scores.values())) if len(scores) > 1 else None,
     )
+
+
+def _as_failed(empty: ScoreSummary) -> ScoreSummary:
+    """Return the score of an empty output, without credit for the text that had to be absent."""
+    measured = (name for name, value in empty.metrics.items() if value is not None)
+    zeros = {name: 0.0 for name in measured if METRICS[name].higher_is_better}
+    return replace(empty, metrics=empty.metrics | zeros)
 
 
 def _median(values: list[float | None]) -> float | None:

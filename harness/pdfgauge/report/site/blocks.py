@@ -14,7 +14,7 @@ class DisplayCell:
     # A name may come from the user, so Markdown shows it as code.
     is_name: bool = False
     is_best: bool = False
-    # A CER, to shade the cell by.
+    # An error from 0 to 1, such as a CER, to shade the cell by.
     heat: float | None = None
     anchor: str = ""
 

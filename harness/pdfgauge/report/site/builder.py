@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.compare.ranker import Ranker
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.files import sha256_of
 from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
@@ -52,12 +53,13 @@ def write_report(
         # This only fails early. `replacing` checks every file just before it is replaced.
         front = [INDEX, MARKDOWN]
         refuse_overwriting(folder, front, partial(_report_files, only=front))
+        ranker = Ranker(run, rank_by)
         site = Site(
             staging,
-            run,
+            ranker,
             changes=compare_runs(run, earlier) if earlier else None,
             shown=may_be_shown(run.record, include_content=include_content),
-            groups=list(ranked_groups(run, rank_by)),
+            groups=list(ranked_groups(ranker)),
         )
         write_front(site)
         write_exports(site)

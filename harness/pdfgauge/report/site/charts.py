@@ -96,14 +96,16 @@ def stacked_bars(table: Table) -> str:
     return svg_file.getvalue()
 
 
-def scatter(table: Table) -> str:
+def scatter(table: Table, *, higher_is_better: bool) -> str:
     with _figure(table, 7.5, 4.4) as (axes, svg_file):
         points = [(1000 * (speed.value or 0), cer.value or 0) for _, speed, cer in table.rows]
         times, errors = zip(*points, strict=True)
         axes.scatter(times, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
         axes.set(xscale="log", xlim=(min(times) / 2, max(times) * 5))
         axes.set(ylim=(0, 1.1 * max(errors) + 0.01))
-        axes.set(xlabel="ms a page (left is faster)", ylabel="CER (lower is better)")
+        better = "higher" if higher_is_better else "lower"
+        axes.set(xlabel="ms a page (left is faster)")
+        axes.set(ylabel=f"{table.columns[2].text} ({better} is better)")
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.grid(color="#888888", alpha=0.25)

@@ -22,7 +22,9 @@ _DRAWING_LIMITS = Limits(60)
 
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
     rows = defaultdict(list)
-    for row in site.run.scores.sort_values(["cer", "cer_strict", "backend"]).to_dict("records"):
+    keys = {"cer": True, "cer_strict": True, "teds": False, "pass_rate": False, "backend": True}
+    best_first = site.run.scores.sort_values(list(keys), ascending=list(keys.values()))
+    for row in best_first.to_dict("records"):
         rows[row["document"]].append(row)
     records = {document.name: document for document in site.run.record.documents}
     files = {name: path for name in site.shown if (path := site.run.pdf(records[name]))}
@@ -44,7 +46,8 @@ def _write_page(
 ) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
-    views = [result_view(run, row, document.extension, truth, site.changes) for row in rows]
+    metric = site.ranker.usual_metric([document])
+    views = [result_view(run, row, document.extension, metric, truth, site.changes) for row in rows]
     for view in views:
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)
@@ -57,7 +60,7 @@ def _write_page(
         shutil.copyfile(file, site.path(f"documents/{copy}"))
     for number, picture in enumerate(pictures, 1):
         site.path(f"documents/{stem}-{number}.webp").write_bytes(picture)
-    text = truth.text if truth else ""
+    text = truth.known_text if truth else ""
     site.render(
         "document.html",
         document_address(document.name),
@@ -66,7 +69,7 @@ def _write_page(
         is_shown=truth is not None,
         copy=copy if file else None,
         pictures=len(pictures),
-        scores=results_table(run, rows),
+        scores=results_table(run, rows, has_cer=document.is_whole),
         views=views,
         has_current_rules=run.has_current_rules,
         direction="rtl" if is_right_to_left(text) else "ltr",

@@ -1,6 +1,7 @@
 """A report's results as CSV and JSON, for other programs."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
@@ -9,6 +10,7 @@ from pdfgauge.compare.groups import Group
 from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.report.privacy import shareable_messages
+from pdfgauge.report.truth_notes import truth_notes
 from pdfgauge.runs.folder_layout import as_cell
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import ShownIn
@@ -32,6 +34,7 @@ def summary_json(run: Run, groups: Iterable[Group]) -> str:
     summary = {
         "format": 1,
         "run": run.record.model_dump(mode="json", exclude={"format", "documents", "unstable"}),
+        "truths": Counter(document.truth_kind for document in run.record.documents),
         "groups": [_group(run, group) for group in groups],
     }
     if figures := olmocr_figures(run):
@@ -50,6 +53,7 @@ def _group(run: Run, group: Group) -> dict[str, object]:
         "best": [standing.backend for standing in advice.best],
         "best_permissive": permissive and permissive.backend,
         **_ranking(group.ranking, _standing),
+        "notes": list(truth_notes(run, group.ranking)),
         "aspects": {name: _aspect(ranking) for name, ranking in group.aspects.items()},
     }
 
@@ -64,6 +68,9 @@ def _aspect(ranking: Ranking) -> dict[str, object]:
 def _ranking(ranking: Ranking, export: Callable[[Standing], object]) -> dict[str, object]:
     return vars(ranking) | {
         "metric": ranking.metric.name,
+        "doubts": [
+            doubt.model_dump() | {"documents": names} for doubt, names in ranking.doubts.items()
+        ],
         "standings": list(map(export, ranking.standings)),
         "apart": list(map(export, ranking.apart)),
     }

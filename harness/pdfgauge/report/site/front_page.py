@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.factors import FACTORS, Effect, effect_of
-from pdfgauge.compare.groups import Group, mean_cer_by_group
+from pdfgauge.compare.groups import Group, mean_by_group
 from pdfgauge.compare.olmocr_figures import OlmocrFigures, olmocr_figures
+from pdfgauge.compare.ranker import Ranker
+from pdfgauge.corpus.documents import TRUTH_KIND
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
@@ -13,15 +15,21 @@ from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, head
 from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import CER
 from pdfgauge.text.display import count
 
-_ANSWER_TAGS = ("script", "flow", "rendering", "corpus", "folder")
+_ANSWER_TAGS = ("script", "flow", "rendering", "corpus", "folder", "category", TRUTH_KIND)
 _MAX_ANSWERS_A_TAG = 16
 
 _ABOUT_ANSWERS = (
     "CER is the share of characters that are still wrong after clean-up, with layout forgiven: 0 "
     "is perfect. Backends are tied where these documents cannot tell them apart. A permissive "
     "licence, such as MIT, BSD or Apache, asks for no more than a notice."
+)
+_ABOUT_PARTS = (
+    "A truth that is only tables or assertions gives no CER. TEDS is the similarity of the tables, "
+    "row recall is the share of their rows that come out intact, as plain text too, and the pass "
+    "rate is the share of assertions that hold. For these, 1 is perfect."
 )
 _ABOUT_LEADERBOARD = (
     "Strict CER is the error with no clean-up. Search and value recall are the shares of words, "
@@ -57,35 +65,45 @@ _WEB_LIMITS = (
 )
 _OURS = (
     "A backend marked (ours) is made by the makers of this benchmark, who had the built-in corpus "
-    "at hand while they wrote it. So on built-in documents it is shown apart, and is never the "
-    "winner or the advice. Like every other, it gets only the document's bytes."
+    "at hand while they wrote it. So on built-in documents, and against truths that our code "
+    "reads from tags, it is shown apart, and is never the winner or the advice. Like every other, "
+    "it gets only the document's bytes."
 )
 
 
-def sections(run: Run, groups: Sequence[Group]) -> Iterator[Section]:
+def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
+    run = ranker.run
     kinds = [group for group in groups if not group.tag]
     headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
-    answers = [tables.answers(run, members) for members in headline.values()]
-    yield Section("answer", "Which backend to use", [_ABOUT_ANSWERS, *answers])
+    answers = [table for members in headline.values() for table in tables.answers(run, members)]
+    yield Section("answer", "Which backend to use", [*_about_metrics(groups), *answers])
     boards = [board for kind in kinds for board in tables.all_boards(run, kind)]
     yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
     if figures := olmocr_figures(run):
         yield Section("olmocr", OLMOCR_TITLE, [_olmocr_table(run, figures)])
 
-    maps = [_heat_map(run, members) for members in headline.values()]
-    about = "Mean CER by group. * marks the best of a column, and - an unsupported document."
-    yield Section("groups", "Where each backend fails", [about, *maps])
-    if kinds[0].by_cer.shown:
+    drawn = (members for members in headline.values() if members[0].usual.with_figures)
+    if maps := [_heat_map(ranker, members) for members in drawn]:
+        about = "Means by group. * marks the best of a column, and - an unsupported document."
+        yield Section("groups", "Where each backend fails", [about, *maps])
+    usual = kinds[0].usual
+    if usual.shown and usual.metric is CER:
         causes = tables.causes_table(run, kinds[0])
         yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
     if (speed := tables.speed_table(run, kinds[0])).rows:
-        yield Section("speed", "Speed", [Chart("speed", charts.scatter(speed), speed)])
+        svg = charts.scatter(speed, higher_is_better=usual.metric.higher_is_better)
+        yield Section("speed", "Speed", [Chart("speed", svg, speed)])
     if effects := [effect for factor in FACTORS if (effect := effect_of(run, factor))]:
         maps = [_effect_map(run, effect, groups) for effect in effects]
         yield Section("factors", "What breaks them", [_ABOUT_FACTORS, *maps])
     if curves := curves_section(run):
         yield curves
     yield Section("method", "Method and provenance", list(_method(run)))
+
+
+def _about_metrics(groups: Sequence[Group]) -> list[str]:
+    is_partial = any(group.usual.lacking or group.usual.without_cer for group in groups)
+    return [_ABOUT_ANSWERS, _ABOUT_PARTS] if is_partial else [_ABOUT_ANSWERS]
 
 
 def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
@@ -110,13 +128,18 @@ def _olmocr_table(run: Run, figures: OlmocrFigures) -> Table:
     return Table("Tests passed, in percent", headings(*heads), cells, notes, is_sortable=False)
 
 
-def _heat_map(run: Run, groups: Sequence[Group]) -> Chart:
-    whole = groups[0]
-    members = {str(index): group.documents for index, group in enumerate(groups)}
-    means = mean_cer_by_group(run.scores, members)
-    means.columns = [f"{group.value or 'all'} ({len(group.documents)})" for group in groups]
-    caption = f"CER by group: {kind_title(whole.kind)}"
-    table = tables.heat_table(run, caption, means.loc[whole.ranking.order], groups, mark_best=True)
+def _heat_map(ranker: Ranker, groups: Sequence[Group]) -> Chart:
+    run, whole, metric = ranker.run, groups[0], groups[0].usual.metric
+    groups = [group for group in groups if group.usual.metric is metric]
+    members = {
+        str(index): ranker.having(metric, group.documents) or group.documents
+        for index, group in enumerate(groups)
+    }
+    order = whole.ranking.order if metric is CER else whole.usual.with_figures
+    means = mean_by_group(run.scores, members, metric).loc[order]
+    means.columns = [f"{group.value or 'all'} ({group.usual.documents})" for group in groups]
+    caption = f"{metric.title} by group: {kind_title(whole.kind)}"
+    table = tables.heat_table(run, caption, means, groups, metric=metric, mark_best=True)
     name = whole.kind if whole.kind.isascii() and whole.kind.isalpha() else slug(whole.kind)
     return Chart(f"groups-{name}", charts.heat_map(table), table, is_heat_map=True)
 

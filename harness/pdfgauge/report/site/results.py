@@ -18,8 +18,8 @@ from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, FAILED, split_labels
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
-from pdfgauge.scoring.error_spans import locate_errors
-from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.error_spans import LocatedErrors, locate_errors
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import metrics_shown_in
 from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.findings import KINDS
@@ -48,7 +48,7 @@ class ResultView:
     anchor: str
     version: str
     options: str
-    cer: str
+    score: str
     failure: str
     findings: list[tuple[str, str | None]]
     failed_assertions: list[str]
@@ -58,11 +58,11 @@ class ResultView:
     before: DiffView | None
 
 
-def results_table(run: Run, rows: list[Row]) -> Table:
+def results_table(run: Run, rows: list[Row], *, has_cer: bool) -> Table:
     metrics = [
         metric
         for metric in metrics_shown_in(ShownIn.DOCUMENT_PAGE)
-        if metric.is_required or not all(math.isnan(row[metric.name]) for row in rows)
+        if (metric.is_required and has_cer) or not all(math.isnan(row[metric.name]) for row in rows)
     ]
 
     def cells(row: Row) -> list[DisplayCell]:
@@ -79,7 +79,7 @@ def results_table(run: Run, rows: list[Row]) -> Table:
 
 
 def result_view(
-    run: Run, row: Row, extension: str, truth: Truth | None, changes: Changes | None
+    run: Run, row: Row, extension: str, metric: Metric, truth: Truth | None, changes: Changes | None
 ) -> ResultView:
     """Return what the page shows of one result. `truth` is None for a private document."""
     document, backend = row["document"], run.backends[row["backend"]]
@@ -95,7 +95,7 @@ def result_view(
         anchor=slug(backend.label),
         version="" if backend.version == "unknown" else backend.version,
         options=backend.options_text if backend.options else "",
-        cer=number(row["cer"]).text,
+        score=f"{metric.title} {number(row[metric.name]).text}",
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
         failed_assertions=[named_assertion(label, truth) for label in split_labels(row[FAILED])],
@@ -108,6 +108,8 @@ def result_view(
 
 def _difference(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
     whole = run.output(document, backend)
+    if not truth.is_whole:
+        return _unmarked(truth, whole)
     start, output = _beginnings(truth.text, whole)
     in_truth, in_output = locate_errors(
         replace(truth, text=start),
@@ -126,6 +128,14 @@ def _difference(run: Run, document: str, backend: str, truth: Truth) -> DiffView
         ],
         None if (start, output) == (truth.text, whole) else whole,
     )
+
+
+def _unmarked(truth: Truth, whole: str) -> DiffView:
+    """Return both texts without marks, since what a partial truth lacks is no error."""
+    wanted = [truth.text, *(assertion.description for assertion in truth.assertions)]
+    start, output = (text[:_MAX_CHARACTERS] for text in ("\n".join(wanted).strip(), whole))
+    shown = (marked(LocatedErrors(text, b""), "") for text in (start, output))
+    return DiffView(next(shown), next(shown), [], None if output == whole else whole)
 
 
 def _beginnings(truth: str, output: str) -> tuple[str, str]:

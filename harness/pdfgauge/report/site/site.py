@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from pdfgauge.compare.groups import Group
+from pdfgauge.compare.ranker import Ranker
 from pdfgauge.files import encode
 from pdfgauge.model.file_types import FileType
 from pdfgauge.report.site.blocks import Chart, Table
@@ -22,11 +23,15 @@ _SUBJECTS = {FileType.PDF: "PDF", FileType.IMAGE: "Image", FileType.HTML: "Web"}
 @dataclass(frozen=True)
 class Site:
     folder: Path
-    run: Run
+    ranker: Ranker
     changes: Changes | None
     # The documents whose text and pages may appear.
     shown: set[str]
     groups: list[Group]
+
+    @property
+    def run(self) -> Run:
+        return self.ranker.run
 
     @property
     def title(self) -> str:

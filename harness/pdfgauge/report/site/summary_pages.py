@@ -2,17 +2,21 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
 
-from pdfgauge.compare.ranking import capped_cer
+import pandas as pd
+
 from pdfgauge.report.site import exports, front_page, tables
 from pdfgauge.report.site.addresses import filter_address, group_address
 from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
+from pdfgauge.report.truth_notes import reservation, truth_counts, truth_notes
 from pdfgauge.report.wording import caveats, figure
-from pdfgauge.scoring.metrics.registry import CER
+from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.text.display import count
 
 INDEX = "index.html"
@@ -24,7 +28,7 @@ _CHANGES_IN_FRONT = 20
 
 def write_front(site: Site) -> None:
     run, record = site.run, site.run.record
-    sections = list(front_page.sections(run, site.groups))
+    sections = list(front_page.sections(site.ranker, site.groups))
     if site.changes:
         sections.insert(0, changes_section(run, site.changes, _CHANGES_IN_FRONT))
         whole = changes_section(run, site.changes, None)
@@ -32,11 +36,14 @@ def write_front(site: Site) -> None:
     introduction = [
         f"{count(len(record.backends), 'backend')} on {count(len(record.documents), 'document')} "
         f"with known text, measured on {record.started:%Y-%m-%d}.",
+        *truth_counts(run),
         *caveats(run),
     ]
-    if chosen := {group.ranking.metric for group in site.groups} - {CER}:
+    for kind in (group for group in site.groups if not group.tag):
+        introduction += truth_notes(run, kind.ranking)
+    if (chosen := site.ranker.metric) is not CER:
         introduction.append(
-            f"The advice and the leaderboards go by {chosen.pop().title}, or by CER where the "
+            f"The advice and the leaderboards go by {chosen.title}, or by CER where the "
             "truths have nothing for it to measure."
         )
     if private := len(record.documents) - len(site.shown):
@@ -69,35 +76,55 @@ def _write_filters(site: Site) -> dict[str, dict[str, str]]:
 
 
 def write_exports(site: Site) -> None:
-    run, ranking = site.run, site.groups[0].by_cer
+    run, ranking = site.run, site.groups[0].usual
     standings = ranking.standings or ranking.apart[:1]
     site.write("exports/scores.csv", exports.scores_csv(run, site.shown))
     site.write("exports/summary.json", exports.summary_json(run, site.groups))
-    leader = f"{run.title(standings[0].backend)} {figure(standings[0].cer)}" if standings else "-"
-    label = "lowest CER" if len(standings) > 1 else "CER"
+    leader = f"{run.title(standings[0].backend)} {figure(standings[0].mean)}" if standings else "-"
+    if standings and reservation(ranking, standings[0].backend):
+        leader += ", truths in doubt"
+    best = "highest" if ranking.metric.higher_is_better else "lowest"
+    label = f"{best} {ranking.metric.title}" if len(standings) > 1 else ranking.metric.title
     site.render("badge.svg", "exports/badge.svg", label=f"pdfgauge {label}", value=leader)
 
 
 def write_groups(site: Site) -> None:
     run, scores = site.run, site.run.scores
-    cer = scores.pivot(index="document", columns="backend", values="cer")
-    mean_cer = capped_cer(scores, run.record.documents).mean(axis="columns")
+    metric_of = {entry.name: site.ranker.usual_metric([entry]) for entry in run.record.documents}
+    figures = {
+        metric: scores.pivot(index="document", columns="backend", values=metric.name)
+        for metric in METRICS.values()
+        if metric in set(metric_of.values())
+    }
+    errors = {metric: _mean_errors(values, metric) for metric, values in figures.items()}
+    error_of = pd.Series({name: errors[metric][name] for name, metric in metric_of.items()})
     failed = scores[scores["status"] != "ok"].set_index(["document", "backend"])["status"]
     statuses = dict(zip(failed.index, failed, strict=True))
     for group in site.groups:
-        members = mean_cer[[document.name for document in group.documents]]
+        members = error_of[[document.name for document in group.documents]]
         hardest = members.sort_values(ascending=False, kind="stable").index
         starts = range(0, len(hardest), _DOCUMENTS_PER_PAGE)
         pages = [group_address(group, page=number + 1) for number in range(len(starts))]
         boards = tables.all_boards(run, group)
         for address, start in zip(pages, starts, strict=True):
-            part = cer.loc[hardest[start : start + _DOCUMENTS_PER_PAGE], group.ranking.order]
+            names = hardest[start : start + _DOCUMENTS_PER_PAGE]
+            documents = [
+                tables.documents_table(run, values.loc[own, group.ranking.order], metric, statuses)
+                for metric, values in figures.items()
+                if (own := [name for name in names if metric_of[name] is metric])
+            ]
             site.render(
                 "group.html",
                 address,
                 title=tables.group_title(group),
-                documents=tables.documents_table(run, part, statuses),
+                documents=documents,
                 boards=[replace(board, link="") for board in boards],
                 pages=pages,
                 address=address,
             )
+
+
+def _mean_errors(values: pd.DataFrame, metric: Metric) -> dict[Hashable, float]:
+    """Return each document's mean over the backends, turned so that higher is harder."""
+    means = values.clip(upper=metric.cap).mean(axis="columns")
+    return (1 - means if metric.higher_is_better else means).to_dict()

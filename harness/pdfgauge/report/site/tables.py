@@ -1,6 +1,7 @@
 """The report's tables."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,20 +14,22 @@ from pdfgauge.compare.ranker import backends_of
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
+from pdfgauge.report.truth_notes import reservation
 from pdfgauge.report.wording import (
-    APART,
+    apart_title,
     aspect_conclusions,
     aspect_title,
     conclusions,
     figure,
     interval,
     kind_title,
+    metrics_beside,
     milliseconds,
     scope,
 )
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import CAUSES
-from pdfgauge.scoring.metrics.metric import ShownIn
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import some_of
 
@@ -55,10 +58,17 @@ def _interval_cell(standing: Standing) -> DisplayCell:
     return DisplayCell(interval(standing), standing.interval[0] if standing.interval else None)
 
 
-def answers(run: Run, groups: Sequence[Group]) -> Table:
-    """Return the advice for each group that is ranked by the same metric as the first."""
+def answers(run: Run, groups: Sequence[Group]) -> list[Table]:
+    """Return the advice by the first group's metric, and apart from it for groups without CER."""
+    by_metric = defaultdict(list)
+    for group in groups:
+        if group.ranking.metric is groups[0].ranking.metric or group.usual.metric is not CER:
+            by_metric[group.ranking.metric].append(group)
+    return [_answers(run, members) for members in by_metric.values()]
+
+
+def _answers(run: Run, groups: Sequence[Group]) -> Table:
     metric = groups[0].ranking.metric
-    groups = [group for group in groups if group.ranking.metric is metric]
 
     def recommended(standing: Standing | None) -> list[DisplayCell]:
         name = backend_cell(run, standing.backend) if standing else DisplayCell("none of these")
@@ -68,6 +78,8 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
         advice = advise(run, group.ranking)
         name = f"{group.tag}: {group.value}" if group.tag else "all"
         remarks = _need_for_cleaning(advice.best) + _best_competitor(run, group)
+        if advice.best:
+            remarks = reservation(group.ranking, advice.best[0].backend) + remarks
         return [
             DisplayCell(name, link=group_address(group)),
             number(group.ranking.documents, 0),
@@ -93,11 +105,14 @@ def answers(run: Run, groups: Sequence[Group]) -> Table:
         for backend in run.record.backends
         if backend.options and backend.title in named
     ]
-    return Table(kind_title(groups[0].kind), columns, rows, notes, is_sortable=False)
+    by = "" if groups[0].usual.metric is CER else f" with no CER, by {metric.title}"
+    return Table(kind_title(groups[0].kind) + by, columns, rows, notes, is_sortable=False)
 
 
 def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     ranking = group.ranking
+    if ranking.is_circular:
+        return f"No advice: {run.title(ranking.order[0])} leads on truths that are its own output."
     if not ranking.standings and ranking.plain_text:
         return f"No ranked backend writes {ranking.metric.aspect}."
     if not ranking.standings and ranking.apart:
@@ -136,7 +151,7 @@ def _need_for_cleaning(best: list[Standing]) -> str:
 def leaderboards(run: Run, group: Group) -> list[Table]:
     """Return the ranking, and a second table if our own backends are shown apart."""
     ranking, beside = group.ranking, [CER, *metrics_shown_in(ShownIn.LEADERBOARD)]
-    metrics = [metric for metric in beside if metric is not ranking.metric]
+    metrics = metrics_beside(ranking, beside)
     peaks = run.scores.groupby("backend")["peak_mb"].max()
 
     def row(standing: Standing) -> list[DisplayCell]:
@@ -167,7 +182,7 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
     caption = f"{group_title(group)}: {scope(ranking)}"
     boards = [Table(caption, columns, rows, notes, group_address(group))]
     if ranking.apart:
-        boards.append(Table(APART, columns, list(map(row, ranking.apart))))
+        boards.append(Table(apart_title(ranking), columns, list(map(row, ranking.apart))))
     return boards
 
 
@@ -189,7 +204,7 @@ def _aspect_boards(run: Run, group: Group) -> list[Table]:
 
     ranked, apart = backends_of(group.aspects, group.ranking.order)
     caption = f"{', '.join(group.aspects).capitalize()} ({group_title(group)})"
-    parts = {caption: ranked, APART: apart}
+    parts = {caption: ranked, apart_title(group.ranking): apart}
     return [Table(title, head, list(map(row, labels))) for title, labels in parts.items() if labels]
 
 
@@ -201,45 +216,58 @@ def all_boards(run: Run, group: Group) -> list[Table]:
 
 
 def heat_table(
-    run: Run, caption: str, values: pd.DataFrame, groups: Sequence[Group | None], *, mark_best: bool
+    run: Run,
+    caption: str,
+    values: pd.DataFrame,
+    groups: Sequence[Group | None],
+    *,
+    metric: Metric = CER,
+    mark_best: bool,
 ) -> Table:
     """Return a shaded table of `values`, backends × columns, whose cells link to their groups."""
-    best = best_of_groups(run, values, (group.documents if group else [] for group in groups))
+    best = best_of_groups(
+        run, values, (group.documents if group else [] for group in groups), metric
+    )
     rows = []
     for backend, row in zip(values.index, values.to_numpy().tolist(), strict=True):
         cells = [backend_cell(run, backend)]
         for value, group, is_best in zip(row, groups, best.loc[backend], strict=True):
             link = group_address(group, backend) if group else ""
-            cells.append(_heat_cell(value, link, mark_best and is_best))
+            cells.append(_heat_cell(value, metric, link, mark_best and is_best))
         rows.append(cells)
     return Table(caption, headings("Backend", *values.columns), rows)
 
 
-def documents_table(run: Run, cer: pd.DataFrame, failed: Mapping[tuple[str, str], str]) -> Table:
-    """Return a table of `cer`, documents × backends, with the status of each failed result."""
-    backends = list(cer.columns)
+def documents_table(
+    run: Run, scores: pd.DataFrame, metric: Metric, failed: Mapping[tuple[str, str], str]
+) -> Table:
+    """Return a table of `scores`, documents × backends, with the status of each failed result."""
+    backends = list(scores.columns)
     columns = [DisplayCell(run.title(name), is_name=True, anchor=slug(name)) for name in backends]
     rows = []
-    for document, values in zip(cer.index, cer.to_numpy().tolist(), strict=True):
+    for document, values in zip(scores.index, scores.to_numpy().tolist(), strict=True):
         cells = [DisplayCell(document, link=document_address(document), is_name=True)]
         for backend, value in zip(backends, values, strict=True):
             link, status = document_address(document, backend), failed.get((document, backend), "")
-            cells.append(_heat_cell(value, link, False, status))
+            cells.append(_heat_cell(value, metric, link, False, status))
         rows.append(cells)
-    return Table("CER of each document", [DisplayCell("Document"), *columns], rows)
+    return Table(f"{metric.title} of each document", [DisplayCell("Document"), *columns], rows)
 
 
-def _heat_cell(value: float, link: str, is_best: bool, status: str = "") -> DisplayCell:
+def _heat_cell(
+    value: float, metric: Metric, link: str, is_best: bool, status: str = ""
+) -> DisplayCell:
     if math.isnan(value):
         return DisplayCell("-")
     text = f"{figure(value)} {status}".strip()
-    return DisplayCell(text, value, link, is_best=is_best, heat=value)
+    error = 1 - value if metric.higher_is_better else value
+    return DisplayCell(text, value, link, is_best=is_best, heat=error)
 
 
 def causes_table(run: Run, group: Group) -> Table:
     rows = [
         [backend_cell(run, standing.backend), *(number(standing.causes[cause]) for cause in CAUSES)]
-        for standing in group.by_cer.shown
+        for standing in group.usual.shown
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
     return Table(caption, headings("Backend", *CAUSES), rows)
@@ -247,12 +275,12 @@ def causes_table(run: Run, group: Group) -> Table:
 
 def speed_table(run: Run, group: Group) -> Table:
     rows = [
-        [backend_cell(run, standing.backend), _speed_cell(standing), number(standing.cer)]
-        for standing in group.by_cer.shown
+        [backend_cell(run, standing.backend), _speed_cell(standing), number(standing.mean)]
+        for standing in group.usual.shown
         if standing.seconds_per_page
     ]
     caption = f"Accuracy against speed: {group_title(group)}"
-    return Table(caption, headings("Backend", "ms a page", "CER"), rows)
+    return Table(caption, headings("Backend", "ms a page", group.usual.metric.title), rows)
 
 
 def backends_table(run: Run) -> Table:

@@ -1,7 +1,7 @@
 """`pass_rate`: the share of the truth's assertions that the output passes."""
 
 from pdfgauge.scoring.comparison import Comparison
-from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 
 
 def pass_rate(comparison: Comparison) -> float | None:
@@ -18,4 +18,6 @@ METRIC = Metric(
     higher_is_better=True,
     needs_whole_text=False,
     tolerance=0.0,
+    shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
+    aspect="assertions",
 )

@@ -113,6 +113,7 @@ METRIC = Metric(
     short_title="rows",
     measure=row_recall,
     higher_is_better=True,
+    needs_whole_text=False,
     tolerance=0.0,
     shown_in=ShownIn.DOCUMENT_PAGE | ShownIn.SUMMARY_JSON,
 )

@@ -1,0 +1,168 @@
+"""Checks of truths against the outputs: an extractor's own text, or another document's."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import regex
+
+from pdfgauge.backends.backend import Library, Program
+from pdfgauge.backends.specs import ResolvedBackend
+from pdfgauge.corpus.documents import CorpusDocument
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.formats.markdown import plain_text
+from pdfgauge.runs.records import Doubt, Result
+from pdfgauge.text.characters import UNSPACED_CLASS
+from pdfgauge.text.cleanup import clean
+
+# The kinds of truth that extractors write themselves.
+_TEXT_KINDS, _OCR_KINDS = ("txt", "md"), ("hocr", "xml")
+# A copy has errors only where it is read as another format than the output, such as Markdown.
+_MAX_CER_OF_COPY = 0.3
+# Other settings, such as the language, change a few characters of the same engine's reading.
+_MAX_CER_OF_SAME_OCR = 0.01
+_PAGE_BREAKS = ("\f", "\f\n", "\n", "\n\n", "")
+_MIN_LINES, _MIN_WRAPPED_LINES = 3, 3
+# Whitespace that nobody would type just as an extractor does.
+_STRAY_WHITESPACE = re.compile(r"\f\s*\Z|\S +\n|\S {3}")
+_WRAPPED_LINE = regex.compile(rf"[\p{{L}},-]\n[\p{{Ll}}\p{{Lo}}{UNSPACED_CLASS}]")
+# A form feed after the last page, and what pdfminer, PDFium and Docling write in place of content.
+_EXTRACTOR_MARK = re.compile(r"\f\s*\Z|\(cid:\d+\)|\ufffe|<!-- image -->")
+_MADE_BY_TESSERACT = re.compile(r"""(?i)(?:ocr-system['"] content=['"]|<softwareName>)tesseract""")
+
+# A truth is compared with an output by evenly spread samples of its letters and digits.
+_NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
+_SAMPLES, _SAMPLE_LENGTH = 100, 8
+_MIN_LETTERS = 40
+_MIN_SHARED = 0.15
+
+
+@dataclass
+class _Evidence:
+    """What the outputs for one document have shown so far."""
+
+    # The backends whose output is the truth, and those whose output merely equals it.
+    copies: set[str] = field(default_factory=set)
+    identical: set[str] = field(default_factory=set)
+    # The CER of each backend that gave some text, by its extractor.
+    errors: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    identical_extractors: set[str] = field(default_factory=set)
+    is_compared: bool = False
+    is_related: bool = False
+
+    @property
+    def is_hard(self) -> bool:
+        """True if other extractors gave text, and none of them is right."""
+        others = self.errors.keys() - self.identical_extractors
+        is_alone = len(self.identical_extractors) == 1
+        return is_alone and bool(others) and all(min(self.errors[name]) > 0 for name in others)
+
+
+class TruthAudit:
+    """Collects evidence as results arrive, from any thread. Built-in documents are exempt."""
+
+    def __init__(self) -> None:
+        self._evidence: dict[str, _Evidence] = {}
+
+    def add(
+        self,
+        document: CorpusDocument,
+        truth: Truth,
+        resolved: ResolvedBackend,
+        result: Result,
+        output: str,
+    ) -> None:
+        if document.is_ours:
+            return
+        evidence = self._evidence.setdefault(document.name, _Evidence())
+        if not evidence.is_related and (shared := _shared(truth.text, output)) is not None:
+            evidence.is_compared = True
+            if shared >= _MIN_SHARED:
+                evidence.is_related = True
+        if (cer := result.metrics.get("cer")) is None or not output.strip():
+            return
+        evidence.errors[extractor := _extractor(resolved)].append(cer)
+        if cer > _MAX_CER_OF_COPY or not (written := _as_written(document, truth)):
+            return
+        if document.truth_kind in _OCR_KINDS:
+            is_close = extractor == "tesseract" and cer <= _MAX_CER_OF_SAME_OCR
+            if is_close and _MADE_BY_TESSERACT.search(written):
+                evidence.copies.add(resolved.label)
+        elif _is_copy(written, output):
+            evidence.copies.add(resolved.label)
+        elif _is_identical(written, output, is_markdown=resolved.backend.writes_markdown):
+            evidence.identical.add(resolved.label)
+            evidence.identical_extractors.add(extractor)
+
+    def doubt_of(self, document: CorpusDocument) -> Doubt | None:
+        """Return the strongest reason to doubt the document's truth, once all results are in."""
+        if not (evidence := self._evidence.get(document.name)):
+            return None
+        if evidence.copies:
+            return Doubt(kind="copy", backends=tuple(sorted(evidence.copies)))
+        if evidence.is_hard:
+            return Doubt(kind="identical", backends=tuple(sorted(evidence.identical)))
+        if evidence.is_compared and not evidence.is_related:
+            return Doubt(kind="unrelated")
+        marks = _MADE_BY_TESSERACT if document.truth_kind in _OCR_KINDS else _EXTRACTOR_MARK
+        return Doubt(kind="marked") if marks.search(_as_written(document, document.truth)) else None
+
+
+def _extractor(resolved: ResolvedBackend) -> str:
+    """Return a name that the variants and versions of one extractor share."""
+    source = resolved.backend.source
+    if isinstance(source, Library):
+        return source.distribution
+    return source.name if isinstance(source, Program) else resolved.label
+
+
+def _as_written(document: CorpusDocument, truth: Truth) -> str:
+    """Return the content of the truth's file, or "" if it is of no kind that extractors write."""
+    if document.truth_kind == "txt":
+        return truth.text
+    if document.truth_path and document.truth_kind in (*_TEXT_KINDS, *_OCR_KINDS):
+        with suppress(OSError):  # It may have been removed during the run.
+            return document.truth_path.read_text("utf-8-sig", "replace")
+    return ""
+
+
+def _is_copy(written: str, output: str) -> bool:
+    """Return True if the texts are the same, down to whitespace that only a program would write."""
+    written, output = (re.sub(r"\r\n?", "\n", text) for text in (written, output))
+    saved = (text.strip("\n\f") for text in _saved_forms(output, is_markdown=False))
+    return bool(_STRAY_WHITESPACE.search(written)) and written.strip("\n\f") in saved
+
+
+def _is_identical(written: str, output: str, *, is_markdown: bool) -> bool:
+    """Return True if the texts break lines and paragraphs alike, where there is a choice."""
+    text = _as_draft(written)
+    has_choices = "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_WRAPPED_LINES
+    if not has_choices or sum(map(bool, text.split("\n"))) < _MIN_LINES:
+        return False
+    return text in map(_as_draft, _saved_forms(output, is_markdown=is_markdown))
+
+
+def _saved_forms(output: str, *, is_markdown: bool) -> Iterator[str]:
+    """Yield the output as a user's script or `pdfgauge draft` would have saved it."""
+    yield from (output.replace("\f", between) for between in _PAGE_BREAKS)
+    if is_markdown:
+        yield plain_text(output, "")
+
+
+def _as_draft(text: str) -> str:
+    return clean(text.replace("\f", "\n\n")).strip()
+
+
+def _shared(truth: str, output: str) -> float | None:
+    """Return the share of the truth's samples that the output has, or None if either is short."""
+    wanted, given = (
+        _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+        for text in (truth, output)
+    )
+    if min(len(wanted), len(given)) < _MIN_LETTERS:
+        return None
+    starts = range(0, len(wanted) - _SAMPLE_LENGTH, max(len(wanted) // _SAMPLES, 1))
+    return sum(wanted[start : start + _SAMPLE_LENGTH] in given for start in starts) / len(starts)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pdfgauge.compare.groups import ranked_groups
+from pdfgauge.compare.ranker import Ranker
 from pdfgauge.report.site.blocks import headings
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.site.markdown import markdown_table
@@ -30,7 +31,7 @@ _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)"
 
 
 def headline(run: Run) -> str:
-    group = next(ranked_groups(run))
+    group = next(ranked_groups(Ranker(run)))
     aspects = {
         aspect_title(name, ranking): {run.title(row.backend): row.mean for row in ranking.shown}
         for name, ranking in group.aspects.items()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pdfgauge.compare.groups import group_by, mean_cer_by_group
+from pdfgauge.compare.groups import group_by, mean_by_group
 from pdfgauge.compare.ranking import rank
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord
@@ -81,7 +81,7 @@ def test_a_backend_is_ranked_only_where_it_supports_every_document():
         ["a"],
         ["ocr"],
     )
-    means = mean_cer_by_group(scores, group_by(documents, "text"))
+    means = mean_by_group(scores, group_by(documents, "text"))
     assert math.isnan(means.x["ocr"])
     assert means.y["ocr"] == 0.25
 

@@ -121,13 +121,14 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         if name not in after
     ]
     verdicts = []
+    pdfs = {document.name for document in run.record.documents if document.file_type == "pdf"}
     in_run = current.measured_metrics()
     in_both = baseline.measured_metrics() & in_run
     unmeasured = {f"{metric}, in the run" for metric in policy.limits if metric not in in_run}
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
-            obstacles.append(f"the file of {name} has changed")
+            obstacles.append(f"the {'PDF' if name in pdfs else 'file'} of {name} has changed")
             continue
         if earlier and earlier.truth_sha256 != document.truth_sha256:
             obstacles.append(f"the truth of {name} has changed")

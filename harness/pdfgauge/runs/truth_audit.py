@@ -79,7 +79,9 @@ class TruthAudit:
             return
         evidence = self._evidence.setdefault(document.name, _Evidence())
         if not evidence.is_related and (shared := _shared(truth.text, output)) is not None:
-            evidence.is_compared = True
+            # Garbage says nothing against the truth.
+            if "unmapped-glyphs" not in result.findings:
+                evidence.is_compared = True
             if shared >= _MIN_SHARED:
                 evidence.is_related = True
         if (cer := result.metrics.get("cer")) is None or not output.strip():
@@ -105,7 +107,8 @@ class TruthAudit:
             return Doubt(kind="copy", backends=tuple(sorted(evidence.copies)))
         if evidence.is_hard:
             return Doubt(kind="identical", backends=tuple(sorted(evidence.identical)))
-        if evidence.is_compared and not evidence.is_related:
+        is_readable = document.tags["kind"] != "unrecoverable"
+        if is_readable and evidence.is_compared and not evidence.is_related:
             return Doubt(kind="unrelated")
         marks = _MADE_BY_TESSERACT if document.truth_kind in _OCR_KINDS else _EXTRACTOR_MARK
         return Doubt(kind="marked") if marks.search(_as_written(document, document.truth)) else None

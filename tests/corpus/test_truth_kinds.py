@@ -83,6 +83,7 @@ def test_tables_alone_give_the_table_metrics_and_no_cer(beside, tmp_path, name, 
     score = pdfgauge.score(truth, f"Fares\n\n{ROWS}\nDogs travel free.")
     assert {name for name, value in score.metrics.items() if value is not None} == {
         "teds",
+        "row_recall",
         "cell_recall",
     }
     assert (score.teds, score.cell_recall, score.findings) == (1, 1, [])

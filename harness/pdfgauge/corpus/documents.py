@@ -22,8 +22,6 @@ from pdfgauge.text.scripts import script_of
 BUILT_IN = Path(str(files("pdfgauge_corpora")))
 # The tag of a fixture made from our own texts, whose content may be shown to anyone.
 ORIGIN, BUILT_IN_TEXT = "origin", "built-in"
-# Not "truth", which corpora use for where their truths came from.
-TRUTH_KIND = "truth_kind"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +99,7 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
             # Assertions count beside any other truth.
             if other.kind == ASSERTIONS.name != source.kind:
                 truth = replace(truth, assertions=other.read()[0].assertions)
-        found = {"script": script_of(truth.known_text), TRUTH_KIND: source.kind}
+        found = {"script": script_of(truth.known_text)}
         if "/" in entry.name and not tags:
             found["folder"] = entry.name.partition("/")[0]
         return CorpusDocument(

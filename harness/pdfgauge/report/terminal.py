@@ -8,7 +8,6 @@ from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_by_g
 from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranker import Ranker, backends_of
 from pdfgauge.compare.ranking import Ranking, Standing, per_page
-from pdfgauge.corpus.documents import TRUTH_KIND
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
@@ -25,6 +24,7 @@ from pdfgauge.report.wording import (
     milliseconds,
     scope,
 )
+from pdfgauge.runs.corpora import TRUTH_KIND
 from pdfgauge.runs.records import BackendRecord, DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn

@@ -17,6 +17,8 @@ from pdfgauge.scoring.metrics.metric import Metric
 
 # The values of the `kind` tag that an untagged file can get, the usual one first.
 KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",), FileType.IMAGE: ("scan",)}
+# The tag is not called "truth", which corpora use for where their truths came from.
+TRUTH_KIND = "truth_kind"
 _FROZEN = "core"
 _ON_DEMAND = ("full", "scans", "web")
 
@@ -48,7 +50,7 @@ def load_corpora(
     load_folder = partial(load_corpus, encoding=encoding, truth=truth, prepare=prepare)
     # Folders first: a mistake in one should not wait for a long rendering.
     loaded = {
-        corpus_label(name): _load(name, load_folder, on_progress)
+        corpus_label(name): _with_truth_kinds(_load(name, load_folder, on_progress))
         for name in sorted(names, key=lambda name: name in _ON_DEMAND)
     }
     if len(loaded) == 1:
@@ -118,6 +120,15 @@ def nothing_to_rank_by(metric: Metric) -> InputError:
         return InputError(f"--rank-by {metric.name}: needs a run with --tokenizer")
     lacking = metric.aspect if metric.needs_structure else "anything for it to measure"
     return InputError(f"--rank-by {metric.name}: no truth of these documents has {lacking}")
+
+
+def _with_truth_kinds(corpus: Corpus) -> Corpus:
+    """Tag each document with the kind of its truth, unless the user has a tag of that name."""
+    tagged = [
+        replace(entry, tags={TRUTH_KIND: entry.truth_kind} | entry.tags)
+        for entry in corpus.documents
+    ]
+    return replace(corpus, documents=tagged)
 
 
 def _load(

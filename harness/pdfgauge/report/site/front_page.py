@@ -7,13 +7,13 @@ from pdfgauge.compare.factors import FACTORS, Effect, effect_of
 from pdfgauge.compare.groups import Group, mean_by_group
 from pdfgauge.compare.olmocr_figures import OlmocrFigures, olmocr_figures
 from pdfgauge.compare.ranker import Ranker
-from pdfgauge.corpus.documents import TRUTH_KIND
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import slug
 from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
 from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.wording import kind_title
+from pdfgauge.runs.corpora import TRUTH_KIND
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.registry import CER
 from pdfgauge.text.display import count

@@ -17,7 +17,7 @@ class TaggedPdf:
         self.pages = [self.pdf.add_blank_page(page_size=(600, 800)).obj for _ in range(pages)]
         self.streams = [""] * pages
         self.root = self.pdf.make_indirect(Dictionary(Type=Name.StructTreeRoot))
-        self.resources = self.pdf.make_indirect(Dictionary(XObject=Dictionary()))
+        self.resources = self.pdf.make_indirect(Dictionary(Font={}, XObject={}))
         self._codes, self._marks, self._y = {}, 0, 780
 
     def show(self, glyphs, x=50, y=None, state=""):
@@ -65,7 +65,7 @@ class TaggedPdf:
     def save(self, *children, **options):
         self.root.K = self.tag("Document", *children)
         self.pdf.Root.StructTreeRoot = self.root
-        self.resources.Font = Dictionary(F=self._font())
+        self.resources.Font.F = self._font()
         for page, stream in zip(self.pages, self.streams, strict=True):
             page.Resources, page.Contents = self.resources, self.pdf.make_stream(stream.encode())
         self.pdf.save(file := BytesIO(), **options)

@@ -53,6 +53,16 @@ def test_gaps_and_line_ends_are_spaces_but_touching_pieces_are_one_word(pdf):
     assert truth_of(pdf, pdf.tag("P", *pieces)).text == "harbour of fine boats\n"
 
 
+@pytest.mark.parametrize("name", [Name.Helvetica, Name.Unknown])
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_simple_font_without_widths_is_read_on_any_page(pdf, name, rotation):
+    pdf.pages[0].Rotate = rotation
+    font = Dictionary(Subtype=Name.Type1, BaseFont=name, Encoding=Name.WinAnsiEncoding)
+    pdf.resources.Font.S = font
+    drawn = r"BT /S 10 Tf 12 TL 50 700 Td [(Co) 20 (ffee) -300 (at the)] TJ (caf\351) ' ET"
+    assert truth_of(pdf, pdf.tag("P", pdf.mark(drawn))).text == "Coffee at the café\n"
+
+
 def test_letter_spacing_is_not_a_space(pdf):
     heading = pdf.mark(pdf.show("HARBOUR DUES", state="2.5 Tc"))
     assert truth_of(pdf, pdf.tag("P", heading)).text == "HARBOUR DUES\n"
@@ -112,6 +122,12 @@ def test_a_floating_block_does_not_split_its_paragraph(pdf, role):
     assert truth.floating == ("Dogs go free.",)
 
 
+def test_a_block_that_is_tagged_a_page_early_floats(pdf):
+    early = pdf.tag("P", pdf.text("Late.", page=1))
+    truth = truth_of(pdf, pdf.tag("P", "One."), early, pdf.tag("P", "Two."), pdf.tag("P", "Three."))
+    assert truth.floating == ("Late.",)
+
+
 def test_marked_content_in_forms_is_told_from_that_of_the_page(pdf):
     on_page = pdf.text("Page.")
     form = pdf.form(f"/P <</MCID 1>> BDC {pdf.show('Form.')} EMC")
@@ -125,9 +141,19 @@ def test_marked_content_in_forms_is_told_from_that_of_the_page(pdf):
 
 
 def test_text_off_the_page_and_field_values_are_optional(pdf):
-    pdf.pages[0].Annots = [Dictionary(Subtype=Name.Widget, V="Ada")]
+    field = pdf.pdf.make_indirect(Dictionary(Subtype=Name.Widget, V="Ada"))
+    pdf.pages[0].Annots, pdf.pdf.Root.AcroForm = [field], Dictionary(Fields=[field])
     truth = truth_of(pdf, pdf.tag("P", "Name:", pdf.text("slug", 700, 700)))
     assert (truth.text, optional(truth)) == ("Name:\n", {"Ada", "slug"})
+
+
+def test_a_layer_that_is_switched_off_is_optional(pdf):
+    layer = pdf.pdf.make_indirect(Dictionary(Type=Name.OCG, Name="Draft"))
+    pdf.pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(OFF=[layer]))
+    pdf.resources.Properties = Dictionary(Layer=layer)
+    hidden = pdf.mark(f"/OC /Layer BDC {pdf.show('Draft')} EMC")
+    truth = truth_of(pdf, pdf.tag("P", hidden, "Final"))
+    assert (truth.text, optional(truth)) == ("Final\n", {"Draft"})
 
 
 def test_spans_come_from_attributes_and_classes_and_survive_storage(pdf, tmp_path):
@@ -199,6 +225,11 @@ def _untagged(pdf):
     return [pdf.tag("P", "Fares")]
 
 
+def _untagged_numbers(pdf):
+    pdf.draw("".join(pdf.show(str(number)) for number in range(1000, 1010)))
+    return [pdf.tag("P", SENTENCE)]
+
+
 def _artifacts(pdf):
     for word in ("Oak", "Ash", "Elm", "Fir", "Yew"):
         pdf.artifact(f"{word}: {SENTENCE}")
@@ -243,6 +274,7 @@ def _recursive_form(pdf):
     [
         (lambda pdf: [pdf.tag("P"), pdf.tag("P")], "hold no text"),
         (_untagged, "miss 91% of its text"),
+        (_untagged_numbers, "miss 45% of its text"),
         (_artifacts, "marked as artifacts"),
         (lambda pdf: [pdf.tag("Figure", *[SENTENCE] * 6)], "in figures"),
         (lambda pdf: [pdf.tag("H1", SENTENCE) for _ in range(6)], "in headings"),

@@ -1,7 +1,8 @@
 """From the structure tree to the blocks of the document model."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -61,8 +62,10 @@ class _Flow:
     waiting: list[TaggedBlock] = field(default_factory=list)
     # True from the start of a list item or a note until its label or its first text.
     expects_label: bool = False
-    # The rows of the last table, which the next may continue.
-    rows: list[TaggedRow] = field(default_factory=list)
+    # Each table's block, which is filled at the end, and its rows.
+    tables: list[tuple[TaggedBlock, list[TaggedRow]]] = field(default_factory=list)
+    # The rows of the last Table element, until a paragraph follows it.
+    open_rows: list[TaggedRow] = field(default_factory=list)
 
 
 class BlockReader:
@@ -76,6 +79,10 @@ class BlockReader:
         flow, context = _Flow(expects_label=element.role in _NOTES), context or _Context()
         self._add_children(element, context, flow)
         self._end_paragraph(context, flow)
+        for tagged, rows in flow.tables:
+            table, repeated = table_of(rows)
+            tagged.block = replace(table, floating_group=tagged.block.floating_group)
+            self.artifacts += repeated
         return flow.blocks
 
     def _add_children(self, element: Element, context: _Context, flow: _Flow) -> None:
@@ -126,7 +133,7 @@ class BlockReader:
             block = Block(context.role, text, level=context.level)
             extents = [line for line in map(extent, lines) if line.text.strip() and line.size]
             flow.blocks.append(_placed(block, extents, context))
-            flow.expects_label, flow.rows = False, []
+            flow.expects_label, flow.open_rows = False, []
         flow.blocks += flow.waiting
         flow.pieces, flow.waiting = [], []
 
@@ -137,16 +144,15 @@ class BlockReader:
         for child in table.children:
             if isinstance(child, Element) and child.role in _FLOATING:
                 self._add(child, context, flow)
-        if continued(flow.rows, rows):
-            rows = flow.rows + rows
-            last = max(i for i, tagged in enumerate(flow.blocks) if tagged.block.role == "table")
-            del flow.blocks[last]
-        block, repeated = table_of(rows)
-        self.artifacts += repeated
-        lines = [line for row in rows for cell in row for line in cell.lines]
-        if lines:
-            flow.blocks.append(_placed(block, lines, context))
-            flow.rows = rows
+        if not (lines := [line for row in rows for cell in row for line in cell.lines]):
+            return
+        if not continued(flow.open_rows, rows):
+            flow.blocks.append(_placed(Block("table", ""), [], context))
+            flow.tables.append((flow.blocks[-1], []))
+        tagged, all_rows = flow.tables[-1]
+        tagged.lines += lines
+        all_rows += rows
+        flow.open_rows = rows
 
     def _cell(self, element: Element, flow: _Flow) -> TaggedCell:
         blocks = self.read(element)
@@ -157,15 +163,38 @@ class BlockReader:
         return TaggedCell(text, element.spans, [line for tagged in blocks for line in tagged.lines])
 
 
-def separate_texts(pieces: Iterable[Piece]) -> Iterator[str]:
-    """Yield the text of each stretch of a line, as the parts of a running head are apart."""
+def float_strays(blocks: Sequence[TaggedBlock]) -> None:
+    """Let the fewest blocks float that leave the others in the order of the pages.
+
+    Extractors go page by page, and Word tags some list items a page too early. This finds a longest
+    non-decreasing subsequence by patience sorting.
+    """
+    fixed = [tagged for tagged in blocks if tagged.lines and not tagged.block.floating_group]
+    last_pages: list[int] = []
+    lengths = []
+    for page in (tagged.lines[0].page for tagged in fixed):
+        lengths.append(length := bisect_right(last_pages, page))
+        last_pages[length : length + 1] = [page]
+    groups = count(max(tagged.block.floating_group for tagged in blocks) + 1)
+    wanted = len(last_pages) - 1
+    for tagged, length in zip(reversed(fixed), reversed(lengths), strict=True):
+        if length == wanted:
+            wanted -= 1
+        else:
+            tagged.block.floating_group = next(groups)
+
+
+def stretches_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Yield each stretch of a line between wide gaps, such as the parts of a running head."""
     for line in lines_of(pieces):
         stretches: list[list[Piece]] = []
         for piece in sorted(line, key=lambda piece: piece.left):
             if not stretches or piece.left - stretches[-1][-1].right > piece.size:
                 stretches.append([])
             stretches[-1].append(piece)
-        yield from filter(None, (text_of([stretch]) for stretch in stretches))
+        for stretch in stretches:
+            if text := text_of([stretch]):
+                yield replace(extent(stretch), text=text)
 
 
 def _inside(role: str, context: _Context) -> _Context:

@@ -22,6 +22,7 @@ _ORDINARY = str.maketrans(
 )
 _UNMAPPED = re.compile(rf"[{UNMAPPED_CLASS}\x1c-\x1f\ufffe]")
 _WHITESPACE = re.compile(r"\s")
+_USUAL_ADVANCE = 0.5
 
 
 class Glyph(NamedTuple):
@@ -55,6 +56,8 @@ class GlyphTable:
     def _learn(self, code: bytes, cid: int) -> Glyph:
         font, characters = self._font, self._characters(code, cid) or REPLACEMENT
         advance = -font.vdisp(cid) if font.vertical else font.hdisp(cid)
+        if isinstance(font, SimpleFont) and not advance and not any(font.widths.values()):
+            advance = _USUAL_ADVANCE  # The file counts on the viewer to have the font.
         # Many fonts have one glyph for both hyphens.
         text = "-" if characters == SOFT_HYPHEN and advance else ordinary(characters)
         glyph = Glyph(text, advance, code == b" ", bool(RIGHT_TO_LEFT.search(text)))

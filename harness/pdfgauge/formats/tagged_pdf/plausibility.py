@@ -1,7 +1,7 @@
 """The checks that a PDF's tags are fit to be its truth. docs/truth-formats.md states the limits."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median
@@ -46,7 +46,7 @@ _SYMPTOMS = {
 _EXAMINED_CHARACTERS = 100_000
 
 
-def check_coverage(text: str, untagged: Iterable[str], artifacts: Iterable[str]) -> None:
+def check_coverage(text: str, untagged: Iterable[Piece], artifacts: Iterable[Piece]) -> None:
     tagged, missed = length_without_spaces(text), _unrepeated_length(untagged)
     aside = _unrepeated_length(artifacts)
     if not tagged:
@@ -89,11 +89,14 @@ def check_structure(blocks: Sequence[TaggedBlock]) -> None:
         raise UnusableTagsError("the order of its tags jumps about the page")
 
 
-def _unrepeated_length(texts: Iterable[str]) -> int:
-    """Return the number of letters and digits, counting a running head once whatever its number."""
-    texts = list(texts)
-    counts = Counter(_DIGITS.sub("0", text) for text in texts if not text.isdecimal())
-    return sum(sum(map(str.isalnum, text)) for text in counts)
+def _unrepeated_length(pieces: Iterable[Piece]) -> int:
+    """Return the number of letters and digits, counting a running head on one page only."""
+    lengths: dict[str, Counter[int]] = defaultdict(Counter)
+    for piece in pieces:
+        has_letters = any(map(str.isalpha, piece.text))
+        text = _DIGITS.sub("0", piece.text) if has_letters else piece.text
+        lengths[text][piece.page] += sum(map(str.isalnum, piece.text))
+    return sum(max(by_page.values()) for by_page in lengths.values())
 
 
 def _length(blocks: Iterable[TaggedBlock]) -> int:

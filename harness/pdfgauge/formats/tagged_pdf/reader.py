@@ -8,7 +8,7 @@ import playa
 
 from pdfgauge.external import pdfium
 from pdfgauge.formats.tagged_pdf import plausibility
-from pdfgauge.formats.tagged_pdf.blocks import BlockReader, separate_texts
+from pdfgauge.formats.tagged_pdf.blocks import BlockReader, float_strays, stretches_of
 from pdfgauge.formats.tagged_pdf.content import ContentReader
 from pdfgauge.formats.tagged_pdf.objects import UnusableTagsError, as_dict
 from pdfgauge.formats.tagged_pdf.tree import TreeReader
@@ -38,13 +38,14 @@ def parse_tagged_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> Document:
     reader = BlockReader()
     tagged = reader.read(tree)
     body = [entry.block for entry in tagged]
-    untagged = [text for pieces in content.marked.values() for text in separate_texts(pieces)]
-    artifacts = list(separate_texts([*content.artifacts, *reader.artifacts]))
+    untagged = [piece for pieces in content.marked.values() for piece in stretches_of(pieces)]
+    artifacts = list(stretches_of([*content.artifacts, *reader.artifacts]))
     text = body_text(Document([Page(blocks=body)]))
     plausibility.check_coverage(text, untagged, artifacts)
     unmapped = _NO_CHARACTER.findall(text)
     plausibility.check_characters(text, len(unmapped), content.invisible_characters)
     plausibility.check_structure(tagged)
+    float_strays(tagged)
     for block in body:
         block.text = _NO_CHARACTER.sub("", block.text)
         for cell in block.cells:
@@ -53,7 +54,8 @@ def parse_tagged_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> Document:
     # One backend writes a symbol font's bullet as its private code, and another as what it shows.
     markers = [*reader.markers, *filter(_PRIVATE.match, unmapped)]
     body[0].marker = " ".join(markers + ["•" for marker in markers if _NO_CHARACTER.match(marker)])
-    others = [*artifacts, *untagged, *separate_texts(content.unseen), *content.annotations]
+    outside = [*artifacts, *untagged, *stretches_of(content.unseen)]
+    others = [piece.text for piece in outside] + content.annotations
     optional = [
         Block("page-number" if text.isdecimal() else "running-head", text) for text in others
     ]

@@ -15,7 +15,7 @@ from pdfgauge.model.document import Block, Cell
 from pdfgauge.model.structure import MAX_GRID_PLACES
 from pdfgauge.text.characters import HYPHENS, SOFT_HYPHEN
 
-# Where no spans are declared, a table with a smaller share of full rows only lays out a form.
+# A table with a smaller share of full rows only lays out a form.
 _MIN_FULL_ROWS = 0.5
 # A row is one line of a truth, where a soft hyphen is what allows both readings of a break.
 _BROKEN_WORD = regex.compile(rf"(?<=\p{{L}})[{HYPHENS}]\n(?=\p{{L}})")
@@ -39,12 +39,12 @@ def rows_of(table: Element) -> list[list[Element]]:
         return []
     parts = [cell for row in rows for cell in row] + _children(table, "Caption")
     is_all_in_cells = sum(map(_length, parts)) == _length(table)
-    width = max(map(len, rows), default=0)
-    if not is_all_in_cells or len(rows) < 2 or width < 2:
+    if not is_all_in_cells or len(rows) < 2:
         return []
+    # Declared spans explain a short row. Even so, most rows of a real table have several cells.
     has_spans = any(cell.spans for row in rows for cell in row)
-    is_regular = sum(len(row) == width for row in rows) >= _MIN_FULL_ROWS * len(rows)
-    return rows if has_spans or is_regular else []
+    full = 2 if has_spans else max(2, *map(len, rows))
+    return rows if sum(len(row) >= full for row in rows) >= _MIN_FULL_ROWS * len(rows) else []
 
 
 def continued(before: Sequence[TaggedRow], after: Sequence[TaggedRow]) -> bool:

@@ -20,7 +20,11 @@ from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced
 
 MAX_DEPTH = 150
 # Office maps these to Sect, which would lose what they are.
-_OFFICE_ROLES = {"Textbox": "Aside", "TextBox": "Aside", "Header": "Artifact", "Footer": "Artifact"}
+_OFFICE_ROLES = {
+    **dict.fromkeys(["Annotation", "Textbox", "TextBox"], "Aside"),
+    **dict.fromkeys(["Header", "Footer"], "Artifact"),
+    "Chart": "Figure",
+}
 
 
 @dataclass(slots=True)

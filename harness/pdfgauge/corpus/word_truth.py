@@ -10,7 +10,7 @@ from pdfgauge.corpus.truth import OptionalPart, Truth
 from pdfgauge.errors import InputError
 from pdfgauge.formats.docx.reader import read_docx
 
-# An encrypted PDF states its number of pages, and may state any.
+# An encrypted PDF's pages are not counted, so its own figure is trusted up to this.
 _MAX_PAGES = 10_000
 
 # What is wrong with a PDF is for the preflight to say.

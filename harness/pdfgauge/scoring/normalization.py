@@ -10,7 +10,7 @@ from pdfgauge.scoring.line_breaks import OPTIONAL_HYPHEN, LoneLines, mark_breaks
 from pdfgauge.scoring.optional_parts import drop_optional
 from pdfgauge.scoring.repeated_heads import repeated_heads
 from pdfgauge.scoring.settings import Profile
-from pdfgauge.text.characters import BIDI_MARKS, SOFT_HYPHEN, TATWEEL
+from pdfgauge.text.characters import BIDI_MARKS, QUARTER_EM_SPACE, SOFT_HYPHEN, TATWEEL
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.fast_replacement import Replacer
 from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_quotes
@@ -48,7 +48,8 @@ class Normalization:
         return self.mark_truth(truth), self._mark(output, lone_lines)
 
     def mark_truth(self, truth: str) -> str:
-        marked = self._mark(truth, LoneLines.LAYOUT)
+        # Like a line break beside CJK text, such a gap reads as a space or as nothing.
+        marked = self._mark(truth.replace(QUARTER_EM_SPACE, "\n"), LoneLines.LAYOUT)
         # A soft hyphen that was copied into a truth is not on the page, unless a line breaks there.
         return marked.replace(SOFT_HYPHEN, OPTIONAL_HYPHEN) if self.forgives_layout else marked
 

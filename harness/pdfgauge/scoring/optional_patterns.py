@@ -3,14 +3,20 @@
 import re
 
 from pdfgauge.model.document import OptionalKind
-from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, HYPHENS, SUPERSCRIPTS
+from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, ANY_YEAR, HYPHENS, SUPERSCRIPTS
 
 # These stand inside a line of the body, so they may touch its words.
 INLINE_KINDS = {"ruby", "note-mark", "generated"}
 
 _NUMBER = r"\d(?<!\d\d)\d{0,4}+(?!\d)"
-_PLACEHOLDERS = {ANY_NUMBER: _NUMBER, ANY_WORD: r"[^\W\d]{1,20}+"}
+_PLACEHOLDERS = {
+    ANY_NUMBER: _NUMBER,
+    ANY_WORD: r"[^\W\d]{1,20}+",
+    ANY_YEAR: r"\d(?<!\d\d)\d{3}(?!\d)",
+}
 _GOES_ON = r"(?<=[A-Za-z\d])[A-Za-z\d]|(?<=\d)\.\d|(?<=\d\.)\d"
+# Brackets may come apart from their number, but a number or word stays whole.
+_MARKER_PIECE = re.compile(r"[A-Za-z\d.]+|\S")
 _LINE_END = r"(?=[^\S\n\f]*(?:[\n\f]|\Z))"
 
 
@@ -33,8 +39,9 @@ def pattern_of(text: str, kind: OptionalKind) -> re.Pattern[str]:
         return re.compile(rf"{wrapped}(?:[^\S\n\f]+{_NUMBER}{_LINE_END})?")
     if kind == "list-number":
         # It is a word of its own. Looking behind after the first character is far quicker.
-        rest = re.escape(text[1:]).replace(r"\ ", " *")
-        return re.compile(rf"{re.escape(text[0])}(?<!\S.){rest}(?!{_GOES_ON})")
+        first = re.escape(text[0])
+        whole = r"\s*".join(map(re.escape, _MARKER_PIECE.findall(text)))
+        return re.compile(rf"{first}(?<!\S.){whole.removeprefix(first)}(?!{_GOES_ON})")
     if any(character.isalpha() or character in _PLACEHOLDERS for character in text):
         # A longer part may wrap, but a number that is split is two numbers.
         return re.compile(rf"\b{wrapped}" if text[0] == ANY_WORD else wrapped)

@@ -9,8 +9,10 @@ SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010" + SOFT_HYPHEN
 # PDFium writes this noncharacter in place of a line-end hyphen and its break.
 PDFIUM_HYPHEN = "\ufffe"
-# In an optional part, these two noncharacters stand for text that is known only in print.
-ANY_NUMBER, ANY_WORD = "\ufdd0", "\ufdd1"
+# In a truth, this is the gap that a word processor sets between CJK and Latin text.
+QUARTER_EM_SPACE = "\u2005"
+# In an optional part, these noncharacters stand for text that is known only in print.
+ANY_NUMBER, ANY_WORD, ANY_YEAR = PLACEHOLDERS = "\ufdd0", "\ufdd1", "\ufdd2"
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count
 
+import regex
+
 from pdfgauge.errors import InputError
 from pdfgauge.formats.docx.elements import attribute, child, children, is_on, is_set
 from pdfgauge.formats.docx.fields import Field
@@ -12,16 +14,25 @@ from pdfgauge.formats.docx.notes import Notes
 from pdfgauge.formats.docx.numbering import Numbering
 from pdfgauge.formats.docx.package import Package, Part
 from pdfgauge.formats.docx.runs import RunReader
-from pdfgauge.formats.docx.styles import Styles
+from pdfgauge.formats.docx.styles import Style, Styles
 from pdfgauge.formats.docx.tables import has_borders, place_cells, regions_of
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.formats.text import table_block
 from pdfgauge.model.document import Block, OptionalKind
 from pdfgauge.model.structure import MAX_GRID_PLACES
-from pdfgauge.text.characters import ANY_NUMBER
+from pdfgauge.text.characters import ANY_NUMBER, QUARTER_EM_SPACE
 
 _NOTE_KINDS = ("footnote", "endnote")
 _ENTRY = re.compile(r"(?:([^\t]{1,20})\t(?=.*\t))?(.*?)(?:\t([^\t ]{1,8}))?", re.DOTALL)
+_CJK_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]"
+# Unless a paragraph switches them off, Word sets gaps between CJK letters and these.
+_GAPS = {
+    setting: regex.compile(f"(?<={_CJK_LETTER})(?={other})|(?<={other})(?={_CJK_LETTER})")
+    for setting, other in (("autoSpaceDE", "[A-Za-zÀ-ɏ]"), ("autoSpaceDN", "[0-9]"))
+}
+_SPACES = re.compile(f"[^\\S\\n{QUARTER_EM_SPACE}]+")
+# In a head or foot, these set texts apart, which may then be extracted in any order.
+_WIDE_GAP = re.compile(r"\t|\s{4,}")
 # Word chooses the numbers on a chart's axis as it draws it.
 _MAX_AXIS_LABELS = 12
 
@@ -47,7 +58,7 @@ class Shared:
 
 
 class BlockReader:
-    """Reads one text. In a head or foot, tabs stay and no table is made."""
+    """Reads one text. In a head or foot, a tab starts a line and no table is made."""
 
     def __init__(self, shared: Shared, part: str, *, is_furniture: bool = False) -> None:
         self._shared = shared
@@ -57,7 +68,7 @@ class BlockReader:
         self._frame: tuple[object, int] = (None, 0)
         self.optional: Counter[tuple[OptionalKind, str]] = Counter()
         self.fields: list[Field] = []
-        # The sections that are still to end, the last one first. Only the body has any, or notes.
+        # The sections that are still to end, the last one first. Only the body has any.
         self.sections: list[Element] = []
 
     def read(self, parent: Element, toggles: frozenset[str] = frozenset()) -> list[Block]:
@@ -78,6 +89,10 @@ class BlockReader:
                 )
         return blocks
 
+    def check_complete(self) -> None:
+        if self._runs.is_withholding:
+            raise InputError(f"{self._shared.package.path}: damaged, as a field never ends")
+
     def _paragraph(self, element: Element, outer: frozenset[str], *, is_last: bool) -> list[Block]:
         shared = self._shared
         style = shared.styles.named(child(element, "pPr", "pStyle"), "paragraph")
@@ -91,6 +106,8 @@ class BlockReader:
             return []
         content = self._runs.take()
         text = self._tidied("".join(content.pieces))
+        if not (text.isascii() or self._is_furniture):
+            text = _with_gaps(text, element, style, shared.styles.paragraph_defaults)
         toggles = shared.styles.toggles(mark, toggles)
         is_counted = text or not (is_deleted or "vanish" in toggles)
         markers = shared.numbering.next_marker(element, style, toggles) if is_counted else []
@@ -199,8 +216,16 @@ class BlockReader:
         return blocks
 
     def _tidied(self, text: str) -> str:
-        lines = text.replace("\t", "\n") if self._is_furniture else text
-        return "\n".join(filter(None, (" ".join(line.split()) for line in lines.split("\n"))))
+        lines = _SPACES.sub(" ", _WIDE_GAP.sub("\n", text) if self._is_furniture else text)
+        return "\n".join(filter(None, map(str.strip, lines.split("\n"))))
+
+
+def _with_gaps(text: str, paragraph: Element, style: Style, defaults: Element | None) -> str:
+    for name, gap in _GAPS.items():
+        settings = style.paragraph_property(paragraph, name), child(defaults, name)
+        if next((is_on(setting) for setting in settings if setting is not None), True):
+            text = gap.sub(QUARTER_EM_SPACE, text)
+    return text
 
 
 def _marker_kind(marker: str) -> OptionalKind:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pdfgauge.formats.safe_xml import Element
-from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD
+from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, ANY_YEAR
 
 LISTINGS = ("TOC", "INDEX", "TOA")
 NUMBERS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "LISTNUM", "AUTONUM", "AUTONUMLGL")
@@ -12,8 +12,12 @@ DATES = ("DATE", "TIME", "PRINTDATE", "SAVEDATE")
 
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
 _DATE_PICTURE = re.compile(r'\\@\s*(?:"([^"]*)"|(\S+))')
-_PICTURE_ITEM = re.compile(r"'([^']*)'|(M{3,}|[dD]{3,}|(?i:am/pm)|g+|[EOA]+)|[dDMyYhHmsSe]+")
-_NUMBER_OR_NAME = re.compile(r"(\d+)|[^\W\d年月日년월일]+")
+_PICTURE_ITEM = re.compile(
+    r"'[^']*'|(?P<word>M{3,}|[dD]{3,}|(?i:am/pm)|g+|[EOA]+)|(?P<year>[yY]{4})"
+    r"|(?P<number>[dDMyYhHmsSe]+)"
+)
+_DATE_ITEM = re.compile(r"(?P<word>[^\W\d年月日년월일]+)|(?P<year>\d{4})|(?P<number>\d+)")
+_PLACEHOLDERS = {"word": ANY_WORD, "year": ANY_YEAR, "number": ANY_NUMBER}
 _FORMAT_SWITCH = re.compile(r"\\\*\s*(roman|alphabetic|arabicdash)", re.IGNORECASE)
 _RUBY = re.compile(r"\\o(?:\\a\w)?\(\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)")
 
@@ -50,19 +54,19 @@ class Field:
     def date_shape(self) -> str:
         """A date's text with placeholders, since the day of printing is unknown."""
         if picture := _DATE_PICTURE.search(self.instruction):
-            shape = _PICTURE_ITEM.sub(
-                lambda item: item[1] or (ANY_WORD if item[2] else ANY_NUMBER),
-                picture[1] or picture[2] or "",
-            )
+            shape = _PICTURE_ITEM.sub(_placeholder, picture[1] or picture[2] or "")
         else:
-            shape = _NUMBER_OR_NAME.sub(
-                lambda item: ANY_NUMBER if item[1] else ANY_WORD, self.result
-            )
-        # Alone, a placeholder for a word would match anything.
-        return shape if ANY_NUMBER in shape else self.result or "/".join(ANY_NUMBER * 3)
+            shape = _DATE_ITEM.sub(_placeholder, self.result or "1/1/2000")
+        # Without a number, its placeholders would match any words.
+        return shape if ANY_NUMBER in shape or ANY_YEAR in shape else self.result
 
     @property
     def ruby(self) -> tuple[str, str]:
         """The reading and the text under it, which older files set with an EQ field."""
         found = _RUBY.search(self.instruction)
         return (found[1], found[2]) if found else ("", "")
+
+
+def _placeholder(item: re.Match[str]) -> str:
+    """Return what stands for an item of a date. Quoted text stands for itself."""
+    return _PLACEHOLDERS.get(item.lastgroup or "") or item[0].strip("'")

@@ -3,6 +3,7 @@
 The file does not say where its pages break, so each count is the most that the pages allow.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,11 +16,12 @@ from pdfgauge.formats.docx.package import Part
 from pdfgauge.formats.docx.runs import PAGE, QUOTED_HEADING
 from pdfgauge.formats.safe_xml import Element
 from pdfgauge.model.document import OptionalKind
-from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD
+from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, PLACEHOLDERS
 
 Parts = Counter[tuple[OptionalKind, str]]
 
 _MAX_LINES_ON_PAGE = 70
+_MAX_PAGE_NUMBERS = 100_000
 
 
 class _Head(NamedTuple):
@@ -74,7 +76,7 @@ def _heads(place: str, shared: Shared, main: str, sections: list[Element], pages
             summed.update({key: number * times for key, number in on_page.items()})
     parts = summed & Counter({key: number * pages for key, number in most_on_page.items()})
     for (start, name, line), starters in series.items():
-        for index in range(pages):
+        for index in range(min(pages, _MAX_PAGE_NUMBERS // len(series))):
             text = line.replace(PAGE, format_number(start + index, name))
             parts["page-number", text] += min(len(starters), pages // (index + 1))
     return parts
@@ -104,10 +106,10 @@ def _quoted(field: Field, shared: Shared) -> Iterator[tuple[OptionalKind, str]]:
 
 
 def _is_word_or_number(character: str) -> bool:
-    return character.isalnum() or character in (ANY_NUMBER, ANY_WORD)
+    return character.isalnum() or character in PLACEHOLDERS
 
 
 def _placeholder(number_format: str) -> str:
     """Return the text that stands for any page's number in this format."""
     first = format_number(1, number_format)
-    return ANY_WORD if first.isalpha() else "".join(ANY_NUMBER if c.isdigit() else c for c in first)
+    return ANY_WORD if first.isalpha() else re.sub(r"\d+", ANY_NUMBER, first)

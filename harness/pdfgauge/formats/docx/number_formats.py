@@ -31,7 +31,7 @@ _ALPHABETS = {
     "arabicAbjad": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ",
     "hebrew2": _HEBREW,
     "thaiLetters": "กขคงจฉชซฌญฎฏฐฑฒณดตถทธนบปผฝพฟภมยรลวศษสหฬอฮ",
-    "hindiVowels": _range("क", 37),
+    "hindiVowels": _range("क", 37).replace("ऩ", ""),
     "hindiConsonants": _range("अ", 16),
     "chicago": "*†‡§",
 }

@@ -12,6 +12,7 @@ from pdfgauge.formats.safe_xml import Element
 _LEVELS = range(9)
 _MAX_TEMPLATE_LENGTH = 100
 _LEVEL_NUMBER = re.compile("%([1-9])")
+_PIECE = re.compile(r"\d+(?:\.\d+)*|\w+|.")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
@@ -33,48 +34,49 @@ class Numbering:
         instance = self._lists.get(attribute(style.paragraph_property(paragraph, "numPr", "numId")))
         if instance is None:
             return []
-        definition = self._definition(instance)
-        overrides = _by_level(instance, "lvlOverride")
-        levels = _by_level(definition, "lvl") | {
+        levels = _by_level(self._definition(instance), "lvl") | {
             depth: level
-            for depth, override in overrides.items()
+            for depth, override in _by_level(instance, "lvlOverride").items()
             for level in children(override, "lvl")
         }
         depth = _depth(paragraph, style, levels)
         if (level := levels.get(depth)) is None:
             return []
-        counters = self._counters[definition]
+        numbers = self._advance(instance, depth, levels)
+        template = attribute(child(level, "lvlText"))[:_MAX_TEMPLATE_LENGTH].strip()
+        toggles = self._styles.toggles(child(level, "rPr"), toggles)
+        if not template or "vanish" in toggles:
+            return []
+        if number_format(level) == "bullet":
+            return symbol_forms(template, font_of(child(level, "rPr")))
+        formats = {} if is_on(child(level, "isLgl")) else levels
+        forms = [as_printed(_filled(template, numbers, formats), toggles)]
+        if not forms[0].isascii():
+            # LibreOffice prints plain digits for the formats that it lacks, and a bare alef.
+            forms += [_filled(template, numbers, {}), forms[0].replace("أ", "ا")]
+        if is_on(style.paragraph_property(paragraph, "bidi")):
+            # A right-to-left "1." is drawn as ".1".
+            backwards = ["".join(reversed(_PIECE.findall(form))) for form in forms]
+            forms += backwards + [form.translate(_MIRRORED) for form in backwards]
+        return list(dict.fromkeys(filter(None, forms)))
+
+    def _advance(self, instance: Element, depth: int, levels: dict[int, Element]) -> dict[int, int]:
+        """Count an item at this depth, and return the current number of each level."""
+        numbers = self._counters[self._definition(instance)]
         for outer in range(depth):
-            counters.setdefault(outer, integer(child(levels.get(outer), "start"), 0))
-        number = counters[depth] + 1 if depth in counters else integer(child(level, "start"), 0)
-        restart = child(overrides.get(depth), "startOverride")
-        if (instance, depth) not in self._started or depth not in counters:
-            number = integer(restart, number)
+            numbers.setdefault(outer, integer(child(levels.get(outer), "start"), 0))
+        number = (
+            numbers[depth] + 1 if depth in numbers else integer(child(levels[depth], "start"), 0)
+        )
+        if (instance, depth) not in self._started or depth not in numbers:
+            override = _by_level(instance, "lvlOverride").get(depth)
+            number = integer(child(override, "startOverride"), number)
         self._started.add((instance, depth))
-        counters[depth] = number
+        numbers[depth] = number
         for inner in _LEVELS[depth + 1 :]:
             if depth < integer(child(levels.get(inner), "lvlRestart"), inner):
-                counters.pop(inner, None)
-
-        template = attribute(child(level, "lvlText"))[:_MAX_TEMPLATE_LENGTH].strip()
-        properties = child(level, "rPr")
-        if number_format(level) == "bullet":
-            return symbol_forms(template, font_of(properties)) if template else []
-
-        def printed(reference: re.Match[str]) -> str:
-            named = int(reference[1]) - 1
-            name = "decimal" if is_on(child(level, "isLgl")) else number_format(levels.get(named))
-            return format_number(counters[named], name) if named in counters else ""
-
-        toggles = self._styles.toggles(properties, toggles)
-        marker = as_printed(_LEVEL_NUMBER.sub(printed, template), toggles)
-        if not marker or "vanish" in toggles:
-            return []
-        if not is_on(style.paragraph_property(paragraph, "bidi")):
-            return [marker]
-        # A right-to-left "1." is drawn as ".1".
-        backwards = "".join(reversed(re.findall(r"\d+(?:\.\d+)*|\w+|.", marker)))
-        return list(dict.fromkeys([marker, backwards, backwards.translate(_MIRRORED)]))
+                numbers.pop(inner, None)
+        return numbers
 
     def _definition(self, instance: Element) -> Element | None:
         definition = self._definitions.get(attribute(child(instance, "abstractNumId")))
@@ -90,6 +92,17 @@ def number_format(properties: Element | None) -> str:
     """Return the format that a list's level, or the settings of notes, give."""
     element = child(properties, "numFmt")
     return attribute(element, "format") or attribute(element)
+
+
+def _filled(template: str, numbers: dict[int, int], levels: dict[int, Element]) -> str:
+    """Return a template such as "%1.%2" with each number in its level's format."""
+
+    def printed(reference: re.Match[str]) -> str:
+        if (depth := int(reference[1]) - 1) not in numbers:
+            return ""
+        return format_number(numbers[depth], number_format(levels.get(depth)))
+
+    return _LEVEL_NUMBER.sub(printed, template)
 
 
 def _by_level(parent: Element | None, name: str) -> dict[int, Element]:

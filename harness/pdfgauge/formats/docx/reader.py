@@ -29,6 +29,7 @@ def read_docx(path: Path, pages: int | None = None) -> tuple[Document, Parts]:
         reader = BlockReader(shared, main.name)
         reader.sections = sections[::-1]
         blocks = reader.read(body) + shared.endnotes
+        reader.check_complete()
         parts = reader.optional
         parts.update(_unlisted_headings(reader, shared))
         parts += furniture(shared, main.name, sections, pages or _most_pages(body, blocks))

@@ -20,9 +20,11 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _UNPRINTED = ("pPr", "rPr", "del", "moveFrom")
 _ANCHORS = ("footnoteReference", "endnoteReference", "drawing", "pict", "object")
 _SMALL = {"superscript": "sup", "subscript": "sub"}
-_HEXADECIMAL = re.compile(r"(?!0*[dD][89a-fA-F]..$)(?:[01]?[0-9a-fA-F]{1,4})")
+# A code point that is no surrogate.
+_HEXADECIMAL = re.compile(r"(?!0*d[89a-f]..$)0*1?[0-9a-f]{1,4}", re.IGNORECASE)
 _COMPUTED = (*NUMBERS, *DATES, "NOTEREF", "STYLEREF")
-# Word itself stops at 20.
+_NOTE_MARK_STYLES = {"footnote reference", "endnote reference"}
+_MAX_MARK = 3
 _MAX_FIELD_DEPTH = 100
 
 
@@ -48,6 +50,11 @@ class RunReader:
         self._fields: list[Field] = []
         self._content = Content()
 
+    @property
+    def is_withholding(self) -> bool:
+        """True inside a field whose instruction or result is kept out of the text."""
+        return any(not outer.has_result or outer.name in _COMPUTED for outer in self._fields)
+
     def take(self) -> Content:
         """Return all that was read since the last call."""
         content, self._content = self._content, Content()
@@ -61,7 +68,7 @@ class RunReader:
             elif name in ("oMath", "oMathPara"):
                 self._write(equation_text(element))
             elif name == "fldSimple":
-                self._fields.append(Field(element, attribute(element, "instr")))
+                self._start_field(Field(element, attribute(element, "instr")))
                 self._fields[-1].end_instruction()
                 self.read(element, toggles)
                 self._end_field(toggles)
@@ -99,6 +106,11 @@ class RunReader:
 
     def _write_text(self, text: str, properties: Element | None, toggles: frozenset[str]) -> None:
         text = as_printed(text.replace(SOFT_HYPHEN, "").replace("\n", " "), toggles)
+        style = self._styles.named(child(properties, "rStyle"), "character")
+        if not _NOTE_MARK_STYLES.isdisjoint(style.names) and 0 < len(text.strip()) <= _MAX_MARK:
+            # The author typed this note's mark.
+            self._write_generated(text, "note-mark")
+            return
         if small := _SMALL.get(attribute(self._styles.run_property(properties, "vertAlign"))):
             text = text.replace(text.strip(), Spelling().small(small, text.strip()))
         self._write_in_font(text, font_of(properties))
@@ -132,11 +144,14 @@ class RunReader:
     def _read_field_mark(self, mark: Element, toggles: frozenset[str]) -> None:
         kind = attribute(mark, "fldCharType")
         if kind == "begin":
-            self._fields = [*self._fields[-_MAX_FIELD_DEPTH:], Field(mark)]
+            self._start_field(Field(mark))
         elif kind == "separate" and self._fields:
             self._fields[-1].end_instruction()
         elif kind == "end":
             self._end_field(toggles)
+
+    def _start_field(self, started: Field) -> None:
+        self._fields = [*self._fields[-_MAX_FIELD_DEPTH:], started]
 
     def _end_field(self, toggles: frozenset[str]) -> None:
         """Write what the innermost field prints, where that is not its stored result."""
@@ -154,8 +169,10 @@ class RunReader:
         elif name in ("PAGE", "STYLEREF") and self._is_furniture:
             self._write(PAGE if name == "PAGE" else QUOTED_HEADING)
         elif name in NUMBERS:
-            is_word = ended.result.strip().isalpha()
-            self._write_generated(ended.result if is_word else ANY_NUMBER)
+            self._write_generated(ANY_NUMBER)
+            # The stored number may be Roman, or in a cell, where no placeholder applies.
+            if not self._is_furniture:
+                self._write_generated(ended.result)
         elif name in DATES:
             self._write_generated(ended.date_shape)
         elif name == "NOTEREF":

@@ -62,6 +62,7 @@ class Styles:
             if is_set(style, "default")
         }
         self._styles: dict[str, Style] = {}
+        self.paragraph_defaults = child(root, "docDefaults", "pPrDefault", "pPr")
 
     def named(self, reference: Element | None, kind: str) -> Style:
         """Return the style that an element like `pStyle` names, or the default of its kind."""

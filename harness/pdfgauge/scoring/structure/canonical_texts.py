@@ -14,7 +14,7 @@ from pdfgauge.scoring.alignment import align
 from pdfgauge.scoring.line_breaks import shortest_reading, without_separators
 from pdfgauge.scoring.normalization import Normalization
 from pdfgauge.scoring.optional_patterns import expression
-from pdfgauge.text.characters import SUPERSCRIPTS
+from pdfgauge.text.characters import ANY_NUMBER, PLACEHOLDERS, SUPERSCRIPTS
 
 _MAX_CANDIDATES = 8
 _SIGNED = regex.compile(r"\p{Pd}\p{Sc}?\d")
@@ -60,12 +60,18 @@ class CanonicalTexts:
 
     def _without_optional(self, text: str, marked: str) -> str | None:
         """Return the spelling of a truth's text that differs only by optional parts, if any."""
-        candidates = self._by_core.get(
-            self._optional_pattern.sub("", without_separators(marked)), []
+        letters = without_separators(marked)
+        if not (candidates := self._by_core.get(self._optional_pattern.sub("", letters))):
+            return None
+        # A long document has thousands of parts, and a text holds few of them.
+        held = dict.fromkeys(
+            part
+            for form, part in self._forms
+            if form in letters or not set(form).isdisjoint(PLACEHOLDERS)
         )
         # A dash before a number is its sign, even where the truth has such bullets.
         is_signed = _SIGNED.search(text)
-        parts = tuple(part for part in self._optional if not (is_signed and part.kind == "bullet"))
+        parts = tuple(part for part in held if not (is_signed and part.kind == "bullet"))
         for own, _, _ in process.extract(
             text, candidates, scorer=Indel.distance, limit=_MAX_CANDIDATES
         ):
@@ -75,14 +81,20 @@ class CanonicalTexts:
         return None
 
     @cached_property
-    def _optional_pattern(self) -> re.Pattern[str]:
+    def _forms(self) -> list[tuple[str, OptionalPart]]:
+        """The letters of each optional part, plain and raised."""
         normalization = self._normalization
-        parts = {
-            without_separators(normalization.mark_truth(normalization.lines(form)))
+        return [
+            (without_separators(normalization.mark_truth(normalization.lines(form))), part)
             for part in self._optional
+            # This would excuse a stray number in every cell.
+            if part.text != ANY_NUMBER
             for form in (part.text, part.text.translate(SUPERSCRIPTS))
-        }
-        longest_first = sorted(filter(None, parts), key=len, reverse=True)
+        ]
+
+    @cached_property
+    def _optional_pattern(self) -> re.Pattern[str]:
+        longest_first = sorted({form for form, _ in self._forms if form}, key=len, reverse=True)
         return re.compile("|".join(map(expression, longest_first)))
 
     @cached_property

@@ -119,7 +119,7 @@ def math(text):
             ),
             "±μ",
         ),
-        (p("a", run('<w:sym w:font="Arial" w:char="D800"/>')), "a"),
+        (p("a", run('<w:sym w:char="D800"/><w:sym w:char="0000"/>')), "a"),
         (
             p(
                 f"<m:oMath><m:d><m:e>{math('x+1')}</m:e></m:d><m:sSup><m:e>{math('y')}</m:e><m:sup>{math('2')}</m:sup></m:sSup></m:oMath>"

@@ -20,8 +20,8 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _UNPRINTED = ("pPr", "rPr", "del", "moveFrom")
 _ANCHORS = ("footnoteReference", "endnoteReference", "drawing", "pict", "object")
 _SMALL = {"superscript": "sup", "subscript": "sub"}
-# A code point that is no surrogate.
-_HEXADECIMAL = re.compile(r"(?!0*d[89a-f]..$)0*1?[0-9a-f]{1,4}", re.IGNORECASE)
+# A code point that is no control character or surrogate.
+_HEXADECIMAL = re.compile(r"(?!0*(?:1?.|d[89a-f]..)$)0*1?[0-9a-f]{1,4}", re.IGNORECASE)
 _COMPUTED = (*NUMBERS, *DATES, "NOTEREF", "STYLEREF")
 _NOTE_MARK_STYLES = {"footnote reference", "endnote reference"}
 _MAX_MARK = 3

@@ -1,7 +1,9 @@
 """Finding a cell in an output's tables by its text, its heads, its labels and its neighbours."""
 
 from collections.abc import Sequence
-from itertools import product
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, product
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -28,26 +30,33 @@ class CellSearch:
             else:
                 runs.append([(table, grid)])
         self._tables = [
-            (stacked([grid for _, grid in run]).compact(), run[0][0].can_span) for run in runs
+            _JoinedTable(stacked([grid for _, grid in run]).compact(), run[0][0].can_span)
+            for run in runs
         ]
 
     def holds(self, assertion: Assertion) -> bool:
-        for grid, can_span in self._tables:
-            for text, rows in grid.rows_with.items():
-                if not self._is_same(assertion.texts[0], text, assertion):
-                    continue
-                cells = (cell for row in rows for cell in grid.rows[row] if cell.text == text)
-                if any(self._is_placed(cell, grid, can_span, assertion) for cell in cells):
-                    return True
-        return False
+        return any(self._holds_in(table, assertion) for table in self._tables)
 
-    def _is_placed(self, cell: GridCell, grid: Grid, can_span: bool, assertion: Assertion) -> bool:
-        labels = (_labels(grid, row, cell, can_span) for row in cell.rows)
-        heads = (_heads(grid, column, cell, can_span) for column in cell.columns)
-        return (
-            any(self._has_all(assertion.beside, texts, assertion) for texts in labels)
-            and any(self._has_all(assertion.under, texts, assertion) for texts in heads)
+    def _holds_in(self, table: "_JoinedTable", assertion: Assertion) -> bool:
+        grid = table.grid
+        same = {
+            text for text in grid.rows_with if self._is_same(assertion.texts[0], text, assertion)
+        }
+        # The lowest such cell of a column is under all that the others are under.
+        lowest = {
+            column: cell.row
+            for cell in grid.filled
+            if cell.text in same
+            and any(
+                self._has_all(assertion.beside, table.labels(row, cell), assertion)
+                for row in cell.rows
+            )
             and self._has_neighbours(cell, grid, assertion)
+            for column in cell.columns
+        }
+        return any(
+            self._has_all(assertion.under, table.heads(row, column), assertion)
+            for column, row in lowest.items()
         )
 
     def _has_all(self, wanted: Sequence[str], texts: list[str], assertion: Assertion) -> bool:
@@ -97,32 +106,47 @@ def _continues(before: Table, grid_before: Grid, table: Table, grid: Grid) -> bo
     return table.page == before.page + 1 and grid.width == grid_before.width and not has_head
 
 
-def _heads(grid: Grid, column: int, cell: GridCell, can_span: bool) -> list[str]:
-    """Return the texts above a cell. Without spans, an upper head reaches over gaps after it."""
-    texts = []
-    for row in range(cell.row):
-        text = grid.text_at(row, column)
-        lower_rows = range(row + 1, min(grid.head_depth, cell.row))
-        if not (text or can_span) and grid.texts_down(column, lower_rows):
-            before = (grid.text_at(row, other) for other in reversed(range(column)))
-            text = next(filter(None, before), "")
-        texts.append(text)
-    return list(dict.fromkeys(filter(None, texts)))
+@dataclass
+class _JoinedTable:
+    """A table with its pieces joined. If it cannot span, some of its gaps stand for spans."""
 
+    grid: Grid
+    can_span: bool
 
-def _labels(grid: Grid, row: int, cell: GridCell, can_span: bool) -> list[str]:
-    """Return the other texts of a row. Without spans, an outer label reaches over gaps below it."""
-    texts = []
-    for column in (column for column in range(grid.width) if column not in cell.columns):
-        text = grid.text_at(row, column)
-        inner = column + 1 if column < cell.column else column - 1
-        if not (text or can_span) and inner not in cell.columns:
-            start = next((at for at in reversed(range(row)) if grid.text_at(at, column)), row)
-            # A label alone in its row heads no group: its values have slipped into the next row.
-            if grid.text_at(start, inner) and grid.text_at(row, inner):
-                text = grid.text_at(start, column)
-        texts.append(text)
-    return list(dict.fromkeys(filter(None, texts)))
+    def heads(self, row: int, column: int) -> list[str]:
+        """Return the texts above a place. An upper head reaches over the gaps after it."""
+        grid, texts = self.grid, []
+        for upper in range(row):
+            text = grid.text_at(upper, column)
+            lower_rows = range(upper + 1, min(grid.head_depth, row))
+            if not (text or self.can_span) and grid.texts_down(column, lower_rows):
+                before = (grid.text_at(upper, other) for other in reversed(range(column)))
+                text = next(filter(None, before), "")
+            texts.append(text)
+        return list(dict.fromkeys(filter(None, texts)))
+
+    def labels(self, row: int, cell: GridCell) -> list[str]:
+        """Return the other texts of a row. An outer label reaches over the gaps below it."""
+        grid, texts = self.grid, []
+        for column in (column for column in range(grid.width) if column not in cell.columns):
+            text = grid.text_at(row, column)
+            inner = column + 1 if column < cell.column else column - 1
+            if not (text or self.can_span) and inner not in cell.columns:
+                start = self._last_filled_rows[column][row]
+                # A label alone in its row heads no group: its values have slipped into the next.
+                if grid.text_at(start, inner) and grid.text_at(row, inner):
+                    text = grid.text_at(start, column)
+            texts.append(text)
+        return list(dict.fromkeys(filter(None, texts)))
+
+    @cached_property
+    def _last_filled_rows(self) -> list[list[int]]:
+        """For each column and row, the last row up to there that has text, or else 0."""
+        rows, text_at = range(self.grid.height), self.grid.text_at
+        return [
+            list(accumulate((row if text_at(row, column) else 0 for row in rows), max))
+            for column in range(self.grid.width)
+        ]
 
 
 def _touching(grid: Grid, cell: GridCell, side: str) -> list[str]:

@@ -81,7 +81,7 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
 
 def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) -> Iterator[str]:
     """Yield the winners that `main` does not name, and one line on plain-text backends."""
-    lacking = defaultdict(list)
+    lacking, verdicts = defaultdict(list), defaultdict(list)
     for name, ranking in aspects.items():
         if is_costless(ranking):
             yield f"No backend's CER is due to {name}."
@@ -89,9 +89,11 @@ def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) 
         is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
         has_any_intervals = ranking.has_intervals or main.has_intervals
         if is_contest and has_any_intervals and ranking.metric is not main.metric:
-            yield f"{name.capitalize()}. {_winner(run, ranking)}"
+            verdicts[_winner(run, ranking)].append(name)
         for backend in ranking.plain_text:
             lacking[backend].append(name)
+    for verdict, names in verdicts.items():
+        yield f"{', '.join(names).capitalize()}. {verdict}"
     alike = defaultdict(list)
     for backend, names in sorted(lacking.items()):
         alike[" or ".join(names)].append(run.title(backend))

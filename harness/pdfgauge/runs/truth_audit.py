@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import regex
 
@@ -50,6 +51,8 @@ class _Evidence:
     # The CER of each backend that gave some text, by its extractor.
     errors: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     identical_extractors: set[str] = field(default_factory=set)
+    # True if that text has blank lines or wrapped ones, so that equal layout is no accident.
+    has_layout: bool = False
     is_compared: bool = False
     is_related: bool = False
 
@@ -98,6 +101,12 @@ class TruthAudit:
         elif _is_identical(written, output, is_markdown=resolved.backend.writes_markdown):
             evidence.identical.add(resolved.label)
             evidence.identical_extractors.add(extractor)
+            evidence.has_layout = _has_layout(_as_draft(written))
+
+    @cached_property
+    def _has_other_copies(self) -> bool:
+        found = self._evidence.values()
+        return any(other.copies or (other.is_hard and other.has_layout) for other in found)
 
     def doubt_of(self, document: CorpusDocument) -> Doubt | None:
         """Return the strongest reason to doubt the document's truth, once all results are in."""
@@ -105,7 +114,7 @@ class TruthAudit:
             return None
         if evidence.copies:
             return Doubt(kind="copy", backends=tuple(sorted(evidence.copies)))
-        if evidence.is_hard:
+        if evidence.is_hard and (evidence.has_layout or self._has_other_copies):
             return Doubt(kind="identical", backends=tuple(sorted(evidence.identical)))
         is_readable = document.tags["kind"] != "unrecoverable"
         if is_readable and evidence.is_compared and not evidence.is_related:
@@ -140,12 +149,14 @@ def _is_copy(written: str, output: str) -> bool:
 
 
 def _is_identical(written: str, output: str, *, is_markdown: bool) -> bool:
-    """Return True if the texts break lines and paragraphs alike, where there is a choice."""
+    """Return True if both texts have the same lines and paragraphs, and more than a few."""
     text = _as_draft(written)
-    has_choices = "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_WRAPPED_LINES
-    if not has_choices or sum(map(bool, text.split("\n"))) < _MIN_LINES:
-        return False
-    return text in map(_as_draft, _saved_forms(output, is_markdown=is_markdown))
+    is_long = sum(map(bool, text.split("\n"))) >= _MIN_LINES
+    return is_long and text in map(_as_draft, set(_saved_forms(output, is_markdown=is_markdown)))
+
+
+def _has_layout(text: str) -> bool:
+    return "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_WRAPPED_LINES
 
 
 def _saved_forms(output: str, *, is_markdown: bool) -> Iterator[str]:

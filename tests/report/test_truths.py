@@ -91,7 +91,7 @@ def test_the_site_shows_each_document_by_what_it_has(mixed, tmp_path):
     site = write_report(mixed, tmp_path / "site", include_content=True).parent
     front = (site / "report.md").read_text()
     assert "Truths: 1 txt, 1 tables, 1 checks." in front
-    assert "with no CER, by TEDS" in front
+    assert "without CER: by TEDS" in front
     pages = "".join(page.read_text() for page in site.glob("groups/*.html"))
     assert all(f"{title} of each document" in pages for title in ("CER", "TEDS", "Pass rate"))
     page = next(site.glob("documents/b-*.html")).read_text()
@@ -130,7 +130,7 @@ def test_pdftotext_is_not_crowned_on_its_own_output(own_corpus, pdfgauge_command
     subprocess.run(["pdftotext", folder / "a.pdf"], check=True)
     done = pdfgauge_command("run", folder, "-b", "pdftotext", "-b", "pypdf", "-o", "run")
     assert "Warning: truths that are the output of pdftotext" in done.out
-    assert "No winner: pdftotext leads on truths that are its own output." in done.out
+    assert "No winner: pdftotext leads on truths that match its own output." in done.out
     pdfgauge_command("report", "run", "-o", "site")
     (group, *_) = summary_of(tmp_path / "site")["groups"]
     assert group["doubts"] == [{"kind": "copy", "backends": ["pdftotext"], "documents": ["a"]}]
@@ -167,6 +167,14 @@ def test_doubts(tmp_path, name, truth, first, second, doubt):
     assert (found and found.kind) == doubt
     assert ("Warning: " in table_of(run)) == bool(doubt)
     assert "harbour" not in table_of(run)
+
+
+def test_ours_is_not_advised_on_its_own_output(own_corpus, tmp_path):
+    folder = own_corpus("a")
+    (folder / "a.txt").write_text(pdfgauge.extract(folder / "a.pdf").text)
+    other = write(tmp_path / "other", {"a.txt": (folder / "a.txt").read_text()[50:]})
+    run = pdfgauge.run(folder, ["pdfgauge", f"dir:{other}"], output=tmp_path / "run")
+    assert "No winner: pdfgauge (ours) leads on truths that match its own" in table_of(run)
 
 
 def test_a_lead_that_holds_without_the_copy_is_a_win(tmp_path):

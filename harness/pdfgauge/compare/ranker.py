@@ -80,7 +80,13 @@ class Ranker:
         for entry in measured:
             if entry.doubt:
                 doubts[entry.doubt].append(entry.name)
-        copied = {label for doubt in doubts if doubt.kind == "copy" for label in doubt.backends}
+        # An identical output may be merely right, but ours gets no benefit of that doubt.
+        copied = {
+            label
+            for doubt in doubts
+            for label in doubt.backends
+            if doubt.kind == "copy" or self.run.backends[label].is_ours
+        }
         is_circular = bool(ranking.standings) and ranking.standings[0].backend in copied
         if is_circular and (sound := [entry for entry in measured if not entry.doubt]):
             is_circular = _outcome(ranked(sound)) != _outcome(ranking)
@@ -133,16 +139,16 @@ def is_costless(ranking: Ranking) -> bool:
     return ranking.metric.is_part_of_cer and {standing.mean for standing in ranking.shown} == {0}
 
 
-def backends_of(aspects: Mapping[str, Ranking], order: list[str]) -> tuple[list[str], list[str]]:
+def backends_of(aspects: Mapping[str, Ranking], main: Ranking) -> tuple[list[str], list[str]]:
     """Return the backends that get a row in the table of aspects: those ranked, and those apart.
 
-    There are none if the table would hold nothing but costs of 0.
+    There are none if the table would hold nothing but costs of 0, or repeat a ranking without CER.
     """
-    if all(is_costless(ranking) or not ranking.shown for ranking in aspects.values()):
+    repeated = main.metric if main.without_cer == main.documents else None
+    others = (ranking for ranking in aspects.values() if ranking.metric is not repeated)
+    if all(is_costless(ranking) or not ranking.shown for ranking in others):
         return [], []
     shown = {standing.backend for ranking in aspects.values() for standing in ranking.shown}
     apart = {standing.backend for ranking in aspects.values() for standing in ranking.apart}
-    ranked = shown - apart
-    return [label for label in order if label in ranked], [
-        label for label in order if label in apart
-    ]
+    ranked = [label for label in main.order if label in shown - apart]
+    return ranked, [label for label in main.order if label in apart]

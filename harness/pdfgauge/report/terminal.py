@@ -113,7 +113,7 @@ def _rankings(
 
 def _aspects(run: Run, aspects: dict[str, Ranking], main: Ranking) -> list[str]:
     """Return a table of each aspect's means, with their intervals where there are any."""
-    ranked, apart = backends_of(aspects, main.order)
+    ranked, apart = backends_of(aspects, main)
     backends = ranked + apart
     columns = [["backend", "documents", *map(run.title, backends)]]
     for name, ranking in aspects.items():

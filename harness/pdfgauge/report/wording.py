@@ -121,7 +121,9 @@ def caveats(run: Run) -> Iterator[str]:
 
 def _winner(run: Run, ranking: Ranking) -> str:
     if ranking.is_circular:
-        return f"No winner: {run.title(ranking.order[0])} leads on truths that are its own output."
+        return (
+            f"No winner: {run.title(ranking.order[0])} leads on truths that match its own output."
+        )
     if not ranking.has_intervals:
         return f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."
     leader, *others = map(run.title, ranking.contenders)

@@ -26,7 +26,9 @@ _MAX_CER_OF_COPY = 0.3
 # Other settings, such as the language, change a few characters of the same engine's reading.
 _MAX_CER_OF_SAME_OCR = 0.01
 _PAGE_BREAKS = ("\f", "\f\n", "\n", "\n\n", "")
-_MIN_LINES, _MIN_WRAPPED_LINES = 3, 3
+_MIN_LINES = 3
+# The items of a typed list can look wrapped too, but in wrapped prose most lines do.
+_MIN_SHARE_WRAPPED = 1 / 3
 # Whitespace that nobody would type just as an extractor does.
 _STRAY_WHITESPACE = re.compile(r"\f\s*\Z|\S +\n|\S {3}")
 _WRAPPED_LINE = regex.compile(rf"[\p{{L}},-]\n[\p{{Ll}}\p{{Lo}}{UNSPACED_CLASS}]")
@@ -156,7 +158,9 @@ def _is_identical(written: str, output: str, *, is_markdown: bool) -> bool:
 
 
 def _has_layout(text: str) -> bool:
-    return "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_WRAPPED_LINES
+    return "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_SHARE_WRAPPED * text.count(
+        "\n"
+    )
 
 
 def _saved_forms(output: str, *, is_markdown: bool) -> Iterator[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
-from pdfgauge.report.site.results import Row, result_view, results_table
+from pdfgauge.report.site.results import Row, result_view, results_table, with_assertions
 from pdfgauge.report.site.site import Site
 from pdfgauge.report.site.thumbnails import draw_thumbnails
 from pdfgauge.runs.executors.base import Executor
@@ -52,7 +52,7 @@ def _write_page(
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)
     if truth:
-        site.write(f"documents/{stem}.txt", truth.text)
+        site.write(f"documents/{stem}.txt", with_assertions(truth))
     # As text, or a page's scripts would run on the site that publishes the report.
     is_html = document.file_type is FileType.HTML
     copy = f"{stem}-source.txt" if is_html else f"{stem}.{document.extension}"

@@ -130,10 +130,15 @@ def _difference(run: Run, document: str, backend: str, truth: Truth) -> DiffView
     )
 
 
+def with_assertions(truth: Truth) -> str:
+    """Return the truth's text, and if that is not whole, a line for each assertion."""
+    labels = () if truth.is_whole else truth.descriptions
+    return truth.text + "".join(f"{named_assertion(label, truth)}\n" for label in labels)
+
+
 def _unmarked(truth: Truth, whole: str) -> DiffView:
     """Return both texts without marks, since what a partial truth lacks is no error."""
-    wanted = [truth.text, *(assertion.description for assertion in truth.assertions)]
-    start, output = (text[:_MAX_CHARACTERS] for text in ("\n".join(wanted).strip(), whole))
+    start, output = (text[:_MAX_CHARACTERS] for text in (with_assertions(truth), whole))
     shown = (marked(LocatedErrors(text, b""), "") for text in (start, output))
     return DiffView(next(shown), next(shown), [], None if output == whole else whole)
 

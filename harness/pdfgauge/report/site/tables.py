@@ -105,14 +105,16 @@ def _answers(run: Run, groups: Sequence[Group]) -> Table:
         for backend in run.record.backends
         if backend.options and backend.title in named
     ]
-    by = "" if groups[0].usual.metric is CER else f" with no CER, by {metric.title}"
+    by = "" if groups[0].usual.metric is CER else f", without CER: by {metric.title}"
     return Table(kind_title(groups[0].kind) + by, columns, rows, notes, is_sortable=False)
 
 
 def _how_sure(run: Run, group: Group, advice: Advice) -> str:
     ranking = group.ranking
     if ranking.is_circular:
-        return f"No advice: {run.title(ranking.order[0])} leads on truths that are its own output."
+        return (
+            f"No advice: {run.title(ranking.order[0])} leads on truths that match its own output."
+        )
     if not ranking.standings and ranking.plain_text:
         return f"No ranked backend writes {ranking.metric.aspect}."
     if not ranking.standings and ranking.apart:
@@ -202,7 +204,7 @@ def _aspect_boards(run: Run, group: Group) -> list[Table]:
         figures = (cells.get(backend, number(None)) for _, cells in columns)
         return [backend_cell(run, backend), *figures]
 
-    ranked, apart = backends_of(group.aspects, group.ranking.order)
+    ranked, apart = backends_of(group.aspects, group.ranking)
     caption = f"{', '.join(group.aspects).capitalize()} ({group_title(group)})"
     parts = {caption: ranked, apart_title(group.ranking): apart}
     return [Table(title, head, list(map(row, labels))) for title, labels in parts.items() if labels]

@@ -432,11 +432,32 @@ def test_a_table_of_contents_is_optional_and_may_be_stale(read):
             "Sales\n0\n50\nMay",
         ),
         (p("使用PDF文件3次"), {}, "使用 PDF 文件 3 次"),
+        (p("面積は5m", run("2", SUPERSCRIPT), "です"), {}, "面積は 5m² です"),
     ],
 )
 def test_what_word_generates_is_free_to_appear_or_not(read, body, parts, printed):
     truth = read(body, **parts)
     assert errors(truth, printed) == errors(truth, truth.text.replace("\u2005", "")) == 0
+
+
+@pytest.mark.parametrize("title", ["Dredging", "Nets etc."])
+def test_a_leader_in_a_table_of_contents_is_free_whatever_the_title_ends_in(read, title):
+    truth = read(p(field("TOC", title)) + p(title) + p("We start in spring.") + p("It is late."))
+    for leader in ("......", " ...... ", " "):
+        assert errors(truth, f"{title}{leader}2\n{truth.text}") == 0
+
+
+def test_a_reference_to_a_page_excuses_only_one_number(read):
+    truth = read(p("The fee on page ", field("PAGEREF a", "3"), " is 80 pounds."))
+    assert errors(truth, "The fee on page 3 is 90 80 pounds.") == len("90 ")
+
+
+@pytest.mark.parametrize(
+    "output", ["Pay\n40 pounds for 2\nweeks", "1 Pay 40\n2 pounds for\n3 2 weeks"]
+)
+def test_a_number_that_wraps_to_the_edge_of_a_line_is_no_line_number(read, output):
+    truth = read(p("Pay 40 pounds for 2 weeks") + section('<w:lnNumType w:countBy="1"/>'))
+    assert errors(truth, output) == 0
 
 
 def test_a_date_is_not_confused_with_numbered_headings(read):

@@ -26,6 +26,7 @@ def test_harmless_xml_is_read(data):
         (b"<a><b></a>", "cannot be read as XML.*line 1"),
         (b'<!DOCTYPE a [<!ENTITY e "x">]><a b="&e;"/>', "entities"),
         (b'<!DOCTYPE a SYSTEM "absent.dtd"><a>&nbsp;</a>', "entities"),
+        (b'<!DOCTYPE a SYSTEM "absent.dtd"><a b="caf&eacute;"/>', "entities"),
         (b"<a>" * (MAX_DEPTH + 2) + b"</a>" * (MAX_DEPTH + 2), "nested over 256"),
     ],
 )

@@ -122,6 +122,12 @@ def test_a_floating_block_does_not_split_its_paragraph(pdf, role):
     assert truth.floating == ("Dogs go free.",)
 
 
+def test_the_notes_in_one_frame_float_apart(pdf):
+    body = pdf.tag("P", "The ferry leaves at nine.")
+    notes = pdf.tag("Aside", pdf.tag("Note", "Not in May."), pdf.tag("Note", "Dogs go free."))
+    assert truth_of(pdf, body, notes).floating == ("Not in May.", "Dogs go free.")
+
+
 def test_a_block_that_is_tagged_a_page_early_floats(pdf):
     early = pdf.tag("P", pdf.text("Late.", page=1))
     truth = truth_of(pdf, pdf.tag("P", "One."), early, pdf.tag("P", "Two."), pdf.tag("P", "Three."))

@@ -212,8 +212,16 @@ def test_an_hocr_line_is_read_with_or_without_words(truth_of, content):
     assert truth_of(hocr(f"<span class=ocr_line>{content}</span>")).text == "red boat\n"
 
 
-@pytest.mark.parametrize("markup", [hocr("<div>" * 300 + line("lost")), hocr(line("cut"))[:-20]])
-def test_hocr_that_is_too_deep_or_cut_off_is_refused(markup):
+@pytest.mark.parametrize(
+    "markup",
+    [
+        hocr("<div>" * 300 + line("lost")),
+        hocr(line("cut"))[:-20],
+        "<html>" + line("cut off")[:-16],
+        '<!DOCTYPE html [<!ENTITY e "x">]>' + line("&e;"),
+    ],
+)
+def test_hocr_that_cannot_be_read_whole_is_refused(markup):
     with pytest.raises(InputError, match=r"^a\.hocr: cannot be read as hOCR"):
         parse_transcription(markup.encode(), "a.hocr")
 
@@ -257,3 +265,22 @@ def test_score_reads_both_files(tmp_path, pdfgauge_command):
     (tmp_path / "output").write_text(output, "utf-16")
     scores = json.loads(pdfgauge_command("score", "truth.html", "output", "--json").out)
     assert (scores["cer"], scores["heading_f1"]) == (pytest.approx(1 / 14), 1)
+
+
+def test_other_html_is_refused_as_such():
+    with pytest.raises(InputError, match="but HTML with no ocr_page"):
+        parse_transcription(b"<html><body>Tides<br></body></html>", "a.hocr")
+
+
+def test_hocr_follows_the_property_order(truth_of):
+    areas = (
+        f"<div class='ocr_carea' title='bbox 0 0 9 9; order {order}'>{line(text)}</div>"
+        for order, text in ((10, "last"), (2, "second"))
+    )
+    assert truth_of(hocr(line("first") + "".join(areas))).text == "first\nsecond\nlast\n"
+
+
+def test_altos_reading_order_may_name_lines(truth_of):
+    lines = (f'<TextLine ID="{word}"><String CONTENT="{word}"/></TextLine>' for word in "ba")
+    order = '<ReadingOrder><OrderedGroup><ElementRef REF="a b"/></OrderedGroup></ReadingOrder>'
+    assert truth_of(alto(f"<TextBlock>{''.join(lines)}</TextBlock>", head=order)).text == "a\nb\n"

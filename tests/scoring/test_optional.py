@@ -54,6 +54,11 @@ def test_a_page_number_glued_to_a_value_is_damage():
     assert pdfgauge.score(REPORT, REPORT.text + "2").value_recall == 1 / 2
 
 
+def test_a_page_number_is_not_taken_out_of_the_number_that_follows_it():
+    truth = Truth("Year Sum\n2020 5\n2021 9", (OptionalPart("page-number", "2"),))
+    assert pdfgauge.cer(truth, "Year Sum\n2020 5\n2\n\f2021 9") == 0
+
+
 def test_a_misread_running_head_costs_only_its_errors():
     assert errors(REPORT.text + "\nHarbour Reporl") == 2
 

@@ -11,6 +11,7 @@ from pdfgauge.text.limits import MAX_CHARACTERS
         ("two  words", "\ttwo\u00a0words\r\n"),
         ("Tides 4", "Tides . . . . . 4"),
         ("Tides....4", "Tides\n.\n.\n.\n.\n4"),
+        ("Dredging 4\nIt starts in spring.", "Dredging......4\nIt starts in spring."),
         ("Nets etc. 4", "Nets etc. . . . . . 4"),
         ("潮汐 4", "潮汐……………4"),
         ("Name: Date:", "Name: _______ Date: _ _ _ _"),

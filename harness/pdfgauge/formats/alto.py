@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pdfgauge.formats.regions import (
+    Place,
     Region,
     document_of,
     in_reading_order,
@@ -23,7 +24,7 @@ def parse_alto(root: Element) -> Document:
     places = places_in(root)
     return document_of(
         in_reading_order(
-            [region for block in _blocks(page) for region in _regions(block, tags)], places
+            [region for block in _blocks(page) for region in _regions(block, tags, places)], places
         )
         for page in root.iter("{*}Page")
     )
@@ -56,7 +57,7 @@ def _is_follower(block: Element, followers: set[str | None]) -> bool:
     return any(element.get("ID") in followers for element in (block, *block.iterancestors()))
 
 
-def _regions(block: Element, tags: dict[str, str]) -> Iterator[Region]:
+def _regions(block: Element, tags: dict[str, str], places: dict[str, Place]) -> Iterator[Region]:
     """Yield the block, in pieces where a line has a label of its own, such as a heading's."""
 
     def label(*elements: Element) -> str:
@@ -70,8 +71,11 @@ def _regions(block: Element, tags: dict[str, str]) -> Iterator[Region]:
         )
 
     own = label(block, *block.iterancestors())
-    for name, lines in groupby(block.iter("{*}TextLine"), lambda line: own or label(line)):
-        yield Region(block, name, list(map(_line, lines)))
+    lines = list(block.iter("{*}TextLine"))
+    if all(line.get("ID") in places for line in lines):
+        lines.sort(key=lambda line: places[line.get("ID", "")][0])
+    for name, labelled in groupby(lines, lambda line: own or label(line)):
+        yield Region(block, name, list(map(_line, labelled)))
 
 
 def _line(line: Element) -> str:

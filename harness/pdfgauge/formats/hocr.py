@@ -29,13 +29,16 @@ _ALTERNATIVES = etree.XPath(
     "//*[@class='alternatives']/del | //script | //style"
     " | //*[starts-with(@id, 'lstm_choices_') or starts-with(@id, 'timestep')]"
 )
-_LEFT = re.compile(r"bbox\s+([0-9]+)")
 
 
 def parse_hocr_markup(html: str, source: object) -> Element:
     """Return the root element. The HTML parser reads no DTD and has no entities but HTML's."""
-    if html.startswith("<?xml") and not re.search("(?i)</html", html):
+    # Plain HTML may leave out </html>, but not </span>.
+    must_end = html.startswith("<?xml") or html.count("<span") > html.count("</span>")
+    if must_end and not re.search("(?i)</html", html):
         raise InputError(f"{source}: cannot be read as hOCR (it is cut off before </html>)")
+    if "<!ENTITY" in html:
+        raise InputError(f"{source}: cannot be read as hOCR (it has entities of its own)")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(html.encode("utf-8", "replace"), parser)
     for error in parser.error_log.filter_from_fatals():
@@ -74,9 +77,17 @@ def _lines(element: Element, outer: Region) -> Iterator[Region]:
         yield replace(region, lines=[_line(element)])
         return
     yield replace(region, lines=[_unwrapped(element.text)])
-    for child in element:
+    for child in _in_order(element):
         yield from _lines(child, region)
         yield replace(region, lines=[_unwrapped(child.tail)])
+
+
+def _in_order(parent: Element) -> list[Element]:
+    """Return the children, of which those with the property `order` change places by it."""
+    numbered = [child for child in parent if _property(child, "order")]
+    ordered = sorted(numbered, key=lambda child: number_in(_property(child, "order")))
+    replacements = dict(zip(numbered, ordered, strict=True))
+    return [replacements.get(child, child) for child in parent]
 
 
 def _region(element: Element, outer: Region) -> Region:
@@ -108,7 +119,7 @@ def _words(element: Element) -> list[Element]:
 
 
 def _line(line: Element) -> str:
-    words = [(_word(word), _left(word)) for word in _words(line)]
+    words = [(_word(word), number_in(_property(word, "bbox"))) for word in _words(line)]
     text = _unwrapped("".join(line.itertext()))
     has_only_words = "".join(text.split()) == "".join("".join(word for word, _ in words).split())
     return joined_words(words) if has_only_words and "\u2028" not in text else text
@@ -119,8 +130,9 @@ def _word(word: Element) -> str:
     return _unwrapped("".join(text.strip() for text in word.itertext()))
 
 
-def _left(word: Element) -> int:
-    return number_in(found[1]) if (found := _LEFT.search(word.get("title", ""))) else 0
+def _property(element: Element, name: str) -> str:
+    """Return the first number of a property in the element's title, or "" if there is none."""
+    return found[1] if (found := re.search(rf"\b{name}\s+(\d+)", element.get("title", ""))) else ""
 
 
 def _unwrapped(text: str | None) -> str:

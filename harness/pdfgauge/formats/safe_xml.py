@@ -31,9 +31,8 @@ def parse_xml(data: bytes, source: object) -> Element:
         raise InputError(f"{source}: cannot be read as XML ({cause})") from None
     doctype = root.getroottree().docinfo.internalDTD
     # Without its entities the text would be incomplete.
-    if (doctype is not None and doctype.entities()) or next(
-        root.iter(etree.Entity), None
-    ) is not None:
+    undeclared = parser.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY])
+    if undeclared or (doctype is not None and doctype.entities()):
         raise InputError(f"{source}: has XML entities of its own, which are not expanded")
     return root
 

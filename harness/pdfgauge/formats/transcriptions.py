@@ -19,6 +19,7 @@ _XML_ROOT = re.compile(
     rb"[^<]*+(?:(?><!--.*?-->|<[?!][^<]*)\s*+)*+<(?:\w+:)?(?:alto|PcGts)\b", re.S
 )
 _HOCR_CLASS = re.compile(rb"""<\w+\s[^<>]*\bclass\s*=\s*["']?ocrx?_(?:page|line|word)\b""", re.I)
+_HTML_ROOT = re.compile(rb"<html\b", re.I)
 _MAKERS = etree.XPath(
     "//meta[@name='ocr-system']/@content"
     " | /*/*[local-name()='Description' or local-name()='Metadata']"
@@ -50,6 +51,8 @@ def parse_transcription(
     if not _is_xml(data) and _is_hocr(data):
         root = parse_hocr_markup(decode(data, source, encoding, option), source)
         return Transcription(parse_hocr(root), _engine(root))
+    if not _is_xml(data) and _HTML_ROOT.search(data):
+        raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, but HTML with no ocr_page")
     root = parse_xml(data, source)
     if not (parse := _READERS.get(local_name(root))):
         raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, but <{local_name(root)}>")

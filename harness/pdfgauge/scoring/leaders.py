@@ -10,7 +10,7 @@ _DOT_RUN = re.compile(rf"{_DOT}(?:\s*+{_DOT})+")
 _WRITING_LINE = re.compile(r"[_＿](?: ?[_＿]){2,}")
 _NOT_SPACE = re.compile(r"\S")
 _CONTEXT = 3
-_BEFORE_FULL_STOP = re.compile(rf"(?<=(\S{{{_CONTEXT}}}))\.(?!\S)")
+_AROUND_FULL_STOP = re.compile(rf"(?<=(\S{{{_CONTEXT}}}))\.(?!\S)(?=\s*(.?))")
 
 
 def blank_leaders(text: str, truth: str = "") -> str:
@@ -20,14 +20,16 @@ def blank_leaders(text: str, truth: str = "") -> str:
     """
 
     @cache
-    def words_with_stops() -> set[str]:
-        return set(_BEFORE_FULL_STOP.findall(truth))
+    def around_stops() -> set[tuple[str, str]]:
+        return set(_AROUND_FULL_STOP.findall(truth))
 
     def blanked(run: re.Match[str]) -> str:
         dots, before = run[0], text[max(run.start() - _CONTEXT, 0) : run.start()]
         if sum(_DOTS.get(character, 0) for character in dots) < _MIN_DOTS:
             return dots
-        kept = 1 if dots[0] == "." and before in words_with_stops() else 0
+        # What follows must agree too, since many a sentence ends in "ing.".
+        after = found[0] if (found := _NOT_SPACE.search(text, run.end())) else ""
+        kept = 1 if dots[0] == "." and (before, after) in around_stops() else 0
         return dots[:kept] + _NOT_SPACE.sub(" ", dots[kept:])
 
     blank = _DOT_RUN.sub(blanked, text)

@@ -15,11 +15,13 @@ from rapidfuzz.distance import Levenshtein
 from pdfgauge.corpus.truth import OptionalPart
 from pdfgauge.model.document import OptionalKind
 from pdfgauge.scoring.line_breaks import would_glue
-from pdfgauge.scoring.optional_patterns import INLINE_KINDS, pattern_of
+from pdfgauge.scoring.optional_patterns import INLINE_KINDS, NUMBER_ALONE, pattern_of
 from pdfgauge.text.characters import ANY_NUMBER, HYPHENS, INVISIBLES, PDFIUM_HYPHEN
 
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
+# Being part of one of the body's words counts as much as this many contexts.
+_WHOLE_WORD_WEIGHT = 3
 _MIN_DAMAGED_LENGTH = 6
 _MAX_WORD = 30
 _MIN_SIMILARITY = 0.6
@@ -65,22 +67,50 @@ def _drop_exact(
     pattern, inline = pattern_of(text, kind), kind in INLINE_KINDS
     if not (found := list(pattern.finditer(output))):
         return output, 0
-    in_body = list(pattern.finditer(truth))
-    surplus = min(count, len(found) - len(in_body))
+    is_line_number = kind == "line-number"
+    in_body = list((NUMBER_ALONE if is_line_number else pattern).finditer(truth))
+    surplus = count if is_line_number else min(count, len(found) - len(in_body))
     if surplus <= 0:
         return output, 0
     if keep_first and in_body:
         del found[0]
     known = {context for match in in_body for context in _contexts(match)}
-    found.sort(key=lambda match: (len(known & _contexts(match)), len(_touching(match))))
+    found.sort(key=lambda match: _likeness_to_body(match, known, truth))
+    dropped = (_spare_numbers(found, in_body, output) if is_line_number else found)[:surplus]
     pieces, done = [], 0
-    for match in sorted(found[:surplus], key=lambda match: match.start()):
+    for match in sorted(dropped, key=lambda match: match.start()):
         left = (
             _left_of_sign(match, truth) if kind == "formula" else _replacement(match, inline=inline)
         )
         pieces += [output[done : match.start()], left]
         done = match.end()
-    return "".join(pieces) + output[done:], surplus
+    return "".join(pieces) + output[done:], len(dropped)
+
+
+def _likeness_to_body(
+    match: re.Match[str], known: set[tuple[str, str]], truth: str
+) -> tuple[int, int]:
+    """Return a key that sorts first the copies that are least likely to be the body's own."""
+    likeness, touching = len(known & _contexts(match)), _touching(match)
+    if touching and match[0].join(_rest_of_word(match)) in _words_of(truth):
+        likeness += _WHOLE_WORD_WEIGHT
+    return likeness, len(touching)
+
+
+def _spare_numbers(
+    found: list[re.Match[str]], in_body: list[re.Match[str]], output: str
+) -> list[re.Match[str]]:
+    """Return the numbers that the output has more often than the body.
+
+    Wrapping can bring any number of the body to the edge of a line, where line numbers are sought.
+    """
+    left = Counter(NUMBER_ALONE.findall(output)) - Counter(match[0] for match in in_body)
+    spare = []
+    for match in found:
+        if left[number := match[0].strip()]:
+            left[number] -= 1
+            spare.append(match)
+    return spare
 
 
 def _replacement(match: re.Match[str], *, inline: bool) -> str:
@@ -100,10 +130,15 @@ def _replacement(match: re.Match[str], *, inline: bool) -> str:
 
 def _left_of_sign(match: re.Match[str], truth: str) -> str:
     """Return nothing for a formula's character, unless it corrupts a word or number of the body."""
+    word = "".join(_rest_of_word(match))
+    return match[0] if match[0].isalnum() and word in _words_of(truth) else ""
+
+
+def _rest_of_word(match: re.Match[str]) -> tuple[str, str]:
+    """Return the letters and digits that directly precede a part, and those that follow it."""
     before = match.string[max(match.start() - _MAX_WORD, 0) : match.start()]
     after = match.string[match.end() : match.end() + _MAX_WORD]
-    word = re.split(r"\W", before)[-1] + re.split(r"\W", after)[0]
-    return match[0] if match[0].isalnum() and word in _words_of(truth) else ""
+    return re.split(r"\W", before)[-1], re.split(r"\W", after)[0]
 
 
 @lru_cache(maxsize=1)
@@ -123,6 +158,7 @@ def _touching(match: re.Match[str]) -> str:
 
 
 def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
+    """Return the texts of several lengths before a part, and after it, whatever their spacing."""
     reach = 8 * _CONTEXT_LENGTHS[-1]
     before = _NOT_CONTEXT.sub("", match.string[max(match.start() - reach, 0) : match.start()])
     after = _NOT_CONTEXT.sub("", match.string[match.end() : match.end() + reach])

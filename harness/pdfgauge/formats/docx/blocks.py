@@ -28,7 +28,7 @@ _CJK_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]"
 # Unless a paragraph switches them off, Word sets gaps between CJK letters and these.
 _GAPS = {
     setting: regex.compile(f"(?<={_CJK_LETTER})(?={other})|(?<={other})(?={_CJK_LETTER})")
-    for setting, other in (("autoSpaceDE", "[A-Za-zÀ-ɏ]"), ("autoSpaceDN", "[0-9]"))
+    for setting, other in (("autoSpaceDE", "[A-Za-zÀ-ɏ]"), ("autoSpaceDN", "[0-9⁰¹²³⁴-⁹₀-₉]"))
 }
 _SPACES = re.compile(f"[^\\S\\n{QUARTER_EM_SPACE}]+")
 # In a head or foot, these set texts apart, which may then be extracted in any order.

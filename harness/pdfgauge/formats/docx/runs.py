@@ -170,8 +170,9 @@ class RunReader:
             self._write(PAGE if name == "PAGE" else QUOTED_HEADING)
         elif name in NUMBERS:
             self._write_generated(ANY_NUMBER)
-            # The stored number may be Roman, or in a cell, where no placeholder applies.
-            if not self._is_furniture:
+            # No placeholder applies to a Roman number, or in a cell.
+            is_in_cell = any(local_name(outer) == "tc" for outer in ended.start.iterancestors())
+            if not self._is_furniture and (is_in_cell or not ended.result.isdecimal()):
                 self._write_generated(ended.result)
         elif name in DATES:
             self._write_generated(ended.date_shape)

@@ -104,7 +104,9 @@ class BlockReader:
             # The label's width must not become a space before a full stop.
             flow.pieces += [replace(piece, text="") for piece in element.pieces() if flow.pieces]
         elif role in _FLOATING and not _is_part_of_line(element, flow):
-            group = context.floating_group or next(self._groups)
+            # LibreOffice puts all notes of a page in one frame, but each floats alone.
+            is_part = context.floating_group and role not in _NOTES
+            group = context.floating_group if is_part else next(self._groups)
             flow.waiting += self.read(element, _Context("paragraph", 0, 0, group, role))
         elif role in _BLOCKS or _HEADING.fullmatch(role):
             self._end_paragraph(context, flow)

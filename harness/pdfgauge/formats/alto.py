@@ -3,16 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from pdfgauge.formats.regions import (
-    Place,
-    Region,
-    document_of,
-    in_reading_order,
-    joined_words,
-    number_in,
-    places_in,
-    plain_label,
-)
+from pdfgauge.formats.reading_order import Place, in_reading_order, places_in
+from pdfgauge.formats.regions import Region, document_of, joined_words, number_in, plain_label
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.model.document import Document
 from pdfgauge.text.characters import HYPHENS

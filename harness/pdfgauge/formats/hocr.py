@@ -41,8 +41,8 @@ def parse_hocr_markup(html: str, source: object) -> Element:
         raise InputError(f"{source}: cannot be read as hOCR (it has entities of its own)")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(html.encode("utf-8", "replace"), parser)
-    for error in parser.error_log.filter_from_fatals():
-        raise InputError(f"{source}: cannot be read as hOCR ({error.message.strip()})")
+    if errors := parser.error_log.filter_from_fatals():
+        raise InputError(f"{source}: cannot be read as hOCR ({errors[0].message.strip()})")
     return root
 
 

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from pdfgauge.formats.reading_order import by_index, in_reading_order, places_in
 from pdfgauge.formats.regions import (
     Region,
-    by_index,
     document_of,
-    in_reading_order,
     is_grid,
     joined_words,
     number_in,
-    places_in,
     plain_label,
     text_of,
 )
@@ -105,9 +103,10 @@ def _word(word: Element) -> tuple[str, int]:
 
 def _text(element: Element) -> str:
     """Return the reading with the lowest index."""
-    for reading in by_index(element.iterfind("{*}TextEquiv"))[:1]:
-        return (reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") or "").strip()
-    return ""
+    if not (readings := by_index(element.iterfind("{*}TextEquiv"))):
+        return ""
+    first = readings[0]
+    return (first.findtext("{*}Unicode") or first.findtext("{*}PlainText") or "").strip()
 
 
 def _position(region: Element) -> Element | None:

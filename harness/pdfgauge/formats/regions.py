@@ -1,4 +1,4 @@
-"""What ALTO, PAGE XML and hOCR share: labelled regions of lines, and an order to read them in."""
+"""What ALTO, PAGE XML and hOCR share: labelled regions of lines, and the blocks they become."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from itertools import count, groupby, product
 
 import regex
 
-from pdfgauge.formats.safe_xml import Element, local_name
+from pdfgauge.formats.safe_xml import Element
 from pdfgauge.formats.text import table_block
 from pdfgauge.model.document import FURNITURE, Block, Cell, Document, Page, Role
 from pdfgauge.model.structure import MAX_GRID_PLACES
@@ -29,14 +29,11 @@ _FLOATING_LABELS = (
     "floating float textfloat graphic illustration image chart map stamp"
 )
 _FLOATING = {*_FLOATING_LABELS.split(), *_ROLE_LABELS["footnote"].split()}
-_DROP_CAPITALS = {"dropcapital", "dropcap"}
-_KNOWN_LABELS = {*_ROLES, *_FLOATING, *_DROP_CAPITALS}
+DROP_CAPITALS = {"dropcapital", "dropcap"}
+_KNOWN_LABELS = {*_ROLES, *_FLOATING, *DROP_CAPITALS}
 _NOT_LABEL = re.compile(r"#.*|[^a-z]|(?:zone|region)\b|(?<=heading|capital)line")
 _CJK_GAP = regex.compile(f"(?<=[{CJK_CLASS}]) (?=[{CJK_CLASS}])")
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}")
-
-# A rank in the reading order, and the member of an unordered group that it belongs to.
-Place = tuple[int, Element | None]
 
 
 @dataclass
@@ -57,8 +54,9 @@ def plain_label(names: Iterable[str]) -> str:
     return next((label for label in labels if label in _KNOWN_LABELS), "")
 
 
-def number_in(text: str | None, default: int = 0) -> int:
-    return int(found[0]) if (found := _NUMBER.match(text or "")) else default
+def number_in(text: str | None) -> int:
+    """Return the integer that an attribute starts with, or 0."""
+    return int(found[0]) if (found := _NUMBER.match(text or "")) else 0
 
 
 def joined_words(words: Sequence[tuple[str, int]]) -> str:
@@ -71,36 +69,6 @@ def joined_words(words: Sequence[tuple[str, int]]) -> str:
         runs = groupby(reversed(texts), lambda text: bool(RIGHT_TO_LEFT.search(text)))
         texts = [text for is_rtl, run in runs for text in list(run)[:: 1 if is_rtl else -1]]
     return _CJK_GAP.sub("", " ".join(texts))
-
-
-def by_index(elements: Iterable[Element]) -> list[Element]:
-    return sorted(elements, key=lambda element: number_in(element.get("index")))
-
-
-def places_in(parent: Element) -> dict[str, Place]:
-    """Return the place of each name in the ReadingOrder of PAGE or ALTO."""
-    order = parent.find("{*}ReadingOrder")
-    places: dict[str, Place] = {}
-    for name, floats_with in _references(order, None) if order is not None else ():
-        places.setdefault(name, (len(places), floats_with))
-    return places
-
-
-def in_reading_order(regions: list[Region], places: dict[str, Place]) -> list[Region]:
-    """Sort regions by their places. Those that have none float."""
-    found = [_place_of(region.element, places) for region in regions] if places else []
-    if not any(found):
-        return regions
-    for index in reversed(range(len(regions) - 1)):
-        if regions[index].label in _DROP_CAPITALS:
-            found[index] = found[index] or found[index + 1]
-    ranked, unplaced_rank = [], -1
-    for region, place in zip(regions, found, strict=True):
-        # A region with no place comes first if it does so in the file, and otherwise last.
-        rank, floats_with = place or (unplaced_rank, region.element)
-        unplaced_rank = len(places) if place else unplaced_rank
-        ranked.append((rank, replace(region, floats_with=floats_with)))
-    return [region for _, region in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def is_grid(cells: Sequence[Cell]) -> bool:
@@ -129,30 +97,6 @@ def document_of(pages: Iterable[list[Region]]) -> Document:
     return Document(
         [Page(number, blocks=_blocks(regions, groups)) for number, regions in enumerate(pages, 1)]
     )
-
-
-def _references(
-    group: Element, floats_with: Element | None
-) -> Iterator[tuple[str, Element | None]]:
-    members = [child for child in by_index(group) if re.search("Group|Ref", local_name(child))]
-    is_unordered = not local_name(group).startswith("Ordered") and len(members) > 1
-    for member in members:
-        # What lies in a floating block floats with it.
-        inner = member if is_unordered and floats_with is None else floats_with
-        yield from _references(member, inner)
-        for name in (member.get("regionRef") or member.get("REF") or "").split():
-            yield name, inner
-
-
-def _place_of(element: Element, places: dict[str, Place]) -> Place | None:
-    """Return the first place of a region or of a part of it, or else that of what holds it."""
-
-    def placed(elements: Iterable[Element]) -> Iterator[Place]:
-        names = (other.get("id") or other.get("ID") for other in elements)
-        return (places[name] for name in names if name in places)
-
-    own = min(placed(element.iter()), key=lambda place: place[0], default=None)
-    return own or next(placed(element.iterancestors()), None)
 
 
 def _blocks(regions: list[Region], groups: Iterator[int]) -> list[Block]:
@@ -184,7 +128,7 @@ def _with_drop_capitals_joined(regions: list[Region]) -> list[Region]:
             continue
         if (
             joined
-            and joined[-1].label in _DROP_CAPITALS
+            and joined[-1].label in DROP_CAPITALS
             and region.label in ("", "heading")
             and text
         ):

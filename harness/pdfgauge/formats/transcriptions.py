@@ -38,7 +38,8 @@ class Transcription:
 
 def is_transcription(data: bytes) -> bool:
     """Return True if a file is ALTO, PAGE XML or hOCR, whatever its name."""
-    return _is_xml(data) or _is_hocr(data)
+    markup = _narrowed(data)
+    return bool(_START.match(markup) and (_XML_ROOT.match(markup) or _HOCR_CLASS.search(markup)))
 
 
 def parse_transcription(
@@ -46,25 +47,18 @@ def parse_transcription(
 ) -> Transcription:
     """Read any of the three. XML declares its encoding, so `encoding` is only that of hOCR."""
     check_size(len(data), source)
-    if not _START.match(_narrowed(data)):
+    if not _START.match(markup := _narrowed(data)):
         raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, since it has no markup")
-    if not _is_xml(data) and _is_hocr(data):
+    is_xml = _XML_ROOT.match(markup)
+    if not is_xml and _HOCR_CLASS.search(markup):
         root = parse_hocr_markup(decode(data, source, encoding, option), source)
         return Transcription(parse_hocr(root), _engine(root))
-    if not _is_xml(data) and _HTML_ROOT.search(data):
+    if not is_xml and _HTML_ROOT.search(markup):
         raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, but HTML with no ocr_page")
     root = parse_xml(data, source)
     if not (parse := _READERS.get(local_name(root))):
         raise InputError(f"{source}: is not ALTO, PAGE XML or hOCR, but <{local_name(root)}>")
     return Transcription(parse(root), _engine(root))
-
-
-def _is_xml(data: bytes) -> bool:
-    return bool(_START.match(markup := _narrowed(data)) and _XML_ROOT.match(markup))
-
-
-def _is_hocr(data: bytes) -> bool:
-    return bool(_START.match(markup := _narrowed(data)) and _HOCR_CLASS.search(markup))
 
 
 def _narrowed(data: bytes) -> bytes:

@@ -1,28 +1,25 @@
 """The blocks of a body, a note, a text box, a head or a foot."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 
 import regex
 
 from pdfgauge.errors import InputError
-from pdfgauge.formats.docx.elements import attribute, child, children, is_on, is_set
+from pdfgauge.formats.docx.drawings import chart_labels, drawn_paragraphs, is_hidden_shape
+from pdfgauge.formats.docx.elements import attribute, child, children, is_on
 from pdfgauge.formats.docx.fields import Field
-from pdfgauge.formats.docx.notes import Notes
-from pdfgauge.formats.docx.numbering import Numbering
-from pdfgauge.formats.docx.package import Package, Part
 from pdfgauge.formats.docx.runs import RunReader
-from pdfgauge.formats.docx.styles import Style, Styles
+from pdfgauge.formats.docx.shared import NOTE_KINDS, Parts, Shared
+from pdfgauge.formats.docx.styles import Style
 from pdfgauge.formats.docx.tables import has_borders, place_cells, regions_of
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.formats.text import table_block
 from pdfgauge.model.document import Block, OptionalKind
 from pdfgauge.model.structure import MAX_GRID_PLACES
-from pdfgauge.text.characters import ANY_NUMBER, QUARTER_EM_SPACE
+from pdfgauge.text.characters import QUARTER_EM_SPACE
 
-_NOTE_KINDS = ("footnote", "endnote")
 _ENTRY = re.compile(r"(?:([^\t]{1,20})\t(?=.*\t))?(.*?)(?:\t([^\t ]{1,8}))?", re.DOTALL)
 _CJK_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]"
 # Unless a paragraph switches them off, Word sets gaps between CJK letters and these.
@@ -33,32 +30,10 @@ _GAPS = {
 _SPACES = re.compile(f"[^\\S\\n{QUARTER_EM_SPACE}]+")
 # In a head or foot, these set texts apart, which may then be extracted in any order.
 _WIDE_GAP = re.compile(r"\t|\s{4,}")
-# Word chooses the numbers on a chart's axis as it draws it.
-_MAX_AXIS_LABELS = 12
-
-
-class Shared:
-    """What all texts of a file draw on, and what they yield beside their blocks."""
-
-    def __init__(self, package: Package, main: Part) -> None:
-        self.package = package
-        self.settings = package.root_of(main.name, "settings")
-        self.styles = Styles(package.root_of(main.name, "styles"))
-        self.numbering = Numbering(package.root_of(main.name, "numbering"), self.styles)
-        self.note_parts = {kind: package.related(main.name, f"{kind}s") for kind in _NOTE_KINDS}
-        self.notes = {
-            kind: Notes(kind, part.root if part else None, self.settings)
-            for kind, part in self.note_parts.items()
-        }
-        self.groups = count(1)
-        self.places_left = MAX_GRID_PLACES
-        self.endnotes: list[Block] = []
-        # The marker and text of each paragraph, by the name of its style.
-        self.styled: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
 
 class BlockReader:
-    """Reads one text. In a head or foot, a tab starts a line and no table is made."""
+    """A reader of one such text. In a head or foot, a tab starts a line and no table is made."""
 
     def __init__(self, shared: Shared, part: str, *, is_furniture: bool = False) -> None:
         self._shared = shared
@@ -66,12 +41,13 @@ class BlockReader:
         self._is_furniture = is_furniture
         self._runs = RunReader(shared.styles, is_furniture=is_furniture)
         self._frame: tuple[object, int] = (None, 0)
-        self.optional: Counter[tuple[OptionalKind, str]] = Counter()
+        self.optional: Parts = Counter()
         self.fields: list[Field] = []
         # The sections that are still to end, the last one first. Only the body has any.
         self.sections: list[Element] = []
 
     def read(self, parent: Element, toggles: frozenset[str] = frozenset()) -> list[Block]:
+        """Return an element's blocks. `toggles` are the switches in force, such as "caps"."""
         blocks: list[Block] = []
         paragraphs = children(parent, "p")
         for element in parent:
@@ -168,7 +144,7 @@ class BlockReader:
 
     def _anchored(self, anchor: Element) -> list[Block]:
         kind = local_name(anchor).removesuffix("Reference")
-        if kind not in _NOTE_KINDS:
+        if kind not in NOTE_KINDS:
             return list(self._drawn(anchor))
         shared = self._shared
         part = shared.note_parts[kind]
@@ -192,12 +168,12 @@ class BlockReader:
             self.optional["generated", attribute(element, "string")] += 1
         elif name == "relIds":
             diagram = package.root_of(self._part, attribute(element, "dm"))
-            for text in _drawn_paragraphs(diagram):
+            for text in drawn_paragraphs(diagram):
                 yield from self._floating([Block("paragraph", text)])
         elif name == "chart":
             chart = package.root_of(self._part, attribute(element, "id"))
-            self.optional.update(("generated", text) for text in _chart_labels(chart))
-        elif not _is_hidden_shape(element):
+            self.optional.update(("generated", text) for text in chart_labels(chart))
+        elif not is_hidden_shape(element):
             for inner in element:
                 yield from self._drawn(inner)
 
@@ -238,30 +214,3 @@ def _entry_parts(entry: str) -> Iterator[tuple[OptionalKind, str]]:
         yield "list-number", found[1] or ""
         yield "contents-entry", found[2]
         yield "page-number", found[3] or ""
-
-
-def _is_hidden_shape(element: Element) -> bool:
-    style = element.get("style", "").replace(" ", "")
-    return "visibility:hidden" in style or is_set(child(element, "docPr"), "hidden")
-
-
-def _drawn_paragraphs(root: Element | None) -> Iterator[str]:
-    for paragraph in () if root is None else root.iter("{*}p"):
-        pieces = (piece.text or " " for piece in paragraph.iter("{*}t", "{*}br"))
-        if text := " ".join("".join(pieces).split()):
-            yield text
-
-
-def _chart_labels(chart: Element | None) -> Iterator[str]:
-    if chart is None:
-        return
-    yield from _drawn_paragraphs(chart)
-    names = (value.text or "" for value in chart.iterfind(".//{*}strCache//{*}v"))
-    yield from dict.fromkeys(names)
-    # A chart's only series also gives it its title.
-    if len(series := chart.findall(".//{*}ser/{*}tx//{*}v")) == 1:
-        yield series[0].text or ""
-    numbers = _MAX_AXIS_LABELS * len(chart.findall(".//{*}valAx"))
-    if any(map(is_on, chart.iter("{*}showVal", "{*}showPercent"))):
-        numbers += len(chart.findall(".//{*}numCache/{*}pt"))
-    yield from [ANY_NUMBER] * numbers

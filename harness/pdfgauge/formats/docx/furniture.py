@@ -8,17 +8,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pdfgauge.formats.docx.blocks import BlockReader, Shared
+from pdfgauge.formats.docx.blocks import BlockReader
 from pdfgauge.formats.docx.elements import attribute, child, children, integer, is_on
 from pdfgauge.formats.docx.fields import Field
 from pdfgauge.formats.docx.number_formats import format_number
 from pdfgauge.formats.docx.package import Part
 from pdfgauge.formats.docx.runs import PAGE, QUOTED_HEADING
+from pdfgauge.formats.docx.shared import Parts, Shared
 from pdfgauge.formats.safe_xml import Element
 from pdfgauge.model.document import OptionalKind
 from pdfgauge.text.characters import ANY_NUMBER, ANY_WORD, PLACEHOLDERS
-
-Parts = Counter[tuple[OptionalKind, str]]
 
 _MAX_LINES_ON_PAGE = 70
 _MAX_PAGE_NUMBERS = 100_000
@@ -44,6 +43,7 @@ def furniture(shared: Shared, main: str, sections: list[Element], pages: int) ->
 
 
 def _heads(place: str, shared: Shared, main: str, sections: list[Element], pages: int) -> Parts:
+    """Return the parts of all heads if `place` is "header", or of all feet if it is "footer"."""
     has_even = is_on(child(shared.settings, "evenAndOddHeaders"))
     # A section that names no head of some type has that of the section before.
     heads: dict[str, _Head] = {}

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pdfgauge.formats.docx.blocks import BlockReader, Shared
+from pdfgauge.formats.docx.blocks import BlockReader
 from pdfgauge.formats.docx.elements import children
-from pdfgauge.formats.docx.furniture import Parts, furniture
+from pdfgauge.formats.docx.furniture import furniture
 from pdfgauge.formats.docx.package import Package
+from pdfgauge.formats.docx.shared import Parts, Shared
 from pdfgauge.formats.safe_xml import Element
 from pdfgauge.model.document import Block, Document, OptionalKind, Page
 
@@ -42,7 +43,7 @@ def read_docx(path: Path, pages: int | None = None) -> tuple[Document, Parts]:
         for block in blocks:
             if block.role == "heading":
                 block.level += 1
-    tidied: Parts = Parts()
+    tidied = Parts()
     for (kind, text), number in parts.items():
         if text.strip():
             tidied[kind, " ".join(text.split())] += number
@@ -51,11 +52,7 @@ def read_docx(path: Path, pages: int | None = None) -> tuple[Document, Parts]:
 
 def _unlisted_headings(reader: BlockReader, shared: Shared) -> Iterator[tuple[OptionalKind, str]]:
     """Yield the entries that a table of contents gains if it is updated for printing."""
-    listed = {
-        "".join(text.casefold().split())
-        for kind, text in reader.optional
-        if kind == "contents-entry"
-    }
+    listed = {_letters(text) for kind, text in reader.optional if kind == "contents-entry"}
     ranges = (
         _LISTED_LEVELS.search(field.instruction) for field in reader.fields if field.name == "TOC"
     )
@@ -64,9 +61,13 @@ def _unlisted_headings(reader: BlockReader, shared: Shared) -> Iterator[tuple[Op
     }
     for level in sorted(levels):
         for marker, text in shared.styled.get(f"heading {level}", []):
-            if "".join(text.casefold().split()) not in listed:
+            if _letters(text) not in listed:
                 yield "list-number", marker
                 yield "contents-entry", text
+
+
+def _letters(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _most_pages(body: Element, blocks: list[Block]) -> int:

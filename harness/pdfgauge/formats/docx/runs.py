@@ -30,7 +30,7 @@ _MAX_FIELD_DEPTH = 100
 
 @dataclass
 class Content:
-    """What the runs of a paragraph hold."""
+    """The text, optional parts and anchors in the runs of a paragraph."""
 
     pieces: list[str] = field(default_factory=list)
     # The pieces that belong to a table of contents or an index.
@@ -42,7 +42,7 @@ class Content:
 
 
 class RunReader:
-    """Reads the paragraphs of one text in order, since a field may reach over several."""
+    """A reader of one text's paragraphs in order, since a field may reach over several."""
 
     def __init__(self, styles: Styles, *, is_furniture: bool) -> None:
         self._styles = styles

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -69,6 +69,8 @@ class _Flow:
 
 
 class BlockReader:
+    """A reader of elements, which sets their optional text aside."""
+
     def __init__(self) -> None:
         self.markers: list[str] = []
         self.ruby: list[str] = []
@@ -107,7 +109,7 @@ class BlockReader:
             # LibreOffice puts all notes of a page in one frame, but each floats alone.
             is_part = context.floating_group and role not in _NOTES
             group = context.floating_group if is_part else next(self._groups)
-            flow.waiting += self.read(element, _Context("paragraph", 0, 0, group, role))
+            flow.waiting += self.read(element, _Context(floating_group=group, floating_role=role))
         elif role in _BLOCKS or _HEADING.fullmatch(role):
             self._end_paragraph(context, flow)
             flow.expects_label = flow.expects_label or role == "LI"
@@ -125,10 +127,8 @@ class BlockReader:
         lines = lines_of(flow.pieces)
         text = text_of(lines)
         starts_note = context.floating_role in _NOTES and not flow.blocks
-        leading = _LEADING_LABEL if flow.expects_label else _LEADING_BULLET
-        if label := (_LEADING_NOTE_MARK if starts_note and flow.expects_label else leading).match(
-            text
-        ):
+        expected = _LEADING_NOTE_MARK if starts_note else _LEADING_LABEL
+        if label := (expected if flow.expects_label else _LEADING_BULLET).match(text):
             self.markers.append(label[0])
             text = text[label.end() :].lstrip()
         if text:
@@ -143,9 +143,8 @@ class BlockReader:
         self, table: Element, elements: list[list[Element]], context: _Context, flow: _Flow
     ) -> None:
         rows = [[self._cell(cell, flow) for cell in row] for row in elements]
-        for child in table.children:
-            if isinstance(child, Element) and child.role in _FLOATING:
-                self._add(child, context, flow)
+        for child in table.elements(*_FLOATING):
+            self._add(child, context, flow)
         if not (lines := [line for row in rows for cell in row for line in cell.lines]):
             return
         if not continued(flow.open_rows, rows):
@@ -184,19 +183,6 @@ def float_strays(blocks: Sequence[TaggedBlock]) -> None:
             wanted -= 1
         else:
             tagged.block.floating_group = next(groups)
-
-
-def stretches_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Yield each stretch of a line between wide gaps, such as the parts of a running head."""
-    for line in lines_of(pieces):
-        stretches: list[list[Piece]] = []
-        for piece in sorted(line, key=lambda piece: piece.left):
-            if not stretches or piece.left - stretches[-1][-1].right > piece.size:
-                stretches.append([])
-            stretches[-1].append(piece)
-        for stretch in stretches:
-            if text := text_of([stretch]):
-                yield replace(extent(stretch), text=text)
 
 
 def _inside(role: str, context: _Context) -> _Context:

@@ -70,6 +70,7 @@ class Piece:
 def lines_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
     """Split pieces where the baseline changes, and drop the copies that imitate bold."""
     lines: list[list[Piece]] = []
+    # An ActualText without glyphs has no place, so it joins its neighbour.
     unplaced = ""
     anchor = Piece("", page=-1)
     seen: dict[tuple[str, bool], list[float]] = {}
@@ -151,6 +152,19 @@ def text_of(lines: Sequence[Sequence[Piece]]) -> str:
             texts.append(text)
     text = "\n".join(filter(None, (" ".join(text.split()) for text in texts)))
     return _PLAIN_BREAK.sub(" ", with_paired_brackets(text) if has_right_to_left else text)
+
+
+def stretches_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Yield each stretch of a line between wide gaps, such as the parts of a running head."""
+    for line in lines_of(pieces):
+        stretches: list[list[Piece]] = []
+        for piece in sorted(line, key=lambda piece: piece.left):
+            if not stretches or piece.left - stretches[-1][-1].right > piece.size:
+                stretches.append([])
+            stretches[-1].append(piece)
+        for stretch in stretches:
+            if text := text_of([stretch]):
+                yield replace(extent(stretch), text=text)
 
 
 def _without_echoes(line: Sequence[Piece]) -> list[Piece]:

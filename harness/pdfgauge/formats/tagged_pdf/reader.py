@@ -8,9 +8,10 @@ import playa
 
 from pdfgauge.external import pdfium
 from pdfgauge.formats.tagged_pdf import plausibility
-from pdfgauge.formats.tagged_pdf.blocks import BlockReader, float_strays, stretches_of
+from pdfgauge.formats.tagged_pdf.blocks import BlockReader, float_strays
 from pdfgauge.formats.tagged_pdf.content import ContentReader
 from pdfgauge.formats.tagged_pdf.objects import UnusableTagsError, as_dict
+from pdfgauge.formats.tagged_pdf.pieces import stretches_of
 from pdfgauge.formats.tagged_pdf.tree import TreeReader
 from pdfgauge.formats.text import body_text
 from pdfgauge.model.document import Block, Document, Page

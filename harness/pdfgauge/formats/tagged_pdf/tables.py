@@ -34,10 +34,10 @@ TaggedRow = list[TaggedCell]
 
 def rows_of(table: Element) -> list[list[Element]]:
     """Return the cells of each row, or nothing if the table only lays out its content."""
-    rows = [_children(row, "TH", "TD") for row in _rows(table)]
-    if any(element.role == "Table" for element in table.descendants()):
+    rows = [row.elements("TH", "TD") for row in _rows(table)]
+    if table.holds("Table"):
         return []
-    parts = [cell for row in rows for cell in row] + _children(table, "Caption")
+    parts = [cell for row in rows for cell in row] + table.elements("Caption")
     is_all_in_cells = sum(map(_length, parts)) == _length(table)
     if not is_all_in_cells or len(rows) < 2:
         return []
@@ -121,15 +121,8 @@ def _with_short_rows_aligned(cells: list[Cell], rows: Sequence[TaggedRow]) -> li
 
 def _rows(element: Element) -> list[Element]:
     """Return the rows as they are shown, though the foot may be tagged before the body."""
-    children = [child for child in element.children if isinstance(child, Element)]
-    children.sort(key=lambda child: child.role == "TFoot")
+    children = sorted(element.elements(), key=lambda child: child.role == "TFoot")
     return [row for child in children for row in ([child] if child.role == "TR" else _rows(child))]
-
-
-def _children(element: Element, *roles: str) -> list[Element]:
-    return [
-        child for child in element.children if isinstance(child, Element) and child.role in roles
-    ]
 
 
 def _length(element: Element) -> int:

@@ -38,11 +38,13 @@ class Element:
         for child in self.children:
             yield from child.pieces() if isinstance(child, Element) else child
 
-    def descendants(self) -> Iterator["Element"]:
-        for child in self.children:
-            if isinstance(child, Element):
-                yield child
-                yield from child.descendants()
+    def elements(self, *roles: str) -> list["Element"]:
+        """Return the children that are elements, and have one of these roles if any is given."""
+        found = (child for child in self.children if isinstance(child, Element))
+        return [child for child in found if not roles or child.role in roles]
+
+    def holds(self, role: str) -> bool:
+        return any(child.role == role or child.holds(role) for child in self.elements())
 
 
 class TreeReader:

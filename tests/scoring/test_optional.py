@@ -59,6 +59,11 @@ def test_a_page_number_is_not_taken_out_of_the_number_that_follows_it():
     assert pdfgauge.cer(truth, "Year Sum\n2020 5\n2\n\f2021 9") == 0
 
 
+def test_a_number_after_a_long_leader_is_not_taken_for_the_page_number():
+    truth = Truth("Tides 2\nFares 3\nHigh Tides\nFares rise.", (OptionalPart("page-number", "2"),))
+    assert pdfgauge.cer(truth, f"Tides{'.' * 120}2\nFares 3\nHigh Tides\n2\nFares rise.") == 0
+
+
 def test_a_misread_running_head_costs_only_its_errors():
     assert errors(REPORT.text + "\nHarbour Reporl") == 2
 

@@ -19,6 +19,8 @@ from pdfgauge.scoring.optional_patterns import INLINE_KINDS, NUMBER_ALONE, patte
 from pdfgauge.text.characters import ANY_NUMBER, HYPHENS, INVISIBLES, PDFIUM_HYPHEN
 
 _CONTEXT_LENGTHS = (1, 2, 4, 8)
+# The longer reach is slower, but passes the spaces that stand for a leader.
+_CONTEXT_REACHES = (64, 400)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
 # Being part of one of the body's words counts as much as this many contexts.
 _WHOLE_WORD_WEIGHT = 3
@@ -159,9 +161,11 @@ def _touching(match: re.Match[str]) -> str:
 
 def _contexts(match: re.Match[str]) -> set[tuple[str, str]]:
     """Return the texts of several lengths before a part, and after it, whatever their spacing."""
-    reach = 8 * _CONTEXT_LENGTHS[-1]
-    before = _NOT_CONTEXT.sub("", match.string[max(match.start() - reach, 0) : match.start()])
-    after = _NOT_CONTEXT.sub("", match.string[match.end() : match.end() + reach])
+    for reach in _CONTEXT_REACHES:
+        before = _NOT_CONTEXT.sub("", match.string[max(match.start() - reach, 0) : match.start()])
+        after = _NOT_CONTEXT.sub("", match.string[match.end() : match.end() + reach])
+        if before:
+            break
     return {
         context
         for length in _CONTEXT_LENGTHS

@@ -38,6 +38,9 @@ def test_a_single_item_may_stand_for_a_list():
     [
         ("# nothing\npresent = []", "holds no assertion"),
         ("present = Total", "not TOML"),
+        ("present = Total", 'Example: present = ["Total due"'),
+        ('[[order]]\nbefore = "a"\nafter = "b"', 'Example: order = [["Summary", "Results"]]'),
+        ('cell = ["412", "2024", "Revenue"]', "cell 1: needs keys"),
         ('presnt = "a"', "unknown key 'presnt'; choose from present, absent, order, cell"),
         ('present = ["a", 900]', "present 2: `text` must be one text in quotes"),
         ('present = [["a", "b"]]', "present 1: `text` must be one text in quotes"),
@@ -85,3 +88,19 @@ def test_assertions_are_stored_and_hashed_without_their_names(truth, tmp_path):
     assert replace(truth, assertions=renamed).sha256() == asserted.sha256()
     others = [replace(truth, assertions=changed) for changed in ((), ASSERTIONS[::-1])]
     assert asserted.sha256() not in [other.sha256() for other in others]
+
+
+@pytest.mark.parametrize("kind", ["present", "absent", "order", "cell"])
+def test_the_example_in_a_message_is_valid(kind):
+    with pytest.raises(InputError) as error:
+        parse_assertions(f"{kind} = 1", Path())
+    example = str(error.value).partition("Example: ")[2]
+    assert parse_assertions(example, Path())[0].kind == kind
+
+
+def test_a_truth_without_letters_has_no_script(own_corpus):
+    folder = own_corpus("a")
+    for path in folder.glob("a.t*"):
+        path.unlink()
+    (folder / "a.checks.toml").write_text('present = "1,250.00"')
+    assert load_corpus(folder).documents[0].tags["script"] == "unknown"

@@ -8,7 +8,7 @@ from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.verdicts import FileVerdict
 from pdfgauge.corpus.discovery import document_name, entries_in
-from pdfgauge.corpus.truth_kinds import kinds_in_order
+from pdfgauge.corpus.truth_kinds import WHOLE_KINDS
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, write_new
 from pdfgauge.formats.markdown import plain_text
@@ -28,7 +28,7 @@ DRAFT_SUFFIX = ".txt.draft"
 def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Iterator[str]:
     """Write a draft for each PDF that needs one, and yield a line on what became of each."""
     check_folder(folder)
-    found = entries_in(folder, kinds_in_order(None))
+    found = entries_in(folder, WHOLE_KINDS)
     pairs = [(entry.path, entry.sources) for entry in found if entry.file_type is FileType.PDF]
     if not pairs:
         raise InputError(f"{folder}: holds no PDF files")

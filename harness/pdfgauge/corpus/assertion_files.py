@@ -19,6 +19,12 @@ _KEYS = {
     "order": (*_COMMON_KEYS, "whole_words"),
     "cell": (*_COMMON_KEYS, "under", "beside", "above", "below", "left", "right"),
 }
+_EXAMPLES = {
+    "present": 'present = ["Total due", "1,250.00"]',
+    "absent": 'absent = ["Draft", "Page 1"]',
+    "order": 'order = [["Summary", "Results"]]',
+    "cell": 'cell = [{text = "412", under = "2024", beside = "Revenue"}]',
+}
 _LEAST_NUMBER = {"max_edits": 0, "first": 1, "last": 1, "page": 1}
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
 # Hyphens, leaders and lines to write on are layout, so a text of them alone cannot be sought.
@@ -31,7 +37,7 @@ def parse_assertions(text: str, path: Path) -> tuple[Assertion, ...]:
     try:
         assertions = _assertions(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not TOML: {error}") from None
+        raise InputError(f"{path}: not TOML: {error}{_example('present')}") from None
     except RecursionError:
         raise InputError(f"{path}: its lists are nested too deeply") from None
     except ValueError as error:
@@ -44,7 +50,10 @@ def is_searchable(text: str) -> bool:
 
 
 def _assertions(content: dict[str, Any]) -> list[Assertion]:
-    content = _with_known_keys(content, _KINDS)
+    try:
+        content = _with_known_keys(content, _KINDS)
+    except ValueError as error:
+        raise ValueError(f"{error}{_example('present')}") from None
     assertions = []
     for kind in _KINDS:
         entries = _as_list(content.get(kind, []))
@@ -54,28 +63,35 @@ def _assertions(content: dict[str, Any]) -> list[Assertion]:
             try:
                 assertions.append(_assertion(kind, entry))
             except ValueError as error:
-                raise ValueError(f"{kind} {number}: {error}") from None
+                raise ValueError(f"{kind} {number}: {error}{_example(kind)}") from None
     if not assertions:
-        raise ValueError('holds no assertion; write one such as present = ["Total due"]')
+        raise ValueError(f"holds no assertion{_example('present')}")
     if len(assertions) > MAX_ASSERTIONS:
         raise ValueError(f"{len(assertions):,} assertions, over the limit of {MAX_ASSERTIONS:,}")
     return assertions
 
 
 def _assertion(kind: AssertionKind, entry: object) -> Assertion:
+    if kind == "cell" and not isinstance(entry, dict):
+        # ["412", "2024", "Revenue"] may mean one cell with its head and label, or three cells.
+        raise ValueError("needs keys that say what each text is")
     given = _with_known_keys(entry if isinstance(entry, dict) else {"text": entry}, _KEYS[kind])
     if "text" not in given:
         raise ValueError("has no `text`")
     text = given.pop("text")
     texts = tuple(_text("text", item) for item in (_as_list(text) if kind == "order" else [text]))
     if kind == "order" and len(texts) < 2:
-        raise ValueError('needs two texts or more, as in ["first", "then"]')
+        raise ValueError("needs two texts or more")
     if kind != "cell" and not all(map(is_searchable, texts)):
         raise ValueError("`text` has only hyphens, dots or lines, which count as layout")
     assertion = Assertion(kind, texts, **{key: _value(key, given[key]) for key in given})
     if assertion.max_edits * 2 > min(map(len, texts)):
         raise ValueError("`max_edits` is over half the length of its text")
     return assertion
+
+
+def _example(kind: AssertionKind) -> str:
+    return f". Example: {_EXAMPLES[kind]}"
 
 
 def _with_known_keys(table: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:

@@ -80,10 +80,14 @@ def load_corpus(
         raise InputError(f"{folder}: no document has a truth that can be used")
     if without_truth:
         raise InputError(
-            f"{folder}: no PDF has a truth; put NAME.txt, NAME.gt.md or NAME.docx beside each "
-            "NAME.pdf, or use --truth md for NAME.md, or --truth tags for tagged PDFs"
+            f"{folder}: no PDF has a truth; put NAME.txt, NAME.gt.md, NAME.docx, NAME.tables.csv "
+            "or NAME.checks.toml beside each NAME.pdf, or use --truth md for NAME.md, or "
+            "--truth tags for tagged PDFs"
         )
-    raise InputError(f"{folder}: holds no PDF files, and no web page or image beside a truth")
+    raise InputError(
+        f"{folder}: holds no PDF files, and no web page or image beside a truth; a truth such as "
+        "NAME.docx needs its NAME.pdf beside it"
+    )
 
 
 def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
@@ -99,7 +103,8 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
             # Assertions count beside any other truth.
             if other.kind == ASSERTIONS.name != source.kind:
                 truth = replace(truth, assertions=other.read()[0].assertions)
-        found = {"script": script_of(truth.known_text)}
+        text = truth.known_text
+        found = {"script": script_of(text) if any(map(str.isalpha, text)) else "unknown"}
         if "/" in entry.name and not tags:
             found["folder"] = entry.name.partition("/")[0]
         return CorpusDocument(

@@ -2,10 +2,8 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -15,11 +13,11 @@ from pdfgauge.corpus.assertions import Assertion
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.olmocr_tests import OlmocrTest
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
+from pdfgauge.corpus.truth_consistency import inconsistency
 from pdfgauge.errors import InputError
 from pdfgauge.files import encode, read_written_text
-from pdfgauge.formats.text import table_lines
 from pdfgauge.model.document import Cell
-from pdfgauge.model.structure import MAX_GRID_PLACES, Heading, Structure, Table
+from pdfgauge.model.structure import Heading, Structure, Table
 
 STRUCTURE_SUFFIX = ".truth.json"
 # OCR tools call a truth NAME.gt.txt.
@@ -113,13 +111,7 @@ def read_truth(path: Path, encoding: str = "utf-8") -> tuple[Truth, dict[str, st
     )
     headings = tuple(Heading(heading.level, heading.text) for heading in record.headings or ())
     tables = tuple(table.table() for table in record.tables or ())
-    fault = (
-        _absent("floating block", truth.floating, text, path)
-        or _absent("heading", [heading.text for heading in headings], text, path)
-        or _faulty_grid(tables)
-        or _outdated(tables, truth, path)
-    )
-    if fault:
+    if fault := inconsistency(truth, Structure(headings, tables), path):
         raise InputError(f"{record_path}: {fault}")
     if record.tables is None:
         if record.headings is None and not record.tabs_are_exact:
@@ -173,65 +165,3 @@ def _record_path(folder: Path, names: Iterable[str]) -> Path | None:
 
 def _tables_in_tabs(text: str, *, can_span: bool) -> tuple[Table, ...]:
     return tuple(Table(table.cells, can_span) for table in Truth(text).structure.tables)
-
-
-def _absent(kind: str, passages: Sequence[str], text: str, path: Path) -> str:
-    """Say which passage is not in the text, if one is not. Whitespace is ignored."""
-    whole, place = _unspaced(text) if passages else "", 0
-    for number, passage in enumerate(map(_unspaced, passages), 1):
-        # Passages mostly come in order, so searching on from the last keeps a long text linear.
-        place = whole.find(passage, place)
-        if not passage:
-            return f"{kind} {number} has no text"
-        if place < 0 and (place := whole.find(passage)) < 0:
-            return f"{kind} {number} is not in {path.name}; make the two files agree"
-    return ""
-
-
-def _faulty_grid(tables: Iterable[Table]) -> str:
-    """Say which table is too large or has a cell inside another, if one does."""
-    places = 0
-    for number, table in enumerate(tables, 1):
-        height = max((cell.row + cell.row_span for cell in table.cells), default=0)
-        places += height * max((cell.column + cell.column_span for cell in table.cells), default=0)
-        if places > MAX_GRID_PLACES:
-            return f"its tables are over the limit of {MAX_GRID_PLACES:,} rows times columns"
-        covered: set[tuple[int, int]] = set()
-        for cell in table.cells:
-            if (cell.row, cell.column) in covered:
-                return (
-                    f"table {number}, row {cell.row + 1}: another cell spans column "
-                    f"{cell.column + 1}, so write null there"
-                )
-            rows = range(cell.row, cell.row + cell.row_span)
-            covered.update(product(rows, range(cell.column, cell.column + cell.column_span)))
-    return ""
-
-
-def _outdated(tables: Sequence[Table], truth: Truth, path: Path) -> str:
-    """Say how the declared tables and the text's lines differ, if they do."""
-    if not tables:
-        return ""
-    lines = "".join(f"\n{line}" for line in _unspaced_lines(truth.text)) + "\n"
-    declared: Counter[str] = Counter()
-    place = 0
-    for number, table in enumerate(tables, 1):
-        rows = _unspaced_lines(table_lines(table.cells))
-        declared.update(rows)
-        wanted = "".join(f"\n{row}" for row in rows) + "\n"
-        if (place := lines.find(wanted, place)) < 0:
-            return f"table {number} differs from {path.name}; correct it, or remove `tables`"
-    in_tabs = (table_lines(table.cells) for table in truth.structure.tables)
-    if Counter(_unspaced_lines("\n".join(in_tabs))) - declared:
-        return f"`tables` lacks a row that {path.name} has; add it, or remove `tables`"
-    return ""
-
-
-def _unspaced(text: str) -> str:
-    return "".join(text.split())
-
-
-def _unspaced_lines(text: str) -> list[str]:
-    """Return the lines that have text, with one tab between cells and no other whitespace."""
-    rows = (filter(None, map(_unspaced, line.split("\t"))) for line in text.splitlines())
-    return list(filter(None, map("\t".join, rows)))

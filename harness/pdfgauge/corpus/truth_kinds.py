@@ -106,16 +106,17 @@ _XML_SUFFIXES = (".gt.xml", ".gt.page.xml", ".gt.alto.xml", ".page.xml", ".alto.
 ASSERTIONS = TruthKind("checks", (".checks.toml",), _assertions)
 MARKDOWN = TruthKind("md", (".gt.md",), _markdown)
 TEXT = TruthKind("txt", (".gt.txt", ".txt"), lambda file: Truth(file.text()))
-KINDS = (
+# These hold all of a document's text.
+WHOLE_KINDS = (
     MARKDOWN,
     TruthKind("html", (".gt.html", ".gt.htm"), _html),
     TEXT,
     TruthKind("docx", (".docx",), _docx, is_incidental=True),
     TruthKind("xml", _XML_SUFFIXES, _transcription, is_incidental=True),
     TruthKind("hocr", (".gt.hocr", ".truth.hocr", ".hocr"), _transcription, is_incidental=True),
-    TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables),
-    ASSERTIONS,
 )
+_TABLES = TruthKind("tables", (".tables.html", ".tables.htm", ".tables.csv"), _tables)
+KINDS = (*WHOLE_KINDS, _TABLES, ASSERTIONS)
 # A PDF is its own truth only if the user says so.
 TAGS = TruthKind("tags", (".pdf",), _tags, is_incidental=True)
 # Extractors write NAME.md, so it is a truth only if the user says so.

@@ -89,7 +89,8 @@ def test_the_report_has_them_and_ranks_by_another_metric(run, tmp_path):
     assert (prose["metric"], list(prose["aspects"])) == ("cer", ["order"])
     for page in ("report.md", "index.html"):
         text = (tmp_path / page).read_text()
-        assert "Tables (TEDS, 8 documents)" in text
+        assert "Order (part of CER, 10 documents)" in text
+        assert "Tables (TEDS" not in text
         assert "Only plain text, so no tables: plain." in text
     assert "plain 0.000" in (tmp_path / "exports/badge.svg").read_text()
 

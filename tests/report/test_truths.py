@@ -83,7 +83,7 @@ def test_the_table_counts_the_kinds_and_groups_by_them(mixed):
     assert "Truths: 1 txt, 1 tables, 1 checks." in table
     assert "Not counted here: 2 documents with nothing for CER to measure." in table
     assert "truth_kind = tables: 1 document, 1 text, ranked by TEDS" in table
-    assert "truth_kind = checks: 1 document, 1 text, ranked by Pass rate" in table
+    assert "truth_kind = checks: 1 document, 1 text, ranked by pass rate" in table
     assert mixed.record.documents[0].tags["truth"] == "typed"
 
 
@@ -189,3 +189,76 @@ def test_tesseracts_own_hocr_is_a_copy(tmp_path):
     subprocess.run(["tesseract", image, tmp_path / "a", "hocr"], check=True, capture_output=True)
     run = pdfgauge.run(tmp_path, ["tesseract"], output=tmp_path / ".run")
     assert "truths that are the output of tesseract" in table_of(run)
+
+
+def test_a_wrong_truth_without_cer_is_pointed_out_among_others(tmp_path):
+    truths = {"a.txt": PROSE, "b.tables.csv": "Region,Revenue\nNorth America,1200\nSouth Asia,3400"}
+    table = table_of(run_on(tmp_path, truths, {"x": {"a.txt": PROSE, "b.txt": PROSE}}))
+    assert "no backend can read these (1 of 2): b." in table
+
+
+def test_an_empty_truth_is_pointed_out_and_a_wrong_one_only_once(tmp_path):
+    truths = {"a.gt.md": "", "b.txt": "Quarterly revenue rose by a tenth in all of the regions."}
+    table = table_of(run_on(tmp_path, truths, {"x": {"a.txt": PROSE, "b.txt": PROSE * 4}}))
+    assert "so it may be incomplete: a." in table
+    assert "(1 of 2): b." in table
+
+
+def test_the_second_table_does_not_repeat_the_ranking(mixed):
+    _, _, aspects, *_ = comparison(mixed, rank_by="pass_rate").split("\n\n")
+    assert aspects.splitlines()[0].split() == ["backend", "order", "tables", "rows"]
+
+
+def test_the_legend_explains_only_what_the_run_has(tmp_path):
+    table = table_of(run_on(tmp_path, {"c.checks.toml": CHECKS}, {"x": {"c.txt": PROSE}}))
+    assert "assertions that hold" in table
+    assert "strict" not in table
+
+
+def as_ours(run, label):
+    backends = [
+        backend.model_copy(update={"is_ours": backend.label == label})
+        for backend in run.record.backends
+    ]
+    return replace(run, record=run.record.model_copy(update={"backends": backends}))
+
+
+def test_ours_is_not_advised_for_want_of_a_rival(mixed, tmp_path):
+    def advice(run, folder):
+        groups = summary_of(write_report(run, tmp_path / folder).parent)["groups"]
+        return next(group["best"] for group in groups if group["value"] == "tables")
+
+    assert (advice(mixed, "theirs"), advice(as_ours(mixed, "tabs"), "ours")) == (["tabs"], [])
+    assert "only ours writes tables here" in (tmp_path / "ours/report.md").read_text()
+    ranking = comparison(mixed, rank_by="teds").split("\n\n")[1]
+    assert "W/T/L" not in ranking
+    assert "To compare tables, add backends that write Markdown" in ranking
+
+
+def test_ours_comes_last_in_a_tie(tmp_path):
+    outputs = {label: {"c.txt": PROSE} for label in ("first", "second")}
+    run = as_ours(run_on(tmp_path, {"c.checks.toml": CHECKS}, outputs), "first")
+    standings = Ranker(run).main(run.record.documents).standings
+    assert [(row.backend, row.rank) for row in standings] == [("second", 1), ("first", 1)]
+
+
+def test_images_that_no_backend_takes_get_no_empty_tables(tmp_path):
+    printed([PROSE[:40]]).save(write(tmp_path / "mine", {"a.txt": PROSE}) / "a.png")
+    run = pdfgauge.run(tmp_path / "mine", ["pdftotext", "pypdf"], output=tmp_path / "run")
+    assert "pdftotext, pypdf: unsupported on a: it takes no images" in table_of(run)
+    assert "`pdfgauge backends` says which take images" in table_of(run)
+    assert "CER by" not in table_of(run) + write_report(run, tmp_path / "site").read_text()
+
+
+def test_score_lists_only_the_metrics_of_a_partial_truth(pdfgauge_command, tmp_path):
+    write(tmp_path, {"a.checks.toml": CHECKS, "a.txt": PROSE})
+    partial = pdfgauge_command("score", "a.checks.toml", "a.txt").out
+    assert partial.split("\n\n")[0].split() == ["pass_rate", "1.0000"]
+    assert "olmocr" not in pdfgauge_command("score", "a.txt", "a.txt").out
+
+
+def test_a_partial_truth_does_not_prevent_a_draft(own_corpus, pdfgauge_command):
+    folder = write(own_corpus("a"), {"a.checks.toml": CHECKS})
+    (folder / "a.txt").unlink()
+    pdfgauge_command("draft", folder, "-b", "pdftotext")
+    assert (folder / "a.txt.draft").read_text().strip()

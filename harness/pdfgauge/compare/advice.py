@@ -18,8 +18,8 @@ _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0
 class Advice:
     """The backends to recommend for a group of documents.
 
-    `best` holds the leader and those tied with it, or nothing if no backend is usable, or if the
-    leader wrote the truths.
+    `best` holds the leader and those tied with it, or nothing if no backend is usable, if the
+    leader wrote the truths, or if ours leads for want of a rival.
     """
 
     best: list[Standing]
@@ -27,7 +27,7 @@ class Advice:
 
 
 def advise(run: Run, ranking: Ranking) -> Advice:
-    if ranking.is_circular:
+    if ranking.is_circular or is_ours_unopposed(run, ranking):
         return Advice([], None)
     usable = [standing for standing in ranking.standings if standing.cer < UNREADABLE_CER]
     if ranking.metric.higher_is_better:
@@ -39,6 +39,11 @@ def advise(run: Run, ranking: Ranking) -> Advice:
         best = [standing for standing in usable if abs(standing.mean - usable[0].mean) < _TIE]
     permissive = (row for row in usable if is_permissive(run.backends[row.backend].licence))
     return Advice(best, next(permissive, None))
+
+
+def is_ours_unopposed(run: Run, ranking: Ranking) -> bool:
+    # We chose the default backends, so that no other of them writes tables is no merit of ours.
+    return ranking.is_unopposed and run.backends[ranking.order[0]].is_ours
 
 
 def is_permissive(licence: str) -> bool:

@@ -9,7 +9,8 @@ from pdfgauge.backends.package_indexes import releases
 from pdfgauge.backends.registry import find_backend
 from pdfgauge.backends.specs import library_of, parse_version
 from pdfgauge.compare.baseline import Baseline
-from pdfgauge.compare.gate import Outcome, judge
+from pdfgauge.compare.gate import judge
+from pdfgauge.compare.outcome import Outcome
 from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError
 from pdfgauge.progress import log

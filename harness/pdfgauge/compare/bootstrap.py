@@ -5,13 +5,15 @@ every backend sees the same draws.
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 import numpy as np
 import numpy.typing as npt
-import pandas as pd
 
 MIN_SOURCES = 8
+
+Values = npt.NDArray[np.float64]
 
 _DRAWS = 4000
 _MAX_AT_ONCE = 1_000_000
@@ -19,10 +21,10 @@ _SEED = 0
 _CONFIDENCE = 0.95
 
 
-def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataFrame:
-    """Resample a table of documents × backends, and return its means as draws × backends."""
-    by_source = values.groupby(sources)
-    sums, sizes = by_source.sum().to_numpy(), by_source.size().to_numpy()
+def resampled_means(values: Mapping[str, Values], sources: Sequence[str]) -> dict[str, Values]:
+    """Return each backend's mean in each draw. Its values and `sources` have one a document."""
+    _, source_numbers, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+    sums = np.column_stack([np.bincount(source_numbers, column) for column in values.values()])
     generator = np.random.default_rng(_SEED)
     count, means = len(sizes), []
     step = max(_MAX_AT_ONCE // count, 1)
@@ -31,7 +33,7 @@ def resampled_means(values: pd.DataFrame, sources: "pd.Series[str]") -> pd.DataF
         drawn = generator.integers(count, size=(draws, count)) + count * np.arange(draws)[:, None]
         times = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
         means.append(times @ sums / (times @ sizes)[:, None])
-    return pd.DataFrame(np.concatenate(means), columns=values.columns)
+    return dict(zip(values, np.concatenate(means).T, strict=True))
 
 
 def interval(draws: npt.ArrayLike, sources: int) -> tuple[float, float]:

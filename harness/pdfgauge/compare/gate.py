@@ -1,15 +1,13 @@
 """The regression gate: comparing each result of a run with a baseline."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import StrEnum
 
 from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
-from pdfgauge.compare.means import MeanChange, mean_changes
+from pdfgauge.compare.means import mean_changes
+from pdfgauge.compare.outcome import MetricChange, Outcome, State, Verdict
 from pdfgauge.compare.policy import Policy
-from pdfgauge.errors import NOT_COMPARABLE, REGRESSION, NotComparableError
+from pdfgauge.errors import NotComparableError
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.causes import CAUSES, Cause
 from pdfgauge.scoring.metrics.registry import METRICS, metric_of_assertion
 from pdfgauge.scoring.settings import rules_of
 
@@ -17,86 +15,7 @@ from pdfgauge.scoring.settings import rules_of
 _GARBAGE_CER = 0.8
 # Text that is doubled, scrambled or buried in extra text has a high CER too, but keeps its words.
 _GARBAGE_SEARCH_RECALL = 0.1
-
-
-class State(StrEnum):
-    NEWLY_FAILING = "newly failing"
-    WORSE = "worse"
-    PAST_LIMIT = "past a limit"
-    FIXED = "fixed"
-    BETTER = "better"
-    NEW = "new"
-    STILL_UNREADABLE = "still unreadable"
-    SAME = "unchanged"
-
-
-_REGRESSIONS = (State.NEWLY_FAILING, State.WORSE, State.PAST_LIMIT)
-_IMPROVEMENTS = (State.FIXED, State.BETTER)
 _MISSING = "is missing from the run or the baseline"
-
-
-@dataclass(frozen=True)
-class MetricChange:
-    """A metric's move from `before` to `after`.
-
-    If `is_limit` is set, `before` is the limit that `after` violates, not an earlier score.
-    """
-
-    metric: str
-    before: float
-    after: float
-    is_limit: bool = False
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """How one backend's result on one document compares with the baseline."""
-
-    document: str
-    backend: str
-    state: State
-    changes: list[MetricChange]
-    before: Entry | None
-    after: Entry
-
-    @property
-    def is_regression(self) -> bool:
-        return self.state in _REGRESSIONS
-
-    @property
-    def cause(self) -> Cause | None:
-        """The cause whose share of the error grew most, or None if none grew."""
-        earlier = self.before.causes if self.before and self.state is State.WORSE else {}
-        now = self.after.causes
-        growth = {cause: now.get(cause, 0) - earlier.get(cause, 0) for cause in CAUSES}
-        largest = max(CAUSES, key=growth.__getitem__)
-        return largest if growth[largest] > 0 else None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    verdicts: list[Verdict]
-    # Why the run, or a part of it, cannot be compared with the baseline.
-    obstacles: list[str]
-    # Such as "pypdf 6.5.0 → 6.6.0", for each extractor or dependency whose version moved.
-    upgrades: list[str] = field(default_factory=list)
-    # The gated metrics that only the run or only the baseline has at all.
-    unmeasured: list[str] = field(default_factory=list)
-    means: list[MeanChange] = field(default_factory=list)
-    # True if the run and the baseline were scored under different versions of the rules.
-    has_mixed_rules: bool = False
-
-    @property
-    def regressions(self) -> list[Verdict]:
-        return [verdict for verdict in self.verdicts if verdict.is_regression]
-
-    @property
-    def improvements(self) -> list[Verdict]:
-        return [verdict for verdict in self.verdicts if verdict.state in _IMPROVEMENTS]
-
-    @property
-    def exit_code(self) -> int:
-        return REGRESSION if self.regressions else NOT_COMPARABLE if self.obstacles else 0
 
 
 def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:

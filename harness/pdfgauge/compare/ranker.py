@@ -1,7 +1,7 @@
 """The rankings of a run: by CER or by a chosen metric, and beside it by each aspect."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -70,22 +70,24 @@ class Ranker:
     ) -> Ranking:
         """Rank on those of the documents that have the metric."""
         apart = backends_apart(self.run, documents)
+        ours = {label for label, backend in self.run.backends.items() if backend.is_ours}
 
         def ranked(members: Sequence[DocumentRecord]) -> Ranking:
-            return rank(scores, members, apart, metric, self._plain_text)
+            return rank(scores, members, apart, metric, self._plain_text, ours)
 
         # If none has it, no backend supports them, and the ranking says that.
         ranking = ranked(measured := self.having(metric, documents) or documents)
         doubts = defaultdict(list)
-        for entry in measured:
-            if entry.doubt:
+        names = {entry.name for entry in measured}
+        for entry in documents:
+            if entry.doubt and (entry.name in names or entry.doubt.kind == "unrelated"):
                 doubts[entry.doubt].append(entry.name)
         # An identical output may be merely right, but ours gets no benefit of that doubt.
         copied = {
             label
             for doubt in doubts
             for label in doubt.backends
-            if doubt.kind == "copy" or self.run.backends[label].is_ours
+            if doubt.kind == "copy" or label in ours
         }
         is_circular = bool(ranking.standings) and ranking.standings[0].backend in copied
         if is_circular and (sound := [entry for entry in measured if not entry.doubt]):
@@ -133,22 +135,3 @@ class Ranker:
 
 def _outcome(ranking: Ranking) -> tuple[list[str], str | None]:
     return ranking.order[:1], ranking.winner
-
-
-def is_costless(ranking: Ranking) -> bool:
-    return ranking.metric.is_part_of_cer and {standing.mean for standing in ranking.shown} == {0}
-
-
-def backends_of(aspects: Mapping[str, Ranking], main: Ranking) -> tuple[list[str], list[str]]:
-    """Return the backends that get a row in the table of aspects: those ranked, and those apart.
-
-    There are none if the table would hold nothing but costs of 0, or repeat a ranking without CER.
-    """
-    repeated = main.metric if main.without_cer == main.documents else None
-    others = (ranking for ranking in aspects.values() if ranking.metric is not repeated)
-    if all(is_costless(ranking) or not ranking.shown for ranking in others):
-        return [], []
-    shown = {standing.backend for ranking in aspects.values() for standing in ranking.shown}
-    apart = {standing.backend for ranking in aspects.values() for standing in ranking.apart}
-    ranked = [label for label in main.order if label in shown - apart]
-    return ranked, [label for label in main.order if label in apart]

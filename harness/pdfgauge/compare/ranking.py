@@ -1,14 +1,14 @@
 """Ranking backends on a set of documents."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from pdfgauge.compare.bootstrap import MIN_SOURCES, interval, resampled_means
+from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, interval, resampled_means
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
@@ -77,7 +77,7 @@ class Ranking:
     without_cer: int = 0
     # How many of the group's truths are read from tags.
     from_tags: int = 0
-    # The documents whose truths are in doubt, by the reason.
+    # The documents whose truths are in doubt, by the reason. An unrelated one may lack the metric.
     doubts: dict[Doubt, list[str]] = field(default_factory=dict)
     # True if the leader owes its place to truths that are copies of its own output.
     is_circular: bool = False
@@ -99,6 +99,16 @@ class Ranking:
     def with_figures(self) -> list[str]:
         """The same labels, without the backends that the metric cannot measure."""
         return [label for label in self.order if label not in self.plain_text]
+
+    @property
+    def is_unopposed(self) -> bool:
+        """True if one backend is ranked alone, since the others write only plain text."""
+        return len(self.standings) == 1 and bool(self.plain_text)
+
+    @property
+    def is_costless(self) -> bool:
+        """True if the figures are parts of CER, and all of them are 0."""
+        return self.metric.is_part_of_cer and {standing.mean for standing in self.shown} == {0}
 
     @property
     def contenders(self) -> list[str]:
@@ -136,10 +146,14 @@ def per_page(
 ) -> dict[str, float]:
     """Return each backend's total of a column per page, over its successful results."""
     page_counts = {document.name: document.pages for document in documents}
-    pages = results["document"].map(page_counts).astype(float)
-    counted = results[["backend", column]].assign(pages=pages)[results["status"] == "ok"].dropna()
-    totals = counted.groupby("backend").sum()
-    return dict(zip(totals.index, map(float, totals[column] / totals["pages"]), strict=True))
+    totals: dict[str, float] = defaultdict(float)
+    pages: Counter[str] = Counter()
+    columns = (results[name].tolist() for name in ("backend", "document", "status", column))
+    for backend, document, status, value in zip(*columns, strict=True):
+        if status == "ok" and (count := page_counts.get(document)) and not math.isnan(value):
+            totals[backend] += value
+            pages[backend] += count
+    return {backend: total / pages[backend] for backend, total in totals.items()}
 
 
 def backends_apart(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
@@ -154,68 +168,80 @@ def rank(
     apart: Collection[str] = (),
     metric: Metric = CER,
     plain_text: Mapping[str, Collection[str]] = {},
+    ours: Collection[str] = (),
 ) -> Ranking:
     """Rank the backends on documents that all have the metric.
 
     `plain_text` gives, for a metric's name, the backends that lack the structure that it needs.
+    Backends that tie are in the order of their names, but `ours` come after the others.
     """
     results = _results_of(scores, documents)
     everyone = _capped(results, metric)
-    supported = everyone.dropna(axis="columns").columns
-    unranked = [name for name in everyone.columns if name not in supported]
+    # From here on in numpy, since a report takes hundreds of rankings and pandas calls are slow.
+    columns = dict(zip(everyone.columns.tolist(), everyone.to_numpy().T, strict=True))
+    unranked = [name for name, column in columns.items() if np.isnan(column).any()]
+    supported = [name for name in columns if name not in unranked]
     plain = [name for name in supported if name in plain_text.get(metric.name, ())]
-    values = everyone[supported.drop(plain)]
-    sources = pd.Series({document.name: _source(document) for document in documents})
-    source_count = sources.nunique()
-    if values.empty:
+    values = {name: columns[name] for name in supported if name not in plain}
+    sources = {document.name: _source(document) for document in documents}
+    source_count = len(set(sources.values()))
+    if not values:
         return Ranking(metric, [], len(documents), source_count, unranked, [], plain)
 
     # With this sign, lower is better for every metric.
     sign = -1 if metric.higher_is_better else 1
-    means = values.mean().round(_DECIMALS)
-    best_first = (sign * means).sort_values(kind="stable")
-    ranked = [backend for backend in best_first.index if backend not in apart]
-    ranks = best_first[ranked].rank(method="min")
-    draws = resampled_means(values, sources) if source_count >= MIN_SOURCES else None
-    signed = sign * values[ranked]
-    is_best = signed.eq(signed.min(axis="columns"), axis="index")
-    is_shared = is_best.sum(axis="columns") > 1
-    wins, ties = is_best[~is_shared].sum(), is_best[is_shared].sum()
+    means = {name: float(column.mean().round(_DECIMALS)) for name, column in values.items()}
+    best_first = sorted(values, key=lambda name: (sign * means[name], name in ours))
+    ranked = [name for name in best_first if name not in apart]
+    contests = _contests({name: sign * values[name] for name in ranked})
+    draws = {}
+    if source_count >= MIN_SOURCES:
+        draws = resampled_means(values, [sources[name] for name in everyone.index.tolist()])
     averages = _averages(results)
     speeds = per_page(results, "seconds", documents)
-    failures = Counter(results["backend"][results["status"] != "ok"])
+    failures = Counter(results["backend"][results["status"] != "ok"].tolist())
 
     def standing(backend: str) -> Standing:
-        own = averages[backend]
-        bounds, is_behind = None, False
-        if draws is not None:
-            drawn = draws[backend].to_numpy()
-            bounds = interval(drawn, source_count)
-            if ranked:
-                gap, _ = interval(sign * (drawn - draws[ranked[0]].to_numpy()), source_count)
-                is_behind = round(gap, _DECIMALS) > 0
-        is_ranked = backend in ranked
+        own, is_behind = averages[backend], False
+        if draws and ranked:
+            gap, _ = interval(sign * (draws[backend] - draws[ranked[0]]), source_count)
+            is_behind = round(gap, _DECIMALS) > 0
+        ahead = [name for name in ranked if sign * means[name] < sign * means[backend]]
+        wins, ties, losses = contests.get(backend, (0, 0, 0))
         return Standing(
             backend=backend,
-            rank=int(ranks[backend]) if is_ranked else None,
-            mean=float(means[backend]),
-            interval=bounds,
+            rank=len(ahead) + 1 if backend in ranked else None,
+            mean=means[backend],
+            interval=interval(draws[backend], source_count) if draws else None,
             is_behind_leader=is_behind,
             means={
                 name: None if backend in plain_text.get(name, ()) else own.get(name)
                 for name in METRICS
             },
-            wins=int(wins.get(backend, 0)),
-            ties=int(ties.get(backend, 0)),
-            losses=int(len(values) - wins[backend] - ties[backend]) if is_ranked else 0,
+            wins=wins,
+            ties=ties,
+            losses=losses,
             failures=failures[backend],
             seconds_per_page=speeds.get(backend),
             causes={cause: own[name] for cause, name in CAUSE_COLUMNS.items() if name in own},
         )
 
-    shown_apart = [standing(backend) for backend in best_first.index if backend in apart]
+    shown_apart = [standing(backend) for backend in best_first if backend in apart]
     standings = list(map(standing, ranked))
     return Ranking(metric, standings, len(documents), source_count, unranked, shown_apart, plain)
+
+
+def _contests(errors: Mapping[str, Values]) -> dict[str, tuple[int, int, int]]:
+    """Return each backend's wins, ties and losses, where the lowest error of a document wins."""
+    if not errors:
+        return {}
+    table = np.array(list(errors.values()))
+    is_best = table == table.min(axis=0)
+    is_shared = is_best.sum(axis=0) > 1
+    return {
+        backend: (int((best & ~is_shared).sum()), int((best & is_shared).sum()), int((~best).sum()))
+        for backend, best in zip(errors, is_best, strict=True)
+    }
 
 
 def _source(document: DocumentRecord) -> str:
@@ -225,7 +251,6 @@ def _source(document: DocumentRecord) -> str:
 
 def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Return each backend's capped means. Causes are scaled to sum to the capped `cer_strict`."""
-    # In numpy, since a report takes hundreds of rankings and each pandas call is slow.
     columns = [*METRICS, *CAUSE_COLUMNS.values()]
     metrics, causes = np.hsplit(results[columns].to_numpy(float), [len(METRICS)])
     capped = np.minimum(metrics, [metric.cap for metric in METRICS.values()])
@@ -233,6 +258,8 @@ def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
     scaled = pd.DataFrame(np.hstack([capped, causes / excess[:, None]]), results.index, columns)
     means = scaled.groupby(results["backend"]).mean()
     return {
-        str(backend): {str(name): mean for name, mean in row.items() if not math.isnan(mean)}
-        for backend, row in means.to_dict("index").items()
+        backend: {
+            name: mean for name, mean in zip(columns, row, strict=True) if not math.isnan(mean)
+        }
+        for backend, row in zip(means.index.tolist(), means.to_numpy().tolist(), strict=True)
     }

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pdfgauge.scoring.metrics.registry import METRICS
+from pdfgauge.scoring.metrics.metric import Metric
+from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.scoring.scorer import Score
 from pdfgauge.text.display import printable
 
@@ -11,7 +12,7 @@ def explanation_lines(score: Score) -> Iterator[str]:
     for name, value in score.metrics.items():
         if value is not None:
             yield f"{name:<14} {value:.4f}"
-        elif not METRICS[name].needs_tokenizer:
+        elif _may_apply(METRICS[name], score):
             yield f"{name:<14} nothing to measure"
     if score.cer_strict:
         yield "\nCauses of cer_strict"
@@ -29,3 +30,9 @@ def explanation_lines(score: Score) -> Iterator[str]:
         if finding.remedy:
             yield f"    Remedy: {finding.remedy}."
     yield f"\nSignature: {score.signature}"
+
+
+def _may_apply(metric: Metric, score: Score) -> bool:
+    """Return True if it is worth a line to say that the metric has nothing to measure."""
+    is_whole = score.metrics[CER.name] is not None
+    return is_whole and not metric.needs_tokenizer and metric.name != "olmocr_pass_rate"

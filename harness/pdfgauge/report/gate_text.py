@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pdfgauge.compare.bisection import FirstBadRelease
-from pdfgauge.compare.gate import Outcome, State, Verdict
+from pdfgauge.compare.outcome import Outcome, State, Verdict
 from pdfgauge.report.markdown_text import code_span, longest_backticks
 from pdfgauge.report.regressions import Describer, change_of, headline, metric_figure
 from pdfgauge.report.text_tables import align_columns

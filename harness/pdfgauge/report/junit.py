@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from pdfgauge.compare.gate import Outcome
+from pdfgauge.compare.outcome import Outcome
 from pdfgauge.report.regressions import Describer
 from pdfgauge.text.display import printable
 

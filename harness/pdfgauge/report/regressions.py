@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pdfgauge.compare.gate import MetricChange, Outcome, State, Verdict
+from pdfgauge.compare.outcome import MetricChange, Outcome, State, Verdict
 from pdfgauge.report.privacy import (
     may_be_shown,
     named_assertion,

@@ -1,53 +1,38 @@
 """A run's comparison as plain text, 100 columns wide."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_by_group
 from pdfgauge.compare.olmocr_figures import olmocr_figures
-from pdfgauge.compare.ranker import Ranker, backends_of
+from pdfgauge.compare.ranker import Ranker
 from pdfgauge.compare.ranking import Ranking, Standing, per_page
+from pdfgauge.report.aspect_table import AspectTable
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
-from pdfgauge.report.privacy import may_be_shown, shareable_messages
+from pdfgauge.report.terminal_footer import footer
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
-from pdfgauge.report.truth_notes import truth_counts
 from pdfgauge.report.wording import (
     apart_title,
     aspect_conclusions,
-    caveats,
     conclusions,
     figure,
     interval,
     kind_title,
+    metric_words,
     metrics_beside,
     milliseconds,
     scope,
 )
-from pdfgauge.runs.corpora import TRUTH_KIND
-from pdfgauge.runs.records import BackendRecord, DocumentRecord
+from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
-from pdfgauge.text.display import count, printable
+from pdfgauge.text.display import printable
 
-_DEFAULT_TAGS = ("script", "flow", "corpus", "folder", "category", TRUTH_KIND)
+_DEFAULT_TAGS = ("script", "flow", "corpus", "folder", "category")
 _MAX_DEFAULT_GROUPS = 16
-_MAX_FAILURES_SHOWN = 10
 _MAX_NAME_LENGTH = 40
 _NARROW_WIDTH = 80
-_LEGEND = (
-    "CER: mean character error rate after clean-up, each document capped at 1; lower is better. "
-    "strict: CER without clean-up. search, values: share of words and of numbers found. "
-    "W/T/L: documents on which a backend is best alone, tied for best, or beaten. "
-    "cause: the largest share of the strict error. order: the part of CER that is due to order. "
-    "tables, headings: TEDS and F1; 1 is perfect. {parts}*: best in its column. "
-    "A backend's options that are not its defaults follow its version."
-)
-_LEGEND_OF_PARTS = (
-    "cells, rows, assertions: share of a table's cells in place, of its rows intact, and of "
-    "assertions passed. "
-)
 
 
 def comparison(run: Run, by: Sequence[str] = (), rank_by: str = CER.name) -> str:
@@ -56,22 +41,8 @@ def comparison(run: Run, by: Sequence[str] = (), rank_by: str = CER.name) -> str
     lines: list[str] = []
     for kind, documents in by_kind(run.record.documents).items():
         lines += [*_section(ranker, printable(kind_title(kind)), documents, by), ""]
-    record = run.record
     lines += [*_olmocr(run), *_costs(run), ""]
-    versions = ", ".join(map(_with_version, record.backends))
-    corpora = printable(", ".join(record.corpora))
-    has_parts = run.scores["pass_rate"].notna().any() or not all(
-        document.is_whole for document in record.documents
-    )
-    footer = [
-        *map(printable, caveats(run)),
-        *_problems(run),
-        _LEGEND.format(parts=_LEGEND_OF_PARTS if has_parts else ""),
-        *truth_counts(run),
-        f"Backends: {versions}",
-        f"Corpus: {corpora} {record.corpus_sha256[:12]}   Signature:\xa0{record.signature}",
-    ]
-    return "\n".join(lines + [line for paragraph in footer for line in _wrap(paragraph)])
+    return "\n".join(lines + [line for paragraph in footer(run) for line in _wrap(paragraph)])
 
 
 def _section(
@@ -97,7 +68,7 @@ def _rankings(
     run, aspects = ranker.run, ranker.aspects(documents)
     yield from _wrap(f"{title}: {scope(ranking)}")
     if ranking.metric is not ranker.metric:
-        wanted, used = ranker.metric.title, ranking.metric.title
+        wanted, used = metric_words(ranker.metric), metric_words(ranking.metric)
         yield f"These have nothing for {wanted} to measure, so they are ranked by {used}."
     if cells := [_cells(run, standing, ranking) for standing in ranking.shown]:
         shown = [name for name in cells[0] if any(row[name] != "-" for row in cells)]
@@ -113,19 +84,18 @@ def _rankings(
 
 def _aspects(run: Run, aspects: dict[str, Ranking], main: Ranking) -> list[str]:
     """Return a table of each aspect's means, with their intervals where there are any."""
-    ranked, apart = backends_of(aspects, main)
-    backends = ranked + apart
+    table = AspectTable.of(aspects, main)
+    backends = table.ranked + table.apart
     columns = [["backend", "documents", *map(run.title, backends)]]
-    for name, ranking in aspects.items():
+    for name, ranking in table.columns.items():
         means = {standing.backend: figure(standing.mean) for standing in ranking.shown}
         ranges = {standing.backend: interval(standing) for standing in ranking.shown}
-        if means:
-            size = f"{ranking.documents:,}"
-            columns.append([name, size, *(means.get(backend, "-") for backend in backends)])
-        if means and ranking.has_intervals:
+        size = f"{ranking.documents:,}"
+        columns.append([name, size, *(means.get(backend, "-") for backend in backends)])
+        if ranking.has_intervals:
             columns.append(["95% range", "", *(ranges.get(backend, "-") for backend in backends)])
     lines = align_columns(list(zip(*columns, strict=True)), {0}, headers=2, width=_NARROW_WIDTH)
-    return _with_ours_apart(lines, len(apart), main) if backends else []
+    return _with_ours_apart(lines, len(table.apart), main) if backends else []
 
 
 def _with_ours_apart(lines: list[str], apart: int, ranking: Ranking) -> list[str]:
@@ -137,6 +107,7 @@ def _with_ours_apart(lines: list[str], apart: int, ranking: Ranking) -> list[str
 def _cells(run: Run, standing: Standing, ranking: Ranking) -> dict[str, str]:
     ranked_by = ranking.metric
     usual = metrics_shown_in(ShownIn.TERMINAL) if ranked_by is CER else [CER]
+    has_rivals = standing.rank and not ranking.is_unopposed
     return {
         "#": str(standing.rank or "-"),
         "backend": run.title(standing.backend),
@@ -146,7 +117,7 @@ def _cells(run: Run, standing: Standing, ranking: Ranking) -> dict[str, str]:
             metric.short_title: figure(standing.means[metric.name], metric.terminal_decimals)
             for metric in metrics_beside(ranking, usual)
         },
-        "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if standing.rank else "-",
+        "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if has_rivals else "-",
         "fail": str(standing.failures),
         "ms/pg": milliseconds(standing.seconds_per_page),
         "cause": standing.main_cause or "-",
@@ -156,9 +127,9 @@ def _cells(run: Run, standing: Standing, ranking: Ranking) -> dict[str, str]:
 def _groups(
     run: Run, tag: str, groups: dict[str, list[DocumentRecord]], order: list[str], metric: Metric
 ) -> list[str]:
-    if not order:
-        return []
     means = mean_by_group(run.scores, groups, metric).loc[order].round(3)
+    if means.isna().to_numpy().all():
+        return []
     is_best = best_of_groups(run, means, groups.values(), metric)
     rows = [
         [
@@ -171,12 +142,6 @@ def _groups(
         marked = (figure(row[name]) + ("*" if is_best[name][backend] else " ") for name in groups)
         rows.append([run.title(backend), *marked])
     return align_in_parts(rows, headers=2)
-
-
-def _with_version(backend: BackendRecord) -> str:
-    is_plain = backend.label.endswith(backend.version) or backend.version == "unknown"
-    name = backend.label if is_plain else f"{backend.label}\xa0{backend.version}"
-    return f"{name} ({backend.options_text})" if backend.options else name
 
 
 def _olmocr(run: Run) -> list[str]:
@@ -197,26 +162,6 @@ def _costs(run: Run) -> Iterator[str]:
         start_up, peak = figure(backend.start_up_seconds, 2), figure(peaks[label], 0)
         rows.append([backend.title, *times, start_up, peak])
     yield from ["== Cost", "", *align_columns(rows, {0})]
-
-
-def _problems(run: Run) -> Iterator[str]:
-    """Yield the failures. This ends up in CI logs, so it quotes none of the user's documents."""
-    failed = run.scores[run.scores["status"] != "ok"]
-    messages = shareable_messages(failed, may_be_shown(run.record, include_content=False))
-    failed = failed.assign(message=messages)
-    alike = list(failed.groupby(["backend", "status", "message"])["document"])
-    for (backend, status, message), documents in alike[:_MAX_FAILURES_SHOWN]:
-        more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
-        yield printable(f"{backend}: {status} on {documents.iloc[0]}{more}: {message}")
-    if len(alike) > _MAX_FAILURES_SHOWN:
-        yield "The other failures are in scores.csv."
-    if (failed["status"] != "unsupported").any():
-        yield "`pdfgauge failures RUN` prints their whole messages and tracebacks."
-    unstable = Counter(result.backend for result in run.record.unstable)
-    for label, number in sorted(unstable.items()):
-        yield f"{label}: repetitions differed on {count(number, 'document')}; run.json lists them."
-    if alike or unstable:
-        yield ""
 
 
 def _wrap(paragraph: str) -> list[str]:

@@ -37,7 +37,7 @@ def truth_notes(run: Run, ranking: Ranking) -> Iterator[str]:
         )
     for doubt, names in ranking.doubts.items():
         reason = _DOUBTS[doubt.kind].format(backends=" and ".join(map(run.title, doubt.backends)))
-        share = f"{len(names):,} of {ranking.documents:,}"
+        share = f"{len(names):,} of {ranking.documents + ranking.lacking:,}"
         yield printable(f"Warning: {reason} ({share}): {some_of(names, MAX_DOCUMENTS_NAMED)}.")
 
 

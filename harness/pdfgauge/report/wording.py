@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
-from pdfgauge.compare.ranker import is_costless
 from pdfgauge.compare.ranking import Ranking, Standing
 from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, reservation, truth_notes
 from pdfgauge.runs.store import Run
@@ -32,6 +31,12 @@ def apart_title(ranking: Ranking) -> str:
     return "Ours, not ranked, since it was tuned to the built-in documents"
 
 
+def metric_words(metric: Metric) -> str:
+    """Return a metric's title as it is written inside a sentence."""
+    title = metric.title
+    return title if title[1].isupper() else title[0].lower() + title[1:]
+
+
 def metrics_beside(ranking: Ranking, usual: list[Metric]) -> list[Metric]:
     """Return the metrics to show beside the ranking's own: without CER, those of its aspect."""
     if ranking.without_cer == ranking.documents:
@@ -55,12 +60,13 @@ def interval(standing: Standing) -> str:
 def scope(ranking: Ranking) -> str:
     """Return what a ranking is over, and what it is by unless that is CER."""
     sizes = f"{count(ranking.documents, 'document')}, {count(ranking.sources, 'text')}"
-    return sizes if ranking.metric is CER else f"{sizes}, ranked by {ranking.metric.title}"
+    return sizes if ranking.metric is CER else f"{sizes}, ranked by {metric_words(ranking.metric)}"
 
 
 def aspect_title(name: str, ranking: Ranking) -> str:
     measure = "part of CER" if ranking.metric.is_part_of_cer else ranking.metric.short_title
-    return f"{name.capitalize()} ({measure}, {count(ranking.documents, 'document')})"
+    size = count(ranking.documents, "document")
+    return f"{name.capitalize()} ({size if measure == name else f'{measure}, {size}'})"
 
 
 def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
@@ -69,10 +75,17 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if ranking.unranked:
         names = ", ".join(map(run.title, ranking.unranked))
         yield f"Not ranked, since some of these documents are unsupported: {names}."
+    if ranking.plain_text and len(ranking.shown) < 2:
+        yield (
+            f"To compare {ranking.metric.aspect}, add backends that write Markdown; "
+            "`pdfgauge backends` lists them."
+        )
+    elif not ranking.shown:
+        yield "`pdfgauge backends` says which take images, web pages and each language."
     if ranking.lacking:
         yield (
             f"Not counted here: {count(ranking.lacking, 'document')} with nothing for "
-            f"{ranking.metric.title} to measure."
+            f"{metric_words(ranking.metric)} to measure."
         )
     if 0 < ranking.without_cer < ranking.documents:
         yield f"CER is over only {ranking.documents - ranking.without_cer:,} of these documents."
@@ -83,7 +96,7 @@ def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) 
     """Yield the winners that `main` does not name, and one line on plain-text backends."""
     lacking, verdicts = defaultdict(list), defaultdict(list)
     for name, ranking in aspects.items():
-        if is_costless(ranking):
+        if ranking.is_costless:
             yield f"No backend's CER is due to {name}."
         # A cost has no winner, since an output without any text has none.
         is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
@@ -112,9 +125,16 @@ def caveats(run: Run) -> Iterator[str]:
     with_text = scores[(scores["status"] == "ok") & (scores["cause_missing"] < 1)]
     surplus = with_text["cause_extra"] + with_text["cause_duplicated"]
     least = surplus.groupby(with_text["document"]).min()
-    if names := list(least.index[least > 1]):
+    # A truth that is unrelated to the outputs has a warning of its own.
+    unrelated = {
+        entry.name
+        for entry in run.record.documents
+        if entry.doubt and entry.doubt.kind == "unrelated"
+    }
+    # Against an empty truth, any text is a surplus of exactly 1.
+    if names := [name for name in least.index[least >= 1] if name not in unrelated]:
         yield (
-            "The truth is under half as long as every output, so it may be incomplete: "
+            "The truth is at most half as long as every output, so it may be incomplete: "
             f"{some_of(names, MAX_DOCUMENTS_NAMED)}."
         )
 

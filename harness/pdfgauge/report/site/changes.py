@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pdfgauge.compare.baseline import Baseline
-from pdfgauge.compare.gate import Outcome, State, Verdict, judge
+from pdfgauge.compare.gate import judge
+from pdfgauge.compare.outcome import Outcome, State, Verdict
 from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.report.regressions import change_of

@@ -82,7 +82,7 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     if figures := olmocr_figures(run):
         yield Section("olmocr", OLMOCR_TITLE, [_olmocr_table(run, figures)])
 
-    drawn = (members for members in headline.values() if members[0].usual.with_figures)
+    drawn = filter(_has_figures, headline.values())
     if maps := [_heat_map(ranker, members) for members in drawn]:
         about = "Means by group. * marks the best of a column, and - an unsupported document."
         yield Section("groups", "Where each backend fails", [about, *maps])
@@ -99,6 +99,11 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     if curves := curves_section(run):
         yield curves
     yield Section("method", "Method and provenance", list(_method(run)))
+
+
+def _has_figures(groups: Sequence[Group]) -> bool:
+    metric = groups[0].usual.metric
+    return any(group.usual.shown for group in groups if group.usual.metric is metric)
 
 
 def _about_metrics(groups: Sequence[Group]) -> list[str]:

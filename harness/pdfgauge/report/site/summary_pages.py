@@ -14,7 +14,7 @@ from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
 from pdfgauge.report.truth_notes import reservation, truth_counts, truth_notes
-from pdfgauge.report.wording import caveats, figure
+from pdfgauge.report.wording import caveats, figure, metric_words
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.text.display import count
@@ -43,7 +43,7 @@ def write_front(site: Site) -> None:
         introduction += truth_notes(run, kind.ranking)
     if (chosen := site.ranker.metric) is not CER:
         introduction.append(
-            f"The advice and the leaderboards go by {chosen.title}, or by CER where the "
+            f"The advice and the leaderboards go by {metric_words(chosen)}, or by CER where the "
             "truths have nothing for it to measure."
         )
     if private := len(record.documents) - len(site.shown):

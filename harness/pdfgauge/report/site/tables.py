@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pdfgauge.compare.advice import UNREADABLE_CER, Advice, advise
+from pdfgauge.compare.advice import UNREADABLE_CER, Advice, advise, is_ours_unopposed
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
-from pdfgauge.compare.ranker import backends_of
 from pdfgauge.compare.ranking import Standing
+from pdfgauge.report.aspect_table import AspectTable
 from pdfgauge.report.site.addresses import document_address, group_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.truth_notes import reservation
@@ -23,6 +23,7 @@ from pdfgauge.report.wording import (
     figure,
     interval,
     kind_title,
+    metric_words,
     metrics_beside,
     milliseconds,
     scope,
@@ -97,7 +98,7 @@ def _answers(run: Run, groups: Sequence[Group]) -> Table:
         metric.title,
         "How sure",
         "Best permissive",
-        f"Its {metric.title}",
+        f"Its {metric_words(metric)}",
     )
     named = {cell.text for cells in rows for cell in cells if cell.is_name}
     notes = [
@@ -105,7 +106,7 @@ def _answers(run: Run, groups: Sequence[Group]) -> Table:
         for backend in run.record.backends
         if backend.options and backend.title in named
     ]
-    by = "" if groups[0].usual.metric is CER else f", without CER: by {metric.title}"
+    by = "" if groups[0].usual.metric is CER else f", without CER: by {metric_words(metric)}"
     return Table(kind_title(groups[0].kind) + by, columns, rows, notes, is_sortable=False)
 
 
@@ -115,6 +116,8 @@ def _how_sure(run: Run, group: Group, advice: Advice) -> str:
         return (
             f"No advice: {run.title(ranking.order[0])} leads on truths that match its own output."
         )
+    if is_ours_unopposed(run, ranking):
+        return f"No advice: only ours writes {ranking.metric.aspect} here, so it has no rival."
     if not ranking.standings and ranking.plain_text:
         return f"No ranked backend writes {ranking.metric.aspect}."
     if not ranking.standings and ranking.apart:
@@ -191,12 +194,12 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
 def _aspect_boards(run: Run, group: Group) -> list[Table]:
     """Return a table of the aspects' means, and a second one if our backends are shown apart."""
     columns: list[tuple[str, dict[str, DisplayCell]]] = []
-    for name, ranking in group.aspects.items():
+    table = AspectTable.of(group.aspects, group.ranking)
+    for name, ranking in table.columns.items():
         means = {standing.backend: number(standing.mean) for standing in ranking.shown}
         ranges = {standing.backend: _interval_cell(standing) for standing in ranking.shown}
-        if means:
-            columns.append((aspect_title(name, ranking), means))
-        if means and ranking.has_intervals:
+        columns.append((aspect_title(name, ranking), means))
+        if ranking.has_intervals:
             columns.append(("95% range", ranges))
     head = headings("Backend", *(title for title, _ in columns))
 
@@ -204,9 +207,8 @@ def _aspect_boards(run: Run, group: Group) -> list[Table]:
         figures = (cells.get(backend, number(None)) for _, cells in columns)
         return [backend_cell(run, backend), *figures]
 
-    ranked, apart = backends_of(group.aspects, group.ranking)
-    caption = f"{', '.join(group.aspects).capitalize()} ({group_title(group)})"
-    parts = {caption: ranked, apart_title(group.ranking): apart}
+    caption = f"{', '.join(table.columns).capitalize()} ({group_title(group)})"
+    parts = {caption: table.ranked, apart_title(group.ranking): table.apart}
     return [Table(title, head, list(map(row, labels))) for title, labels in parts.items() if labels]
 
 

@@ -262,3 +262,10 @@ def test_a_partial_truth_does_not_prevent_a_draft(own_corpus, pdfgauge_command):
     (folder / "a.txt").unlink()
     pdfgauge_command("draft", folder, "-b", "pdftotext")
     assert (folder / "a.txt.draft").read_text().strip()
+
+
+def test_a_table_that_is_read_down_its_columns_is_not_unrelated(tmp_path):
+    rows = [[str(1000 + 37 * row + 2111 * column) for column in range(3)] for row in range(6)]
+    truths = {"b.tables.csv": "\n".join(map(",".join, rows))}
+    columns = "\n".join(cell for column in zip(*rows, strict=True) for cell in column)
+    assert not run_on(tmp_path, truths, {"x": {"b.txt": columns}}).record.documents[0].doubt

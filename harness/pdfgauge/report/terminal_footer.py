@@ -66,8 +66,10 @@ def _problems(run: Run) -> Iterator[str]:
     alike = defaultdict(list)
     by_backend = failed.groupby(["backend", "status", "message"])["document"]
     for (backend, status, message), names in by_backend:
-        alike[status, message, tuple(names)].append(str(backend))
-    for (status, message, documents), backends in list(alike.items())[:_MAX_FAILURES_SHOWN]:
+        # Backends that lack the same thing share a line, while each real failure has its own.
+        owner = "" if status == "unsupported" else backend
+        alike[owner, status, message, tuple(names)].append(str(backend))
+    for (_, status, message, documents), backends in list(alike.items())[:_MAX_FAILURES_SHOWN]:
         more = f" and {len(documents) - 1} more" if len(documents) > 1 else ""
         yield printable(f"{', '.join(backends)}: {status} on {documents[0]}{more}: {message}")
     if len(alike) > _MAX_FAILURES_SHOWN:

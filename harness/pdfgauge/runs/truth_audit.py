@@ -1,7 +1,6 @@
 """Checks of truths against the outputs: an extractor's own text, or another document's."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +15,7 @@ from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.formats.markdown import plain_text
 from pdfgauge.runs.records import Doubt, Result
+from pdfgauge.runs.relatedness import are_related
 from pdfgauge.text.characters import UNSPACED_CLASS
 from pdfgauge.text.cleanup import clean
 
@@ -35,12 +35,6 @@ _WRAPPED_LINE = regex.compile(rf"[\p{{L}},-]\n[\p{{Ll}}\p{{Lo}}{UNSPACED_CLASS}]
 # A form feed after the last page, and what pdfminer, PDFium and Docling write in place of content.
 _EXTRACTOR_MARK = re.compile(r"\f\s*\Z|\(cid:\d+\)|\ufffe|<!-- image -->")
 _MADE_BY_TESSERACT = re.compile(r"""(?i)(?:ocr-system['"] content=['"]|<softwareName>)tesseract""")
-
-# A truth is compared with an output by evenly spread samples of its letters and digits.
-_NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
-_SAMPLES, _SAMPLE_LENGTH = 100, 8
-_MIN_LETTERS = 40
-_MIN_SHARED = 0.15
 
 
 @dataclass
@@ -83,11 +77,11 @@ class TruthAudit:
         if document.is_ours:
             return
         evidence = self._evidence.setdefault(document.name, _Evidence())
-        if not evidence.is_related and (shared := _shared(truth.text, output)) is not None:
+        if not evidence.is_related and (related := are_related(truth.text, output)) is not None:
             # Garbage says nothing against the truth.
             if "unmapped-glyphs" not in result.findings:
                 evidence.is_compared = True
-            if shared >= _MIN_SHARED:
+            if related:
                 evidence.is_related = True
         if (cer := result.metrics.get("cer")) is None or not output.strip():
             return
@@ -158,9 +152,8 @@ def _is_identical(written: str, output: str, *, is_markdown: bool) -> bool:
 
 
 def _has_layout(text: str) -> bool:
-    return "\n\n" in text or len(_WRAPPED_LINE.findall(text)) >= _MIN_SHARE_WRAPPED * text.count(
-        "\n"
-    )
+    wrapped = len(_WRAPPED_LINE.findall(text))
+    return "\n\n" in text or wrapped >= _MIN_SHARE_WRAPPED * text.count("\n")
 
 
 def _saved_forms(output: str, *, is_markdown: bool) -> Iterator[str]:
@@ -172,15 +165,3 @@ def _saved_forms(output: str, *, is_markdown: bool) -> Iterator[str]:
 
 def _as_draft(text: str) -> str:
     return clean(text.replace("\f", "\n\n")).strip()
-
-
-def _shared(truth: str, output: str) -> float | None:
-    """Return the share of the truth's samples that the output has, or None if either is short."""
-    wanted, given = (
-        _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
-        for text in (truth, output)
-    )
-    if min(len(wanted), len(given)) < _MIN_LETTERS:
-        return None
-    starts = range(0, len(wanted) - _SAMPLE_LENGTH, max(len(wanted) // _SAMPLES, 1))
-    return sum(wanted[start : start + _SAMPLE_LENGTH] in given for start in starts) / len(starts)

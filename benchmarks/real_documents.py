@@ -1,8 +1,8 @@
 """Accuracy on other people's documents: real_documents.py FOLDER [SET]…
 
-FOLDER holds pages/, scans/ and web/, each a corpus; whole/, with PDFs that have no truth; and other
-valid reading orders in pages-second-order/. Every third document in the order of names is one that
-nothing was tuned to.
+FOLDER holds pages/, tables/, scans/ and web/, each a corpus; whole/, with PDFs that have no truth;
+and other valid reading orders in pages-second-order/. Every third document in the order of names is
+one that nothing was tuned to.
 """
 
 import sys
@@ -36,6 +36,7 @@ SETS = {
         "pdftext",
         "pymupdf4llm",
     ],
+    "tables": ["pdfgauge", "liteparse-markdown", "markitdown", "pdf-inspector", "pymupdf4llm"],
     "scans": [
         "pdfgauge-ocr",
         "tesseract",
@@ -65,6 +66,13 @@ def print_means(name: str, cer: pd.DataFrame) -> None:
     print(f"\n| {name} | All {len(cer)} | The untuned {len(third)} |\n|---|--:|--:|")
     for backend, mean in cer.mean().sort_values().items():
         print(f"| {backend} | {mean:.3f} | {third[backend].mean():.3f} |", flush=True)
+
+
+def print_table_scores(corpus: Path, backends: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        scores = pdfgauge.run(corpus, backends, output=scratch).scores
+    for metric in ("teds", "cell_recall"):
+        print_means(metric, scores.pivot(index="document", columns="backend", values=metric))
 
 
 def print_picks(corpus: Path, cer: pd.DataFrame) -> None:
@@ -112,6 +120,9 @@ if __name__ == "__main__":
     for name in names or [*SETS, "whole"]:
         if name == "whole":
             print_ocr_overhead(Path(folder, name))
+            continue
+        if name == "tables":
+            print_table_scores(Path(folder, name), SETS[name])
             continue
         cer = measure(Path(folder, name), SETS[name])
         print_means(name, cer)

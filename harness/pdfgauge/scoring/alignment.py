@@ -120,6 +120,7 @@ def _align_stretches(truth: _MarkedText, output: _MarkedText, at_most: int | Non
     is_cut = len(bounds) > 2
     for (top, left), (bottom, right) in pairwise(bounds):
         if is_cut and not (truth.has_marker(top, bottom) or output.has_marker(left, right)):
+            total += distance(truth.shortest[top:bottom], output.shortest[left:right])
             continue
         operations = edits(truth.shortest[top:bottom], output.shortest[left:right])
         total += len(operations)
@@ -142,7 +143,7 @@ def _align_stretches(truth: _MarkedText, output: _MarkedText, at_most: int | Non
     second = "".join(output_pieces) + output.shortest[output_done:]
     if is_cut:
         # The sections only guide the choices; their sum may be above the distance.
-        total = distance(first, second, at_most)
+        total = distance(first, second, at_most, bound=total)
     return Alignment(first, second, total)
 
 

@@ -10,7 +10,7 @@ _PROBE_LENGTH = 8
 _PROBE_SPACING = 200
 _CONTEXT_LENGTH = 96
 _MAX_CONTEXT_ERRORS = 32
-_MIN_LENGTH_FOR_HINT = 3000
+_MIN_LENGTH_FOR_HINT = 800
 _MAX_CELLS_BETWEEN_ANCHORS = 3000**2
 _NEAR = 6
 _MISSES_BEFORE_SHIFT = 4
@@ -20,9 +20,12 @@ _MAX_RATE_FOR_HINT = 0.2
 _MIN_CELLS_TO_RENUMBER = 10**8
 
 
-def distance(truth: str, output: str, at_most: int | None = None) -> int:
-    """Return the exact distance, or `at_most` + 1 if it is larger, which is quicker to find."""
-    hint = _estimate(truth, output)
+def distance(truth: str, output: str, at_most: int | None = None, bound: int | None = None) -> int:
+    """Return the exact distance, or `at_most` + 1 if it is larger, which is quicker to find.
+
+    `bound` is an upper bound on the distance, if the caller knows one.
+    """
+    hint = _estimate(truth, output) if bound is None else _as_hint(bound, truth)
     renumbered = _renumbered(truth, output, hint)
     return Levenshtein.distance(*renumbered, score_hint=hint, score_cutoff=at_most)
 
@@ -91,7 +94,11 @@ def _estimate(truth: str, output: str) -> int | None:
         first, second = truth[top:bottom], output[left:right]
         is_short = len(first) * len(second) <= _MAX_CELLS_BETWEEN_ANCHORS
         total += Levenshtein.distance(first, second) if is_short else max(len(first), len(second))
-    return total if total <= _MAX_RATE_FOR_HINT * len(truth) else None
+    return _as_hint(total, truth)
+
+
+def _as_hint(bound: int, truth: str) -> int | None:
+    return bound if bound <= _MAX_RATE_FOR_HINT * len(truth) else None
 
 
 def _renumbered(truth: str, output: str, hint: int | None) -> tuple[str, str]:

@@ -5,8 +5,6 @@ from functools import cache
 
 _MIN_DOTS = 4
 _DOTS = dict.fromkeys(".．․·・･‧⋅∙", 1) | {"‥": 2, "…": 3, "⋯": 3}
-_DOT = f"[{''.join(_DOTS)}]"
-_DOT_RUN = re.compile(rf"{_DOT}(?:\s*+{_DOT})+")
 _WRITING_LINE = re.compile(r"[_＿](?: ?[_＿]){2,}")
 _NOT_SPACE = re.compile(r"\S")
 _CONTEXT = 3
@@ -32,5 +30,7 @@ def blank_leaders(text: str, truth: str = "") -> str:
         kept = 1 if dots[0] == "." and (before, after) in around_stops() else 0
         return dots[:kept] + _NOT_SPACE.sub(" ", dots[kept:])
 
-    blank = _DOT_RUN.sub(blanked, text)
+    # A pattern of only the dots that occur is several times as fast.
+    dot = f"[.{''.join(sign for sign in _DOTS if sign != '.' and sign in text)}]"
+    blank = re.sub(rf"{dot}(?:\s*+{dot})+", blanked, text)
     return _WRITING_LINE.sub(" ", blank) if "_" in blank or "＿" in blank else blank

@@ -5,20 +5,24 @@ from functools import cache
 from itertools import groupby
 
 from pdfgauge.corpus.truth import OptionalPart
+from pdfgauge.text.fast_replacement import Replacer
 
 _MAX_HEAD_ROWS = 3
+
+_unspaced = Replacer(dict.fromkeys(" \t\n\r\f\u00a0\u2005\u202f\u3000", ""))
 
 
 def repeated_heads(truth: str, output: str) -> Iterator[OptionalPart]:
     """Yield the top rows of the truth's tables that the output has more often, as optional."""
     if "\t" not in truth:
         return
-    wanted, got = "".join(truth.split()), "".join(output.split())
+    wanted, got = _unspaced(truth), _unspaced(output)
 
     @cache
     def surplus(row: str) -> int:
-        letters = "".join(row.split())
-        return max(got.count(letters) - wanted.count(letters), 0)
+        # The truth has each of its rows at least once.
+        copies = got.count(letters := _unspaced(row))
+        return max(copies - wanted.count(letters), 0) if copies > 1 else 0
 
     heads: dict[str, int] = {}
     for is_table, lines in groupby(truth.splitlines(), lambda line: "\t" in line.strip()):

@@ -26,7 +26,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def with_plain_hyphens(text: str) -> str:
-    return _OTHER_HYPHEN.sub("-", text)
+    return _OTHER_HYPHEN.sub("-", text) if any(map(text.__contains__, OTHER_HYPHENS)) else text
 
 
 def breaks_in_lone_runs(lines: list[str]) -> set[int]:

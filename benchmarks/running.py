@@ -14,7 +14,7 @@ from pdfgauge.progress import ignore_progress
 from pdfgauge.runs.corpora import load_corpora
 
 corpus = sys.argv[1] if sys.argv[1:] else "full"
-documents = load_corpora([corpus], "utf-8", ignore_progress).documents
+documents = load_corpora([corpus], "utf-8", None, ignore_progress).documents
 backends = [
     backend
     for backend in known_backends().values()

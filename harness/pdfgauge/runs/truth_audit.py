@@ -23,6 +23,8 @@ from pdfgauge.text.cleanup import clean
 _TEXT_KINDS, _OCR_KINDS = ("txt", "md"), ("hocr", "xml")
 # A copy has errors only where it is read as another format than the output, such as Markdown.
 _MAX_CER_OF_COPY = 0.3
+# Otherwise only joining its pages can have changed it.
+_MAX_CER_OF_PLAIN_COPY = 0.01
 # Other settings, such as the language, change a few characters of the same engine's reading.
 _MAX_CER_OF_SAME_OCR = 0.01
 _PAGE_BREAKS = ("\f", "\f\n", "\n", "\n\n", "")
@@ -86,7 +88,11 @@ class TruthAudit:
         if (cer := result.metrics.get("cer")) is None or not output.strip():
             return
         evidence.errors[extractor := _extractor(resolved)].append(cer)
-        if cer > _MAX_CER_OF_COPY or not (written := _as_written(document, truth)):
+        is_same_format = document.truth_kind == "txt" and not resolved.backend.writes_markdown
+        limit = (
+            _MAX_CER_OF_PLAIN_COPY if is_same_format and not truth.optional else _MAX_CER_OF_COPY
+        )
+        if cer > limit or not (written := _as_written(document, truth)):
             return
         if document.truth_kind in _OCR_KINDS:
             is_close = extractor == "tesseract" and cer <= _MAX_CER_OF_SAME_OCR

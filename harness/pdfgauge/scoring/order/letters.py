@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfgauge.scoring.line_breaks import offers_choice
+from pdfgauge.scoring.normalization import NORMALIZED
+from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.characters import HYPHENS, PDFIUM_HYPHEN
-from pdfgauge.text.cleanup import repair_characters
-from pdfgauge.text.folding import drop_ornaments, fold_compatible, straighten_quotes
 
 _HYPHENS = HYPHENS + PDFIUM_HYPHEN
 # Marks and closing punctuation belong to the letter before them.
@@ -99,5 +99,6 @@ def _mapped(function: Callable[[str], int], text: str) -> NDArray[np.uint8]:
 
 @cache
 def _folded(character: str) -> str:
-    folded = fold_compatible(straighten_quotes(drop_ornaments(repair_characters(character))))
+    normalization = NORMALIZED[Profile.DEFAULT]
+    folded = normalization.after_layout(normalization.before_layout(character))
     return "".join(part for part in folded if not part.isspace() and part not in _HYPHENS)

@@ -8,6 +8,7 @@ import regex
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.ocr_reference import SURE_PAGE, OcrReference
 from pdfgauge.check.verdicts import Remark
+from pdfgauge.text.characters import without_spaces
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.display import page_list
 from pdfgauge.text.findings import quote
@@ -96,7 +97,7 @@ def _lacks_letters(reference: OcrReference, texts: list[str]) -> bool:
 
 def _is_partial(reference: OcrReference, texts: list[str]) -> bool:
     """Return True if what little the text layer holds is also in the OCR reference."""
-    seen = "".join(reference.text.split()).casefold()
+    seen = without_spaces(reference.text).casefold()
     for text in texts:
         letters = "".join(repair_characters(text).split()).casefold()
         pieces = [letters[start : start + 4] for start in range(0, len(letters) - 3, 4)]

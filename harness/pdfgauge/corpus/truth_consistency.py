@@ -8,6 +8,7 @@ from pathlib import Path
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.formats.text import table_lines
 from pdfgauge.model.structure import MAX_GRID_PLACES, Structure, Table
+from pdfgauge.text.characters import without_spaces
 
 
 def inconsistency(truth: Truth, declared: Structure, path: Path) -> str:
@@ -23,8 +24,8 @@ def inconsistency(truth: Truth, declared: Structure, path: Path) -> str:
 
 def _absent(kind: str, passages: Sequence[str], text: str, path: Path) -> str:
     """Say which passage is not in the text, if one is not. Whitespace is ignored."""
-    whole, place = _unspaced(text) if passages else "", 0
-    for number, passage in enumerate(map(_unspaced, passages), 1):
+    whole, place = without_spaces(text) if passages else "", 0
+    for number, passage in enumerate(map(without_spaces, passages), 1):
         # Passages mostly come in order, so searching on from the last keeps a long text linear.
         place = whole.find(passage, place)
         if not passage:
@@ -73,11 +74,7 @@ def _outdated(tables: Sequence[Table], truth: Truth, path: Path) -> str:
     return ""
 
 
-def _unspaced(text: str) -> str:
-    return "".join(text.split())
-
-
 def _unspaced_lines(text: str) -> list[str]:
     """Return the lines that have text, with one tab between cells and no other whitespace."""
-    rows = (filter(None, map(_unspaced, line.split("\t"))) for line in text.splitlines())
+    rows = (filter(None, map(without_spaces, line.split("\t"))) for line in text.splitlines())
     return list(filter(None, map("\t".join, rows)))

@@ -21,6 +21,7 @@ from pdfgauge.formats.regions import (
 from pdfgauge.formats.safe_xml import Element
 from pdfgauge.model.document import Document
 from pdfgauge.model.structure import MAX_GRID_PLACES
+from pdfgauge.text.characters import without_spaces
 
 _WORDS = {"ocrx_word", "ocr_word"}
 _LINES = {"ocr_line", "ocrx_line"}
@@ -121,7 +122,7 @@ def _words(element: Element) -> list[Element]:
 def _line(line: Element) -> str:
     words = [(_word(word), number_in(_property(word, "bbox"))) for word in _words(line)]
     text = _unwrapped("".join(line.itertext()))
-    has_only_words = "".join(text.split()) == "".join("".join(word for word, _ in words).split())
+    has_only_words = without_spaces(text) == without_spaces("".join(word for word, _ in words))
     return joined_words(words) if has_only_words and "\u2028" not in text else text
 
 

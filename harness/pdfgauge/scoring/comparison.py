@@ -13,6 +13,7 @@ from pdfgauge.scoring.order.placement import Placement
 from pdfgauge.scoring.output import Output
 from pdfgauge.scoring.settings import Settings, Unit
 from pdfgauge.scoring.values import FoundValue, find_values
+from pdfgauge.text.characters import without_spaces
 from pdfgauge.text.folding import fold_compatible
 
 # NumPy is slow to import, and `cer` seldom needs it.
@@ -66,7 +67,7 @@ class Comparison:
     def values(self) -> tuple[list[FoundValue], list[FoundValue]]:
         """The values of the truth and of the output, after clean-up."""
         tables = self.truth.structure.tables + self.output.structure.tables
-        texts = ("".join(cell.text.split()) for table in tables for cell in table.cells)
+        texts = (without_spaces(cell.text) for table in tables for cell in table.cells)
         cells = {fold_compatible(text) for text in texts if text.endswith((")", "）"))}
         truth, output, _ = self.alignment(self.normalized)
         return list(find_values(truth, cells)), list(find_values(output, cells))

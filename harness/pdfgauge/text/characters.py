@@ -15,7 +15,6 @@ QUARTER_EM_SPACE = "\u2005"
 ANY_NUMBER, ANY_WORD, ANY_YEAR = PLACEHOLDERS = "\ufdd0", "\ufdd1", "\ufdd2"
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 BIDI_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 INVISIBLES = BIDI_MARKS + "\u061c\u200b\u2060\ufeff"
@@ -73,5 +72,9 @@ PRESENTATION_FORMS = (
 )
 
 
+def without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
 def length_without_spaces(text: str) -> int:
-    return len("".join(text.split()))
+    return len(without_spaces(text))

@@ -11,7 +11,7 @@ from pdfgauge.formats.docx.symbols import font_of, from_symbol_font, is_pictoria
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.formats.spelling import EMPTY_BOX, Spelling
 from pdfgauge.model.document import OptionalKind
-from pdfgauge.text.characters import ANY_NUMBER, SOFT_HYPHEN
+from pdfgauge.text.characters import ANY_NUMBER, SOFT_HYPHEN, without_spaces
 
 # In a head or foot, these stand for the page's number and for a heading that it quotes.
 PAGE, QUOTED_HEADING = "\0", "\1"
@@ -117,7 +117,7 @@ class RunReader:
 
     def _write_in_font(self, text: str, font: str) -> None:
         if is_pictorial(font):
-            for sign in "".join(text.split()):
+            for sign in without_spaces(text):
                 self._content.optional += [("generated", form) for form in symbol_forms(sign, font)]
             text = " " if " " in text else ""
         self._write(from_symbol_font(text) if font == "symbol" else text)

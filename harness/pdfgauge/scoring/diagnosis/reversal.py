@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pdfgauge.text import direction
+from pdfgauge.text.characters import without_spaces
 
 Transform = Callable[[str], str]
 
@@ -33,12 +34,12 @@ def unreverse(
 
     Lines are reversed before `expand` spells out their ligatures, whose letters are in order.
     """
-    letters = "".join(truth.split())
+    letters = without_spaces(truth)
     size = 2 if len(letters) < 8 else 3 if len(letters) < _SHORT_TRUTH else 4
     known = set(_ngrams(letters, size))
 
     def hits(line: str) -> tuple[int, int]:
-        ngrams = _ngrams("".join(expand(line).split()), size)
+        ngrams = _ngrams(without_spaces(expand(line)), size)
         return sum(map(known.__contains__, ngrams)), len(ngrams)
 
     reversals: list[Transform | None] = []

@@ -94,6 +94,10 @@ class ComposedDocument:
         return self.fonts.script in RIGHT_TO_LEFT_SCRIPTS
 
     @property
+    def faces(self) -> set[Face]:
+        return self.fonts.faces
+
+    @property
     def line_height(self) -> float:
         """The distance between baselines in ems, which is at least 2 if there is ruby."""
         height = usual_line_height(self.fonts.script) * self.layout.leading
@@ -114,6 +118,9 @@ class ComposedDocument:
 
     def passages(self) -> list[Passage]:
         return [passage for line in self.reading_order() for passage in line]
+
+    def used_faces(self) -> set[Face]:
+        return {span.face for passage in self.passages() for span in passage.spans}
 
     def text(self) -> str:
         return " ".join(passage.text for passage in self.passages())

@@ -1,5 +1,6 @@
 """Finding fonts, and asking them what they cover and how wide a text is."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -25,6 +26,7 @@ _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _RESTRICTED, _PERMITTED, _NO_SUBSETS_OR_OUTLINES = 0x0002, 0x000C, 0x0300
 # fontconfig's numbers.
 _REGULAR, _BOLD, _NORMAL_WIDTH = 80, 200, 100
+_UPRIGHT, _ITALIC = 0, 100
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Face:
     is_bold: bool
     # What a PDF may call it: the faces of a collection share outlines that have one name.
     names_in_pdf: tuple[str, ...]
+
+    @property
+    def plain_name(self) -> str:
+        """A name for a link to the file, since a path may hold what TeX takes for markup."""
+        return f"font{zlib.crc32(bytes(self.path))}{self.path.suffix.lower()}"
 
     def covers(self, text: str) -> bool:
         return all(map(self.shaper.get_nominal_glyph, map(ord, _NEEDS_NO_GLYPH.sub("", text))))
@@ -73,9 +80,9 @@ class FontStack:
     script: str
 
     @classmethod
-    def for_text(cls, font: str, text: str) -> "FontStack":
+    def for_text(cls, font: str, text: str, fallback: str = _FIRST_FALLBACK) -> "FontStack":
         """Choose fallbacks. Raise if a glyph is missing, or `font` lacks a main script's letter."""
-        script, families = script_of(text), [find_family(font), find_family(_FIRST_FALLBACK)]
+        script, families = script_of(text), [find_family(font), find_family(fallback)]
         lacking = families[0].regular.lacking(set(_CLUSTER.findall(text)))
         own = {char for char in lacking if char[0].isalpha() and script_of(char) == script}
         lacking = families[1].regular.lacking(lacking - own)
@@ -131,7 +138,7 @@ def find_family(name: str) -> Family:
     if is_font_file(name):
         face = _open_face(Path(name).resolve(), 0, None, is_bold=False)
         return Family(face, face)
-    faces = [row for row in _installed() if row[0].casefold() == name.casefold()]
+    faces = [row for row in _installed(_UPRIGHT) if row[0].casefold() == name.casefold()]
     if not faces:
         raise FixtureError(
             f"the font {name} is not installed; the built-in ones come with: "
@@ -147,9 +154,19 @@ def find_family(name: str) -> Family:
 
 
 @cache
-def _installed() -> list[tuple[str, float, Path, int]]:
-    """Return the family, weight, file and index of each upright face of normal width."""
-    pattern = f":slant=0:width={_NORMAL_WIDTH}:variable=false"
+def italic_faces(name: str) -> tuple[Face, ...]:
+    """Return the family's italic and then its bold italic, as far as they are installed."""
+    return tuple(
+        _open_face(path, index, family, is_bold=weight == _BOLD)
+        for family, weight, path, index in sorted(_installed(_ITALIC))
+        if family == name and weight in (_REGULAR, _BOLD)
+    )
+
+
+@cache
+def _installed(slant: int) -> list[tuple[str, float, Path, int]]:
+    """Return the family, weight, file and index of each face of this slant and normal width."""
+    pattern = f":slant={slant}:width={_NORMAL_WIDTH}:variable=false"
     listing = call("fc-list", ["--format", "%{family[0]}\t%{weight}\t%{file}\t%{index}\n", pattern])
     rows = (line.split("\t") for line in listing.decode(errors="surrogateescape").splitlines())
     return [

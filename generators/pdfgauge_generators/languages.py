@@ -19,6 +19,15 @@ _FONTS = {
     "bengali": ("Noto Serif Bengali", "Noto Sans Bengali"),
     "tamil": ("Noto Serif Tamil", "Noto Sans Tamil"),
 }
+_GENRE_FONTS: dict[str, dict[str, tuple[str, ...]]] = {
+    "latin": {
+        "serif": ("Liberation Serif", "Noto Serif"),
+        "sans": ("Liberation Sans", "Noto Sans"),
+    },
+    "arabic": {"serif": ("Noto Naskh Arabic", "Amiri"), "sans": ("Noto Sans Arabic",)},
+    # Chromium embeds Noto's CJK fonts as Type 3, which makes a page four times as large.
+    "japanese": {"serif": ("IPAMincho", "IPAPMincho"), "sans": ("IPAGothic", "IPAPGothic")},
+}
 
 
 def usual_line_height(script: str) -> float:
@@ -34,3 +43,8 @@ def bullet_for(script: str) -> str:
 def fonts_for(script: str, language: str) -> tuple[str, ...]:
     """Return the built-in fonts for a text, the default first."""
     return _FONTS.get(language) or _FONTS.get(script, _LATIN_FONTS)
+
+
+def genre_fonts(script: str, style: str) -> tuple[str, ...]:
+    """Return the fonts from which a genre's seed chooses; `style` is "serif" or "sans"."""
+    return _GENRE_FONTS[script][style]

@@ -1,27 +1,25 @@
-"""Rendering fixtures on every core, validating each, and storing the corpus."""
+"""Rendering fixtures on every core, and storing the corpus."""
 
-import logging
 import tempfile
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from io import BytesIO
 from pathlib import Path
 
 from loky import ProcessPoolExecutor
-from pikepdf import Pdf
 
 from pdfgauge.corpus.manifest import generated_files, write_manifest
-from pdfgauge.corpus.truth_files import write_truth
 from pdfgauge.external.programs import version_of
 from pdfgauge.folders import replacing
 from pdfgauge.progress import OnProgress
-from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.postprocessing import LOCKS, locked, reproducible, turned
+from pdfgauge_generators.finishing import MARKED_SUFFIX, finish
+from pdfgauge_generators.fixture import Fixture, GenreFixture
+from pdfgauge_generators.genres.design import markup
+from pdfgauge_generators.producers.producer import Producer, Source
 from pdfgauge_generators.producers.registry import PRODUCERS
-from pdfgauge_generators.scans import SCANS, scanned
-from pdfgauge_generators.validation import validate
+from pdfgauge_generators.reprints import REPRINTS
+from pdfgauge_generators.scans import SCANS
 
 _POLL_SECONDS = 0.25
 
@@ -35,8 +33,7 @@ def render_corpus(
     on_progress: OnProgress,
 ) -> None:
     renderers = _renderer_versions(fixtures)
-    passages = (passage for fixture in fixtures for passage in fixture.document.passages())
-    faces = {span.face for passage in passages for span in passage.spans}
+    faces = {face for fixture in fixtures for face in fixture.document.used_faces()}
     with replacing(folder, generated_files) as staging:
         _render_all(fixtures, staging.resolve(), jobs, on_progress)
         fonts = dict(sorted((face.postscript_name, face.version) for face in faces))
@@ -44,9 +41,12 @@ def render_corpus(
 
 
 def _renderer_versions(fixtures: Sequence[Fixture]) -> dict[str, str]:
-    producers = sorted({fixture.producer for fixture in fixtures})
+    treatments = {fixture.treatment for fixture in fixtures}
+    producers = sorted({treatment.producer for treatment in treatments})
     versions = {name: PRODUCERS[name].version() for name in producers}
-    if any(SCANS[fixture.scan].ocr_layer for fixture in fixtures if fixture.scan in SCANS):
+    for name in sorted(REPRINTS.keys() & {treatment.reprint for treatment in treatments}):
+        versions[name] = REPRINTS[name].version()
+    if any(SCANS[treatment.scan].ocr_layer for treatment in treatments if treatment.scan in SCANS):
         versions["tesseract"] = version_of("tesseract")
     return versions
 
@@ -79,38 +79,34 @@ def _render_all(fixtures: Sequence[Fixture], folder: Path, jobs: int, report: On
 
 def _batches(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
     """Yield batches of one producer each, largest first, so that small ones fill idle cores."""
-    names = dict.fromkeys(fixture.producer for fixture in fixtures)
-    for name in sorted(names, key=lambda name: -PRODUCERS[name].batch_size):
-        own = [fixture for fixture in fixtures if fixture.producer == name]
+    groups: dict[tuple[str, bool], list[Fixture]] = defaultdict(list)
+    for fixture in fixtures:
+        groups[fixture.treatment.producer, fixture.treatment.is_tagged].append(fixture)
+    for name, is_tagged in sorted(groups, key=lambda key: -PRODUCERS[key[0]].batch_size):
+        own = groups[name, is_tagged]
         count = -(-len(own) // PRODUCERS[name].batch_size)
         yield from (own[start::count] for start in range(count))
 
 
 def _render_batch(batch: list[Fixture], folder: Path, scratch: Path) -> None:
-    pdfs = PRODUCERS[batch[0].producer].render(batch, Path(tempfile.mkdtemp(dir=scratch)))
-    for fixture, pdf in zip(batch, pdfs, strict=True):
-        path = folder / f"{fixture.name}.pdf"
+    producer = PRODUCERS[batch[0].treatment.producer]
+    sources = {
+        folder / f"{fixture.name}{suffix}": Source(fixture, content)
+        for fixture in batch
+        for suffix, content in _contents(fixture, producer)
+    }
+    pdfs = producer.convert(list(sources.values()), Path(tempfile.mkdtemp(dir=scratch)))
+    for path, pdf in zip(sources, pdfs, strict=True):
         path.parent.mkdir(exist_ok=True)
         path.with_suffix(".part").write_bytes(pdf)
         path.with_suffix(".part").rename(path)
 
 
-def finish(fixture: Fixture, folder: Path) -> None:
-    """Validate the rendered PDF, apply the fixture's last steps to it, and write its truth."""
-    # playa warns of each oddity that we put into a PDF on purpose.
-    logging.getLogger("playa").setLevel(logging.ERROR)
-    path, document = folder / f"{fixture.name}.pdf", fixture.document
-    pdf = path.read_bytes()
-    with Pdf.open(BytesIO(pdf)) as opened:
-        truth = document.truth(page_count=len(opened.pages))
-    try:
-        validate(pdf, document)
-        if document.layout.turned != "no":
-            pdf = turned(pdf, upright_on_screen=document.layout.turned == "by-rotate-key")
-        if fixture.scan in SCANS:
-            pdf = scanned(pdf, SCANS[fixture.scan], document.language, fixture.seed)
-    except FixtureError as error:
-        raise FixtureError(f"{fixture.name}: {error}") from None
-    pdf = reproducible(pdf)
-    path.write_bytes(locked(pdf, fixture.encoding) if fixture.encoding in LOCKS else pdf)
-    write_truth(path.with_suffix(".txt"), truth, fixture.tags)
+def _contents(fixture: Fixture, producer: Producer) -> Iterator[tuple[str, str | bytes]]:
+    """Yield the suffix and source of each file. The PDF is last, since `finish` waits for it."""
+    if isinstance(fixture, GenreFixture):
+        yield MARKED_SUFFIX, markup(fixture.document, producer.design_file, is_marked=True)
+        yield ".pdf", markup(fixture.document, producer.design_file)
+    else:
+        assert producer.write
+        yield ".pdf", producer.write(fixture)

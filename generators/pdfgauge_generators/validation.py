@@ -55,8 +55,8 @@ def _glyphs_by_colour(pdf: bytes, document: ComposedDocument) -> dict[Colour, li
     with playa.parse(pdf, space="screen") as opened:
         for page, content in enumerate(opened.pages):
             for text in content.texts:
-                colour = _colour(text.gstate.ncolor.values)
-                glyphs = _inked_glyphs(text, spaces)
+                colour = colour_of(text)
+                glyphs = inked_glyphs(text, spaces)
                 if glyphs and not _bare_name(text.fontname).startswith(allowed):
                     raise FixtureError(f"the font {text.fontname} was substituted for one of ours")
                 for glyph in glyphs:
@@ -67,7 +67,7 @@ def _glyphs_by_colour(pdf: bytes, document: ComposedDocument) -> dict[Colour, li
     return drawn
 
 
-def _inked_glyphs(text: TextObject, space_widths: set[float]) -> list[GlyphObject]:
+def inked_glyphs(text: TextObject, space_widths: set[float]) -> list[GlyphObject]:
     font = text.gstate.font
     if isinstance(font, CIDFont) and "ToUnicode" not in font.spec:
         # playa would take a predefined CMap for one, and lose glyphs by it.
@@ -85,8 +85,8 @@ def _bare_name(font_name: str) -> str:
     return re.sub(r"^[A-Z]{6}\+|[\W_]", "", font_name).lower()
 
 
-def _colour(values: tuple[float, ...]) -> Colour:
-    red, green, blue = (round(255 * value) for value in (values * 3)[:3])
+def colour_of(text: TextObject) -> Colour:
+    red, green, blue = (round(255 * value) for value in (text.gstate.ncolor.values * 3)[:3])
     return red, green, blue
 
 
@@ -103,10 +103,7 @@ def _check_complete(
 ) -> None:
     layout = document.layout
     expected = sum(span.face.inked_glyphs(span.text) for span in passage.spans)
-    if (drawn := len(positions)) < expected - expected // _GLYPHS_PER_LIGATURE:
-        raise FixtureError(
-            f"text is clipped: {drawn} of {expected} glyphs of {_quote(passage)} were drawn"
-        )
+    check_glyph_count(len(positions), expected, passage.text)
     width = layout.line_space if passage is document.title_across else layout.column_width
     overhang = _OVERHANG * passage.size
     for position in positions:
@@ -116,6 +113,13 @@ def _check_complete(
             and -overhang <= position.across <= layout.column_depth + overhang
         ):
             raise FixtureError(f"text is clipped: {_quote(passage)} runs out of its column")
+
+
+def check_glyph_count(drawn: int, expected: int, text: str) -> None:
+    if drawn < expected - expected // _GLYPHS_PER_LIGATURE:
+        raise FixtureError(
+            f"text is clipped: {drawn} of {expected} glyphs of “{text[:24]}” were drawn"
+        )
 
 
 def _check_not_clipped(pdf: bytes) -> None:

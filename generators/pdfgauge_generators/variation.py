@@ -31,8 +31,12 @@ def vary_text(source: SourceText, seed: int) -> SourceText:
         if paragraphs or block.role != "paragraph"
     ]
     return replace(source, blocks=tuple(blocks)).rewritten(
-        lambda text: re.sub(r"\d+", lambda number: _other_number(number[0], random), text)
+        lambda text: with_other_numbers(text, random)
     )
+
+
+def with_other_numbers(text: str, random: Random) -> str:
+    return re.sub(r"\d+", lambda number: _other_number(number[0], random), text)
 
 
 def vary_layout(layout: Layout, seed: int, text: str) -> Layout:

@@ -23,7 +23,8 @@ def test_factors_are_crossed_and_what_cannot_be_made_is_skipped(plan):
         'producers = ["chromium", "typst"]\nlayouts = ["one-column", "vertical"]'
     )
     assert [
-        (fixture.tags["script"], fixture.producer, fixture.tags["layout"]) for fixture in fixtures
+        (fixture.tags["script"], fixture.treatment.producer, fixture.tags["layout"])
+        for fixture in fixtures
     ] == [
         ("japanese", "chromium", "one-column"),
         ("japanese", "typst", "one-column"),
@@ -82,7 +83,11 @@ def test_a_text_that_cannot_be_set_is_refused(plan, content, message):
 
 def test_symbols_and_foreign_words_get_a_font_and_only_producers_that_can_set_them(plan):
     fixtures = plan("Boats go → 東京 ✓ and on to the old port of חיפה again", "mixed.txt")
-    assert {fixture.producer for fixture in fixtures} == {"chromium", "libreoffice", "typst"}
+    assert {fixture.treatment.producer for fixture in fixtures} == {
+        "chromium",
+        "libreoffice",
+        "typst",
+    }
     assert len(fixtures[0].document.fonts.families) == 4
 
 

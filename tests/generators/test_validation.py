@@ -8,10 +8,10 @@ from fontTools.ttLib import TTFont
 from pdfgauge.external.chromium import print_to_pdf
 from pdfgauge.runs.generation import generate
 from pdfgauge_generators.errors import FixtureError
+from pdfgauge_generators.finishing import finish
 from pdfgauge_generators.fonts import find_family
 from pdfgauge_generators.planning import plan_suite
 from pdfgauge_generators.producers.chromium import html
-from pdfgauge_generators.rendering import finish
 
 COLUMNS = "en-field-notice/chromium_two-columns_noto-serif"
 TABLE = "ar-annual-report/chromium_one-column_noto-naskh-arabic"

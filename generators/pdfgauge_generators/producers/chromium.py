@@ -16,17 +16,16 @@ from pdfgauge_generators.composed_document import (
     Passage,
     StyledSpan,
 )
-from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.producers.producer import Producer, font_environment
+from pdfgauge_generators.producers.producer import Producer, Source, font_environment
 
 # In points: room for a glyph that sticks out of its line's end.
 _OVERHANG = 9
 _SHORT_NUMBER = re.compile(r"(?<![0-9A-Za-z.,:&#])[0-9]{1,2}(?![0-9A-Za-z.,:])")
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    pages = (html(fixture.document) for fixture in fixtures)
-    return print_to_pdf(pages, font_environment(fixtures, folder))
+def convert(sources: Sequence[Source], folder: Path) -> Iterator[bytes]:
+    pages = (source.data.decode() for source in sources)
+    return print_to_pdf(pages, font_environment(sources, folder), tagged=sources[0].is_tagged)
 
 
 def html(document: ComposedDocument) -> str:
@@ -129,4 +128,11 @@ def _span(document: ComposedDocument, passage: Passage, span: StyledSpan) -> str
     return f"{text}<sup>{span.note_number}</sup>" if span.note_number else text
 
 
-PRODUCER = Producer(render, lambda: version_of("chromium"), batch_size=150)
+PRODUCER = Producer(
+    convert,
+    lambda: version_of("chromium"),
+    batch_size=150,
+    write=lambda fixture: html(fixture.document),
+    design_file="chromium.css",
+    can_tag=True,
+)

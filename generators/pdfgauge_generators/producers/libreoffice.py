@@ -1,8 +1,7 @@
 """The producer that writes Word files with python-docx, and has LibreOffice convert them."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from io import BytesIO
 from xml.sax.saxutils import escape, quoteattr
 
 import docx
@@ -12,7 +11,6 @@ from docx.oxml.parser import parse_xml
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
 
-from pdfgauge.external.programs import ProgramError, call, version_of
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.composed_document import (
@@ -23,25 +21,15 @@ from pdfgauge_generators.composed_document import (
     Passage,
     StyledSpan,
 )
-from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.producers.producer import Producer, font_environment
+from pdfgauge_generators.fixture import TextFixture
+from pdfgauge_generators.producers.soffice import office_producer
 
 _LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "ar": "ar-SA"}
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    environment = font_environment(fixtures, folder)
-    paths = [folder / f"{number}.docx" for number in range(len(fixtures))]
-    for fixture, path in zip(fixtures, paths, strict=True):
-        word_document(fixture.document).save(str(path))
-    # With the user's profile, an open LibreOffice would take over the job.
-    options = [f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
-    arguments = [*options, "--convert-to", "pdf", "--outdir", str(folder), *map(str, paths)]
-    call("soffice", arguments, environment=environment)
-    for fixture, path in zip(fixtures, paths, strict=True):
-        if not path.with_suffix(".pdf").is_file():
-            raise ProgramError(f"{fixture.name}: soffice wrote no PDF")
-        yield path.with_suffix(".pdf").read_bytes()
+def _write(fixture: TextFixture) -> bytes:
+    word_document(fixture.document).save(file := BytesIO())
+    return file.getvalue()
 
 
 def word_document(document: ComposedDocument) -> WordDocument:
@@ -205,4 +193,4 @@ def _refusal(document: ComposedDocument) -> str | None:
     return "python-docx has no footnotes" if document.footnotes else None
 
 
-PRODUCER = Producer(render, lambda: version_of("soffice"), batch_size=60, refusal=_refusal)
+PRODUCER = replace(office_producer("writer", "libreoffice.fodt"), write=_write, refusal=_refusal)

@@ -1,11 +1,9 @@
 """The producer that runs LuaLaTeX, with HarfBuzz for shaping and babel for right-to-left text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pdfgauge.external.programs import ProgramError, call, version_of
-from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 from pdfgauge_generators.composed_document import (
     BLOCK_GAP,
@@ -15,12 +13,11 @@ from pdfgauge_generators.composed_document import (
     StyledSpan,
 )
 from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.fixture import Fixture
 from pdfgauge_generators.fonts import Face
 from pdfgauge_generators.line_breaks import unbreakable_pieces
-from pdfgauge_generators.producers.producer import Producer
+from pdfgauge_generators.producers.escaping import tex_text
+from pdfgauge_generators.producers.producer import Producer, Source
 
-_SPECIAL = re.compile(r"[\\{}$&#^_%~]")
 _MAX_ROWS = 12
 _SCRIPT_TAGS = {"arabic": "arab", "hebrew": "hebr", "devanagari": "dev2"}
 _PREAMBLE = r"""
@@ -32,30 +29,26 @@ _PREAMBLE = r"""
 """
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    for number, fixture in enumerate(fixtures):
+def convert(sources: Sequence[Source], folder: Path) -> Iterator[bytes]:
+    for number, source in enumerate(sources):
         own_folder = folder / str(number)
         own_folder.mkdir()
-        writer = _TexWriter(fixture.document)
-        (own_folder / "page.tex").write_text(writer.source(), encoding="utf-8")
-        for face, name in writer.files.items():
-            (own_folder / name).symlink_to(face.path)
+        (own_folder / "page.tex").write_bytes(source.data)
+        for name, path in {
+            face.plain_name: face.path for face in source.fixture.document.faces
+        }.items():
+            (own_folder / name).symlink_to(path)
         arguments = ["--interaction=nonstopmode", "--halt-on-error", "--no-shell-escape"]
         try:
             call("lualatex", [*arguments, "--nosocket", "page.tex"], folder=own_folder)
         except ProgramError as error:
-            raise FixtureError(f"{fixture.name}: {error}") from None
+            raise FixtureError(f"{source.fixture.name}: {error}") from None
         yield (own_folder / "page.pdf").read_bytes()
 
 
 class _TexWriter:
     def __init__(self, document: ComposedDocument) -> None:
         self._document = document
-        # Fonts are linked under plain names, since a path may hold what TeX takes for markup.
-        self.files = {
-            face: f"font{number}{face.path.suffix.lower()}"
-            for number, face in enumerate(sorted(document.fonts.faces, key=str))
-        }
         self._fonts: dict[tuple[Face, float], int] = {}
 
     def source(self) -> str:
@@ -119,7 +112,7 @@ class _TexWriter:
         is_main = face.family == self._document.fonts.main.regular.family
         tag = _SCRIPT_TAGS.get(self._document.fonts.script) if is_main else None
         features = f"mode=harf;script={tag}" if tag else "mode=harf"
-        request = f'"[./{self.files[face]}]({face.index}):{features}" at {size}bp'
+        request = f'"[./{face.plain_name}]({face.index}):{features}" at {size}bp'
         return rf"\expandafter\font\csname font{self._fonts[font]}\endcsname={request}"
 
     def _paragraph(self, passage: Passage) -> str:
@@ -146,7 +139,7 @@ class _TexWriter:
     def _span(self, passage: Passage, span: StyledSpan) -> str:
         pieces = unbreakable_pieces(self._document.hyphenated(passage, span))
         text = "".join(
-            _escape(piece) + ("" if number == len(pieces) or piece.endswith(" ") else r"\cjk{}")
+            tex_text(piece) + ("" if number == len(pieces) or piece.endswith(" ") else r"\cjk{}")
             for number, piece in enumerate(pieces, 1)
         )
         note = ""
@@ -180,11 +173,6 @@ class _TexWriter:
         )
 
 
-def _escape(text: str) -> str:
-    text = _SPECIAL.sub(lambda special: rf"\char{ord(special[0])}{{}}", text)
-    return text.replace(SOFT_HYPHEN, r"\discretionary{-}{}{}")
-
-
 def _refusal(document: ComposedDocument) -> str | None:
     if document.fonts.script == "thai":
         return "LuaLaTeX cannot break Thai lines"
@@ -197,5 +185,11 @@ def _refusal(document: ComposedDocument) -> str | None:
 
 
 PRODUCER = Producer(
-    render, lambda: version_of("lualatex"), batch_size=2, refusal=_refusal, is_horizontal_only=True
+    convert,
+    lambda: version_of("lualatex"),
+    batch_size=2,
+    write=lambda fixture: _TexWriter(fixture.document).source(),
+    design_file="lualatex.tex",
+    refusal=_refusal,
+    is_horizontal_only=True,
 )

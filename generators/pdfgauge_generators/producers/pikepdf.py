@@ -2,11 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from importlib import metadata
 from io import BytesIO
 from itertools import groupby
-from pathlib import Path
 
 from pikepdf import Dictionary, Pdf
 
@@ -14,9 +12,9 @@ from pdfgauge_generators.direct.encodings import ENCODINGS, Encoding
 from pdfgauge_generators.direct.font_objects import Embedding
 from pdfgauge_generators.direct.font_programs import LIGATURES, has_ligature, load_glyph
 from pdfgauge_generators.direct.typesetter import PlacedText, refusal, typeset
-from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.fixture import TextFixture
 from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.producers.producer import Producer
+from pdfgauge_generators.producers.producer import Producer, as_written
 
 DEFAULT_ENCODING = "to-unicode"
 
@@ -24,13 +22,9 @@ DEFAULT_ENCODING = "to-unicode"
 _Codes = dict[tuple[Face, str], tuple[str, bytes]]
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    return map(_draw, fixtures)
-
-
-def _draw(fixture: Fixture) -> bytes:
+def _draw(fixture: TextFixture) -> bytes:
     document = fixture.document
-    encoding = ENCODINGS.get(fixture.encoding, ENCODINGS[DEFAULT_ENCODING])
+    encoding = ENCODINGS.get(fixture.treatment.encoding, ENCODINGS[DEFAULT_ENCODING])
     vertical, height = document.layout.vertical, document.layout.paper[1]
     pages = typeset(document, fixture.seed)
     used: dict[Face, set[str]] = defaultdict(set)
@@ -80,5 +74,10 @@ def _show(text: PlacedText, height: float, encoding: Encoding, codes: _Codes) ->
 
 
 PRODUCER = Producer(
-    render, lambda: metadata.version("pikepdf"), batch_size=10, refusal=refusal, draws_directly=True
+    as_written,
+    lambda: metadata.version("pikepdf"),
+    batch_size=10,
+    write=_draw,
+    refusal=refusal,
+    draws_directly=True,
 )

@@ -1,26 +1,20 @@
 """The producer that draws the typesetter's lines with PyMuPDF."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from importlib import metadata
 from itertools import groupby
-from pathlib import Path
 
 import pymupdf
 
 from pdfgauge_generators.composed_document import ComposedDocument
 from pdfgauge_generators.direct import typesetter
 from pdfgauge_generators.direct.font_programs import load_glyph, truetype
-from pdfgauge_generators.fixture import Fixture
+from pdfgauge_generators.fixture import TextFixture
 from pdfgauge_generators.fonts import Face
-from pdfgauge_generators.producers.producer import Producer
+from pdfgauge_generators.producers.producer import Producer, as_written
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    return map(_draw, fixtures)
-
-
-def _draw(fixture: Fixture) -> bytes:
+def _draw(fixture: TextFixture) -> bytes:
     pages = typesetter.typeset(fixture.document, fixture.seed)
     used: dict[Face, set[str]] = defaultdict(set)
     for text in (text for page in pages for text in page.texts):
@@ -56,9 +50,10 @@ def _refusal(document: ComposedDocument) -> str | None:
 
 
 PRODUCER = Producer(
-    render,
+    as_written,
     lambda: metadata.version("pymupdf"),
     batch_size=10,
+    write=_draw,
     refusal=_refusal,
     draws_directly=True,
 )

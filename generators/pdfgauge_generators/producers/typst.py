@@ -15,8 +15,8 @@ from pdfgauge_generators.composed_document import (
     StyledSpan,
 )
 from pdfgauge_generators.errors import FixtureError
-from pdfgauge_generators.fixture import Fixture
-from pdfgauge_generators.producers.producer import Producer, font_environment
+from pdfgauge_generators.producers.escaping import typst_string
+from pdfgauge_generators.producers.producer import Producer, Source, font_environment
 
 # Typst does not balance columns, so a text that fits one page is given just the height it needs.
 _BALANCED = """
@@ -28,22 +28,24 @@ _BALANCED = """
 """
 
 
-def render(fixtures: Sequence[Fixture], folder: Path) -> Iterator[bytes]:
-    font_environment(fixtures, folder)
+def convert(sources: Sequence[Source], folder: Path) -> Iterator[bytes]:
+    font_environment(sources, folder)
     fonts = typst.Fonts(False, False, [str(folder / "fonts")])
     compiler = typst.Compiler(root=folder, font_paths=fonts)
-    for fixture in fixtures:
+    for source in sources:
         try:
-            pdf = compiler.compile(markup(fixture.document).encode(), format="pdf", timestamp=0)
+            pdf = compiler.compile(
+                source.data, format="pdf", timestamp=0, pdf_tags=source.is_tagged
+            )
         except typst.TypstError as error:
-            raise FixtureError(f"{fixture.name}: Typst failed: {error.message}") from None
+            raise FixtureError(f"{source.fixture.name}: Typst failed: {error.message}") from None
         assert isinstance(pdf, bytes)
         yield pdf
 
 
 def markup(document: ComposedDocument) -> str:
     layout, leading = document.layout, document.line_height - 1
-    families = ", ".join(_string(family.regular.family) for family in document.fonts.families)
+    families = ", ".join(typst_string(family.regular.family) for family in document.fonts.families)
     furniture = ""
     if head := document.running_head:
         furniture = (
@@ -65,7 +67,7 @@ def markup(document: ComposedDocument) -> str:
             f"#set page(width: {layout.paper[0]}pt, height: {layout.paper[1]}pt, "
             f"margin: {layout.margin}pt, {furniture})",
             f"#set text(font: ({families}), fallback: false, size: {layout.font_size}pt, "
-            f"lang: {_string(document.language.partition('-')[0])}, top-edge: 0.8em, "
+            f"lang: {typst_string(document.language.partition('-')[0])}, top-edge: 0.8em, "
             f"bottom-edge: -0.2em, dir: {'rtl' if document.right_to_left else 'ltr'})",
             f"#set par(leading: {leading}em, spacing: {leading + BLOCK_GAP}em)",
             _BALANCED,
@@ -75,17 +77,12 @@ def markup(document: ComposedDocument) -> str:
     )
 
 
-def _string(text: str) -> str:
-    """Return a Typst string literal, in which no character is markup."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
 def _paragraph(document: ComposedDocument, passage: Passage) -> str:
     content = f"par(justify: {str(passage.is_justified).lower()}, {_passage(document, passage)})"
     if passage.has_opposite_direction:
         content = f"text(dir: {'ltr' if document.right_to_left else 'rtl'}, {content})"
     if passage.marker:
-        return f"grid(columns: ({LIST_INDENT}em, 1fr), {_string(passage.marker)}, {content})"
+        return f"grid(columns: ({LIST_INDENT}em, 1fr), {typst_string(passage.marker)}, {content})"
     return f"block(sticky: true, {content})" if passage.role == "heading" else content
 
 
@@ -100,7 +97,9 @@ def _passage(document: ComposedDocument, passage: Passage) -> str:
 
 def _span(document: ComposedDocument, span: StyledSpan) -> str:
     note = document.footnotes[span.note_number - 1] if span.note_number else None
-    return f"#{_string(span.text)};" + (f"#footnote({_passage(document, note)});" if note else "")
+    return f"#{typst_string(span.text)};" + (
+        f"#footnote({_passage(document, note)});" if note else ""
+    )
 
 
 def _table(document: ComposedDocument, table: ComposedTable) -> str:
@@ -116,5 +115,12 @@ def _table(document: ComposedDocument, table: ComposedTable) -> str:
 
 
 PRODUCER = Producer(
-    render, lambda: metadata.version("typst"), batch_size=40, is_horizontal_only=True
+    convert,
+    lambda: metadata.version("typst"),
+    batch_size=40,
+    write=lambda fixture: markup(fixture.document),
+    design_file="typst.typ",
+    is_horizontal_only=True,
+    can_tag=True,
+    tags_by_default=True,
 )

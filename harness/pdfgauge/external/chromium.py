@@ -14,7 +14,9 @@ _FLAGS = ["--font-render-hinting=none", "--host-resolver-rules=MAP * ~NOTFOUND"]
 _LOCAL_PAGE_URL = "https://pdfgauge.invalid/"
 
 
-def print_to_pdf(pages: Iterable[str], environment: Mapping[str, str]) -> Iterator[bytes]:
+def print_to_pdf(
+    pages: Iterable[str], environment: Mapping[str, str], *, tagged: bool = False
+) -> Iterator[bytes]:
     """Print HTML pages in one browser, with scripts and the network off."""
     executable = require("chromium")
     with sync_playwright() as playwright:
@@ -25,7 +27,7 @@ def print_to_pdf(pages: Iterable[str], environment: Mapping[str, str]) -> Iterat
             tab = browser.new_page(offline=True, java_script_enabled=False)
             for html in pages:
                 tab.set_content(html)
-                yield tab.pdf(prefer_css_page_size=True, print_background=True)
+                yield tab.pdf(prefer_css_page_size=True, print_background=True, tagged=tagged)
         except Error as error:
             raise _failure(error) from None
 

@@ -54,6 +54,7 @@ def rendered_on_demand(suite: str, on_progress: OnProgress) -> Path:
     recipe = [
         *(BUILT_IN / "suites").glob(f"{suite}.toml"),
         *sorted((BUILT_IN / "texts").rglob("*.md")),
+        *sorted((BUILT_IN / "genres").glob("*/*")),
         *sorted(generators.rglob("*.py")),
         *sorted((generators / suite / "templates").glob("*")),
     ]

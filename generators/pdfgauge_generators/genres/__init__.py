@@ -1,0 +1,1 @@
+"""Fixtures that imitate kinds of real document, such as papers, invoices and slides."""

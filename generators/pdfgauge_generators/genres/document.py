@@ -83,7 +83,9 @@ def write_document(name: str, seed: str, hazard: str, font: str | None) -> Genre
 
     def stack(style: str) -> FontStack:
         usual = random.choice(genre_fonts(script_of(text), style))
-        return FontStack.for_text(font or usual, text, _FALLBACKS[style])
+        # A document that measures its own text names the font.
+        own = root.attributes.get("data-family")
+        return FontStack.for_text(font or own or usual, text, _FALLBACKS[style])
 
     stacks = {style: stack(style) for style in _FALLBACKS}
     body = stacks[root.attributes.get("data-font") or "serif"]

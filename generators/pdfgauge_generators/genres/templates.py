@@ -10,6 +10,7 @@ from jinja2.bccache import Bucket
 
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge_generators.errors import UnsuitableError
+from pdfgauge_generators.fonts import find_family
 from pdfgauge_generators.producers.escaping import tex_text, typst_string
 from pdfgauge_generators.variation import with_other_numbers
 
@@ -60,6 +61,7 @@ def fill(name: str, seed: str, **values: object) -> str:
         pick=lambda *choices: random.choice(choices),
         between=lambda low, high, step=1: _between(random, low, high, step),
         shuffled=lambda items: _shuffled(random, items),
+        text_width=lambda family, text: find_family(family).regular.width(text),
         unsuitable=_unsuitable,
     )
     environment.filters.update(

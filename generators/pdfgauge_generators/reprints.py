@@ -32,7 +32,9 @@ class Reprint:
         printed = call(self.program, self.arguments.split(), stdin=pdf)
         pages = zip(page_images(pdf, _DPI), page_images(printed, _DPI), strict=True)
         for number, images in enumerate(pages, 1):
-            before, after = (image.filter(ImageFilter.GaussianBlur(_BLUR_PIXELS)) for image in images)
+            before, after = (
+                image.filter(ImageFilter.GaussianBlur(_BLUR_PIXELS)) for image in images
+            )
             if np.asarray(ImageChops.difference(before, after)).max() > _MAX_DIFFERENCE:
                 raise FixtureError(f"page {number} looks different after {self.program}")
         return printed

@@ -27,7 +27,8 @@ def css_key_colour(key: int) -> str:
 
 def pieces_of(page: Page) -> Iterator[Piece]:
     """Split a page's content. Chromium sets colours only with `rg`, and outside text objects."""
-    matrix, key = Matrix(), None
+    matrix = Matrix()
+    key: int | None = None
     saved, group = [], []
     for instruction in parse_content_stream(page):
         group.append(instruction)

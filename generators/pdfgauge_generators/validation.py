@@ -76,7 +76,7 @@ def inked_glyphs(text: TextObject, space_widths: set[float]) -> list[GlyphObject
     return [
         glyph
         for glyph in text
-        if glyph.text != " "
+        if glyph.text not in (" ", "\N{NO-BREAK SPACE}")
         or all(abs(glyph.font.hdisp(glyph.cid) - width) > 0.002 for width in space_widths)
     ]
 

@@ -1,13 +1,13 @@
 """The interface of a producer, which is a program or library that writes PDFs."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from pdfgauge_generators.composed_document import ComposedDocument
-from pdfgauge_generators.fixture import Fixture, TextFixture
+from pdfgauge_generators.fixture import Fixture, GenreFixture, TextFixture
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,18 @@ def font_environment(sources: Sequence[Source], folder: Path) -> dict[str, str]:
         # LibreOffice passes over a collection that is only linked.
         shutil.copyfile(path, folder / "fonts" / f"{number}{path.suffix.lower()}")
     place = escape(str(folder))
-    config = f"<fontconfig><dir>{place}/fonts</dir><cachedir>{place}/cache</cachedir></fontconfig>"
+    rules = "".join(sorted({rule for source in sources for rule in _fallback_rules(source)}))
+    places = f"<dir>{place}/fonts</dir><cachedir>{place}/cache</cachedir>"
+    config = f"<fontconfig>{places}{rules}</fontconfig>"
     (folder / "fonts.conf").write_text(config, encoding="utf-8")
     return {"FONTCONFIG_FILE": str(folder / "fonts.conf")}
+
+
+def _fallback_rules(source: Source) -> Iterator[str]:
+    """Yield a genre's fallbacks. Without them, LibreOffice takes any font of the batch."""
+    if isinstance(source.fixture, GenreFixture):
+        for stack in (source.fixture.document.fonts, source.fixture.document.display_fonts):
+            main, fallback = (
+                f"<family>{escape(family.regular.family)}</family>" for family in stack.families[:2]
+            )
+            yield f"<alias>{main}<accept>{fallback}</accept></alias>"

@@ -7,6 +7,7 @@ from pdfgauge_generators.errors import UnsuitableError
 from pdfgauge_generators.fonts import italic_faces
 from pdfgauge_generators.genres.document import RUN, GenreDocument
 from pdfgauge_generators.genres.templates import FOLDER, fill
+from pdfgauge_generators.line_breaks import with_soft_hyphens
 
 # No design uses a colour with this much red and so little green.
 _MARK_RED = 201
@@ -43,6 +44,7 @@ def markup(document: GenreDocument, design_file: str, *, is_marked: bool = False
             family.regular.family: family for stack in stacks.values() for family in stack.families
         },
         "italics": italic_faces,
+        "hyphenate": lambda node: _hyphenate(node, document.language),
         "language": document.language,
         "rtl": document.right_to_left,
         "hazard": document.hazard,
@@ -51,3 +53,10 @@ def markup(document: GenreDocument, design_file: str, *, is_marked: bool = False
     if not design_file.endswith(".css"):
         return design.lstrip()
     return fill("_common/page.html", "", stylesheet=design, **values)
+
+
+def _hyphenate(node: LexborNode, language: str) -> None:
+    """Put soft hyphens into the node's runs, for a producer that has no patterns of its own."""
+    for run in node.css(RUN):
+        assert run.child
+        run.child.replace_with(with_soft_hyphens(run.text(), language))

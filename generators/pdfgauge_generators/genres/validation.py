@@ -65,6 +65,7 @@ def validate(pdf: bytes, marked: bytes, document: GenreDocument, truth: Truth) -
         if own:
             shown.append((run, own))
     _check_order(shown)
+    _check_pages(shown)
     _check_nothing_else([glyph for rest in glyphs.values() for glyph in rest], document, truth)
 
 
@@ -137,6 +138,13 @@ def _check_order(shown: list[tuple[LexborNode, list[_Glyph]]]) -> None:
             is_later = next_along > along or next_line_end > line_end + 1
             if next_page < page or (next_page == page and not is_later):
                 raise FixtureError(f"out of order: {_quote(second)} is not after {_quote(first)}")
+
+
+def _check_pages(shown: list[tuple[LexborNode, list[_Glyph]]]) -> None:
+    """Check that text with `data-page` is on that page, as a table of contents says."""
+    for run, glyphs in shown:
+        if (page := _inherited(run, "data-page")) and glyphs[0].page + 1 != int(page):
+            raise FixtureError(f"{_quote(run)} is on page {glyphs[0].page + 1}, not {page}")
 
 
 def _start(glyphs: list[_Glyph], is_vertical: bool, is_rtl: bool) -> tuple[int, float, float]:

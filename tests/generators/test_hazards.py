@@ -6,6 +6,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pdfgauge.runs.generation import generate
+from pdfgauge.text.characters import ANY_NUMBER
 from pdfgauge_generators.errors import UnsuitableError
 from pdfgauge_generators.genres.document import write_document
 from pdfgauge_generators.genres.hazards import HAZARDS
@@ -118,3 +119,8 @@ def test_a_document_with_no_place_for_a_hazard_is_unsuitable(hazard):
 def test_a_language_with_no_hidden_text_is_unsuitable():
     with pytest.raises(UnsuitableError, match="language fi"):
         HAZARDS["white-text"].prepare(article("<p>Hei</p>", "fi"), Random(0))
+
+
+def test_line_numbers_are_one_optional_part_that_no_number_of_the_body_is_taken_for():
+    parts = [part for part in truth_of("line-numbers").optional if part.kind == "line-number"]
+    assert [(part.text, part.count) for part in parts] == [(ANY_NUMBER, 48)]

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pdfgauge.corpus.truth import OptionalPart, Truth
 from pdfgauge.formats.html import parse_html
 from pdfgauge.model.document import FURNITURE, OptionalKind
+from pdfgauge.text.characters import ANY_NUMBER
 from pdfgauge.text.scripts import script_of
 from pdfgauge_generators.fonts import Face, FontStack, italic_faces
 from pdfgauge_generators.genres.hazards import HAZARDS
@@ -65,6 +66,9 @@ class GenreDocument:
             node.decompose()
         for node in reversed(root.css("[data-optional]")):
             kind, text = cast(OptionalKind, node.attrs["data-optional"]), node.text().strip()
+            if kind == "line-number":
+                # The scorer seeks line numbers as any number at the edge of a line.
+                text = ANY_NUMBER
             for page in range(1, page_count + 1 if kind in FURNITURE else 2):
                 counts[kind, _numbered(text, page, page_count)] += 1
             node.decompose()

@@ -12,7 +12,9 @@ from pdfgauge_generators.genres.templates import fill
 from pdfgauge_generators.variation import with_other_numbers
 
 # A number with thousands or with two decimals, which is no part of a date or a code.
-_AMOUNT = re.compile(r"(?<![\dA-Za-z.,٫٬])\d{1,3}(?:(?:[,٬]\d{3})+(?:[.٫]\d\d)?|[.٫]\d\d)(?![.,٫٬]?\d)")
+_AMOUNT = re.compile(
+    r"(?<![\dA-Za-z.,٫٬])\d{1,3}(?:(?:[,٬]\d{3})+(?:[.٫]\d\d)?|[.٫]\d\d)(?![.,٫٬]?\d)"
+)
 _NOT_PLAIN_TEXT = "[data-optional], [data-hidden], style"
 _FIRST_KEY = css_key_colour(0)
 

@@ -76,7 +76,9 @@ def _glyphs_by_colour(marked: bytes, document: GenreDocument) -> dict[Colour, li
         for page, content in enumerate(opened.pages):
             for text in content.texts:
                 drawn[colour_of(text)] += [
-                    _Glyph(page, glyph.bbox, glyph.cid) for glyph in inked_glyphs(text, spaces)
+                    _Glyph(page, glyph.bbox, glyph.cid)
+                    for glyph in inked_glyphs(text, spaces)
+                    if glyph.text != "\N{IDEOGRAPHIC SPACE}"
                 ]
     return drawn
 
@@ -166,7 +168,9 @@ def _check_nothing_else(unmarked: list[_Glyph], document: GenreDocument, truth: 
     # A long row of one glyph is a leader or a line to write on.
     rows = ([*row] for _, row in groupby(unmarked, lambda glyph: glyph.code))
     drawn = sum(len(row) for row in rows if len(row) < _MIN_LEADER)
-    allowed = sum(max(_glyph_counts(document, part.text)) * part.count for part in truth.optional)
+    # Line numbers are runs, and the truth has only a placeholder for them.
+    parts = (part for part in truth.optional if part.kind != "line-number")
+    allowed = sum(max(_glyph_counts(document, part.text)) * part.count for part in parts)
     if drawn > allowed + _MAX_STRAY_SHARE * len(truth.text):
         raise FixtureError(f"{drawn - allowed} glyphs were drawn that are not in the truth")
 

@@ -1,0 +1,2 @@
+{% set table_styles = ["bands", "bands", "rules", "plain"] %}
+{% include "_common/business.typ" %}

@@ -9,7 +9,7 @@
 {## The Typst function that sets an element, by the element's class or tag. ##}
 {% set functions = {
   "name": "name", "label": "caption", "subject": "strong", "due": "due", "small": "small", "b": "strong",
-  "u": "underline", "h1": "heading.with(level: 1)", "h2": "heading.with(level: 2)"} %}
+  "u": "underline.with(offset: 0.2em)", "h1": "heading.with(level: 1)", "h2": "heading.with(level: 2)"} %}
 
 {% macro children(node) %}
   {%- for child in node.iter(include_text=true) %}{{ element(child) }}{% endfor %}
@@ -51,13 +51,13 @@
     {% for part in parts %}[{{ element(part) }}],
     {% endfor %}
   )))
-  {% if kind == "masthead" %}#line(length: 100%, stroke: {{ pick("none", "0.6pt + ink", "2.5pt + ink") }}){% endif %}
+  {% if kind == "masthead" %}#line(length: 100%, stroke: {{ pick("0.3pt + gray", "0.6pt + ink", "2.5pt + ink") }}){% endif %}
 {% endmacro %}
 
 {% macro aside(node, classes) %}
   {% set logo = node.css_first(".logo") %}
   #set par(spacing: leading)
-  {% if node.attrs.get("dir") == "ltr" %}#set text(dir: ltr, lang: "en"){% endif %}
+  {% if node.attrs.get("dir") == "ltr" %}#set text(dir: ltr, lang: "en");{% endif %}
   {% if logo %}
   #grid(columns: 2, column-gutter: 3mm, {{ picture(logo) }}, [
     {% for line in node.css("p") %}{{ element(line) }}{% endfor %}

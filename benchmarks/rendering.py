@@ -8,7 +8,12 @@ from pdfgauge.external.programs import cores
 from pdfgauge.runs.generation import generate
 from pdfgauge_generators.producers.registry import PRODUCERS
 
-SETS = {name: f'producers = "{name}"' for name in PRODUCERS} | {"scans": 'scans = "200dpi"'}
+TEXTS = 'texts = "*"\nlayouts = ["one-column", "two-columns"]'
+SETS = {
+    **{name: f'{TEXTS}\nproducers = "{name}"' for name in PRODUCERS if PRODUCERS[name].write},
+    "scans": f'{TEXTS}\nscans = "200dpi"',
+    "genres": 'genres = "*"\nproducers = "*"',
+}
 
 
 def main():
@@ -17,9 +22,7 @@ def main():
     for name, factors in SETS.items():
         with tempfile.TemporaryDirectory() as folder:
             suite = Path(folder, "suite.toml")
-            suite.write_text(
-                f'[[set]]\ntexts = "*"\nlayouts = ["one-column", "two-columns"]\n{factors}'
-            )
+            suite.write_text(f"[[set]]\n{factors}")
             started = time.perf_counter()
             count = generate(suite, Path(folder, "corpus"))
             seconds = time.perf_counter() - started

@@ -42,7 +42,7 @@ def validate(pdf: bytes, document: ComposedDocument) -> None:
     positions = _glyphs_by_colour(pdf, document)
     for passage in document.passages():
         _check_complete(document, passage, positions[passage.colour])
-    _check_not_clipped(pdf)
+    check_not_clipped(pdf)
     _check_order(document, positions)
 
 
@@ -122,7 +122,7 @@ def check_glyph_count(drawn: int, expected: int, text: str) -> None:
         )
 
 
-def _check_not_clipped(pdf: bytes) -> None:
+def check_not_clipped(pdf: bytes) -> None:
     with pypdfium2.PdfDocument(pdf) as opened:
         for number, page in enumerate(opened, 1):
             for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):

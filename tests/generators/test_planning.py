@@ -40,7 +40,7 @@ def test_factors_are_crossed_and_what_cannot_be_made_is_skipped(plan):
         ("[[set]\n", "not valid TOML.*line 1"),
         ("", r"needs at least one \[\[set\]\]"),
         ("name = 1", "unknown key 'name'"),
-        ('[[set]]\ntext = "*"', "set 1: unknown key 'text'; choose from texts, producers"),
+        ('[[set]]\ntext = "*"', "set 1: unknown key 'text'; choose from texts, genres, producers"),
         ('[[set]]\ntexts = "*"\nlayouts = "wavy"', "layouts: unknown value 'wavy'.*one-column"),
         ('[[set]]\ntexts = "*"\nper_text = 0', "per_text: .* 1"),
         ('[[set]]\ntexts = "ar-*"\nlayouts = "vertical"', "no fixture can be made: only CJK"),

@@ -15,7 +15,10 @@ _MARK_RED = 201
 
 def why_no_design(document: GenreDocument, design_file: str) -> str | None:
     if not (FOLDER / document.genre / design_file).is_file():
-        return f"the genre {document.genre} has no design for the producer"
+        designs = sorted(
+            path.stem for path in (FOLDER / document.genre).glob("[!_]*") if path.suffix != ".html"
+        )
+        return f"the genre {document.genre} needs one of the producers {', '.join(designs)}"
     try:
         markup(document, design_file)
     except UnsuitableError as reason:

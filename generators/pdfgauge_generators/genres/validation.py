@@ -22,7 +22,12 @@ from pdfgauge_generators.composed_document import Colour
 from pdfgauge_generators.errors import FixtureError
 from pdfgauge_generators.genres.design import mark_of
 from pdfgauge_generators.genres.document import RUN, GenreDocument
-from pdfgauge_generators.validation import check_glyph_count, colour_of, inked_glyphs
+from pdfgauge_generators.validation import (
+    check_glyph_count,
+    check_not_clipped,
+    colour_of,
+    inked_glyphs,
+)
 
 _PIXELS_PER_POINT = 3
 # In levels of one colour channel, between a glyph and what is behind it.
@@ -64,6 +69,8 @@ def validate(pdf: bytes, marked: bytes, document: GenreDocument, truth: Truth) -
                 raise FixtureError(f"{_quote(run)} cannot all be seen on page {glyph.page + 1}")
         if own:
             shown.append((run, own))
+    if "data-hidden" not in document.html:
+        check_not_clipped(pdf)
     _check_order(shown)
     _check_pages(shown)
     _check_nothing_else([glyph for rest in glyphs.values() for glyph in rest], document, truth)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -32,6 +33,12 @@ def timed_command(*arguments: object, cache: Path | None = None) -> tuple[float,
     seconds = time.perf_counter() - started
     assert done.returncode in (0, 5), done.stderr.decode()
     return seconds, int(done.stderr.split()[-1]) / 1000
+
+
+def cpu_seconds_of_commands() -> float:
+    """The CPU time of all the commands that have ended so far, with that of their workers."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def book(pdfs: list[bytes], pages: int) -> bytes:

@@ -8,6 +8,7 @@ import pandas as pd
 import psutil
 import pytest
 from distributed import Client
+from drawn import drawn
 from processes import eventually, is_running
 from samples import core
 
@@ -93,3 +94,13 @@ def test_a_worker_with_other_code_is_refused_by_name(cluster, own_corpus, tmp_pa
     with pytest.raises(pdfgauge.InputError, match="stale: the code of py:pipeline:read is"):
         pdfgauge.run("mine", "py:pipeline:read", scheduler=address, output="run")
     assert not (tmp_path / "run").exists()
+
+
+def test_ocr_that_turns_out_to_be_needed_runs_on_the_cluster_too(cluster, tmp_path):
+    address, add = cluster
+    add("only")
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "blank.pdf").write_bytes(drawn(""))
+    (folder / "blank.txt").write_text("No text layer gives these words.")
+    run = pdfgauge.run(folder, scheduler=address, output=tmp_path / "run")
+    assert run.scores.set_index("backend").status["tesseract"] == "ok"

@@ -16,6 +16,7 @@ from pdfgauge.compare.baseline import Baseline
 from pdfgauge.compare.gate import judge
 from pdfgauge.compare.policy import Policy
 from pdfgauge.corpus.manifest import generated_files
+from pdfgauge.files import sha256_of
 from pdfgauge.formats.json import read_json
 from pdfgauge.report.site.builder import write_report
 from pdfgauge.report.terminal import comparison
@@ -125,3 +126,14 @@ def test_its_extracted_json_opens_whole(path):
 def test_a_web_pages_json_is_still_what_it_was():
     page = pdfgauge.extract(RELEASED / "0.2.0/corpus/page.html")
     assert page.as_json() == (RELEASED / "0.2.0/web.json").read_text()
+
+
+def test_a_run_of_an_earlier_core_is_reported_whole_from_its_own_copies(tmp_path):
+    run = load_run(Path(__file__).with_name("earlier_core") / "0.4.0")
+    (document,) = run.record.documents
+    assert "pdftotext" in comparison(run, ["producer"])
+    site = write_report(run, tmp_path, earlier=run, include_content=True).parent
+    (copy,) = site.glob("documents/*.pdf")
+    assert sha256_of(copy) == document.pdf_sha256
+    assert list(site.glob("documents/*.webp"))
+    assert run.truth(document.name).text[:20] in copy.with_suffix(".html").read_text()

@@ -66,24 +66,25 @@ def choose(
 ) -> tuple[list[ResolvedBackend], str]:
     """Return the named backends, or else the usual ones, and a note on those not installed.
 
-    `all` and the usual ones are only those that take one of `file_types`.
+    `all` and `usual` are only those that take one of `file_types`.
     """
     missing: list[Backend] = []
-    if not named or "all" in named:
+    is_all = "all" in named
+    if not named or is_all or "usual" in named:
         wanted = [
             backend
             for backend in known_backends().values()
-            if (named or backend.runs_by_default)
+            if (is_all or backend.runs_by_default)
             and set(backend.takes) & set(file_types)
             and (backend.is_equipped is None or backend.is_equipped())
         ]
         missing = [
             backend
             for backend in wanted
-            if not (named and isinstance(backend.source, Library))
+            if not (is_all and isinstance(backend.source, Library))
             and not installed_version(backend)
         ]
-        others = [spec for spec in named if spec != "all"]
+        others = [spec for spec in named if spec not in ("all", "usual")]
         named = [*(backend.name for backend in wanted if backend not in missing), *others]
     distinct = {spec.strip() if isinstance(spec, str) else spec.name: spec for spec in named}
     backends = _with_unique_labels(list(map(resolve, distinct.values())))

@@ -55,7 +55,7 @@ class Checker:
             raise InputError("OCR cannot be judged against OCR; name a backend that reads text")
         # Nothing here compares OCR engines, so ours is advised only if it is named or alone.
         ocr = [resolved for resolved in chosen if resolved.backend.is_ocr]
-        if not backends or "all" in backends:
+        if not backends or "all" in backends or "usual" in backends:
             ocr.sort(key=lambda resolved: resolved.name != "tesseract")
         if not ocr and has_tesseract():
             ocr, _ = choose(["tesseract"])

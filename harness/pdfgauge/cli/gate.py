@@ -35,6 +35,7 @@ def gate(
     from pdfgauge.report.gate_text import MARKDOWN_START, as_markdown, for_terminal
     from pdfgauge.report.junit import JUNIT_START, as_junit
     from pdfgauge.report.regressions import Describer
+    from pdfgauge.runs.records import SKIPPED, UNSCORED
     from pdfgauge.runs.store import load_run
 
     policy = Policy.from_settings(
@@ -46,8 +47,9 @@ def gate(
     stored = load_run(run)
     if accept:
         Baseline.of(stored).write(baseline)
-        failures = (~stored.scores["status"].isin(["ok", "unsupported"])).sum()
-        print(f"Accepted {len(stored.scores)} results ({failures} failing) into {baseline}")
+        statuses = stored.scores["status"]
+        results, failures = (statuses != SKIPPED).sum(), (~statuses.isin(["ok", *UNSCORED])).sum()
+        print(f"Accepted {results} results ({failures} failing) into {baseline}")
         return
     if not baseline.exists():
         raise InputError(f"{baseline}: no such baseline; --accept writes one")
@@ -56,7 +58,7 @@ def gate(
             check_replaceable(path, start)
 
     outcome = judge(stored, Baseline.read(baseline), policy)
-    describe = Describer(stored, include_content=include_content)
+    describe = Describer(stored, include_content=include_content, baseline=baseline)
     if junit:
         atomic_write(junit, as_junit(outcome, describe))
     if summary:

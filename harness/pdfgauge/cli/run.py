@@ -40,6 +40,7 @@ def run(
     """Run extractors over documents with known text, and compare them."""
     from pdfgauge.report.terminal import comparison
     from pdfgauge.runs import benchmark
+    from pdfgauge.runs.records import SKIPPED
 
     with progress_bar() as on_progress:
         finished = benchmark.run(
@@ -68,5 +69,6 @@ def run(
         )
     print(comparison(finished, by or [], rank_by), flush=True)
     if cached := finished.record.cached:
-        log.warning(f"{cached:,} of {len(finished.scores):,} outputs came from the cache")
+        outputs = (finished.scores["status"] != SKIPPED).sum()
+        log.warning(f"{cached:,} of {outputs:,} outputs came from the cache")
     log.warning(f"Stored in {finished.folder}")

@@ -13,6 +13,7 @@ from pdfgauge.corpus.json_record import Record
 from pdfgauge.errors import InputError, NotComparableError
 from pdfgauge.files import atomic_write
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, FAILED, split_labels
+from pdfgauge.runs.records import SKIPPED
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.registry import METRICS
@@ -71,6 +72,7 @@ class Baseline(Record):
                     f"or give each a label, as in -b old={name}==VERSION"
                 )
         entries = _entries(run)
+        scored = {label for _, label in entries}
         return cls(
             format=1,
             signature=record.signature,
@@ -78,6 +80,7 @@ class Baseline(Record):
             backends={
                 backend.name: BackendEntry.model_validate(backend, from_attributes=True)
                 for backend in record.backends
+                if backend.label in scored
             },
             documents={
                 document.name: DocumentEntry(
@@ -86,6 +89,7 @@ class Baseline(Record):
                     results={
                         backend.name: entries[document.name, backend.label]
                         for backend in record.backends
+                        if (document.name, backend.label) in entries
                     },
                 )
                 for document in record.documents
@@ -107,9 +111,10 @@ class Baseline(Record):
 
 
 def _entries(run: Run) -> dict[tuple[str, str], Entry]:
+    """Return the results by document and label. What was skipped is no result."""
     unstable = {(result.document, result.backend): result.ranges for result in run.record.unstable}
     entries = {}
-    for row in run.scores.to_dict("records"):
+    for row in run.scores[run.scores["status"] != SKIPPED].to_dict("records"):
         key = row["document"], row["backend"]
         metrics: dict[str, float | tuple[float, float]] = {}
         for metric in METRICS:

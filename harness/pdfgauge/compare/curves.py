@@ -11,7 +11,7 @@ from pdfgauge.compare.ranking import capped_cer
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
-_CONTROLLED_TAGS = ("corpus", "text", "producer", "font", "layout")
+_CONTROLLED_TAGS = ("corpus", "text", "producer", "font", "layout", "design", "hazard")
 _MIN_STEPS = 3
 
 # The same page at each step of a degradation.

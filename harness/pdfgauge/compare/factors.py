@@ -11,9 +11,23 @@ from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 
 # Each factor's reference value. With None, the backend's best result is the reference.
-FACTORS = {"producer": None, "font": None, "layout": "one-column", "scan": "none"}
+FACTORS = {
+    "producer": None,
+    "font": None,
+    "layout": "one-column",
+    "hazard": "none",
+    "reprint": "none",
+    "tagging": "untagged",
+    "scan": "none",
+}
 
-_CONTROLLED_TAGS = ("corpus", "text", "encoding", *FACTORS)
+_CONTROLLED_TAGS = ("corpus", "text", "design", "encoding", *FACTORS)
+# Some producers write tags and others do not, a reprint or a scan has none, and a scan no encoding.
+_DEPENDENT_TAGS = {
+    "producer": ("tagging",),
+    "reprint": ("tagging",),
+    "scan": ("tagging", "encoding"),
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,10 @@ def effect_of(run: Run, factor: str) -> Effect | None:
         cer = cer[[label for label in cer.columns if run.backends[label].is_ocr]]
     sets = pd.Series({member.name: key for key, group in enumerate(matched) for member in group})
     values = pd.Series({document.name: document.tags[factor] for document in documents})
+    # A backend counts in a set only if it was scored on all of it.
+    cer = cer.where(cer.notna().groupby(sets).transform("all")).dropna(axis="columns", how="all")
+    if cer.empty:
+        return None
     plain = FACTORS[factor]
     reference = cer.where(values.reindex(cer.index) == plain, axis="index") if plain else cer
     above = (cer - reference.groupby(sets).transform("min")).groupby(values)
@@ -51,8 +69,7 @@ def effect_of(run: Run, factor: str) -> Effect | None:
 
 
 def _matched_sets(run: Run, factor: str) -> list[list[DocumentRecord]]:
-    # A scan has no encoding.
-    varying = {factor, "encoding"} if factor == "scan" else {factor}
+    varying = {factor, *_DEPENDENT_TAGS.get(factor, ())}
     others = [tag for tag in _CONTROLLED_TAGS if tag not in varying]
     sets = defaultdict(list)
     for document in run.record.documents:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pdfgauge.compare.baseline import DECIMALS, Baseline, Entry
+from pdfgauge.compare.gaps import Gaps
 from pdfgauge.compare.means import mean_changes
 from pdfgauge.compare.outcome import MetricChange, Outcome, State, Verdict
 from pdfgauge.compare.policy import Policy
@@ -10,11 +11,13 @@ from pdfgauge.errors import NotComparableError
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.registry import METRICS, metric_of_assertion
 from pdfgauge.scoring.settings import rules_of
+from pdfgauge.text.display import some_of
 
 # Unrelated text in the truth's script has about this CER, since some letters match by chance.
 _GARBAGE_CER = 0.8
 # Text that is doubled, scrambled or buried in extra text has a high CER too, but keeps its words.
 _GARBAGE_SEARCH_RECALL = 0.1
+_MAX_NAMED = 5
 _MISSING = "is missing from the run or the baseline"
 
 
@@ -30,15 +33,8 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
         _check_same_rules(baseline, current, policy)
     except NotComparableError as error:
         return Outcome([], [str(error)])
-    obstacles = [
-        f"the run lacks the {what} {name}"
-        for what, before, after in (
-            ("backend", baseline.backends, current.backends),
-            ("document", baseline.documents, current.documents),
-        )
-        for name in before
-        if name not in after
-    ]
+    gaps = Gaps.between(baseline, run)
+    obstacles = list(_missing(run, baseline, gaps))
     verdicts = []
     pdfs = {document.name for document in run.record.documents if document.file_type == "pdf"}
     in_run = current.measured_metrics()
@@ -46,6 +42,8 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
     unmeasured = {f"{metric}, in the run" for metric in policy.limits if metric not in in_run}
     for name, document in current.documents.items():
         earlier = baseline.documents.get(name)
+        if name in gaps.changed:
+            continue
         if earlier and earlier.pdf_sha256 != document.pdf_sha256:
             obstacles.append(f"the {'PDF' if name in pdfs else 'file'} of {name} has changed")
             continue
@@ -80,7 +78,19 @@ def judge(run: Run, baseline: Baseline, policy: Policy) -> Outcome:
     verdicts.sort(key=lambda verdict: list(State).index(verdict.state))
     upgrades = sorted(set(_upgrades(baseline, current)))
     means = mean_changes(compared, policy.tolerances)
-    return Outcome(verdicts, obstacles, upgrades, sorted(unmeasured), means)
+    return Outcome(verdicts, obstacles, upgrades, sorted(unmeasured), means, gaps)
+
+
+def _missing(run: Run, baseline: Baseline, gaps: Gaps) -> Iterator[str]:
+    """Yield the backends and documents of the baseline that the run lacks, but not the gaps."""
+    record = run.record
+    for name in sorted(baseline.backends.keys() - {backend.name for backend in record.backends}):
+        yield f"the run lacks the backend {name}"
+    lacking = baseline.documents.keys() - {entry.name for entry in record.documents} - gaps.removed
+    if len(unselected := lacking.intersection(record.unselected or ())) > _MAX_NAMED:
+        lacking -= unselected
+        yield f"--only or --document left out {some_of(sorted(unselected), _MAX_NAMED)}"
+    yield from (f"the run lacks the document {name}" for name in sorted(lacking))
 
 
 def _check_same_rules(baseline: Baseline, current: Baseline, policy: Policy) -> None:

@@ -69,7 +69,7 @@ def ranked_groups(ranker: Ranker) -> Iterator[Group]:
 def mean_by_group(
     scores: pd.DataFrame, groups: dict[str, list[DocumentRecord]], metric: Metric = CER
 ) -> pd.DataFrame:
-    """Return backends × groups, with NaN where a backend does not support the whole group.
+    """Return backends × groups, with NaN where a backend was not scored on the whole group.
 
     Every document must have the metric.
     """

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from pdfgauge.corpus.olmocr_tests import JUDGED_TYPES, label_of
 from pdfgauge.runs.folder_layout import FAILED, split_labels
+from pdfgauge.runs.records import UNSCORED
 from pdfgauge.runs.store import Run
 
 
@@ -26,7 +27,7 @@ class OlmocrFigures:
     left_out: dict[str, int]
     # The files with no test that was judged.
     skipped_groups: list[str]
-    # The backends that support all of these documents, the best first.
+    # The backends that were scored on all of these documents, the best first.
     backends: list[BackendFigures]
 
 
@@ -47,9 +48,9 @@ def olmocr_figures(run: Run) -> OlmocrFigures | None:
         labels = split_labels(row[FAILED])
         own = enumerate(tests[row["document"]])
         failed[row["backend"]].update(group for at, (group, _) in own if label_of(at) in labels)
-    unsupported = set(scores.loc[scores["status"] == "unsupported", "backend"])
+    incomplete = set(scores.loc[scores["status"].isin(UNSCORED), "backend"])
     backends = []
-    for backend in sorted(failed.keys() - unsupported):
+    for backend in sorted(failed.keys() - incomplete):
         passed = judged - failed[backend]
         shares = {group: passed[group] / judged[group] for group in judged}
         at_least = fmean(passed[group] / totals[group] for group in totals)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pdfgauge.compare.baseline import Entry
+from pdfgauge.compare.gaps import Gaps
 from pdfgauge.compare.means import MeanChange
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION
 from pdfgauge.scoring.causes import CAUSES, Cause
@@ -72,6 +73,7 @@ class Outcome:
     # The gated metrics that only the run or only the baseline has at all.
     unmeasured: list[str] = field(default_factory=list)
     means: list[MeanChange] = field(default_factory=list)
+    gaps: Gaps = field(default_factory=Gaps)
     # True if the run and the baseline were scored under different versions of the rules.
     has_mixed_rules: bool = False
 
@@ -84,5 +86,9 @@ class Outcome:
         return [verdict for verdict in self.verdicts if verdict.state in _IMPROVEMENTS]
 
     @property
+    def is_incomplete(self) -> bool:
+        return bool(self.obstacles) or self.gaps.has_unchecked_results
+
+    @property
     def exit_code(self) -> int:
-        return REGRESSION if self.regressions else NOT_COMPARABLE if self.obstacles else 0
+        return REGRESSION if self.regressions else NOT_COMPARABLE if self.is_incomplete else 0

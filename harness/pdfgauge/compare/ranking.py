@@ -10,7 +10,7 @@ import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, interval, resampled_means
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
-from pdfgauge.runs.records import DocumentRecord, Doubt
+from pdfgauge.runs.records import SKIPPED, DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.scoring.metrics.metric import Metric
@@ -65,12 +65,14 @@ class Ranking:
     standings: list[Standing]
     documents: int
     sources: int
-    # Backends that do not support all of the documents.
+    # Backends that were not scored on all of the documents, other than those skipped on all.
     unranked: list[str]
     # Our own backends, on built-in documents or truths from tags. They never win or are advised.
     apart: list[Standing]
     # Backends that write only plain text, where the metric needs more.
     plain_text: list[str]
+    # For each OCR backend that was skipped on some of the documents, on how many.
+    skipped: dict[str, int]
     # How many more documents the group has, whose truths lack the metric.
     lacking: int = 0
     # How many of its own documents have no CER.
@@ -92,7 +94,7 @@ class Ranking:
 
     @property
     def order(self) -> list[str]:
-        """The labels of all backends, the best first."""
+        """The labels of the backends that ran, the best first."""
         return [standing.backend for standing in self.shown] + self.plain_text + self.unranked
 
     @property
@@ -122,7 +124,7 @@ class Ranking:
 
 
 def capped_cer(scores: pd.DataFrame, documents: Sequence[DocumentRecord]) -> pd.DataFrame:
-    """Return the capped CER as documents × backends, with NaN for an unsupported document."""
+    """Return the capped CER as documents × backends, with NaN where there is no score."""
     return capped_values(scores, documents, CER)
 
 
@@ -179,14 +181,17 @@ def rank(
     everyone = _capped(results, metric)
     # From here on in numpy, since a report takes hundreds of rankings and pandas calls are slow.
     columns = dict(zip(everyone.columns.tolist(), everyone.to_numpy().T, strict=True))
-    unranked = [name for name, column in columns.items() if np.isnan(column).any()]
-    supported = [name for name in columns if name not in unranked]
+    skipped = dict(Counter(results["backend"][results["status"] == SKIPPED].tolist()))
+    supported = [name for name, column in columns.items() if not np.isnan(column).any()]
+    unranked = [
+        name for name in columns if name not in supported and skipped.get(name) != len(documents)
+    ]
     plain = [name for name in supported if name in plain_text.get(metric.name, ())]
     values = {name: columns[name] for name in supported if name not in plain}
     sources = {document.name: _source(document) for document in documents}
     source_count = len(set(sources.values()))
     if not values:
-        return Ranking(metric, [], len(documents), source_count, unranked, [], plain)
+        return Ranking(metric, [], len(documents), source_count, unranked, [], plain, skipped)
 
     # With this sign, lower is better for every metric.
     sign = -1 if metric.higher_is_better else 1
@@ -228,7 +233,9 @@ def rank(
 
     shown_apart = [standing(backend) for backend in best_first if backend in apart]
     standings = list(map(standing, ranked))
-    return Ranking(metric, standings, len(documents), source_count, unranked, shown_apart, plain)
+    return Ranking(
+        metric, standings, len(documents), source_count, unranked, shown_apart, plain, skipped
+    )
 
 
 def _contests(errors: Mapping[str, Values]) -> dict[str, tuple[int, int, int]]:

@@ -1,12 +1,13 @@
 """The gate's outcome for a terminal, and in Markdown."""
 
+import textwrap
 from collections.abc import Iterator
 
 from pdfgauge.compare.bisection import FirstBadRelease
 from pdfgauge.compare.outcome import Outcome, State, Verdict
 from pdfgauge.report.markdown_text import code_span, longest_backticks
 from pdfgauge.report.regressions import Describer, change_of, headline, metric_figure
-from pdfgauge.report.text_tables import align_columns
+from pdfgauge.report.text_tables import WIDTH, align_columns
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.text.display import printable
 
@@ -31,7 +32,8 @@ def for_terminal(outcome: Outcome, describe: Describer) -> str:
     for title, items in _lists(outcome):
         lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MAX_SHOWN])]
         lines += [*_more(len(items)), ""]
-    return "\n".join([*lines, *_advice(outcome, describe), headline(outcome)])
+    lines += [*_advice(outcome, describe), *_upgrade_lines(outcome, describe)]
+    return "\n".join([*lines, headline(outcome)])
 
 
 def for_bisection(found: FirstBadRelease, describe: Describer) -> str:
@@ -89,6 +91,8 @@ def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
     if outcome.means:
         yield _fenced(f"**{_MEANS}**", _means(outcome))
     yield "".join(f"\n{line}\n" for line in _advice(outcome, describe))
+    if upgrade := _upgrade_lines(outcome, describe):
+        yield _fenced("**The baseline is out of date**", upgrade)
     for verdict in outcome.regressions:
         heading = f"**{verdict.state.capitalize()}:** {code_span(_title(verdict))}"
         yield _fenced(heading, describe(verdict).lines())
@@ -106,13 +110,14 @@ def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
     unreadable = [
         verdict for verdict in outcome.verdicts if verdict.state is State.STILL_UNREADABLE
     ]
+    new = [verdict for verdict in outcome.verdicts if verdict.state is State.NEW]
     lists = {
         "Could not compare": outcome.obstacles,
         "Not measured": outcome.unmeasured,
         "Versions": outcome.upgrades,
         "Improved": list(map(_with_change, outcome.improvements)),
         "Unreadable before and still, so no regression": list(map(_with_change, unreadable)),
-        "New": [_title(verdict) for verdict in outcome.verdicts if verdict.state is State.NEW],
+        "New": [_title(verdict) for verdict in new if verdict.document not in outcome.gaps.added],
     }
     return ((title, items) for title, items in lists.items() if items)
 
@@ -121,7 +126,14 @@ def _advice(outcome: Outcome, describe: Describer) -> list[str]:
     if outcome.has_mixed_rules:
         return [_RESCORE]
     advice = [_WITHHELD] if describe.withholds_from(outcome) else []
-    return [*advice, _ACCEPT] if outcome.exit_code else advice
+    is_unexplained = outcome.exit_code and not describe.upgrade_message(outcome)
+    return [*advice, _ACCEPT] if is_unexplained else advice
+
+
+def _upgrade_lines(outcome: Outcome, describe: Describer) -> list[str]:
+    """Return the message on the gaps, wrapped, with its command whole on the last line."""
+    text, _, command = describe.upgrade_message(outcome).partition("\n")
+    return [*textwrap.wrap(text, WIDTH, break_on_hyphens=False), f"  {command}"] if text else []
 
 
 def _title(verdict: Verdict) -> str:

@@ -11,15 +11,18 @@ JUNIT_START = f'{_DECLARATION}<testsuites name="pdfgauge gate"'
 
 
 def as_junit(outcome: Outcome, describe: Describer) -> str:
+    errors = list(outcome.obstacles)
+    if outcome.gaps.has_unchecked_results:
+        errors.append(describe.upgrade_message(outcome).replace("\n", " "))
     counts = {
         "name": "pdfgauge gate",
-        "tests": str(len(outcome.verdicts) + len(outcome.obstacles)),
+        "tests": str(len(outcome.verdicts) + len(errors)),
         "failures": str(len(outcome.regressions)),
-        "errors": str(len(outcome.obstacles)),
+        "errors": str(len(errors)),
     }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts)
-    for obstacle in map(printable, outcome.obstacles):
+    for obstacle in map(printable, errors):
         case = ElementTree.SubElement(suite, "testcase", classname="baseline", name=obstacle)
         ElementTree.SubElement(case, "error", message=obstacle)
     for verdict in outcome.verdicts:

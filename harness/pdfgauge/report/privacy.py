@@ -13,6 +13,7 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.runs import folder_layout
+from pdfgauge.runs.corpora import shareable_name
 from pdfgauge.runs.records import BackendRecord, RunRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
@@ -82,6 +83,18 @@ def named_assertion(label: str, truth: Truth | None) -> str:
 def shareable_messages(results: pd.DataFrame, shown: set[str]) -> list[str]:
     pairs = zip(results["message"], results["document"], strict=True)
     return [shareable_failure(message, document in shown) for message, document in pairs]
+
+
+def accepting_command(run: Path, baseline: Path) -> str:
+    paths = (_shareable_path(path) for path in (run, baseline))
+    return printable("pdfgauge gate {} --baseline {} --accept".format(*map(shlex.quote, paths)))
+
+
+def _shareable_path(path: Path) -> str:
+    """Return the path from the current folder, or only the last part of one outside that."""
+    here = Path.cwd()
+    name = shareable_name(path.relative_to(here) if path.is_relative_to(here) else path)
+    return re.sub("^-", "./-", name)
 
 
 def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
+from pdfgauge.compare.gaps import Gaps
 from pdfgauge.compare.outcome import MetricChange, Outcome, State, Verdict
 from pdfgauge.report.privacy import (
+    accepting_command,
     may_be_shown,
     named_assertion,
     reproducing_command,
@@ -13,7 +16,7 @@ from pdfgauge.report.privacy import (
 )
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.registry import METRICS, metric_of_assertion
-from pdfgauge.text.display import printable
+from pdfgauge.text.display import count, printable
 from pdfgauge.text.findings import KINDS
 
 # The findings that usually go with each cause.
@@ -50,14 +53,27 @@ class Description:
 
 
 class Describer:
-    def __init__(self, run: Run, *, include_content: bool) -> None:
-        self._run = run
+    def __init__(self, run: Run, *, include_content: bool, baseline: Path = Path("FILE")) -> None:
+        self._run, self._baseline = run, baseline
         self._backends = {backend.name: backend for backend in run.record.backends}
         self._may_show = may_be_shown(run.record, include_content=include_content)
         self._messages = run.scores.set_index(["document", "backend"])["message"].to_dict()
 
     def withholds_from(self, outcome: Outcome) -> bool:
         return any(verdict.document not in self._may_show for verdict in outcome.regressions)
+
+    def upgrade_message(self, outcome: Outcome) -> str:
+        """Return the gaps and the command that closes them, or "" if there are none."""
+        if not (reasons := " ".join(gap_sentences(outcome.gaps))):
+            return ""
+        step = "All other results were compared, and none is worse. To update the baseline"
+        if outcome.regressions or outcome.obstacles:
+            step = (
+                "All other results were compared. First settle what else is reported, since "
+                "accepting would hide it. Then, to update the baseline"
+            )
+        command = accepting_command(self._run.folder, self._baseline)
+        return f"{reasons} {step}, run this and commit the file:\n{command}"
 
     def __call__(self, verdict: Verdict) -> Description:
         backend = self._backends[verdict.backend]
@@ -104,11 +120,30 @@ class Describer:
             yield f"Now passing: {', '.join(fixed)}"
 
 
+def gap_sentences(gaps: Gaps) -> Iterator[str]:
+    parts = {"removed": gaps.removed, "changed": gaps.changed, "added": gaps.added}
+    sizes = (f"{count(len(names), 'document')} {how}" for how, names in parts.items() if names)
+    if tally := ", ".join(sizes):
+        doubt = "" if gaps.removed or gaps.changed else ", or this run takes more of it"
+        yield f"The built-in corpus has changed{doubt}: {tally}."
+    if gaps.skipped:
+        documents, backends = map(set, zip(*gaps.skipped, strict=True))
+        yield (
+            f"OCR ({', '.join(sorted(backends))}) was skipped on {count(len(documents), 'PDF')} "
+            "that it was run on before: it now runs only on scans and unrecoverable files, unless "
+            "`pdfgauge run` is given `-b usual` or the backends' names."
+        )
+
+
 def headline(outcome: Outcome) -> str:
     counts = Counter(verdict.state for verdict in outcome.verdicts)
     tally = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
     word = (
-        "FAILED" if outcome.regressions else "COULD NOT COMPARE" if outcome.obstacles else "PASSED"
+        "FAILED"
+        if outcome.regressions
+        else "COULD NOT COMPARE"
+        if outcome.is_incomplete
+        else "PASSED"
     )
     return f"{word}: {tally}" if tally else word
 

@@ -23,14 +23,15 @@ from pdfgauge.report.wording import (
     milliseconds,
     scope,
 )
+from pdfgauge.runs.ocr_selection import NEEDS_OCR
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import printable
 
-_DEFAULT_TAGS = ("script", "flow", "corpus", "folder", "category")
-_MAX_DEFAULT_GROUPS = 16
+_DEFAULT_TAGS = ("script", "flow", "genre", "hazard", "corpus", "folder", "category", NEEDS_OCR)
+_MAX_DEFAULT_GROUPS = 20
 _MAX_NAME_LENGTH = 40
 _NARROW_WIDTH = 80
 

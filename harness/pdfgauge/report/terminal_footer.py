@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.truth_notes import truth_counts
 from pdfgauge.report.wording import caveats
-from pdfgauge.runs.records import BackendRecord
+from pdfgauge.runs.records import SKIPPED, BackendRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, printable
 
@@ -60,7 +60,7 @@ def _with_version(backend: BackendRecord) -> str:
 
 def _problems(run: Run) -> Iterator[str]:
     """Yield the failures. This ends up in CI logs, so it quotes none of the user's documents."""
-    failed = run.scores[run.scores["status"] != "ok"]
+    failed = run.scores[~run.scores["status"].isin(["ok", SKIPPED])]
     messages = shareable_messages(failed, may_be_shown(run.record, include_content=False))
     failed = failed.assign(message=messages)
     alike = defaultdict(list)

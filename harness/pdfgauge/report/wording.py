@@ -72,9 +72,10 @@ def aspect_title(name: str, ranking: Ranking) -> str:
 def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
-    if ranking.unranked:
-        names = ", ".join(map(run.title, ranking.unranked))
+    if unsupported := [label for label in ranking.unranked if label not in ranking.skipped]:
+        names = ", ".join(map(run.title, unsupported))
         yield f"Not ranked, since some of these documents are unsupported: {names}."
+    yield from skipped_ocr(run, ranking.skipped)
     if ranking.plain_text and len(ranking.shown) < 2:
         yield (
             f"To compare {ranking.metric.aspect}, add backends that write Markdown; "
@@ -90,6 +91,17 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if 0 < ranking.without_cer < ranking.documents:
         yield f"CER is over only {ranking.documents - ranking.without_cer:,} of these documents."
     yield from truth_notes(run, ranking)
+
+
+def skipped_ocr(run: Run, skipped: Mapping[str, int]) -> Iterator[str]:
+    """Yield a line on the OCR backends that were skipped, each on that many PDFs, if any were."""
+    if skipped:
+        yield (
+            f"Not run on {count(max(skipped.values()), 'PDF')} with a text layer: "
+            f"{', '.join(map(run.title, skipped))}. By default OCR runs only on scans and "
+            "unrecoverable files, though it can beat every text layer, as on Arabic. To run it on "
+            "all, pass `-b usual`, or name the backends with -b."
+        )
 
 
 def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) -> Iterator[str]:

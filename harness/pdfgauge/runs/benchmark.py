@@ -70,13 +70,17 @@ def run(
     tokenizer: str | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Run:
-    """Benchmark the backends (default: all that are installed), and store the run in `output`.
+    """Benchmark the backends (default: the usual ones), and store the run in `output`.
 
+    Unless backends are named, OCR runs only where it is needed; its other results are `skipped`.
     `by` and `rank_by` name the tags and the metric that the caller will group and rank by, so that
     a wrong one is refused before the work.
     """
     started = datetime.now(UTC)
-    conditions = Conditions(Settings.named(profile, unit), tokenizer, lang, timeout, memory, repeat)
+    settings = Settings.named(profile, unit)
+    conditions = Conditions(
+        settings, tokenizer, lang, timeout, memory, repeat, has_ocr_on_all=bool(backends)
+    )
     jobs, metric = job_count(jobs), ranking_metric(rank_by)
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
     specs = [backends] if isinstance(backends, str) else backends
@@ -111,8 +115,11 @@ def run(
             execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)
             execution.run(resolved, selected, executors, on_progress)
             selected = _unchanged(selected, execution.changed, writer)
+            selected = list(map(execution.ocr_selection.tagged, selected))
+            built_in = {entry.name for entry in corpus.documents if entry.is_ours}
+            unselected = sorted(built_in - {entry.name for entry in selected})
             record = _record(
-                execution, resolved, selected, started, names, encoding, truth, at_once
+                execution, resolved, selected, unselected, started, names, encoding, truth, at_once
             )
             writer.finish(record, selected)
         # Read while the folder is still ours, and after the memory of the work is free.
@@ -216,6 +223,7 @@ def _record(
     execution: Execution,
     backends: list[ResolvedBackend],
     documents: list[CorpusDocument],
+    unselected: list[str],
     started: datetime,
     corpora: Sequence[str | Path],
     encoding: str,
@@ -241,6 +249,7 @@ def _record(
         jobs=jobs,
         repeat=given.repeat,
         cached=writer.cached,
+        unselected=unselected,
         machine=Machine.this_one(),
         backends=[BackendRecord.of(item, writer.start_ups.get(item.label)) for item in backends],
         documents=[

@@ -12,6 +12,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, log
 from pdfgauge.runs.generation import rendered_on_demand
+from pdfgauge.runs.ocr_selection import NEEDS_OCR
 from pdfgauge.runs.tag_reading import with_tags_read
 from pdfgauge.scoring.metrics.metric import Metric
 
@@ -21,6 +22,7 @@ KINDS = {FileType.PDF: ("text", "scan"), FileType.HTML: ("web",), FileType.IMAGE
 TRUTH_KIND = "truth_kind"
 _FROZEN = "core"
 _ON_DEMAND = ("full", "scans", "web")
+BUILT_IN_CORPORA = (_FROZEN, *_ON_DEMAND)
 
 
 def corpus_label(name: str | Path) -> str:
@@ -70,7 +72,7 @@ def select_before_preflight(
 ) -> list[CorpusDocument]:
     """Select documents by name and by every tag but `kind`, which only the preflight finds."""
     documents = corpus.documents
-    check_tags(set(by) - {"kind"}, (entry.tags for entry in documents))
+    check_tags(set(by) - {"kind", NEEDS_OCR}, (entry.tags for entry in documents))
     wanted = {unicodedata.normalize("NFC", name) for name in names}
     for name in wanted - {entry.name for entry in documents}:
         raise InputError(f"no document is called {name}; names look like {documents[0].name}")
@@ -134,7 +136,7 @@ def _with_truth_kinds(corpus: Corpus) -> Corpus:
 def _load(
     name: str | Path, load_folder: Callable[[Path], Corpus], on_progress: OnProgress
 ) -> Corpus:
-    if name not in (_FROZEN, *_ON_DEMAND):
+    if name not in BUILT_IN_CORPORA:
         return load_folder(Path(name))
     if Path(name).is_dir():
         log.warning(

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import product
+from itertools import chain, product
 
 from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.backends.extraction import Extraction
@@ -21,8 +21,9 @@ from pdfgauge.runs import scoring_job
 from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.executors.base import Executor, Job, attempts_at
 from pdfgauge.runs.executors.pool import spread
+from pdfgauge.runs.ocr_selection import OcrSelection, may_skip_ocr
 from pdfgauge.runs.pdf_preflight import ChangedError, InputFile
-from pdfgauge.runs.results import result_of
+from pdfgauge.runs.results import result_of, skipped_result
 from pdfgauge.runs.scoring_job import ScoreSummary, summarize_score
 from pdfgauge.runs.truth_audit import TruthAudit
 from pdfgauge.runs.writer import RunWriter
@@ -45,6 +46,8 @@ class Conditions:
     timeout: float | None
     memory_mb: float
     repeat: int
+    # False where no backend was named, so that OCR runs only on the documents that need it.
+    has_ocr_on_all: bool
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not 0 < self.timeout < math.inf:
@@ -69,6 +72,7 @@ class Execution:
     # Documents that were edited or removed during the run.
     changed: set[str] = field(default_factory=set)
     audit: TruthAudit = field(default_factory=TruthAudit)
+    ocr_selection: OcrSelection = field(default_factory=OcrSelection)
 
     def run(
         self,
@@ -77,10 +81,32 @@ class Execution:
         executors: Sequence[Executor],
         on_progress: OnProgress,
     ) -> None:
+        ocr = [resolved for resolved in backends if resolved.backend.is_ocr]
+        others = [resolved for resolved in backends if not resolved.backend.is_ocr]
+        is_selective = bool(ocr) and not self.conditions.has_ocr_on_all
+        undecided = [entry for entry in documents if is_selective and may_skip_ocr(entry)]
+        certain = [entry for entry in documents if not (is_selective and may_skip_ocr(entry))]
         # OCR first, so that the run does not end with one core on a slow page.
-        ordered = sorted(backends, key=lambda resolved: not resolved.backend.is_ocr)
-        pairs, total = product(ordered, documents), len(backends) * len(documents)
+        pairs = chain(product(ocr, certain), product(others, documents))
+        total = len(ocr) * len(certain) + len(others) * len(documents)
         spread("Extracting", pairs, total, executors, self._add_result, on_progress)
+        if late := list(product(ocr, self._needing_ocr(undecided, ocr))):
+            spread("Running OCR", late, len(late), executors, self._add_result, on_progress)
+
+    def _needing_ocr(
+        self, documents: Sequence[CorpusDocument], ocr: Sequence[ResolvedBackend]
+    ) -> list[CorpusDocument]:
+        """Return the documents that turned out to need OCR, and record the others as skipped."""
+        needing = []
+        for document in documents:
+            preflight = self.files[document.name].preflight
+            is_unrelated = self.audit.is_unrelated(document)
+            if self.ocr_selection.decide(document, preflight, is_unrelated=is_unrelated):
+                needing.append(document)
+                continue
+            for resolved in ocr:
+                self.writer.add(skipped_result(document.name, resolved.label), "", is_cached=False)
+        return needing
 
     def _add_result(self, pair: _Pair, executor: Executor) -> None:
         resolved, document = pair
@@ -94,6 +120,7 @@ class Execution:
         text, result = result_of(document.name, resolved.label, attempts, score)
         self.writer.add(result, text, is_cached=is_cached)
         self.audit.add(document, truth, resolved, result, text)
+        self.ocr_selection.add(result)
 
     def _job(self, pair: _Pair, truth: Truth) -> Job:
         given, (resolved, document) = self.conditions, pair

@@ -32,6 +32,12 @@ class Preflight:
         return len(self.without_text) >= max(len(self.with_text), 1)
 
     @property
+    def has_ocr_layer(self) -> bool:
+        """True if at least half of its pages are scans, some with the text of an earlier OCR."""
+        hidden = len(self.with_hidden_text)
+        return hidden > 0 and hidden + len(self.without_text) >= len(self.with_text) - hidden
+
+    @property
     def is_locked(self) -> bool:
         return self.needs_password and self.pages is None
 

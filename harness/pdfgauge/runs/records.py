@@ -2,7 +2,7 @@
 
 import platform
 from datetime import datetime
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from pydantic import model_validator
 
@@ -18,6 +18,11 @@ from pdfgauge.runs.pdf_inspection import Preflight
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.text.display import backend_title
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
+
+# The status of an OCR backend that was not named, on a PDF that needs no OCR.
+SKIPPED: Final = "skipped"
+# A result with one of these has no scores, and is no failure.
+UNSCORED = ("unsupported", SKIPPED)
 
 
 class Machine(Record):
@@ -167,6 +172,8 @@ class RunRecord(Record):
     memory_mb: float
     # How many outputs, with their times, are those of earlier runs.
     cached: int
+    # The built-in documents that `--only` or `--document` left out. None up to release 0.4.0.
+    unselected: list[str] | None = None
 
     _upgrade = model_validator(mode="before")(upgrade_run)
 
@@ -186,11 +193,11 @@ class RunRecord(Record):
 
 
 class Result(Record):
-    """The result of one backend on one document. If unsupported, it has no metrics or causes."""
+    """The result of one backend on one document. If unscored, it has no metrics or causes."""
 
     document: str
     backend: str
-    status: Status
+    status: Status | Literal["skipped"]
     metrics: dict[str, float | None]
     causes: dict[Cause, float]
     findings: list[str]

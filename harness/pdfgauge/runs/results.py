@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from pdfgauge.backends.extraction import Extraction
-from pdfgauge.runs.records import Result, Unstable
+from pdfgauge.runs.records import SKIPPED, Result, Unstable
 from pdfgauge.runs.scoring_job import ScoreSummary
 from pdfgauge.scoring.metrics.registry import METRICS
 
@@ -37,6 +37,23 @@ def result_of(
         traceback=typical.traceback,
         confidence=typical.confidence,
         unstable=_unstable(document, backend, list(scores.values())) if len(scores) > 1 else None,
+    )
+
+
+def skipped_result(document: str, backend: str) -> Result:
+    return Result(
+        document=document,
+        backend=backend,
+        status=SKIPPED,
+        metrics={},
+        causes={},
+        findings=[],
+        failed_assertions=[],
+        seconds=None,
+        cpu_seconds=None,
+        peak_mb=None,
+        start_up_seconds=None,
+        message="OCR runs on a PDF with a readable text layer only if it is named with -b",
     )
 
 

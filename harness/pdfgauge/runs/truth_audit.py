@@ -110,6 +110,11 @@ class TruthAudit:
         found = self._evidence.values()
         return any(other.copies or (other.is_hard and other.has_layout) for other in found)
 
+    def is_unrelated(self, document: CorpusDocument) -> bool:
+        """Return True if some outputs so far could be compared with the truth, and none suits."""
+        evidence = self._evidence.get(document.name)
+        return evidence is not None and evidence.is_compared and not evidence.is_related
+
     def doubt_of(self, document: CorpusDocument) -> Doubt | None:
         """Return the strongest reason to doubt the document's truth, once all results are in."""
         if not (evidence := self._evidence.get(document.name)):
@@ -118,8 +123,7 @@ class TruthAudit:
             return Doubt(kind="copy", backends=tuple(sorted(evidence.copies)))
         if evidence.is_hard and (evidence.has_layout or self._has_other_copies):
             return Doubt(kind="identical", backends=tuple(sorted(evidence.identical)))
-        is_readable = document.tags["kind"] != "unrecoverable"
-        if is_readable and evidence.is_compared and not evidence.is_related:
+        if document.tags["kind"] != "unrecoverable" and self.is_unrelated(document):
             return Doubt(kind="unrelated")
         marks = _MADE_BY_TESSERACT if document.truth_kind in _OCR_KINDS else _EXTRACTOR_MARK
         return Doubt(kind="marked") if marks.search(_as_written(document, document.truth)) else None

@@ -9,7 +9,7 @@ from pdfgauge.compare.gate import judge
 from pdfgauge.compare.outcome import Outcome, State, Verdict
 from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError, NotComparableError
-from pdfgauge.report.regressions import change_of
+from pdfgauge.report.regressions import change_of, gap_sentences
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.blocks import DisplayCell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
@@ -44,7 +44,7 @@ def compare_runs(run: Run, earlier: Run) -> Changes:
             f"{' and '.join(rules)}; run the older one's extractors again with this pdfgauge"
         )
     if not any(verdict.before for verdict in outcome.verdicts):
-        cause = outcome.obstacles[0]
+        cause = [*gap_sentences(outcome.gaps), *outcome.obstacles][0].rstrip(".")
         raise InputError(f"{run.folder}: cannot be compared with {earlier.folder}: {cause}")
     return Changes(earlier, outcome)
 
@@ -65,6 +65,7 @@ def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | 
     )
     if unreadable := sum(verdict.state is State.STILL_UNREADABLE for verdict in outcome.verdicts):
         yield f"Unreadable before and still, so no regression: {count(unreadable, 'result')}."
+    yield from gap_sentences(outcome.gaps)
     if outcome.upgrades:
         yield f"Versions: {', '.join(outcome.upgrades)}."
     if outcome.unmeasured:

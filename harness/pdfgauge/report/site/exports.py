@@ -31,9 +31,10 @@ def scores_csv(run: Run, shown: set[str]) -> str:
 
 
 def summary_json(run: Run, groups: Iterable[Group]) -> str:
+    left_out = {"format", "documents", "unselected", "unstable"}
     summary = {
         "format": 1,
-        "run": run.record.model_dump(mode="json", exclude={"format", "documents", "unstable"}),
+        "run": run.record.model_dump(mode="json", exclude=left_out),
         "truths": Counter(document.truth_kind for document in run.record.documents),
         "groups": [_group(run, group) for group in groups],
     }

@@ -14,12 +14,18 @@ from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, head
 from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.corpora import TRUTH_KIND
+from pdfgauge.runs.ocr_selection import NEEDS_OCR
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.registry import CER
 from pdfgauge.text.display import count
 
-_ANSWER_TAGS = ("script", "flow", "rendering", "corpus", "folder", "category", TRUTH_KIND)
-_MAX_ANSWERS_A_TAG = 16
+_ANSWER_TAGS = (
+    *("script", "flow", "genre", "rendering", "corpus", "folder", "category"),
+    *(TRUTH_KIND, NEEDS_OCR),
+)
+# Each of these has a heat map of its own, and the other tags above share one.
+_TAGS_MAPPED_APART = ("genre", "hazard")
+_MAX_ANSWERS_A_TAG = 20
 
 _ABOUT_ANSWERS = (
     "CER is the share of characters that are still wrong after clean-up, with layout forgiven: 0 "
@@ -38,25 +44,28 @@ _ABOUT_LEADERBOARD = (
     "Order is the part of CER that goes once lines are put in the truth's order: 0 is perfect. "
     "Tables and headings are scored on the documents that have them: 1 is perfect."
 )
+_ABOUT_GROUPS = (
+    "Means by group. * marks the best of a column, and - a group with a document that the backend "
+    "does not support, or was not run on."
+)
 _ABOUT_FACTORS = (
     "These compare documents of one text that differ in a single factor. Each figure is the CER "
-    "that a value adds: for a layout, to that of one column; for a scan, to that of the page "
-    "before scanning; and for a producer or a font, to the backend's best among them. The number "
-    "of documents is in brackets."
+    "that a value adds: for a layout, to that of one column; for a hazard, a reprint, tags or a "
+    "scan, to that of the page without; and for a producer or a font, to the backend's best among "
+    "them. The number of documents is in brackets."
 )
 _METHOD = (
     "Each backend ran in a process of its own, and its output was scored untouched. A failure "
     "counts as an empty output, and means cap each document's CER at 1. A ranking holds only the "
-    "backends that support all of its documents. Intervals come from a paired bootstrap over "
-    f"source texts, and need at least {MIN_SOURCES} of them. Times leave out start-up; "
+    "backends that were scored on all of its documents. Intervals come from a paired bootstrap "
+    f"over source texts, and need at least {MIN_SOURCES} of them. Times leave out start-up; "
     "backends shared the machine if there was more than one job."
 )
 _LIMITS = (
-    "Generated fixtures are short, clean pages with exact truth, and the built-in texts are "
+    "Generated fixtures are short documents with exact truth, and the built-in texts are "
     "model-written. They show which factor breaks an extractor, not how often your documents have "
     "that factor: hard scripts and layouts are far more common here than in most archives. They "
-    "have no forms, formulas, figures or handwriting, and their scans are simulated. Run your own "
-    "documents before you choose."
+    "have no handwriting, and their scans are simulated. Run your own documents before you choose."
 )
 _WEB_LIMITS = (
     "The generated web pages put model-written texts into a few model-written templates. Their "
@@ -74,7 +83,7 @@ _OURS = (
 def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     run = ranker.run
     kinds = [group for group in groups if not group.tag]
-    headline = {kind.kind: _headline_groups(kind, groups) for kind in kinds}
+    headline = {kind.kind: _varying_groups(kind, groups, _ANSWER_TAGS) for kind in kinds}
     answers = [table for members in headline.values() for table in tables.answers(run, members)]
     yield Section("answer", "Which backend to use", [*_about_metrics(groups), *answers])
     boards = [board for kind in kinds for board in tables.all_boards(run, kind)]
@@ -82,10 +91,8 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     if figures := olmocr_figures(run):
         yield Section("olmocr", OLMOCR_TITLE, [_olmocr_table(run, figures)])
 
-    drawn = filter(_has_figures, headline.values())
-    if maps := [_heat_map(ranker, members) for members in drawn]:
-        about = "Means by group. * marks the best of a column, and - an unsupported document."
-        yield Section("groups", "Where each backend fails", [about, *maps])
+    if maps := [chart for kind in kinds for chart in _heat_maps(ranker, kind, groups)]:
+        yield Section("groups", "Where each backend fails", [_ABOUT_GROUPS, *maps])
     usual = kinds[0].usual
     if usual.shown and usual.metric is CER:
         causes = tables.causes_table(run, kinds[0])
@@ -111,9 +118,10 @@ def _about_metrics(groups: Sequence[Group]) -> list[str]:
     return [_ABOUT_ANSWERS, _ABOUT_PARTS] if is_partial else [_ABOUT_ANSWERS]
 
 
-def _headline_groups(kind: Group, groups: Sequence[Group]) -> list[Group]:
+def _varying_groups(kind: Group, groups: Sequence[Group], tags: Sequence[str]) -> list[Group]:
+    """Return the kind's own group, and its groups by each of the tags that has several values."""
     chosen = [kind]
-    for tag in _ANSWER_TAGS:
+    for tag in tags:
         values = [group for group in groups if (group.kind, group.tag) == (kind.kind, tag)]
         if 1 < len(values) <= _MAX_ANSWERS_A_TAG:
             chosen += values
@@ -133,7 +141,16 @@ def _olmocr_table(run: Run, figures: OlmocrFigures) -> Table:
     return Table("Tests passed, in percent", headings(*heads), cells, notes, is_sortable=False)
 
 
-def _heat_map(ranker: Ranker, groups: Sequence[Group]) -> Chart:
+def _heat_maps(ranker: Ranker, kind: Group, groups: Sequence[Group]) -> Iterator[Chart]:
+    sharing = [tag for tag in _ANSWER_TAGS if tag not in _TAGS_MAPPED_APART]
+    if _has_figures(members := _varying_groups(kind, groups, sharing)):
+        yield _heat_map(ranker, members, "group")
+    for tag in _TAGS_MAPPED_APART:
+        if len(members := _varying_groups(kind, groups, [tag])) > 1 and _has_figures(members):
+            yield _heat_map(ranker, members, tag)
+
+
+def _heat_map(ranker: Ranker, groups: Sequence[Group], subject: str) -> Chart:
     run, whole, metric = ranker.run, groups[0], groups[0].usual.metric
     groups = [group for group in groups if group.usual.metric is metric]
     members = {
@@ -142,11 +159,16 @@ def _heat_map(ranker: Ranker, groups: Sequence[Group]) -> Chart:
     }
     order = whole.ranking.order if metric is CER else whole.usual.with_figures
     means = mean_by_group(run.scores, members, metric).loc[order]
-    means.columns = [f"{group.value or 'all'} ({group.usual.documents})" for group in groups]
-    caption = f"{metric.title} by group: {kind_title(whole.kind)}"
+    means.columns = [f"{_column_name(group)} ({group.usual.documents})" for group in groups]
+    caption = f"{metric.title} by {subject}: {kind_title(whole.kind)}"
     table = tables.heat_table(run, caption, means, groups, metric=metric, mark_best=True)
     name = whole.kind if whole.kind.isascii() and whole.kind.isalpha() else slug(whole.kind)
-    return Chart(f"groups-{name}", charts.heat_map(table), table, is_heat_map=True)
+    return Chart(f"{subject}s-{name}", charts.heat_map(table), table, is_heat_map=True)
+
+
+def _column_name(group: Group) -> str:
+    # "no" would say nothing beside the values of other tags.
+    return f"{group.tag}: {group.value}" if group.tag == NEEDS_OCR else group.value or "all"
 
 
 def _effect_map(run: Run, effect: Effect, groups: Sequence[Group]) -> Chart:

@@ -16,6 +16,7 @@ from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, FAILED, split_labels
+from pdfgauge.runs.records import SKIPPED, UNSCORED
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import LocatedErrors, locate_errors
@@ -50,6 +51,7 @@ class ResultView:
     options: str
     score: str
     failure: str
+    is_skipped: bool
     findings: list[tuple[str, str | None]]
     failed_assertions: list[str]
     command: str
@@ -89,7 +91,7 @@ def result_view(
         earlier = changes.earlier
         (label,) = (old.label for old in earlier.record.backends if old.name == backend.name)
         before = _difference(earlier, document, label, truth)
-    is_shown = truth is not None and row["status"] != "unsupported"
+    is_shown = truth is not None and row["status"] not in UNSCORED
     return ResultView(
         title=backend.title,
         anchor=slug(backend.label),
@@ -97,6 +99,7 @@ def result_view(
         options=backend.options_text if backend.options else "",
         score=f"{metric.title} {number(row[metric.name]).text}",
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
+        is_skipped=row["status"] == SKIPPED,
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
         failed_assertions=[named_assertion(label, truth) for label in split_labels(row[FAILED])],
         command=reproducing_command(run.record, backend, document),

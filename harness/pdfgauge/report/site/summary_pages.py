@@ -14,7 +14,7 @@ from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
 from pdfgauge.report.truth_notes import reservation, truth_counts, truth_notes
-from pdfgauge.report.wording import caveats, figure, metric_words
+from pdfgauge.report.wording import caveats, figure, metric_words, skipped_ocr
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.text.display import count
@@ -40,7 +40,7 @@ def write_front(site: Site) -> None:
         *caveats(run),
     ]
     for kind in (group for group in site.groups if not group.tag):
-        introduction += truth_notes(run, kind.ranking)
+        introduction += [*skipped_ocr(run, kind.ranking.skipped), *truth_notes(run, kind.ranking)]
     if (chosen := site.ranker.metric) is not CER:
         introduction.append(
             f"The advice and the leaderboards go by {metric_words(chosen)}, or by CER where the "

@@ -36,7 +36,8 @@ class Executor(Protocol):
     def stop(self) -> None:
         """Abandon the job that is going on. Any thread may do this."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """End its processes. A later job starts new ones."""
 
 
 def attempts_at(

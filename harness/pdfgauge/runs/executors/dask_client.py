@@ -142,7 +142,7 @@ class _DaskExecutor:
         self._is_stopped = True
 
     def close(self) -> None:
-        self.stop()
+        """Do nothing: it has no process of its own, and a later stage may use it again."""
 
     def _result(self, future: Future[Any]) -> Any:
         while not self._is_stopped:

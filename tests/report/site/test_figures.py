@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from pdfgauge.scoring.causes import CAUSES
 
+APART = {"CER by genre", "CER by hazard"}
 KINDS = {"PDFs with a text layer": "text", "Scans": "scan"}
 PLAIN = {"layout": "one-column"}
 
@@ -108,9 +109,10 @@ def test_answers_heat_maps_causes_and_speed(site, scores):
                     expected = 1000 * own.seconds.sum() / own.pages.sum()
                 else:
                     is_all = value in ("all", "CER")
-                    expected = capped(own[is_all | (own.script == value) | (own.flow == value)])
+                    tags = [what.removeprefix("CER by ")] if what in APART else ["script", "flow"]
+                    expected = capped(own[is_all | own[tags].eq(value).any(axis="columns")])
                 assert shows(text, expected), (caption, column)
-    assert checked == {"", "CER by group", "Strict CER by cause", "Accuracy against speed"}
+    assert checked - APART == {"", "CER by group", "Strict CER by cause", "Accuracy against speed"}
 
 
 @pytest.mark.parametrize("factor", ["producer", "font", "layout"])

@@ -1,7 +1,7 @@
 {## A journal's template: floats at the head or foot of a column, and footnotes. ##}
 {% from "_common/typst.typ" import run with context %}
 {## Noto Serif is wide, and needs a smaller size to fill the same two pages. ##}
-{% set size = {"ar": pick(11, 11.5), "ja": pick(9, 9.5)}.get(language, 9 if fonts.body[0] == "Noto Serif" else 10) %}
+{% set size = {"ar": pick(10.5, 11), "ja": pick(9, 9.5)}.get(language, 9 if fonts.body[0] == "Noto Serif" else 10) %}
 {% set leading = {"ar": 0.55, "ja": 0.55}.get(language, pick(0.2, 0.25)) %}
 {% set accent = pick("#000000", "#14466e", "#6e1f2a", "#1d5a48") %}
 {% set title_side = pick("center", "start") %}

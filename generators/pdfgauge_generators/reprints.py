@@ -46,5 +46,6 @@ REPRINTS = {
         "-q -sstdout=%stderr -sDEVICE=pdfwrite -dAutoRotatePages=/None -dPrinted -o - -",
         "--version",
     ),
-    "cairo": Reprint("pdftocairo", "-pdf -origpagesizes - -", "-v"),
+    # By default, a page whose size is not a whole number of points is moved.
+    "cairo": Reprint("pdftocairo", "-pdf -origpagesizes -noshrink -nocenter - -", "-v"),
 }

@@ -68,6 +68,8 @@ def black_out_name(root: LexborNode, random: Random) -> None:
     name.inner_html = (
         f'<span data-hidden style="display:inline-block;position:relative">{name.inner_html}'
         '<span style="position:absolute;inset:0;background:#000"></span></span>'
+        # In the truth, a break lets the gap read as a space or as nothing, even in Japanese.
+        '<br style="display:none">'
     )
 
 

@@ -23,6 +23,7 @@ from pdfgauge_generators.reprints import REPRINTS
 # Each fault is a style that is added to the invoice's design, and what validation says of it.
 FAULTS = {
     "sound": ("", None),
+    "on another page": ("", None),
     "left out": (".subject{visibility:hidden}", "clipped: 0 of"),
     "white": (".subject{color:#fff;background:#fff}", "cannot all be seen"),
     "cut short": (".subject{width:5em;white-space:nowrap;overflow:hidden}", "clipped"),
@@ -70,9 +71,19 @@ def test_validation_passes_a_sound_page_and_fails_each_planted_fault(faulty):
     fixture, folder = faulty
     finish(replace(fixture, name="sound"), folder)
     assert "Balance due" in (folder / "sound.txt").read_text()
-    for name, (_, message) in list(FAULTS.items())[1:]:
+    for name, (_, message) in list(FAULTS.items())[2:]:
         with pytest.raises(FixtureError, match=f"^{name}: .*{message}"):
             finish(replace(fixture, name=name), folder)
+
+
+def test_validation_fails_a_block_that_is_not_on_its_stated_page(faulty):
+    fixture, folder = faulty
+    html = fixture.document.html.replace("<article", '<article data-page="2"')
+    with pytest.raises(FixtureError, match="is on page 1, not 2"):
+        finish(
+            replace(fixture, name="on another page", document=replace(fixture.document, html=html)),
+            folder,
+        )
 
 
 def test_every_genre_is_in_arabic_japanese_and_english():

@@ -118,13 +118,16 @@ def test_answers_heat_maps_causes_and_speed(site, scores):
 @pytest.mark.parametrize("factor", ["producer", "font", "layout"])
 def test_effects(site, scores, factor):
     rows = dict(tables((site[1] / "index.html").read_text()))[f"CER added by {factor}"]
-    same = ["backend", "text", *({"producer", "font", "layout", "encoding"} - {factor})]
+    tags = {"producer", "font", "layout", "encoding", "design", "hazard", "reprint", "tagging"}
+    free = {factor, "tagging"} if factor == "producer" else {factor}
+    same = ["backend", "text", *(tags & set(scores.columns) - free)]
     added = {}
-    for (backend, *_), matched in scores[scores.kind == "text"].groupby(same):
+    eligible = scores[(scores.kind == "text") & scores[factor].notna()]
+    for (backend, *_), matched in eligible.groupby(same, dropna=False):
         cer = matched.set_index(factor).cer.clip(upper=1)
         reference = cer.get(PLAIN[factor]) if factor in PLAIN else cer.min()
-        for value in cer.index if len(cer) > 1 and reference is not None else ():
-            added.setdefault((backend, value), []).append(cer[value] - reference)
+        for value, own in cer.items() if cer.index.nunique() > 1 and reference is not None else ():
+            added.setdefault((backend, value), []).append(own - reference)
     drawn = (site[1] / f"charts/effect-{factor}.svg").read_text()
     for row in rows:
         backend = row.pop("Backend")

@@ -43,6 +43,6 @@ def finish(fixture: Fixture, folder: Path) -> None:
             pdf = scanned(pdf, SCANS[treatment.scan], fixture.document.language, fixture.seed)
     except FixtureError as error:
         raise FixtureError(f"{fixture.name}: {error}") from None
-    pdf = reproducible(pdf)
+    pdf = reproducible(pdf, is_packed=isinstance(fixture, GenreFixture))
     path.write_bytes(locked(pdf, treatment.encoding) if treatment.encoding in LOCKS else pdf)
     write_truth(path.with_suffix(".txt"), truth, fixture.tags)

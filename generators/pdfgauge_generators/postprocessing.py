@@ -4,7 +4,7 @@ import tempfile
 from io import BytesIO
 from pathlib import Path
 
-from pikepdf import Job, Pdf
+from pikepdf import Job, ObjectStreamMode, Pdf
 
 # qpdf's options for a file that opens with no password but forbids copying.
 LOCKS = {"no-copy-rc4": "--use-aes=n", "no-copy-aes": "--use-aes=y"}
@@ -25,8 +25,11 @@ def turned(original: bytes, *, upright_on_screen: bool) -> bytes:
     return file.getvalue()
 
 
-def reproducible(original: bytes) -> bytes:
-    """Remove the dates, checksums and identifiers that differ from one rendering to the next."""
+def reproducible(original: bytes, *, is_packed: bool) -> bytes:
+    """Remove the dates, checksums and identifiers that differ from one rendering to the next.
+
+    If `is_packed`, objects go into object streams, without which tags triple a file's size.
+    """
     with Pdf.open(BytesIO(original)) as pdf:
         for holder, keys in (
             (pdf.docinfo, ["/CreationDate", "/ModDate"]),
@@ -36,7 +39,8 @@ def reproducible(original: bytes) -> bytes:
             for key in keys:
                 if key in holder:
                     del holder[key]
-        pdf.save(file := BytesIO(), deterministic_id=True)
+        mode = ObjectStreamMode.generate if is_packed else ObjectStreamMode.preserve
+        pdf.save(file := BytesIO(), deterministic_id=True, object_stream_mode=mode)
     return file.getvalue()
 
 

@@ -110,3 +110,18 @@ def test_a_table_may_repeat_its_head_after_a_page_break(head):
     assert pdfgauge.cer(truth, f"{head}{upper}{head}{lower}".replace("\t", " ")) == 0
     assert pdfgauge.cer(truth, truth * 2) > 0.99
     assert pdfgauge.cer(truth, head + upper + upper + lower) > 0.2
+
+
+def test_a_repeated_head_is_free_above_a_row_of_one_cell():
+    head, upper, lower = "Timber\tLogs\n", "Hardwood\noak\t7\nash\t4\n", "elm\t9\nfir\t2\n"
+    truth = head + upper + lower
+    assert pdfgauge.cer(truth, f"{head}{upper}\f{head}{lower}") == 0
+    assert pdfgauge.cer(truth, truth * 2) > 0.99
+
+
+def test_a_head_whose_wrapped_cells_are_interleaved_costs_only_once():
+    upper, lower = "oak\t7\t4.50\nash\t4\t3.20\n", "elm\t9\t5.10\nfir\t2\t1.75\n"
+    truth = "Kind of timber\tLogs sawn\tPrice per log\n" + upper + lower
+    head = "Kind of Logs Price per\ntimber sawn log\n"
+    once = pdfgauge.cer(truth, head + upper + lower)
+    assert 0 < once == pdfgauge.cer(truth, f"{head}{upper}\f{head}{lower}")

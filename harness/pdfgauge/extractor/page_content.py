@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntFlag
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pdfgauge.extractor.geometry import turned
@@ -9,6 +10,13 @@ from pdfgauge.model.document import Box, Page
 
 if TYPE_CHECKING:
     from PIL import Image
+
+
+class Style(IntFlag):
+    PLAIN = 0
+    BOLD = 1
+    ITALIC = 2
+    MONOSPACED = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +32,11 @@ class TextPiece:
     middle: float
     size: float
     font: str
+    style: Style = Style.PLAIN
+    # Its place in the page's order of drawing. Pieces of one operator share it, and OCR's have 0.
+    order: int = 0
+    # The marked content that it is part of, which the structure tree refers to.
+    mcid: int | None = None
 
     def page_box(self, angle: float) -> Box:
         half = self.size / 2
@@ -46,6 +59,8 @@ class PageContent:
     # By the angle of their frame. Each list is in the order of drawing.
     pieces: dict[int, list[TextPiece]] = field(default_factory=dict)
     rules: list[Box] = field(default_factory=list)
+    # Filled rectangles that are too thick for rules, such as shaded rows and boxes.
+    fills: list[Box] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     curves: int = 0
     has_vertical_writing: bool = False

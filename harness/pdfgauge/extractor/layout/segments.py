@@ -11,7 +11,7 @@ import regex
 
 from pdfgauge.extractor.geometry import HasEdges, Interval
 from pdfgauge.extractor.layout.marks import with_marks
-from pdfgauge.extractor.page_content import TextPiece
+from pdfgauge.extractor.page_content import Style, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CHARACTER, SUPERSCRIPTS
@@ -39,6 +39,11 @@ class Segment:
     size: float
     font: str
     is_ruby: bool = False
+    # The styles that all its letters share.
+    style: Style = Style.PLAIN
+    # Those of its middle piece.
+    order: int = 0
+    mcid: int | None = None
 
     @property
     def middle(self) -> float:
@@ -280,4 +285,9 @@ def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams)
             text = text.translate(SUPERSCRIPTS) if clusters[-1][-1].isdigit() else text
         clusters.append(text)
     top, bottom = main.middle - size / 2, main.middle + size / 2
-    return Segment(clusters, pieces[0].left, top, pieces[-1].right, bottom, size, main.font)
+    style = main.style
+    for piece in pieces if style else ():
+        if piece.style != style and piece.text.isalpha():
+            style &= piece.style
+    box = pieces[0].left, top, pieces[-1].right, bottom
+    return Segment(clusters, *box, size, main.font, style=style, order=main.order, mcid=main.mcid)

@@ -11,6 +11,7 @@ from playa.encodingdb import name2unicode
 from playa.font import CIDFont, Font, SimpleFont, Type3Font
 from playa.fontmetrics import FONT_METRICS
 
+from pdfgauge.extractor.page_content import Style
 from pdfgauge.text.characters import (
     INVISIBLES,
     PRESENTATION_FORMS,
@@ -50,6 +51,11 @@ _TEX_NAMES = {
 }
 # Unicode's Dingbats block has the font's order, but for those that it had elsewhere already.
 _DINGBATS = dict(zip("%*+Hlnstuw", "☎☛☞★●■▲▼◆◗", strict=True))
+_STYLE_NAMES = {
+    Style.BOLD: re.compile("bold|black|heavy|demi|cmbx", re.IGNORECASE),
+    Style.ITALIC: re.compile("italic|oblique|cmti", re.IGNORECASE),
+    Style.MONOSPACED: re.compile("mono|courier|consol|cmtt", re.IGNORECASE),
+}
 _USUAL_WIDTHS = FONT_METRICS["Helvetica"][1]
 
 
@@ -81,6 +87,9 @@ class FontDecoder:
         self._font = font
         self._glyphs: dict[int | tuple[bytes, int], Glyph] = {}
         self.name = (font.basefont or font.fontname).rpartition("+")[2] or "unknown"
+        self.style = Style(
+            sum(style for style, name in _STYLE_NAMES.items() if name.search(self.name))
+        )
         self.is_vertical = font.vertical
         self.em = self._em()
         # Such a file counts on the viewer to have the font.

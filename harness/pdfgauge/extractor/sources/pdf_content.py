@@ -134,7 +134,17 @@ class ContentReader:
                     word.text += characters
                     word.right = right
                 else:
-                    piece = TextPiece(characters, left, right, middle, size, name)
+                    piece = TextPiece(
+                        characters,
+                        left,
+                        right,
+                        middle,
+                        size,
+                        name,
+                        decoder.style,
+                        self._objects,
+                        text.mcid,
+                    )
                     pieces.append(piece)
                     word = piece if is_plain else None
                 place += advance * font_size + between
@@ -203,6 +213,8 @@ def _add_rules(path: PathObject, content: PageContent, params: ExtractorParams) 
             thickness, length = sorted((max(xs) - min(xs), max(ys) - min(ys)))
             if thickness <= params.max_rule_thickness and length >= params.min_rule_length:
                 content.rules.append((min(xs), min(ys), max(xs), max(ys)))
+            elif path.fill and not path.stroke and thickness > params.max_rule_thickness:
+                content.fills.append((min(xs), min(ys), max(xs), max(ys)))
 
 
 def _check_page_streams(page: playa.Page) -> None:

@@ -10,9 +10,9 @@ import regex
 from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
 from pdfgauge.extractor.layout.paragraphs import Frame, paragraph, paragraphs
 from pdfgauge.extractor.layout.reading_order import Item, bands_of, reading_order
-from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
+from pdfgauge.extractor.layout.tables import find_tables
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -70,7 +70,8 @@ def _frame_blocks(
     frame = Frame.of(segments, angle, is_vertical=is_vertical)
     watermarks = _watermarks(segments, params)
     body = [segment for segment in segments if not segment.is_ruby and segment not in watermarks]
-    tables, body = ruled_tables(body, rules, params)
+    fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
+    tables, body = find_tables(body, rules, fills, params)
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
         for part in reading_order(items, params, right_to_left=frame.right_to_left):
             if isinstance(part, TableGrid):

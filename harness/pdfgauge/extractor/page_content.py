@@ -6,7 +6,7 @@ from enum import IntFlag
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pdfgauge.extractor.geometry import turned
-from pdfgauge.model.document import Box, Page
+from pdfgauge.model.document import Box, HiddenText, Page
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -62,6 +62,7 @@ class PageContent:
     # Filled rectangles that are too thick for rules, such as shaded rows and boxes.
     fills: list[Box] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    hidden: list[HiddenText] = field(default_factory=list)
     curves: int = 0
     has_vertical_writing: bool = False
     # Invisible text comes from an earlier OCR, which places its words only roughly.

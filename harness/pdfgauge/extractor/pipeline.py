@@ -125,6 +125,7 @@ class _PageStages:
         content, params = source.content, self.params
         status = page_status(content, params)
         page = Page(content.number, content.width, content.height, [], status, content.damage)
+        page.hidden = content.hidden
         if not (route := choose_route(source, status, self.settings, self.sound_fonts, params)):
             page.blocks = lay_out(content, params)
             return page

@@ -9,7 +9,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.model.document import Block, Cell, Document, Line, OcrLine, Page, ReviewItem
 
 _FORMAT = 1
-_FIELDS_LEFT_OUT = ("level", "marker", "spans", "can_span", "floating_group")
+_FIELDS_LEFT_OUT = ("level", "marker", "spans", "can_span", "floating_group", "hidden")
 
 
 def page_json(page: Page) -> str:

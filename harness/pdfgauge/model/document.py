@@ -14,6 +14,7 @@ PageStatus = Literal["ok", "blank", "no-text-layer", "damaged"]
 Role = Literal[
     "paragraph", "heading", "list-item", "table", "footnote", "ruby", "running-head", "page-number"
 ]
+HiddenCause = Literal["clipped", "covered", "same-colour", "invisible", "switched-off", "off-page"]
 # Text that is printed, but that an output may hold or leave out.
 OptionalKind = Literal[
     "running-head",
@@ -77,6 +78,15 @@ class ReviewItem:
 
 
 @dataclass(slots=True)
+class HiddenText:
+    """Text that is in the file, but that a reader of the page does not see."""
+
+    text: str
+    box: Box
+    cause: HiddenCause
+
+
+@dataclass(slots=True)
 class Cell:
     """A table's cell, which may be empty. Rows and columns count from 0, in reading order."""
 
@@ -123,6 +133,7 @@ class Page:
     review: list[ReviewItem] = field(default_factory=list)
     # An engine failed or ran out of time, so another attempt may read more.
     ocr_failed: bool = False
+    hidden: list[HiddenText] = field(default_factory=list)
 
     def text(self, *, running_heads: bool = True) -> str:
         left_out = ("ruby",) if running_heads else ("ruby", *FURNITURE)
@@ -154,6 +165,9 @@ class Page:
         if self.unmapped_glyphs:
             glyphs = "glyph" if self.unmapped_glyphs == 1 else "glyphs"
             yield f"{self.unmapped_glyphs:,} {glyphs} with no character, written as U+FFFD"
+        if self.hidden:
+            causes = ", ".join(dict.fromkeys(text.cause for text in self.hidden))
+            yield f"hidden text is left out ({causes})"
 
 
 @dataclass(frozen=True)

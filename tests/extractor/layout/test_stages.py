@@ -6,7 +6,8 @@ import pytest
 
 from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.furniture import with_furniture_marked
-from pdfgauge.extractor.layout.paragraphs import Frame, paragraphs
+from pdfgauge.extractor.layout.line_joining import Frame
+from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments

@@ -8,7 +8,8 @@ from statistics import median
 import regex
 
 from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
-from pdfgauge.extractor.layout.paragraphs import Frame, paragraph, paragraphs
+from pdfgauge.extractor.layout.line_joining import Frame, paragraph
+from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import Item, bands_of, reading_order
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block

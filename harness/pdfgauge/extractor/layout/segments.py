@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 import regex
@@ -44,6 +44,8 @@ class Segment:
     # Those of its middle piece.
     order: int = 0
     mcid: int | None = None
+    # The piece that each cluster comes from. A space that is not drawn has the piece after it.
+    pieces: list[TextPiece] = field(default_factory=list)
 
     @property
     def middle(self) -> float:
@@ -52,6 +54,18 @@ class Segment:
     @property
     def text(self) -> str:
         return "".join(self.clusters)
+
+    def words(self) -> list["Segment"]:
+        """Return the stretches between the spaces, from the left, each with its own position."""
+        runs = groupby(range(len(self.pieces)), key=lambda index: self.clusters[index] == " ")
+        words = [list(run) for is_space, run in runs if not is_space]
+        return [self.part(word[0], word[-1] + 1) for word in words] or [self]
+
+    def part(self, start: int, end: int) -> "Segment":
+        """Return the segment that has only the clusters from `start` up to `end`."""
+        clusters, pieces = self.clusters[start:end], self.pieces[start:end]
+        left, right = pieces[0].left, pieces[-1].right
+        return replace(self, clusters=clusters, pieces=pieces, left=left, right=right)
 
 
 # Rows from the top, each with its segments from the left.
@@ -262,7 +276,7 @@ def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams)
         tracking = sorted(gaps)[len(gaps) // 3] if is_letterwise else 0
     is_tracked = 0 < tracking < (params.max_letter_spacing if has_spaces else 0.3) * size
     least = params.word_gap * size + (tracking if is_tracked else 0)
-    clusters = [pieces[0].text]
+    clusters, sources = [pieces[0].text], [pieces[0]]
     for gap, (before, piece) in zip(gaps, pairwise(pieces), strict=True):
         text = piece.text
         if gap > least and " " not in (before.text, text):
@@ -276,6 +290,7 @@ def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams)
                 )
             if is_space:
                 clusters.append(" ")
+                sources.append(piece)
         if (
             piece.size < params.max_superscript_size * size
             and text.isdigit()
@@ -284,10 +299,11 @@ def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams)
             # 10² is not 102.
             text = text.translate(SUPERSCRIPTS) if clusters[-1][-1].isdigit() else text
         clusters.append(text)
+        sources.append(piece)
     top, bottom = main.middle - size / 2, main.middle + size / 2
     style = main.style
     for piece in pieces if style else ():
         if piece.style != style and piece.text.isalpha():
             style &= piece.style
     box = pieces[0].left, top, pieces[-1].right, bottom
-    return Segment(clusters, *box, size, main.font, style=style, order=main.order, mcid=main.mcid)
+    return Segment(clusters, *box, size, main.font, False, style, main.order, main.mcid, sources)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from pdfgauge.extractor.geometry import bounds, on_page
-from pdfgauge.extractor.layout.paragraphs import Frame, paragraph
+from pdfgauge.extractor.layout.line_joining import Frame, paragraph
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.formats.text import table_text

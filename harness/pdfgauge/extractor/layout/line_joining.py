@@ -1,0 +1,120 @@
+"""Joining the lines of a paragraph, with their wraps and hyphenation undone."""
+
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+from pdfgauge.extractor.geometry import bounds, on_page
+from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
+from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.model.document import Block, Direction, Line
+from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, SOFT_HYPHEN
+from pdfgauge.text.cleanup import repair_characters
+from pdfgauge.text.direction import RIGHT_TO_LEFT
+
+# These have spaces, but also wrap where there is none.
+_WRAPS_ANYWHERE = regex.compile(r"[\p{Hangul}\p{Thai}]")
+_BROKEN_WORD = regex.compile(rf"(\S*\p{{L}})[{HYPHENS}]$")
+_COMPOUND = regex.compile(r"\p{L}+-\p{L}+")
+_CONJUNCTION = regex.compile(r"(?:and|or|to|und|oder|bzw|sowie|bis|et|ou)\b")
+_ATTACHED_JOINER = regex.compile(r"\S[\p{Pd}/]$")
+_LAST_LETTER = regex.compile(r"(?r)\p{L}")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The properties shared by all the text that runs at one angle on a page."""
+
+    angle: int
+    is_vertical: bool
+    right_to_left: bool
+    # The words that the page spells with a hyphen inside a line, in lower case.
+    compounds: frozenset[str]
+
+    @classmethod
+    def of(cls, segments: list[Segment], angle: int, *, is_vertical: bool) -> "Frame":
+        text = "\n".join(segment.text for segment in segments)
+        compounds = frozenset(_COMPOUND.findall(text.lower()) if "-" in text else ())
+        return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), compounds)
+
+    def direction(self, segments: list[Segment]) -> Direction:
+        """Return the segments' direction: the page's, unless they clearly run the other way."""
+        if self.is_vertical:
+            return "ttb"
+        weight = 5 if self.right_to_left else 0.7
+        return "rtl" if _runs_leftwards(segments, weight, self.right_to_left) else "ltr"
+
+
+def _runs_leftwards(segments: list[Segment], weight: float, default: bool = False) -> bool:
+    """Return whether right-to-left letters prevail, if each counts `weight` times."""
+    if not default and not any(RIGHT_TO_LEFT.search(segment.text) for segment in segments):
+        return False
+    kinds = "".join(kinds_of(segment.text) for segment in segments)
+    right, left = kinds.count("R") + kinds.count("A"), kinds.count("L")
+    # A term or an address by itself has no direction of its own.
+    if default and not right and sum(segment.clusters.count(" ") for segment in segments) < 2:
+        return True
+    return weight * right > left if right or left else default
+
+
+def widest_of(row: list[Segment]) -> Segment:
+    return row[0] if len(row) == 1 else max(row, key=lambda segment: segment.right - segment.left)
+
+
+def paragraph(rows: Rows, frame: Frame) -> Block:
+    segments = [segment for row in rows for segment in row]
+    direction = frame.direction(segments)
+    if direction == "rtl" and rows[-1][-1].clusters[-1] == "." != rows[-1][0].clusters[0]:
+        # A full stop at the right end shows that mostly Latin text runs that way.
+        direction = "rtl" if _runs_leftwards(segments, weight=1) else "ltr"
+    lines: list[Line] = []
+    after_arabic = False
+    for row in rows:
+        clusters = row[0].clusters
+        for before, segment in pairwise(row):
+            # Justification and squeezed punctuation leave gaps of up to an em among ideographs.
+            is_cjk = CJK_CHARACTER.search(before.clusters[-1][-1] + segment.clusters[0][0])
+            is_near = is_cjk and segment.left - before.right < 0.95 * segment.size
+            space = [] if is_near and len(before.text) != 1 else [" "]
+            clusters = clusters + space + segment.clusters
+        text = "".join(clusters)
+        if direction == "rtl" or (not text.isascii() and RIGHT_TO_LEFT.search(text)):
+            text = logical_order(
+                clusters, right_to_left=direction == "rtl", after_arabic=after_arabic
+            )
+            if letter := _LAST_LETTER.search(text):
+                after_arabic = unicodedata.bidirectional(letter[0]) == "AL"
+            text = repair_characters(text)
+        text = unicodedata.normalize("NFC", text).strip()
+        widest = widest_of(row)
+        box = on_page(bounds(row), frame.angle)
+        lines.append(Line(text, box, direction, widest.font, round(widest.size, 2)))
+    text = _unwrapped([line.text for line in lines if line.text], frame.compounds)
+    return Block("paragraph", text, on_page(bounds(segments), frame.angle), direction, lines)
+
+
+def _unwrapped(lines: list[str], compounds: frozenset[str]) -> str:
+    pieces = [_joinable(line, following, compounds) for line, following in pairwise(lines)]
+    text = "".join(pieces + lines[-1:])
+    return text[:-1].replace(SOFT_HYPHEN, "") + text[-1:].replace(SOFT_HYPHEN, "-")
+
+
+def _joinable(line: str, following: str, compounds: frozenset[str]) -> str:
+    """Return the line as it joins the next: dehyphenated, or with a space, a break or nothing."""
+    if line[-1] in HYPHENS and (broken := _BROKEN_WORD.search(line[-80:])):
+        start, rest = broken[1].lower(), following.split(maxsplit=1)[0]
+        if line[-1] != SOFT_HYPHEN and _CONJUNCTION.match(following):
+            return line + " "
+        whole = _COMPOUND.search(f"{start}-{rest}")
+        is_compound = (
+            "-" in start + rest or "@" in start + rest or (whole and whole[0] in compounds)
+        )
+        if line[-1] == SOFT_HYPHEN or (following[0].islower() and not is_compound):
+            return line[:-1]
+    pair = line[-1] + following[0]
+    if _ATTACHED_JOINER.search(line[-2:]) or CJK_CHARACTER.search(pair):
+        return line
+    # Nothing on the page tells whether a space stood here, so the break stays.
+    return line + ("\n" if _WRAPS_ANYWHERE.search(pair) else " ")

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import ImageChops, ImageFilter
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from pdfgauge.external.programs import call, version_of
 from pdfgauge.external.raster import page_images
 from pdfgauge_generators.errors import FixtureError
 
 NO_REPRINT = "none"
-_DPI = 216
-_BLUR_PIXELS = 4
-# In grey levels, after a blur that forgives a shift of one pixel but not a lost letter.
-_MAX_DIFFERENCE = 40
+_DPI = 144
+# In pixels, both ways together: Cairo rounds a page's size, which moves its content by a point.
+_WINDOW = 7
+# In grey levels, since thin lines are drawn lighter or darker.
+_MAX_DIFFERENCE = 100
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,19 @@ class Reprint:
         printed = call(self.program, self.arguments.split(), stdin=pdf)
         pages = zip(page_images(pdf, _DPI), page_images(printed, _DPI), strict=True)
         for number, images in enumerate(pages, 1):
-            before, after = (
-                image.filter(ImageFilter.GaussianBlur(_BLUR_PIXELS)) for image in images
-            )
-            if np.asarray(ImageChops.difference(before, after)).max() > _MAX_DIFFERENCE:
+            before, after = (np.asarray(image, np.int16) for image in images)
+            if not (_is_within(before, after) and _is_within(after, before)):
                 raise FixtureError(f"page {number} looks different after {self.program}")
         return printed
+
+
+def _is_within(image: NDArray[np.int16], other: NDArray[np.int16]) -> bool:
+    """Return whether each pixel's shade also occurs near that place in the other image."""
+    # A shift leaves a white strip at the page's edge.
+    common = tuple(slice(_WINDOW, side - _WINDOW) for side in np.minimum(image.shape, other.shape))
+    darkest, lightest = minimum_filter(other, _WINDOW), maximum_filter(other, _WINDOW)
+    excess = np.maximum(darkest[common] - image[common], image[common] - lightest[common])
+    return bool(excess.max() <= _MAX_DIFFERENCE)
 
 
 REPRINTS = {

@@ -43,6 +43,39 @@ class TextPiece:
         return turned((self.left, self.middle - half, self.right, self.middle + half), angle)
 
 
+class TaggedCell(NamedTuple):
+    """A table's cell as the tags give it. Rows are counted from the first one on the page."""
+
+    table: int
+    row: int
+    column: int
+    row_span: int
+    column_span: int
+    is_head: bool
+
+
+class Tag(NamedTuple):
+    """What the structure tree says of some marked content. Producers often get it wrong.
+
+    Elements are named by their object numbers, which hold for the whole document.
+    """
+
+    # Its rank, in the order of the tree, among the marked content of the page.
+    place: int
+    # The nearest element that is not inline, and its standard role, such as P, H2 or LBody.
+    element: int
+    role: str
+    # From 1, or 0 outside a heading.
+    heading_level: int = 0
+    # The nearest LI, how many lists it is in, and whether this is its bullet or number.
+    list_item: int = 0
+    list_depth: int = 0
+    is_label: bool = False
+    cell: TaggedCell | None = None
+    # The roles of all the elements that it is in, such as Caption, Note, Code, Aside or TOC.
+    within: frozenset[str] = frozenset()
+
+
 class Picture(NamedTuple):
     box: Box
     pixels_across: int
@@ -61,6 +94,8 @@ class PageContent:
     rules: list[Box] = field(default_factory=list)
     # Filled rectangles that are too thick for rules, such as shaded rows and boxes.
     fills: list[Box] = field(default_factory=list)
+    # By `mcid`. It is empty for a page with no tags.
+    tags: dict[int, Tag] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)
     hidden: list[HiddenText] = field(default_factory=list)
     curves: int = 0

@@ -18,6 +18,7 @@ from pdfgauge.extractor.sources.objects_as_json import plain_objects, plain_valu
 from pdfgauge.extractor.sources.pdf_content import ContentReader
 from pdfgauge.extractor.sources.playa_check import check_private_fields
 from pdfgauge.extractor.sources.rasterizer import Rasterizer
+from pdfgauge.extractor.sources.structure_tree import StructureTree
 from pdfgauge.model.document import Page
 from pdfgauge.text.display import cause_of
 
@@ -36,8 +37,12 @@ class PdfSource:
         """Yield a SourcePage for each page, or an empty Page marked as damaged if unreadable."""
         pdf, reader, number = self._pdf, ContentReader(params), 0
         try:
+            tree = StructureTree(pdf.catalog)
             for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):
-                yield self._page(number, identity, attributes, reader)
+                page = self._page(number, identity, attributes, reader)
+                if isinstance(page, SourcePage):
+                    page.content.tags = tree.tags(attributes)
+                yield page
                 # playa keeps all that it has parsed, so memory would grow with the pages.
                 pdf._cached_objs.clear()
                 if len(pdf._cached_fonts) > _MAX_FONTS_KEPT:

@@ -10,21 +10,14 @@ from pdfgauge.formats.tagged_pdf.content import Content, ContentKey
 from pdfgauge.formats.tagged_pdf.fonts import ordinary
 from pdfgauge.formats.tagged_pdf.objects import (
     UnusableTagsError,
-    as_dict,
     as_list,
-    as_name,
     as_text,
     object_number,
 )
 from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced
+from pdfgauge.formats.tagged_pdf.vocabulary import Vocabulary
 
 MAX_DEPTH = 150
-# Office maps these to Sect, which would lose what they are.
-_OFFICE_ROLES = {
-    **dict.fromkeys(["Annotation", "Textbox", "TextBox"], "Aside"),
-    **dict.fromkeys(["Header", "Footer"], "Artifact"),
-    "Chart": "Figure",
-}
 
 
 @dataclass(slots=True)
@@ -53,11 +46,7 @@ class TreeReader:
     def __init__(self, root: dict[str, Any], content: Content) -> None:
         self._root = root
         self._content = content
-        self._role_map = as_dict(root.get("RoleMap"))
-        self._class_map = as_dict(root.get("ClassMap"))
-        # LibreOffice tags a frame as Div, and names the style of the text in it.
-        has_frames = "frame contents" in map(str.lower, self._role_map)
-        self._office_roles = _OFFICE_ROLES | ({"Div": "Aside"} if has_frames else {})
+        self._vocabulary = Vocabulary(root)
         self._seen: set[int] = set()
 
     def read(self) -> Element:
@@ -69,7 +58,7 @@ class TreeReader:
         if len(ancestors) > MAX_DEPTH:
             raise UnusableTagsError(f"its tags are nested over {MAX_DEPTH} deep")
         page = object_number(node.get("Pg")) or page
-        element = Element(self._role(node))
+        element = Element(self._vocabulary.role(node))
         for reference in as_list(node.get("K")):
             child, number = resolve1(reference), object_number(reference)
             if isinstance(child, int):
@@ -87,7 +76,7 @@ class TreeReader:
                 self._seen.update([] if number is None else [number])
                 element.children.append(self._element(child, page, (*ancestors, number)))
         if element.role in ("TH", "TD"):
-            element.spans = self._spans(node)
+            element.spans = self._vocabulary.spans(node)
         # Some producers give every element an empty ActualText.
         if actual_text := as_text(node.get("ActualText")):
             pieces = list(element.pieces())
@@ -104,28 +93,3 @@ class TreeReader:
         streams = [stream] if stream else [page, *self._content.pages.get(page, [])[:1]]
         keys = (ContentKey(number, mcid) for number in streams)
         return next((marked.pop(key) for key in keys if key in marked), [])
-
-    def _role(self, node: dict[str, Any]) -> str:
-        role, namespace = as_name(node.get("S")), as_dict(node.get("NS"))
-        passed = set()
-        while role not in passed and role not in _OFFICE_ROLES:
-            passed.add(role)
-            role_map = as_dict(namespace.get("RoleMapNS")) or self._role_map
-            # In PDF 2.0, a role may be mapped to a role and its namespace.
-            mapped, namespace_reference, *_ = [*as_list(role_map.get(role)), None, None]
-            # PDF 1.7 lacks these, so files map them to what older readers know.
-            if not as_name(mapped) or role in ("Aside", "FENote", "Artifact"):
-                break
-            role, namespace = as_name(mapped), as_dict(namespace_reference)
-        return self._office_roles.get(role, role)
-
-    def _spans(self, node: dict[str, Any]) -> dict[str, str]:
-        classes = (self._class_map.get(as_name(name)) for name in as_list(node.get("C")))
-        # The element's own attributes come last, as they override those of its classes.
-        owners = [owner for entry in (*classes, node.get("A")) for owner in as_list(entry)]
-        return {
-            name.lower(): str(resolve1(attributes[name]))
-            for attributes in map(as_dict, owners)
-            for name in ("RowSpan", "ColSpan")
-            if name in attributes
-        }

@@ -20,7 +20,7 @@ from pdfgauge.external.page_checks import (
 )
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.layout.blocks import lay_out
-from pdfgauge.extractor.layout.furniture import with_furniture_marked
+from pdfgauge.extractor.layout.roles import with_roles
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.routing import choose_route, page_status
@@ -97,16 +97,14 @@ def open_source(
         from pdfgauge.extractor.sources.images import image_pages
 
         with open_image(source, name) as image:
-            yield PagedFile(
-                with_furniture_marked(map(stages.run, image_pages(image, name)), params)
-            )
+            yield PagedFile(with_roles(map(stages.run, image_pages(image, name)), params))
     elif cause := why_not_pdf(head := _head(source)):
         others = ", a web page, or a PNG, JPEG or TIFF image" if head else ""
         raise InputError(f"{name}: {cause}{others}")
     else:
         with open_pdf(source, name, passwords) as pdf:
             pages = map(stages.run_on_pdf, pdf.pages(params))
-            yield PagedFile(with_furniture_marked(pages, params), pdf)
+            yield PagedFile(with_roles(pages, params), pdf)
 
 
 @dataclass

@@ -12,8 +12,20 @@ Box = tuple[float, float, float, float]
 Direction = Literal["ltr", "rtl", "ttb"]
 PageStatus = Literal["ok", "blank", "no-text-layer", "damaged"]
 Role = Literal[
-    "paragraph", "heading", "list-item", "table", "footnote", "ruby", "running-head", "page-number"
+    "paragraph",
+    "heading",
+    "list-item",
+    "table",
+    "caption",
+    "code",
+    "footnote",
+    "ruby",
+    "running-head",
+    "page-number",
 ]
+# What stands between the two parts of a block that is cut: a space, nothing, or nothing once the
+# hyphen that ends the first part is dropped.
+Joint = Literal["space", "nothing", "hyphen"]
 HiddenCause = Literal["clipped", "covered", "same-colour", "invisible", "switched-off", "off-page"]
 # Text that is printed, but that an output may hold or leave out.
 OptionalKind = Literal[
@@ -108,8 +120,17 @@ class Block:
     cells: list[Cell] = field(default_factory=list)
     # A heading's depth, from 1. It is 0 where the depth is unknown.
     level: int = 0
-    # A list item's bullet or number, or a note's number in bare digits. It is not part of the text.
+    # A list item's bullet or number, or a note's number in bare digits. A truth's text is without
+    # it. An extracted item's text starts with it, as on the page, and a drawn bullet has none.
     marker: str = ""
+    # How many list items this one is nested in.
+    depth: int = 0
+    # A column, a float or a page cuts this block, and the next block that `continues` goes on.
+    is_continued: bool = False
+    continues: bool = False
+    joint: Joint = "space"
+    # The first rows of a table that `continues`, which only repeat its head.
+    repeated_rows: int = 0
     # The text in pieces, where its source marks ruby or notes.
     spans: tuple[Span, ...] = ()
     # False for a table in tabs or pipes, which have no way to show a span.

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pdfgauge.extractor.layout.blocks import lay_out
-from pdfgauge.extractor.layout.furniture import with_furniture_marked
 from pdfgauge.extractor.layout.line_joining import Frame
-from pdfgauge.extractor.layout.paragraphs import paragraphs
+from pdfgauge.extractor.layout.paragraphs import Frame, paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
+from pdfgauge.extractor.layout.roles import with_roles
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
@@ -171,7 +171,7 @@ def test_vertical_lines_are_read_from_the_right():
 def test_size_and_place_give_headings_and_footnotes():
     body = [piece(PROSE, 50, y) for y in (200, 212)]
     pieces = [piece("Boats", 50, 170, size=16), *body, piece("1 See the chart.", 50, 700, size=8)]
-    roles = [block.role for block in page_of(1, pieces).blocks]
+    roles = [block.role for block in next(with_roles([page_of(1, pieces)], PARAMS)).blocks]
     assert roles == ["heading", "paragraph", "footnote"]
 
 
@@ -190,5 +190,5 @@ def test_a_line_in_the_margin_is_furniture_if_it_repeats_or_counts(heads, role):
         page_of(number, [piece(head, 50, 30), piece(PROSE, 50, 400)])
         for number, head in enumerate(heads, 1)
     ]
-    marked = with_furniture_marked(pages, PARAMS)
+    marked = with_roles(pages, PARAMS)
     assert [[block.role for block in page.blocks] for page in marked] == [[role, "paragraph"]] * 2

@@ -1,11 +1,8 @@
 """The layout's entry point: from the content of a page to its blocks, each with its role."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
-
-import regex
 
 from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
 from pdfgauge.extractor.layout.line_joining import Frame, paragraph
@@ -19,7 +16,6 @@ from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Block, Box
 
-_NOTE_MARK = regex.compile(r"[\p{N}*†‡]")
 # A guessed page size must not cut off any text.
 _ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
 
@@ -39,9 +35,7 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
         top = min((block.box[1] for block in blocks), default=float("-inf"))
         above += [block for block in found if block.box[3] <= top]
         blocks += [block for block in found if block.box[3] > top]
-    blocks = [block for block in above + blocks if block.text.strip()]
-    _mark_headings_and_footnotes(blocks, area, params)
-    return blocks
+    return [block for block in above + blocks if block.text.strip()]
 
 
 def _length(pieces: list[TextPiece]) -> float:
@@ -118,19 +112,3 @@ def _head_body_and_foot(
     head = bands.pop(0) if len(bands) > 2 and is_apart(bands[0], bands[1]) else []
     foot = bands.pop() if len(bands) > 2 and is_apart(bands[-1], bands[-2]) else []
     return [part for part in (head, [item for band in bands for item in band], foot) if part]
-
-
-def _mark_headings_and_footnotes(blocks: list[Block], area: Box, params: ExtractorParams) -> None:
-    sizes: Counter[float] = Counter()
-    for line in (line for block in blocks for line in block.lines):
-        sizes[line.size] += len(line.text)
-    body = sizes.most_common(1)[0][0] if sizes else 0
-    prose = [block for block in blocks if block.lines[0].size >= body and len(block.lines) > 1]
-    foot = max(max((block.box[3] for block in prose), default=0), (area[1] + area[3]) / 2)
-    for block in (block for block in blocks if block.role == "paragraph"):
-        size = block.lines[0].size
-        is_note = _NOTE_MARK.match(block.text) and len(block.text) > 8
-        if size > params.min_heading_size * body and len(block.lines) <= params.max_heading_lines:
-            block.role = "heading"
-        elif size < params.max_footnote_size * body and block.box[1] > foot and is_note:
-            block.role = "footnote"

@@ -18,6 +18,7 @@ from pdfgauge.external.page_checks import (
     HEAD_BYTES,
     why_not_pdf,
 )
+from pdfgauge.extractor.extracted_document import ExtractedDocument
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.roles import with_roles
@@ -26,7 +27,8 @@ from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
 from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
-from pdfgauge.model.document import Document, Page
+from pdfgauge.model.chunks import with_context
+from pdfgauge.model.document import Page
 from pdfgauge.model.file_types import FileType, image_format
 from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.display import cause_of
@@ -56,7 +58,7 @@ def extract(
     wait_for: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     page_timeout: float = DEFAULT_PAGE_SECONDS,
-) -> Document | WebPage:
+) -> ExtractedDocument | WebPage:
     """Read a PDF, an image or a web page, given as a path, as bytes or as a URL.
 
     The result's `warnings` name what was lost.
@@ -66,7 +68,7 @@ def extract(
     with open_source(source, passwords, settings, render, wait_for, timeout) as opened:
         if isinstance(opened, WebPage):
             return opened
-        return Document(list(opened.pages), running_heads)
+        return ExtractedDocument(list(with_context(opened.pages)), running_heads)
 
 
 @contextmanager

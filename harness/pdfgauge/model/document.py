@@ -138,6 +138,9 @@ class Block:
     # Neighbouring blocks with the same number are one floating block, such as a sidebar or a note.
     # It is 0 for a block that has a fixed place in the reading order.
     floating_group: int = 0
+    # An extracted block's page, and the headings that it stands under, from the outermost.
+    page: int = 1
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -38,6 +38,12 @@ def test_optional_parts_are_free_to_appear_or_not(truth, output):
     assert (score.cer, score.cer_strict, score.wer, score.search_recall) == (0, 0, 0, 1)
 
 
+def test_a_running_head_may_have_compatibility_ideographs():
+    parts = OptionalPart("running-head", "換気論文集 第1号"), OptionalPart("page-number", "1")
+    truth = Truth("窓を開ける。", parts)
+    assert pdfgauge.score(truth, f"換気\uf941文集 第1号\n{truth.text}").cer == 0
+
+
 def errors(output, metric="cer"):
     return round(getattr(pdfgauge.score(REPORT, output), metric) * len(REPORT.text))
 

@@ -64,7 +64,7 @@ def _composed(text: str) -> str:
 
 
 def _cleaned(text: str) -> str:
-    return straighten_quotes(drop_ornaments(repair_characters(text)))
+    return _composed(straighten_quotes(drop_ornaments(repair_characters(text))))
 
 
 def _simple_recipe(text: str) -> str:

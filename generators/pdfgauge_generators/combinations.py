@@ -166,12 +166,14 @@ def _why_unsupported(
 ) -> str | None:
     producer = PRODUCERS[treatment.producer]
     is_mixed = treatment.scan in SCANS and SCANS[treatment.scan].is_mixed
-    if is_mixed and (isinstance(document, GenreDocument) or not document.layout.running_heads):
-        return "a mixed document needs the running-heads layout, which takes several pages"
     if isinstance(document, GenreDocument):
+        if is_mixed:
+            return "the scan mixed goes only with texts"
         if document.hazard != NO_HAZARD and treatment.producer != "chromium":
             return "only the producer chromium draws hazards"
         return why_no_design(document, producer.design_file)
+    if is_mixed and not document.layout.running_heads:
+        return "a mixed document needs the running-heads layout, which takes several pages"
     if reason := producer.why_unsupported(document):
         return reason
     if treatment.encoding not in ENCODINGS:

@@ -39,7 +39,15 @@ def reproducible(original: bytes, *, is_packed: bool) -> bytes:
             for key in keys:
                 if key in holder:
                     del holder[key]
-        mode = ObjectStreamMode.generate if is_packed else ObjectStreamMode.preserve
+        mode = ObjectStreamMode.disable if is_packed else ObjectStreamMode.preserve
+        pdf.save(file := BytesIO(), deterministic_id=True, object_stream_mode=mode)
+    return _packed(file.getvalue()) if is_packed else file.getvalue()
+
+
+def _packed(saved: bytes) -> bytes:
+    """Pack a file that qpdf has renumbered, since LibreOffice numbers its fonts by chance."""
+    with Pdf.open(BytesIO(saved)) as pdf:
+        mode = ObjectStreamMode.generate
         pdf.save(file := BytesIO(), deterministic_id=True, object_stream_mode=mode)
     return file.getvalue()
 

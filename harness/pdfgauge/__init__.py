@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from pdfgauge.scoring.scorer import cer, score
     from pdfgauge.text.cleanup import clean
 
-__all__ = ["InputError", "cer", "clean", "extract", "run", "score"]
+    __version__: str
+
+__all__ = ["InputError", "__version__", "cer", "clean", "extract", "run", "score"]
 
 # Loaded on first use: workers import this package, and must need only the standard library.
 _MODULES = {
@@ -24,6 +26,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("pdfgauge")
     if name not in _MODULES:
         raise AttributeError(f"module 'pdfgauge' has no attribute {name!r}")
     globals()[name] = getattr(import_module(_MODULES[name]), name)

@@ -4,14 +4,16 @@ import pytest
 from drawn import drawn, grid, text_at
 
 import pdfgauge
+from pdfgauge.formats.extracted_document import ExtractedDocument
 from pdfgauge.formats.json import json_end, page_json, read_json
-from pdfgauge.model.document import Block, Document, OcrLine, Page, ReviewItem
+from pdfgauge.model.document import Block, OcrLine, Page, ReviewItem
 
 PDF = drawn(grid([["Oak", "18"], ["Ash", "12"]]) + text_at(30, 200, "Prices"), pages=2)
 
 
 def written(document):
-    return "".join([*map(page_json, document.pages), *json_end()])
+    pages = (page_json(page, is_first=page.number == 1) for page in document.pages)
+    return "".join([*pages, *json_end()])
 
 
 def test_what_the_command_writes_is_read_back_whole(tmp_path, pdfgauge_command):
@@ -25,7 +27,7 @@ def test_ocr_evidence_and_damage_survive_the_round_trip():
     line = OcrLine("٤٢", box, "rtl", "", 10, file=None, page=1, confidence=0.4, engine="tesseract")
     scan = Page(1, 595, 420, [Block("paragraph", "٤٢", box, "rtl", [line])], unread="that failed")
     scan.review, scan.ocr_failed = [ReviewItem("٤٢", box, 0.4, "low confidence")], True
-    document = Document([scan, Page(2, status="damaged", damage="cut off")])
+    document = ExtractedDocument([scan, Page(2, status="damaged", damage="cut off")])
     assert read_json(written(document)) == document
     assert written(read_json(written(document))) == written(document)
 

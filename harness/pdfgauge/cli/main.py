@@ -7,10 +7,11 @@ import sys
 import traceback
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+import pdfgauge
 from pdfgauge.cli.project_settings import defaults_for
 from pdfgauge.errors import CLOSED_PIPE, OUR_FAULT, InputError, PdfgaugeError
 from pdfgauge.external.programs import ProgramError
@@ -31,8 +32,19 @@ for command in _COMMANDS.split():
     app.command()(getattr(import_module(f"pdfgauge.cli.{command}"), command))
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"pdfgauge {pdfgauge.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _read_project_settings(context: typer.Context) -> None:
+def _read_project_settings(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
     if name := context.invoked_subcommand:
         context.default_map = {name: defaults_for(name)}
 

@@ -4,10 +4,11 @@ source -> PageContent; routing -> Route; OCR fallback -> OcrResult; layout -> bl
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,20 +19,22 @@ from pdfgauge.external.page_checks import (
     HEAD_BYTES,
     why_not_pdf,
 )
-from pdfgauge.extractor.extracted_document import ExtractedDocument
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.roles import with_roles
+from pdfgauge.extractor.options import ReadingOptions
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
+from pdfgauge.extractor.page_selection import PageSelection
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
 from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
+from pdfgauge.formats.extracted_document import ExtractedDocument
 from pdfgauge.model.chunks import with_context
 from pdfgauge.model.document import Page
 from pdfgauge.model.file_types import FileType, image_format
 from pdfgauge.text.characters import REPLACEMENT
-from pdfgauge.text.display import cause_of
+from pdfgauge.text.display import cause_of, count
 
 if TYPE_CHECKING:
     from pdfgauge.extractor.fallback.ocr_fallback import OcrFallback
@@ -41,6 +44,7 @@ if TYPE_CHECKING:
 class PagedFile:
     """An open PDF or image. Each page is extracted when it is asked for."""
 
+    name: str
     pages: Iterator[Page]
     pdf: PdfSource | None = None
 
@@ -48,6 +52,7 @@ class PagedFile:
 def extract(
     source: str | os.PathLike[str] | bytes,
     *,
+    pages: str | int | Iterable[int] | None = None,
     password: str | None = None,
     running_heads: bool = True,
     ocr: str = "auto",
@@ -61,52 +66,82 @@ def extract(
 ) -> ExtractedDocument | WebPage:
     """Read a PDF, an image or a web page, given as a path, as bytes or as a URL.
 
+    `pages` is a string such as "1-3,7", or numbers from 1.
     The result's `warnings` name what was lost.
     """
     passwords = [password] if password else []
     settings = OcrSettings(ocr, lang, engine, jobs, page_timeout)
-    with open_source(source, passwords, settings, render, wait_for, timeout) as opened:
+    options = ReadingOptions(
+        passwords, settings, PageSelection.of(pages), render, wait_for, timeout
+    )
+    with open_source(source, options) as opened:
         if isinstance(opened, WebPage):
             return opened
-        return ExtractedDocument(list(with_context(opened.pages)), running_heads)
+        return ExtractedDocument(list(opened.pages), running_heads)
 
 
 @contextmanager
 def open_source(
     source: str | os.PathLike[str] | bytes,
-    passwords: Sequence[str],
-    settings: OcrSettings,
-    render: bool,
-    wait_for: str | None,
-    timeout: float,
+    options: ReadingOptions,
+    *,
+    name_of_bytes: str = "the document",
+    on_page: Callable[[], None] = lambda: None,
 ) -> Iterator[WebPage | PagedFile]:
     """Read a web page whole, or open a PDF or an image to be read page by page."""
     if not isinstance(source, bytes) and not (isinstance(source, str) and is_url(source)):
         source = Path(source)
     if isinstance(source, str) or (file_type := _file_type(source)) is FileType.HTML:
-        from pdfgauge.extractor.web.reader import read_web
+        from pdfgauge.extractor.web.reader import read_web, source_name
 
-        yield read_web(source, render=render, wait_for=wait_for, timeout=timeout)
+        _check_page_count(source_name(source), 1, options)
+        yield read_web(
+            source, render=options.render, wait_for=options.wait_for, timeout=options.timeout
+        )
         return
-    name = "the document" if isinstance(source, bytes) else str(source)
-    if render or wait_for:
+    name = name_of_bytes if isinstance(source, bytes) else str(source)
+    if options.render or options.wait_for:
         raise InputError(f"{name}: not a web page, so it cannot be rendered")
-    settings.check()
+    options.ocr.check()
     params = ExtractorParams()
-    stages = _PageStages(settings, params, None if isinstance(source, bytes) else source.name)
+    stages = _PageStages(options.ocr, params, None if isinstance(source, bytes) else source.name)
     if file_type is FileType.IMAGE:
         from pdfgauge.external.images import open_image
         from pdfgauge.extractor.sources.images import image_pages
 
         with open_image(source, name) as image:
-            yield PagedFile(with_roles(map(stages.run, image_pages(image, name)), params))
+            selected = _selected(partial(image_pages, image, name), name, options, on_page)
+            yield PagedFile(name, with_context(with_roles(map(stages.run, selected), params)))
     elif cause := why_not_pdf(head := _head(source)):
         others = ", a web page, or a PNG, JPEG or TIFF image" if head else ""
         raise InputError(f"{name}: {cause}{others}")
     else:
-        with open_pdf(source, name, passwords) as pdf:
-            pages = map(stages.run_on_pdf, pdf.pages(params))
-            yield PagedFile(with_roles(pages, params), pdf)
+        with open_pdf(source, name, options.passwords) as pdf:
+            selected = _selected(partial(pdf.pages, params), name, options, on_page)
+            pages = with_roles(map(stages.run_on_pdf, selected), params)
+            yield PagedFile(name, with_context(pages), pdf)
+
+
+def _selected(
+    read: Callable[[Container[int]], Iterator[SourcePage | Page]],
+    name: str,
+    options: ReadingOptions,
+    on_page: Callable[[], None],
+) -> Iterator[SourcePage | Page]:
+    """Yield the pages that the user wants. `read` yields an empty page for each that it skips."""
+    wanted = options.pages
+    if wanted.highest_named > 1:
+        _check_page_count(name, sum(1 for _ in islice(read(()), wanted.highest_named)), options)
+    for number, page in enumerate(islice(read(wanted), wanted.last), 1):
+        on_page()
+        if number in wanted:
+            yield page
+
+
+def _check_page_count(name: str, page_count: int, options: ReadingOptions) -> None:
+    needed = options.pages.highest_named if options.needs_all_pages else options.pages.first
+    if needed > page_count:
+        raise InputError(f"{name}: has {count(page_count, 'page')}, so no page {needed}")
 
 
 @dataclass

@@ -2,20 +2,25 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import fields as fields_of
 from typing import Any
 
 from pdfgauge.errors import InputError
-from pdfgauge.model.document import Block, Cell, Document, Line, OcrLine, Page, ReviewItem
+from pdfgauge.formats.extracted_document import ExtractedDocument
+from pdfgauge.model.chunks import with_context
+from pdfgauge.model.document import Block, Cell, HiddenText, Line, OcrLine, Page, ReviewItem
 
 _FORMAT = 1
-_FIELDS_LEFT_OUT = ("level", "marker", "spans", "can_span", "floating_group", "hidden")
+_FIELDS_LEFT_OUT = frozenset({"spans", "can_span", "floating_group"})
 
 
-def page_json(page: Page) -> str:
-    """Return a page's part of the file. That of page 1 starts the file."""
-    start = "," if page.number > 1 else f'{{"format": {_FORMAT}, "pages": ['
-    return f"{start}\n{json.dumps(asdict(page, dict_factory=_stored_fields), ensure_ascii=False)}"
+def page_json(page: Page, *, is_first: bool, hidden: bool = False) -> str:
+    """Return a page's part of the file. Its hidden text is there only if `hidden` is set."""
+    stored = _stored_fields(page)
+    if not hidden:
+        del stored["hidden"]
+    start = f'{{"format": {_FORMAT}, "pages": [' if is_first else ","
+    return f"{start}\n{json.dumps(stored, default=_stored_fields, ensure_ascii=False)}"
 
 
 def json_end(pdf: tuple[object, Iterable[tuple[int, object]]] | None = None) -> Iterator[str]:
@@ -30,24 +35,31 @@ def json_end(pdf: tuple[object, Iterable[tuple[int, object]]] | None = None) -> 
     yield "}\n"
 
 
-def read_json(text: str) -> Document:
+def read_json(text: str) -> ExtractedDocument:
     """Return the document in a file's text. Fields that older files lack get their defaults."""
     try:
         stored = json.loads(text)
         if stored["format"] != _FORMAT:
             raise ValueError(f"it has format {stored['format']}")
-        return Document([_page(**page) for page in stored["pages"]])
+        return ExtractedDocument(list(with_context(_page(**page) for page in stored["pages"])))
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"not the JSON of an extracted PDF or image ({error!r})") from None
 
 
-def _stored_fields(fields: list[tuple[str, object]]) -> dict[str, object]:
-    return {name: value for name, value in fields if name not in _FIELDS_LEFT_OUT}
+def _stored_fields(value: Any) -> dict[str, object]:
+    names = (field.name for field in fields_of(value))
+    return {name: getattr(value, name) for name in names if name not in _FIELDS_LEFT_OUT}
 
 
-def _page(blocks: list[Any], review: Iterable[Any] = (), **fields: Any) -> Page:
-    items = [ReviewItem(**_with_box(item)) for item in review]
-    return Page(blocks=[_block(**_with_box(block)) for block in blocks], review=items, **fields)
+def _page(
+    blocks: list[Any], review: Iterable[Any] = (), hidden: Iterable[Any] = (), **fields: Any
+) -> Page:
+    return Page(
+        blocks=[_block(**_with_box(block)) for block in blocks],
+        review=[ReviewItem(**_with_box(item)) for item in review],
+        hidden=[HiddenText(**_with_box(text)) for text in hidden],
+        **fields,
+    )
 
 
 def _block(lines: list[Any], cells: list[Any], **fields: Any) -> Block:

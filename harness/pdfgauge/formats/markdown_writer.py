@@ -18,10 +18,6 @@ _BULLET = re.compile(r"[^\w☐☑☒✓✔✗✘]?|o")
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.)])")
 
 
-def markdown_of(pages: Iterable[Page], *, running_heads: bool = True) -> str:
-    return "".join(text for _, text in markdown_pieces(pages, running_heads=running_heads))
-
-
 def markdown_pieces(
     pages: Iterable[Page], *, running_heads: bool = True
 ) -> Iterator[tuple[int, str]]:
@@ -32,8 +28,20 @@ def markdown_pieces(
             yield chunk.page, writer.write(chunk)
 
 
-def chunk_markdown(chunk: Chunk) -> str:
-    return _Writer().write(chunk)
+def markdown_by_page(pages: Sequence[Page]) -> list[str]:
+    """Return the same Markdown in a part for each page, with each block where it starts.
+
+    It is one part if a page with text would get none, since that page would then seem lost.
+    """
+    parts = {page.number: "" for page in pages}
+    number = 0
+    for start, text in markdown_pieces(pages):
+        # Without its parent, a nested list item would read as code.
+        number = number if text.lstrip("\n").startswith(" ") else start
+        parts[number] += text
+    if any(page.text().strip() and not parts[page.number] for page in pages):
+        return ["".join(parts.values())]
+    return list(parts.values())
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,7 @@ class _Writer:
             text = f"{self._gap}{self._indent}<!-- {comment} -->"
         else:
             self._items.clear()
-            text = self._gap + _block(chunk)
+            text = self._gap + block_markdown(chunk)
         self._gap = "\n"
         return text + "\n"
 
@@ -108,14 +116,15 @@ class _Writer:
         return start + indent + marker + ("\\" + body if body.startswith("--") else body)
 
 
-def _block(chunk: Chunk) -> str:
+def block_markdown(chunk: Chunk) -> str:
+    """Return the Markdown of a block that is in no list."""
     first = chunk.parts[0]
     match chunk.role:
         case "heading":
             return f"{'#' * min(first.level or 1, _MAX_HEADING_LEVEL)} {heading_text(chunk.text)}"
         case "code":
             fence = "`" + max(["``", *re.findall("`+", chunk.text)], key=len)
-            return "\n".join([fence, *chunk.text.splitlines(), fence])
+            return "\n".join([f"{fence}text", *chunk.text.splitlines(), fence])
         case "table" if cells := chunk.cells:
             has_spans = any(cell.row_span > 1 or cell.column_span > 1 for cell in cells)
             return _html_table(cells, first.direction) if has_spans else _pipe_table(cells)

@@ -64,7 +64,12 @@ def row_count(cells: Iterable[Cell]) -> int:
 def with_context(pages: Iterable[Page]) -> Iterator[Page]:
     """Give each block the number of its page and the headings that it stands under."""
     path: list[Block] = []
+    previous = 0
     for page in pages:
+        if page.number != previous + 1:
+            # The pages that were skipped may have started any other section.
+            path.clear()
+        previous = page.number
         for block in page.blocks:
             while block.role == "heading" and path and path[-1].level >= block.level:
                 path.pop()

@@ -4,7 +4,7 @@ A box is left, top, right and bottom, in points from the top left of the page. T
 placed on a page, such as that of a truth or a web page, has `NO_BOX` and no lines.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -170,10 +170,7 @@ class Page:
 
     @property
     def confidence(self) -> float | None:
-        """OCR's mean confidence in the characters that it read, or None if it read none."""
-        lines = [line for block in self.blocks for line in block.lines if isinstance(line, OcrLine)]
-        size = sum(len(line.text) for line in lines)
-        return sum(len(line.text) * line.confidence for line in lines) / size if size else None
+        return ocr_confidence([self])
 
     def warnings(self) -> Iterator[str]:
         if self.status == "damaged":
@@ -192,6 +189,14 @@ class Page:
         if self.hidden:
             causes = ", ".join(dict.fromkeys(text.cause for text in self.hidden))
             yield f"hidden text is left out ({causes})"
+
+
+def ocr_confidence(pages: Iterable[Page]) -> float | None:
+    """Return OCR's mean confidence in the characters that it read, or None if it read none."""
+    blocks = (block for page in pages for block in page.blocks)
+    lines = [line for block in blocks for line in block.lines if isinstance(line, OcrLine)]
+    size = sum(len(line.text) for line in lines)
+    return sum(len(line.text) * line.confidence for line in lines) / size if size else None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _FOR_WEB_PAGES = ("selectolax", "w3lib")
 
 def extract(request: Request) -> list[str | Recognized]:
     if request.file_type is FileType.HTML:
-        return [_web_text(request, render=False)]
+        return [_web_markdown(request, render=False)]
     return _pages(request)
 
 
@@ -26,26 +26,30 @@ def extract_with_ocr(request: Request) -> list[str | Recognized]:
 
 
 def extract_rendered(request: Request) -> list[str]:
-    return [_web_text(request, render=True)]
+    return [_web_markdown(request, render=True)]
 
 
 def _pages(request: Request) -> list[str | Recognized]:
     from pdfgauge.extractor import pipeline
     from pdfgauge.extractor.web.page import WebPage
+    from pdfgauge.formats.markdown_writer import markdown_by_page
+    from pdfgauge.model.document import ocr_confidence
 
     # One job, as other backends get: the other cores have workers of their own.
     ocr, jobs = str(request.options.get("ocr", "auto")), int(request.options.get("jobs", 1))
     # The run has a time limit of its own, which is the same for all.
     document = pipeline.extract(request.pdf, ocr=ocr, jobs=jobs, page_timeout=math.inf)
     if isinstance(document, WebPage):
-        return [document.text]
+        return [document.markdown]
     # A failure of OCR must be an error, as with any other backend, and stay out of the cache.
     for page in document.pages:
         if page.ocr_failed:
             raise RuntimeError(f"page {page.number} needs OCR, but {page.unread}")
+    parts = markdown_by_page(document.pages)
+    groups = [[page] for page in document.pages] if len(parts) > 1 else [document.pages]
     return [
-        page.text() if page.confidence is None else Recognized(page.text(), page.confidence)
-        for page in document.pages
+        part if (confidence := ocr_confidence(pages)) is None else Recognized(part, confidence)
+        for part, pages in zip(parts, groups, strict=True)
     ]
 
 
@@ -55,12 +59,12 @@ def _has_engine() -> bool:
     return bool(installed())
 
 
-def _web_text(request: Request, *, render: bool) -> str:
+def _web_markdown(request: Request, *, render: bool) -> str:
     from pdfgauge.extractor.web.reader import read_web
 
     if not all(map(find_spec, _FOR_WEB_PAGES)):
         raise UnsupportedError("web pages need the `web` extra")
-    return read_web(request.pdf, render=render).text
+    return read_web(request.pdf, render=render).markdown
 
 
 _PLAIN = Backend(
@@ -69,7 +73,8 @@ _PLAIN = Backend(
     Library("pdfgauge", companions=_FOR_WEB_PAGES),
     "MIT",
     options={"ocr": "never"},
-    usage="pdfgauge extract file.pdf --ocr never",
+    writes_markdown=True,
+    usage="pdfgauge extract file.pdf -M - --ocr never",
     takes=(FileType.PDF, FileType.HTML),
     is_ours=True,
 )
@@ -83,7 +88,7 @@ BACKENDS = [
         runtime="Python and OCR engines",
         options={"jobs": 1},
         languages=tesseract.LANGUAGES,
-        usage="pdfgauge extract file.pdf",
+        usage="pdfgauge extract file.pdf -M -",
         takes=(FileType.PDF, FileType.IMAGE),
         is_equipped=_has_engine,
     ),
@@ -95,7 +100,7 @@ BACKENDS = [
         runtime="Chromium",
         options={"render": True},
         runs_by_default=False,
-        usage="pdfgauge extract file.html --render",
+        usage="pdfgauge extract file.html -M - --render",
         takes=(FileType.HTML,),
         is_repeatable=False,
     ),

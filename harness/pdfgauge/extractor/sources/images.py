@@ -1,6 +1,6 @@
 """A PNG, JPEG or TIFF file as a source of pages."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import count
 
 from PIL import Image
@@ -13,8 +13,10 @@ from pdfgauge.model.document import Page
 from pdfgauge.text.display import cause_of
 
 
-def image_pages(image: Image.Image, name: str) -> Iterator[SourcePage | Page]:
-    """Yield a SourcePage for each frame, or an empty Page marked as damaged if unreadable.
+def image_pages(
+    image: Image.Image, name: str, wanted: Container[int]
+) -> Iterator[SourcePage | Page]:
+    """Yield a SourcePage for each frame, or an empty Page if it is unwanted or unreadable.
 
     Raise InputError if the first page is unreadable, or if there is none.
     """
@@ -26,8 +28,9 @@ def image_pages(image: Image.Image, name: str) -> Iterator[SourcePage | Page]:
                 image.seek(frame)
                 if is_thumbnail_or_mask(image):
                     continue
-                check_pixels(*image.size)
-                scan, dpi = upright(image, "L")
+                if is_wanted := number + 1 in wanted:
+                    check_pixels(*image.size)
+                    scan, dpi = upright(image, "L")
         except EOFError:
             if not number:
                 raise InputError(f"{name}: holds only thumbnails or masks, and no page") from None
@@ -42,6 +45,9 @@ def image_pages(image: Image.Image, name: str) -> Iterator[SourcePage | Page]:
                 return
             continue
         number += 1
+        if not is_wanted:
+            yield Page(number)
+            continue
         width, height = (round(side * POINTS_PER_INCH / dpi, 2) for side in scan.size)
         box = (0, 0, width, height)
         content = PageContent(number, width, height, box, pictures=[Picture(box, *scan.size)])

@@ -1,7 +1,7 @@
 """A PDF as a source of pages. The rest of the extractor reaches playa only through this module."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -33,13 +33,17 @@ class PdfSource:
     _pdf: playa.Document
     _rasterizer: Rasterizer
 
-    def pages(self, params: ExtractorParams) -> Iterator[SourcePage | Page]:
-        """Yield a SourcePage for each page, or an empty Page marked as damaged if unreadable."""
+    def pages(self, params: ExtractorParams, wanted: Container[int]) -> Iterator[SourcePage | Page]:
+        """Yield a SourcePage for each page, or an empty Page if it is unwanted or unreadable."""
         pdf, reader, number = self._pdf, ContentReader(params), 0
         try:
             tree = StructureTree(pdf.catalog)
             for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):
-                page = self._page(number, identity, attributes, reader)
+                page = (
+                    self._page(number, identity, attributes, reader)
+                    if number in wanted
+                    else Page(number)
+                )
                 if isinstance(page, SourcePage):
                     page.content.tags = tree.tags(attributes)
                 yield page

@@ -9,7 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 from pdfgauge.extractor.web.content import MainContent, main_content
 from pdfgauge.extractor.web.outline import Outline
 from pdfgauge.extractor.web.page import WebPage
-from pdfgauge.model.document import Document, Page
+from pdfgauge.formats.extracted_document import ExtractedDocument
+from pdfgauge.model.chunks import with_context
+from pdfgauge.model.document import Page
 from pdfgauge.text.characters import INVISIBLES, REPLACEMENT, SOFT_HYPHEN
 
 _XHTML = "http://www.w3.org/1999/xhtml"
@@ -95,7 +97,7 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
         block.text = _normalized(block.text)
         for cell in block.cells:
             cell.text = _normalized(cell.text)
-    document = Document([Page(blocks=content.blocks)])
+    document = ExtractedDocument(list(with_context([Page(blocks=content.blocks)])))
     text = document.text
     if undecoded := text.count(REPLACEMENT):
         warnings.append(f"{name}: {undecoded:,} characters are U+FFFD; its charset may be wrong")

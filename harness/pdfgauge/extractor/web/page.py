@@ -1,10 +1,13 @@
-"""The result of reading a web page. This module needs only the standard library."""
+"""The result of reading a web page."""
 
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
 
-from pdfgauge.model.document import Document
+from pdfgauge.formats.extracted_document import ExtractedDocument
+from pdfgauge.formats.extracted_table import ExtractedTable
+from pdfgauge.model.chunks import Chunk
+from pdfgauge.model.document import Block
 from pdfgauge.model.file_types import FileType
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
@@ -52,9 +55,27 @@ class WebPage:
     is_incomplete: bool = False
     rendering: Rendering | None = None
     # The same content as blocks, on one page. It is not part of the JSON.
-    document: Document = field(default_factory=lambda: Document([]), repr=False, compare=False)
+    document: ExtractedDocument = field(
+        default_factory=lambda: ExtractedDocument([]), repr=False, compare=False
+    )
+
+    @property
+    def markdown(self) -> str:
+        return self.document.markdown
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self.document.blocks
+
+    @property
+    def chunks(self) -> list[Chunk]:
+        return self.document.chunks
+
+    @property
+    def tables(self) -> list[ExtractedTable]:
+        return self.document.tables
 
     def as_json(self) -> str:
-        fields = asdict(replace(self, document=Document([])))
+        fields = asdict(replace(self, document=ExtractedDocument([])))
         del fields["document"]
         return json.dumps({"format": 1, **fields}, ensure_ascii=False) + "\n"

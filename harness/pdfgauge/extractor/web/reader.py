@@ -29,12 +29,12 @@ def read_web(
         return _read(source, render, wait_for, timeout)
     except ModuleNotFoundError as error:
         raise InputError(
-            f"{_name(source)}: web pages need the `web` extra ({error.name} is missing); "
+            f"{source_name(source)}: web pages need the `web` extra ({error.name} is missing); "
             "in a clone of pdfgauge run: pip install '.[web]'"
         ) from None
 
 
-def _name(source: Path | bytes | str) -> str:
+def source_name(source: Path | bytes | str) -> str:
     if isinstance(source, str):
         return without_secrets(source)
     return "the page" if isinstance(source, bytes) else str(source)
@@ -52,7 +52,7 @@ def _read(source: Path | bytes | str, render: bool, wait_for: str | None, limit:
     from pdfgauge.extractor.web.html_reader import read_markup
     from pdfgauge.extractor.web.sources import fetch_html, read_html
 
-    name = _name(source)
+    name = source_name(source)
     if isinstance(source, str) and not _is_well_formed(source):
         raise InputError(f"{name}: not a valid http or https URL")
     if not render and not isinstance(source, str):

@@ -1,0 +1,1 @@
+"""Extracting many files into a folder, in processes of their own."""

@@ -6,6 +6,7 @@ import regex
 
 TATWEEL = "\u0640"
 SOFT_HYPHEN = "\u00ad"
+NON_JOINER = "\u200c"
 HYPHENS = "-\u2010" + SOFT_HYPHEN
 # PDFium writes this noncharacter in place of a line-end hyphen and its break.
 PDFIUM_HYPHEN = "\ufffe"

@@ -10,7 +10,7 @@ from pdfgauge.extractor.geometry import bounds, on_page
 from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.model.document import Block, Direction, Line
-from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, SOFT_HYPHEN
+from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, NON_JOINER, SOFT_HYPHEN
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
@@ -20,6 +20,8 @@ _BROKEN_WORD = regex.compile(rf"(\S*\p{{L}})[{HYPHENS}]$")
 _COMPOUND = regex.compile(r"\p{L}+-\p{L}+")
 _CONJUNCTION = regex.compile(r"(?:and|or|to|und|oder|bzw|sowie|bis|et|ou)\b")
 _ATTACHED_JOINER = regex.compile(r"\S[\p{Pd}/]$")
+_MARKS_AFTER_NON_JOINER = regex.compile(rf"{NON_JOINER}(\p{{M}}+)")
+_IDLE_NON_JOINER = regex.compile(rf"{NON_JOINER}(?!\p{{L}}(?<!\p{{Latin}}|ء))")
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
 
 
@@ -86,13 +88,20 @@ def paragraph(rows: Rows, frame: Frame) -> Block:
             )
             if letter := _LAST_LETTER.search(text):
                 after_arabic = unicodedata.bidirectional(letter[0]) == "AL"
-            text = repair_characters(text)
+            text = _with_non_joiners_settled(repair_characters(text))
         text = unicodedata.normalize("NFC", text).strip()
         widest = widest_of(row)
         box = on_page(bounds(row), frame.angle)
         lines.append(Line(text, box, direction, widest.font, round(widest.size, 2)))
     text = _unwrapped([line.text for line in lines if line.text], frame.compounds)
     return Block("paragraph", text, on_page(bounds(segments), frame.angle), direction, lines)
+
+
+def _with_non_joiners_settled(text: str) -> str:
+    """Keep a non-joiner only inside a word, where it follows the marks of the letter before."""
+    if NON_JOINER not in text:
+        return text
+    return _IDLE_NON_JOINER.sub("", _MARKS_AFTER_NON_JOINER.sub(rf"\1{NON_JOINER}", text))
 
 
 def _unwrapped(lines: list[str], compounds: frozenset[str]) -> str:

@@ -32,12 +32,20 @@ _INVISIBLE = 3
 _MIDDLE = 0.36
 
 
+class _DecodedFont(Font):
+    """Stands in for playa's font, which is slow to load and gives up at the first fault."""
+
+    def __init__(self, spec: dict[str, object]) -> None:
+        self.decoder = FontDecoder(spec)
+        self.vertical = self.decoder.is_vertical
+
+
 class ContentReader:
     """Reads the pages of one document, and keeps its decoded fonts between them."""
 
     def __init__(self, params: ExtractorParams) -> None:
         self._params = params
-        self._decoders: dict[Font, FontDecoder] = {}
+        self._fonts: dict[int, Font] = {}
         self._objects = 0
         # The marked content whose /ActualText was written last, and the piece that has it.
         self._span: tuple[object, TextPiece] | None = None
@@ -49,6 +57,7 @@ class ContentReader:
         content = PageContent(number, round(width, 2), round(height, 2), visible_box)
         content.is_size_guessed = "MediaBox" not in page.attrs
         self._objects, self._span = 0, None
+        page.doc.get_font = self._font  # type: ignore[method-assign,assignment]
         try:
             self._walk(page.interp(restrict_ops=_OPERATORS), content, (), None)
             _check_page_streams(page)
@@ -57,7 +66,12 @@ class ContentReader:
         return content
 
     def forget_fonts(self) -> None:
-        self._decoders.clear()
+        self._fonts.clear()
+
+    def _font(self, objid: int = 0, spec: dict[str, object] | None = None) -> Font:
+        if not objid or objid not in self._fonts:
+            self._fonts[objid] = _DecodedFont(spec or {})
+        return self._fonts[objid]
 
     def _walk(
         self,
@@ -88,10 +102,9 @@ class ContentReader:
         self, text: TextObject, content: PageContent, span: dict[str, object] | None
     ) -> None:
         state, params = text.gstate, self._params
-        if state.font is None:
+        if not isinstance(state.font, _DecodedFont):
             raise ValueError("it has text with no font")
-        if not (decoder := self._decoders.get(state.font)):
-            decoder = self._decoders[state.font] = FontDecoder(state.font)
+        decoder = state.font.decoder
         content.has_invisible_text |= state.render_mode == _INVISIBLE
         a, b, c, d, e, f = mult_matrix(text.line_matrix, text.ctm)
         x, y = text._glyph_offset

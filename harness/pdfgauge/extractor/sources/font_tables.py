@@ -1,0 +1,141 @@
+"""Reading the tables of a TrueType or OpenType font that tell what its glyphs stand for.
+
+fontTools takes ten times as long over a font's substitutions as a whole page may take.
+"""
+
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SINGLE, _MULTIPLE, _LIGATURE, _EXTENSION = 1, 2, 4, 7
+# The standard glyphs that a `post` table refers to by number follow Mac OS Roman.
+_STANDARD_GLYPHS = 258
+_STANDARD_CHARACTERS = dict(enumerate(bytes([*range(32, 127), *range(128, 256)]).decode("macroman"), 3))
+
+
+class Substitution(NamedTuple):
+    """A rule that makes one glyph of others. With no inputs, it makes a part of a letter."""
+
+    inputs: tuple[int, ...]
+    output: int
+    features: set[bytes]
+
+
+def tables_of(font: bytes) -> dict[bytes, bytes]:
+    """Return the tables that this module reads, by their tags."""
+    directory = font[12 : 12 + 16 * int.from_bytes(font[4:6])]
+    records = struct.iter_unpack(">4s4xII", directory[: len(directory) // 16 * 16])
+    wanted = b"cmap", b"post", b"GSUB"
+    return {tag: font[start : start + length] for tag, start, length in records if tag in wanted}
+
+
+def character_map(cmap: bytes, *, is_unicode: bool) -> Iterator[tuple[int, int]]:
+    """Yield each code and its glyph, from the first Unicode subtable or the first other one."""
+    subtables = struct.iter_unpack(">HHI", cmap[4 : 4 + 8 * _short(cmap, 2)])
+    for platform, encoding, start in sorted(subtables, reverse=True):
+        if is_unicode == (platform == 0 or (platform, encoding) in ((3, 1), (3, 10))):
+            yield from _subtable(cmap[start:])
+            return
+
+
+def _subtable(table: bytes) -> Iterator[tuple[int, int]]:
+    match _short(table, 0):
+        case 0:
+            yield from enumerate(table[6:262])
+        case 4:
+            count = _short(table, 6) // 2
+            ends, starts, deltas, offsets = (
+                _shorts(table, place, count)
+                for place in (14, 16 + 2 * count, 16 + 4 * count, 16 + 6 * count)
+            )
+            for index, offset in enumerate(offsets):
+                codes = range(starts[index], min(ends[index] + 1, 0xFFFF))
+                place = 16 + 6 * count + 2 * index + offset
+                glyphs = _shorts(table, place, len(codes)) if offset else codes
+                for code, glyph in zip(codes, glyphs, strict=True):
+                    yield code, glyph and (glyph + deltas[index]) & 0xFFFF
+        case 6:
+            yield from enumerate(_array(table, 8), _short(table, 6))
+        case 12:
+            groups = table[16 : 16 + 12 * int.from_bytes(table[12:16])]
+            for first, last, glyph in struct.iter_unpack(">III", groups):
+                yield from zip(range(first, last + 1), range(glyph, 0x10000), strict=False)
+
+
+def glyph_names(post: bytes) -> Iterator[tuple[int, str]]:
+    """Yield each glyph that has a name, with that name."""
+    if _short(post, 0) != 2:
+        return
+    numbers = _array(post, 32)
+    names = {number: f"uni{ord(text):04X}" for number, text in _STANDARD_CHARACTERS.items()}
+    place, number = 34 + 2 * len(numbers), _STANDARD_GLYPHS
+    while place < len(post):
+        end = place + 1 + post[place]
+        names[number] = post[place + 1 : end].decode("latin-1")
+        place, number = end, number + 1
+    yield from ((glyph, names[number]) for glyph, number in enumerate(numbers) if number in names)
+
+
+def substitutions(gsub: bytes) -> Iterator[Substitution]:
+    """Yield the substitutions in the font's order, without the contexts in which they apply."""
+    feature_list, lookup_list = _shorts(gsub, 6, 2)
+    features = defaultdict(set)
+    records = gsub[feature_list + 2 : feature_list + 2 + 6 * _short(gsub, feature_list)]
+    for tag, offset in struct.iter_unpack(">4sH", records):
+        for index in _array(gsub, feature_list + offset + 2):
+            features[index].add(tag)
+    for index, lookup in enumerate(_places(gsub, lookup_list, 0)):
+        for start in _places(gsub, lookup, 4):
+            kind, subtable = _short(gsub, lookup), start
+            if kind == _EXTENSION:
+                kind, offset = struct.unpack_from(">HI", gsub, start + 2)
+                subtable += offset
+            if kind in (_SINGLE, _MULTIPLE, _LIGATURE):
+                for inputs, output in _changes(gsub, kind, subtable):
+                    yield Substitution(inputs, output, features[index])
+
+
+def _changes(gsub: bytes, kind: int, start: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    covered = _coverage(gsub, start + _short(gsub, start + 2))
+    if kind == _SINGLE and _short(gsub, start) == 1:
+        delta = _short(gsub, start + 4)
+        yield from (((glyph,), (glyph + delta) & 0xFFFF) for glyph in covered)
+        return
+    for glyph, value in zip(covered, _array(gsub, start + 4), strict=False):
+        if kind == _SINGLE:
+            yield (glyph,), value
+        elif kind == _MULTIPLE:
+            outputs = _array(gsub, start + value)
+            inputs = (glyph,) if len(outputs) == 1 else ()
+            yield from ((inputs, output) for output in outputs if output != glyph)
+        else:
+            for ligature in _places(gsub, start + value, 0):
+                output, count = _shorts(gsub, ligature, 2)
+                yield (glyph, *_shorts(gsub, ligature + 4, count - 1)), output
+
+
+def _coverage(table: bytes, start: int) -> Iterator[int]:
+    if _short(table, start) == 1:
+        yield from _array(table, start + 2)
+        return
+    ranges = _shorts(table, start + 4, 3 * _short(table, start + 2))
+    for first, last in zip(ranges[::3], ranges[1::3], strict=True):
+        yield from range(first, last + 1)
+
+
+def _places(table: bytes, start: int, field: int) -> list[int]:
+    """Return where the offsets lead that the record at `start` lists from its byte `field` on."""
+    return [start + offset for offset in _array(table, start + field)]
+
+
+def _array(table: bytes, start: int) -> tuple[int, ...]:
+    return _shorts(table, start + 2, _short(table, start))
+
+
+def _shorts(table: bytes, start: int, count: int) -> tuple[int, ...]:
+    return struct.unpack_from(f">{count}H", table, start)
+
+
+def _short(table: bytes, start: int) -> int:
+    return int.from_bytes(table[start : start + 2])

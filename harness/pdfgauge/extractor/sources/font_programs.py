@@ -86,7 +86,9 @@ class FontProgram:
     @cached_property
     def _characters(self) -> dict[int, list[str]]:
         characters = defaultdict(list)
-        for code, glyph in _sound(font_tables.character_map(self._tables[b"cmap"], is_unicode=True)):
+        for code, glyph in _sound(
+            font_tables.character_map(self._tables[b"cmap"], is_unicode=True)
+        ):
             character = chr(min(code, sys.maxunicode))
             characters[glyph].append(PRESENTATION_FORMS.get(character, character))
         return characters

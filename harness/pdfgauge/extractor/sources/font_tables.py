@@ -11,7 +11,9 @@ from typing import NamedTuple
 _SINGLE, _MULTIPLE, _LIGATURE, _EXTENSION = 1, 2, 4, 7
 # The standard glyphs that a `post` table refers to by number follow Mac OS Roman.
 _STANDARD_GLYPHS = 258
-_STANDARD_CHARACTERS = dict(enumerate(bytes([*range(32, 127), *range(128, 256)]).decode("macroman"), 3))
+_STANDARD_CHARACTERS = dict(
+    enumerate(bytes([*range(32, 127), *range(128, 256)]).decode("macroman"), 3)
+)
 
 
 class Substitution(NamedTuple):

@@ -22,7 +22,9 @@ _CONTEXT_LENGTHS = (1, 2, 4, 8)
 # The longer reach is slower, but passes the spaces that stand for a leader.
 _CONTEXT_REACHES = (64, 400)
 _NOT_CONTEXT = re.compile(rf"[{HYPHENS}\s{INVISIBLES}{PDFIUM_HYPHEN}]")
-# Being part of one of the body's words counts as much as this many contexts.
+_HAS_WORD = re.compile(r"[^\W\d]{2}")
+_BEFORE_DECIMALS = re.compile(r"(?<=\d)[.,]\d")
+# Being part of one of the body's words or numbers counts as much as this many contexts.
 _WHOLE_WORD_WEIGHT = 3
 _MIN_DAMAGED_LENGTH = 6
 _MAX_WORD = 30
@@ -42,7 +44,12 @@ def drop_optional(
     for part in parts:
         if text := " ".join(normalize(part.text).split()):
             allowed[text, part.kind] += part.count
-    for text, kind in sorted(allowed, key=lambda key: _precedence(*key)):
+    in_turn = sorted(allowed, key=lambda key: _precedence(*key))
+    # A part may split the body's own copy of a word or title, which counts only once it is whole.
+    again = [(text, kind) for text, kind in in_turn if _HAS_WORD.search(text)]
+    for text, kind in [*in_turn, *again]:
+        if not allowed[text, kind]:
+            continue
         output, dropped = _drop_exact(
             text, kind, allowed[text, kind], truth, output, keep_first=keep_first
         )
@@ -94,7 +101,8 @@ def _likeness_to_body(
 ) -> tuple[int, int]:
     """Return a key that sorts first the copies that are least likely to be the body's own."""
     likeness, touching = len(known & _contexts(match)), _touching(match)
-    if touching and match[0].join(_rest_of_word(match)) in _words_of(truth):
+    is_in_word = touching and match[0].join(_rest_of_word(match)) in _words_of(truth)
+    if is_in_word or _BEFORE_DECIMALS.match(match.string, match.end()):
         likeness += _WHOLE_WORD_WEIGHT
     return likeness, len(touching)
 

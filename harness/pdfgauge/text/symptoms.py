@@ -20,9 +20,10 @@ _MARKS = regex.compile(r"\p{M}+")
 _FORWARDS = regex.compile(
     r"[وبف]?ال...+|.+[ةىךםןףץ]|في|من|عن|از|که|در|را|این|است|برای|شد|می\w*|\w+های|של|את|על"
 )
-_SENTENCE_END = rf"[{RIGHT_TO_LEFT_CLASS}]\p{{M}}*[.؟!:]"
-_ENDS_A_SENTENCE = regex.compile(rf"{_SENTENCE_END}$")
-_STARTS_WITH_AN_END = regex.compile(rf"\S*{_SENTENCE_END} .* ")
+_WORD_END = rf"[{RIGHT_TO_LEFT_CLASS}]\p{{M}}*"
+_ENDS_A_SENTENCE = regex.compile(rf"{_WORD_END}[.؟!:]$")
+# A first word with a colon is a label, as on a form.
+_STARTS_WITH_AN_END = regex.compile(rf"\S*{_WORD_END}[.؟!] .* ")
 # Longer than any German compound, or than an Arabic or Hebrew word with all its affixes.
 _GLUED = regex.compile(
     rf"(?V1)[\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}]{{45,}}|[[{RIGHT_TO_LEFT_CLASS}]&&\p{{L}}]{{20,}}"

@@ -26,7 +26,8 @@ class MatchedBlock:
 @dataclass(frozen=True)
 class _Match:
     start: int
-    place: int
+    # It matches equally well at each of these, the likeliest first.
+    places: list[int]
     length: int
 
 
@@ -42,23 +43,27 @@ def match_blocks(truth: str, output: str) -> list[MatchedBlock]:
     covered = bytearray(len(truth_letters))
     kept = []
     for match in sorted(matches, key=lambda match: -match.length):
-        end = match.place + match.length
-        is_repeat = 2 * covered.count(1, match.place, end) > match.length
+        free = [
+            place
+            for place in match.places
+            if 2 * covered.count(1, place, place + match.length) <= match.length
+        ]
+        place, is_repeat = (free or match.places)[0], not free
         # Short repeats are just common words.
         if not is_repeat or match.length >= 3 * min_length:
-            kept.append((match, is_repeat))
-            covered[match.place : end] = b"\1" * match.length
+            kept.append((match, place, is_repeat))
+            covered[place : place + match.length] = b"\1" * match.length
     kept.sort(key=lambda entry: entry[0].start)
     if not kept:
         return []
 
     between = separators(output)
     places, widths = list(between), [0, *accumulate(map(len, between.values()))]
-    cuts = [match.start + widths[bisect_right(places, match.start)] for match, _ in kept[1:]]
+    cuts = [match.start + widths[bisect_right(places, match.start)] for match, *_ in kept[1:]]
     texts = (output[start:end] for start, end in pairwise([0, *cuts, len(output)]))
     return [
-        MatchedBlock(text, match.place, match.length, is_repeat)
-        for text, (match, is_repeat) in zip(texts, kept, strict=True)
+        MatchedBlock(text, place, match.length, is_repeat)
+        for text, (match, place, is_repeat) in zip(texts, kept, strict=True)
     ]
 
 
@@ -80,7 +85,7 @@ def _matches(truth: str, output: str, min_length: int) -> list[_Match]:
         nearby += candidates[max(ahead - _MAX_CANDIDATES, 0) : ahead]
         lengths = [common_length(truth, place, output, start) for place in nearby]
         length = max(lengths)
-        place = nearby[lengths.index(length)]
-        matches.append(_Match(start, place, length))
-        start, expected = start + length, place + length
+        best = [place for place, own in zip(nearby, lengths, strict=True) if own == length]
+        matches.append(_Match(start, best, length))
+        start, expected = start + length, best[0] + length
     return matches

@@ -39,7 +39,7 @@ core = [document.path.read_bytes() for document in documents if document.tags["k
 print("| Job | Ours, ms | pdfminer.six, ms | pypdf, ms | Against pdfminer.six | Against pypdf |")
 print("|---|---|---|---|---|---|")
 compare("One fixture of `core`, mean", core, 2)
-compare("500 pages", [book(core[::6], 500)], 1)
+compare("500 pages", [book(core[::9], 500)], 1)
 auto, never = (
     min(
         timeit(lambda mode=mode: [pdfgauge.extract(pdf, ocr=mode) for pdf in core], number=1)
@@ -52,6 +52,6 @@ for path in sys.argv[1:]:
 print(f"\n`--ocr auto` against `never` on those fixtures: {auto / never - 1:+.1%}")
 with tempfile.TemporaryDirectory() as scratch:
     for pages in (100, 500, 2000):
-        (path := Path(scratch, "book.pdf")).write_bytes(book(core[::6], pages))
+        (path := Path(scratch, "book.pdf")).write_bytes(book(core[::9], pages))
         _, megabytes = timed_command("extract", path, "-T", Path(scratch, "book.txt"))
         print(f"{pages:,} pages: {megabytes:.0f} MB")

@@ -21,7 +21,7 @@ def with_errors(text, random):
 
 documents = load_corpus(BUILT_IN / "core").documents
 pdfs = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"][
-    ::6
+    ::9
 ]
 print(
     "| Pages | Characters | Extraction, s | ms a page | Score, 1% errors, s | Score, reversed, s |"

@@ -20,6 +20,14 @@ def core():
     return load_corpus(BUILT_IN / "core").documents
 
 
+def prose_fixtures():
+    return [document for document in core() if document.tags["genre"] == "prose"]
+
+
+def is_prose(text):
+    return any(document.truth.text == text for document in prose_fixtures())
+
+
 @cache
 def texts_by_script():
     texts = {}

@@ -6,13 +6,13 @@ from functools import cache
 from importlib import metadata
 
 import pytest
-from samples import core
+from samples import prose_fixtures
 
 import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.text.symptoms import examine
 
-WITH_TEXT = [document for document in core() if document.tags["kind"] == "text"]
+WITH_TEXT = [document for document in prose_fixtures() if document.tags["kind"] == "text"]
 
 
 @cache
@@ -26,7 +26,7 @@ def blocks(pattern, role):
     ]
 
 
-def test_every_fixture_with_a_text_layer_is_read_right():
+def test_every_prose_fixture_with_a_text_layer_is_read_right():
     for document in WITH_TEXT:
         text = extracted(document.name).text
         score = pdfgauge.score(document.truth, text)

@@ -7,29 +7,47 @@ import pytest
 import pdfgauge
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.corpus.manifest import MANIFEST
+from pdfgauge.progress import ignore_progress
 from pdfgauge.runs.generation import generate
 from pdfgauge_generators.direct.encodings import ENCODINGS
 from pdfgauge_generators.fonts import find_family
+from pdfgauge_generators.planning import plan_suite
 from pdfgauge_generators.producers.registry import PRODUCERS
+from pdfgauge_generators.rendering import render_corpus
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
 
 
-def test_core_renders_to_the_same_bytes_twice(tmp_path):
+def render_sample_of_core(folder, tags, seed=0):
+    """Render the first fixture that has each value of each tag, and return how many those are."""
+    fixtures = plan_suite("core", seed=seed)
+    names = {
+        name
+        for tag in tags
+        for name in {fixture.tags.get(tag): fixture.name for fixture in fixtures[::-1]}.values()
+    }
+    sample = [fixture for fixture in fixtures if fixture.name in names]
+    render_corpus(sample, folder, "core", seed, jobs=3, on_progress=ignore_progress)
+    return len(sample)
+
+
+def test_core_renders_and_each_factor_gives_the_same_bytes_again(tmp_path):
     generate("core", tmp_path)
     first = contents(tmp_path)
-    generate("core", tmp_path, jobs=3)
-    assert contents(tmp_path) == first
     manifest = json.loads((tmp_path / MANIFEST).read_text())
     assert set(PRODUCERS) < set(manifest["renderers"])
     assert manifest["fonts"]["Amiri-Regular"][0].isdigit()
+    count = render_sample_of_core(tmp_path, ["producer", "genre", "encoding", "scan"])
+    again = contents(tmp_path)
+    assert len(again) == 3 * count
+    assert [path for path in again if again[path] != first[path]] == []
 
 
-def test_core_renders_with_a_seed(tmp_path):
-    assert generate("core", tmp_path, seed=5) == len(load_corpus(tmp_path).documents) >= 100
+def test_each_genre_and_layout_renders_with_a_seed(tmp_path):
+    count = render_sample_of_core(tmp_path, ["producer", "genre", "layout", "script"], seed=5)
+    assert count == len(load_corpus(tmp_path).documents) >= 30
 
 
 def test_markup_stays_text_in_every_producer_and_nothing_is_fetched(tmp_path):

@@ -13,25 +13,26 @@ from pdfgauge_generators.fonts import find_family
 from pdfgauge_generators.planning import plan_suite
 from pdfgauge_generators.producers.chromium import html
 
-COLUMNS = "en-field-notice/chromium_two-columns_noto-serif"
-TABLE = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
+COLUMNS = 'texts = "en-field-notice"\nlayouts = "two-columns"'
+TABLE = 'texts = "ar-annual-report"\nfonts = "Noto Naskh Arabic"'
 
 
-def finish_with(style, name, folder):
-    (fixture,) = (fixture for fixture in plan_suite("core") if fixture.name == name)
+def finish_with(style, factors, folder):
+    (folder / "suite.toml").write_text(f"[[set]]\n{factors}")
+    (fixture,) = plan_suite(folder / "suite.toml")
     (pdf,) = print_to_pdf([f"{html(fixture.document)}<style>{style}</style>"], {})
     (folder / "page.pdf").write_bytes(pdf)
     finish(replace(fixture, name="page"), folder)
 
 
-@pytest.mark.parametrize("name", [COLUMNS, TABLE])
-def test_a_sound_page_passes(name, tmp_path):
-    finish_with("", name, tmp_path)
+@pytest.mark.parametrize("factors", [COLUMNS, TABLE])
+def test_a_sound_page_passes(factors, tmp_path):
+    finish_with("", factors, tmp_path)
     assert (tmp_path / "page.txt").read_text()
 
 
 @pytest.mark.parametrize(
-    ("name", "style", "message"),
+    ("factors", "style", "message"),
     [
         (COLUMNS, "p:nth-child(3){font-family:'DejaVu Sans'}", "DejaVuSans was substituted"),
         (COLUMNS, "p:nth-child(2){height:3.9em;overflow:hidden}", "clipped"),
@@ -42,9 +43,9 @@ def test_a_sound_page_passes(name, tmp_path):
         (TABLE, "table{direction:ltr}", "out of order"),
     ],
 )
-def test_a_planted_fault_fails(name, style, message, tmp_path):
+def test_a_planted_fault_fails(factors, style, message, tmp_path):
     with pytest.raises(FixtureError, match=f"^page: .*{message}"):
-        finish_with(style, name, tmp_path)
+        finish_with(style, factors, tmp_path)
 
 
 @pytest.mark.parametrize(

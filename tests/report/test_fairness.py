@@ -13,7 +13,7 @@ BACKENDS = ["pdfgauge", "pdfplumber", "pymupdf-sort"]
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    only = {"script": "arabic", "kind": "text"}
+    only = {"script": "arabic", "kind": "text", "genre": "prose"}
     return pdfgauge.run(backends=BACKENDS, only=only, output=tmp_path_factory.mktemp("run"))
 
 

@@ -10,7 +10,9 @@ from pdfgauge.report.terminal import comparison
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     backends = ["pdftotext-layout", "pypdfium2"]
-    return pdfgauge.run(backends=backends, output=tmp_path_factory.mktemp("run"))
+    # These have every kind and producer, and the longest names.
+    only = {"script": ["latin", "chinese"]}
+    return pdfgauge.run(backends=backends, only=only, output=tmp_path_factory.mktemp("run"))
 
 
 @pytest.mark.parametrize("by", [[], ["producer"], ["layout", "font", "text"]])

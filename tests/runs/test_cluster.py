@@ -58,7 +58,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_a_local_run(
     cluster, own_corpus, tmp_path
 ):
     address, add = cluster
-    for number, document in enumerate(core()[::6]):
+    for number, document in enumerate(core()[::9]):
         folder = own_corpus(str(number), document.name)
     doomed, survivor = add("first"), add("second")
     children = []

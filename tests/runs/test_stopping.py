@@ -29,7 +29,7 @@ def counted(tmp_path):
 
 @pytest.fixture
 def corpus(own_corpus):
-    for number, document in enumerate(core()[::6]):
+    for number, document in enumerate(core()[::9]):
         folder = own_corpus(str(number), document.name)
     return folder
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 from faults import WAYS
-from samples import rewrap, texts_by_script
+from samples import is_prose, rewrap, texts_by_script
 
 import pdfgauge
 from pdfgauge.corpus.truth import Truth
@@ -78,7 +78,9 @@ def test_a_column_mix_up_is_not_booked_to_spacing():
     random = Random(0)
     for text in texts_by_script()["latin"]:
         score = pdfgauge.score(text, WAYS["order"][0](rewrap(text, random, 40), random))
-        assert score.causes["order"] > 0.97 * score.cer_strict
+        assert score.causes["spacing"] < 0.03 * score.cer_strict
+        # The rows of a bank statement are so alike that some are matched to another's place.
+        assert score.causes["order"] > (0.97 if is_prose(text) else 0.85) * score.cer_strict
 
 
 def test_a_line_is_turned_back_before_its_ligatures_are_expanded():

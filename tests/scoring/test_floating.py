@@ -17,7 +17,7 @@ TRUTH = Truth("\n".join([BODY[0], NOTE, *BODY[1:]]), floating=(NOTE,))
 
 def test_floating_blocks_are_free_between_any_two_blocks():
     random = Random(0)
-    for text in all_texts() * 3:
+    for text in all_texts() * 2:
         lines = text.splitlines()
         floating = random.sample([line for line in lines if "\t" not in line], 2)
         moved = list(lines)

@@ -5,6 +5,7 @@ from samples import core, rewrap
 
 import pdfgauge
 from pdfgauge.corpus.truth import OptionalPart, Truth
+from pdfgauge.text.characters import ANY_NUMBER
 
 REPORT = Truth(
     "Harbour Report\nBerth 2 was dredged in May.\nRepaint the crane\nThe total is 1",
@@ -102,8 +103,9 @@ def test_every_fixtures_parts_are_free_between_any_of_its_lines():
     for truth in (document.truth for document in core() if document.truth.optional):
         lines = rewrap(truth.text, random, 30).splitlines()
         for part in truth.optional:
-            for _ in range(part.count):
-                lines.insert(random.randrange(len(lines) + 1), part.text)
+            for number in range(1, part.count + 1):
+                printed = part.text.replace(ANY_NUMBER, str(number))
+                lines.insert(random.randrange(len(lines) + 1), printed)
         assert pdfgauge.score(truth, "\n".join(lines)).cer_strict == 0, truth.optional
 
 

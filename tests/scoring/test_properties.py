@@ -143,7 +143,8 @@ def test_grapheme_cer_equals_dinglehoppers(truth, output):
 def test_grapheme_cer_equals_dinglehoppers_in_every_script():
     random = Random(0)
     for text in all_texts():
-        truth = " ".join(text.split())
+        # The time that dinglehopper takes grows with the square of the length.
+        truth = " ".join(text[:1200].split())
         output = " ".join("".join(letter for letter in truth if random.random() > 0.05).split())
         expected = character_error_rate(truth, output)
         assert pdfgauge.score(truth, output, unit="grapheme").cer_strict == pytest.approx(expected)

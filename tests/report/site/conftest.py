@@ -10,7 +10,7 @@ from pdfgauge.report.site.builder import write_report
 def site(tmp_path_factory):
     """A run on a third of core, and the folder of its report."""
     folder = tmp_path_factory.mktemp("site")
-    only = {"script": ["arabic", "japanese"]}
+    only = {"script": ["arabic", "japanese"], "genre": ["prose", "letter", "slides"]}
     backends = ["pdftotext", "pypdf", "pypdfium2"]
     run = pdfgauge.run(backends=backends, only=only, jobs=1, no_cache=True, output=folder / "run")
     return run, write_report(run, folder / "report").parent

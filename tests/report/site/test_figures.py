@@ -57,7 +57,8 @@ def test_leaderboards(site, scores):
     for caption, rows in summaries(site[1]):
         if found := re.fullmatch(r"(.*?)(?:, (\w+) = (.*))?: (\d+) documents?, .*", caption):
             kind, tag, value, documents = found.groups()
-            group = scores[(scores.kind == KINDS[kind]) & (scores[tag] == value if tag else True)]
+            has_value = scores[tag].fillna("(none)") == value if tag else True
+            group = scores[(scores.kind == KINDS[kind]) & has_value]
             assert group.document.nunique() == int(documents)
             means = group.cer.clip(upper=1).groupby(group.backend).mean().round(9)
             for row in rows:

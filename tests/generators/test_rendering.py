@@ -20,7 +20,7 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
 
 
-def render_sample_of_core(folder, tags, seed=0):
+def render_sample_of_core(folder, tags, seed=0, jobs=3):
     """Render the first fixture that has each value of each tag, and return how many those are."""
     fixtures = plan_suite("core", seed=seed)
     names = {
@@ -29,20 +29,24 @@ def render_sample_of_core(folder, tags, seed=0):
         for name in {fixture.tags.get(tag): fixture.name for fixture in fixtures[::-1]}.values()
     }
     sample = [fixture for fixture in fixtures if fixture.name in names]
-    render_corpus(sample, folder, "core", seed, jobs=3, on_progress=ignore_progress)
+    render_corpus(sample, folder, "core", seed, jobs, ignore_progress)
     return len(sample)
 
 
-def test_core_renders_and_each_factor_gives_the_same_bytes_again(tmp_path):
-    generate("core", tmp_path)
-    first = contents(tmp_path)
+def test_core_renders(tmp_path):
+    assert generate("core", tmp_path) == len(load_corpus(tmp_path).documents)
     manifest = json.loads((tmp_path / MANIFEST).read_text())
     assert set(PRODUCERS) < set(manifest["renderers"])
     assert manifest["fonts"]["Amiri-Regular"][0].isdigit()
-    count = render_sample_of_core(tmp_path, ["producer", "genre", "encoding", "scan"])
-    again = contents(tmp_path)
-    assert len(again) == 3 * count
-    assert [path for path in again if again[path] != first[path]] == []
+
+
+def test_each_factor_renders_to_the_same_bytes_twice(tmp_path):
+    tags = ["producer", "genre", "encoding", "scan"]
+    count = render_sample_of_core(tmp_path, tags, jobs=2)
+    first = contents(tmp_path)
+    render_sample_of_core(tmp_path, tags)
+    assert contents(tmp_path) == first
+    assert len(first) == 3 * count
 
 
 def test_each_genre_and_layout_renders_with_a_seed(tmp_path):

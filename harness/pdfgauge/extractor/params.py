@@ -81,13 +81,49 @@ class ExtractorParams:
     wide_column_gap: float = 1.5  # Two rows with a gap so wide are a table; else it takes three.
 
     # Layout: paragraphs and roles.
-    min_wrapped_width: float = 7  # Narrower lines are never joined into a paragraph.
-    paragraph_size_change: float = 0.1  # A larger change of font size ends a paragraph.
-    paragraph_gap: float = 0.2  # So much more than the usual line spacing ends a paragraph.
-    max_line_spacing: float = 2.6  # Wider line spacing always ends a paragraph.
-    min_heading_size: float = 1.12  # Times the size of the body text.
-    max_heading_lines: int = 3  # A longer block of large text is a paragraph.
-    max_footnote_size: float = 0.95  # Times the size of the body text.
     min_watermark_size: float = 2.5  # Times the median size of the text.
     margin_share: float = 0.12  # The top margin, and the bottom one, as a share of the height.
-    running_head_reach: int = 2  # Pages to look back, since left and right pages may differ.
+
+    # Layout: where paragraphs end.
+    min_wrapped_width: float = 7  # Narrower lines are not prose that has wrapped.
+    min_wrapped_share: float = 0.6  # A line in mid-sentence is at least this share of the next.
+    paragraph_size_change: float = 0.1  # A larger change of font size ends a paragraph.
+    paragraph_gap: float = 0.2  # So much more than the usual line spacing ends a paragraph.
+    loose_line_spacing: float = 1.5  # Wider line spacing is usual only if the whole column has it.
+    max_line_spacing: float = 2.6  # Wider line spacing always ends a paragraph.
+    flush_tolerance: float = 0.3  # Justified lines end this close to each other.
+    min_room: float = 1.5  # A line with this much room after the next word ends its paragraph.
+    ragged_share: float = 0.2  # A full line may leave this share of its column empty.
+    min_indent: float = 0.6  # A smaller shift of a line's start is no indent.
+    max_indent: float = 5  # A larger shift makes room for a picture.
+    min_code_share: float = 0.4  # With no prose nearby, this share of a listing's lines has signs.
+
+    # Roles: the body, furniture and notes.
+    min_sentence_width: float = 22  # A narrower line by itself is a label and not prose.
+    label_weight: float = 0.25  # Labels and cells count this much towards the body's type.
+    min_body_share: float = 0.2  # Larger prose with this share of a page is that page's body.
+    running_head_reach: int = 3  # Pages to compare on each side, since left and right may differ.
+    furniture_share: float = 0.22  # Furniture is within this share of the height from the edge.
+    max_furniture_bands: int = 3  # A margin has at most so many rows of furniture.
+    furniture_gap: float = 0.7  # So much space divides furniture from the body.
+    max_furniture_size: float = 1.25  # Times the size of the body text.
+    max_footnote_size: float = 0.95  # Times the size of the body text.
+    min_footnote_depth: float = 0.3  # Footnotes start below this share of the height.
+    max_columns: int = 12  # So many of the lowest paragraphs include the last of each column.
+
+    # Roles: headings, lists and continuations.
+    heading_reach: int = 8  # Pages to look ahead before a kind of heading gets its level.
+    min_heading_size: float = 1.12  # Times the size of the body text.
+    min_scanned_heading_size: float = 1.3  # The same for OCR, which measures sizes roughly.
+    min_bold_heading_size: float = 0.88  # Smaller bold text is a label.
+    max_size_noise: float = 0.04  # Sizes that differ by a smaller share are the same.
+    max_heading_lines: int = 4  # A longer block of large text is a paragraph.
+    max_heading_length: int = 200  # Characters.
+    max_label_words: int = 6  # More words with a full stop are a sentence.
+    max_heading_gap: float = 2.5  # A wider gap in a line divides the heads of columns.
+    min_space_above: float = 0.3  # A heading in the body's size has so much more space above it.
+    max_space_below: float = 5  # Text that is further below a block is not its section.
+    min_nesting: float = 0.7  # A list item that starts so much later is nested.
+    min_float_height: float = 4  # A smaller space inside a column does not cut a paragraph.
+    min_cut_depth: float = 0.7  # A table that ends above this share of the height is complete.
+    column_shift: float = 6  # Points. A table's columns may move so far from page to page.

@@ -21,11 +21,11 @@ from pdfgauge.external.page_checks import (
 )
 from pdfgauge.extractor.fallback.settings import OcrSettings
 from pdfgauge.extractor.layout.blocks import lay_out
-from pdfgauge.extractor.layout.roles import with_roles
 from pdfgauge.extractor.options import ReadingOptions
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.page_selection import PageSelection
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.roles.stage import with_roles
 from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
 from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
@@ -118,7 +118,7 @@ def open_source(
     else:
         with open_pdf(source, name, options.passwords) as pdf:
             selected = _selected(partial(pdf.pages, params), name, options, on_page)
-            pages = with_roles(map(stages.run_on_pdf, selected), params)
+            pages = with_roles(map(stages.run_on_pdf, selected), params, pdf.bookmarks())
             yield PagedFile(name, with_context(pages), pdf)
 
 

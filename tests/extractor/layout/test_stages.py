@@ -6,9 +6,8 @@ import pytest
 
 from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.line_joining import Frame
-from pdfgauge.extractor.layout.paragraphs import Frame, paragraphs
+from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
-from pdfgauge.extractor.layout.roles import with_roles
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
@@ -16,6 +15,7 @@ from pdfgauge.extractor.layout.unruled_tables import lines_and_tables
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.roles.stage import with_roles
 from pdfgauge.model.document import Page
 
 PARAMS = ExtractorParams()

@@ -72,7 +72,7 @@ def _frame_blocks(
             if isinstance(part, TableGrid):
                 yield grid_block(part, frame, params)
             else:
-                yield from paragraphs(part, frame, params)
+                yield from paragraphs(part, frame, params, content.tags)
     yield from (paragraph([[watermark]], frame) for watermark in watermarks)
     for ruby in (segment for segment in segments if segment.is_ruby):
         yield replace(paragraph([[ruby]], frame), role="ruby")

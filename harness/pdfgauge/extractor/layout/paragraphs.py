@@ -1,59 +1,167 @@
 """Finding where paragraphs end."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from itertools import groupby, pairwise
+from math import inf
+from operator import and_
 
 import regex
 
-from pdfgauge.extractor.geometry import bounds
-from pdfgauge.extractor.layout.line_joining import Frame, paragraph, widest_of
-from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.layout.code import code_text, is_code, is_monospaced
+from pdfgauge.extractor.layout.line_joining import Frame, paragraph
+from pdfgauge.extractor.layout.markers import BULLET, CONTENTS_ENTRY, ends_sentence, list_marker
+from pdfgauge.extractor.layout.segments import Rows
+from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, fields_of
+from pdfgauge.extractor.page_content import Style, Tag
 from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.model.document import Block
-from pdfgauge.text.characters import CJK_CHARACTER
+from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS
 
-_LIST_ITEM = regex.compile(r"[•◦▪●■‣・]|[-–*] |\(?\d{1,2}[.)] ")
+Lines = list[TypesetLine]
+
+_REFERENCE = regex.compile(r"\[\d{1,3}\] ")
 
 
-def paragraphs(rows: Rows, frame: Frame, params: ExtractorParams) -> Iterator[Block]:
-    steps = sorted(
-        widest_of(below).middle - widest_of(above).middle for above, below in pairwise(rows)
+def paragraphs(
+    rows: Rows, frame: Frame, params: ExtractorParams, tags: Mapping[int, Tag] | None = None
+) -> Iterator[TypesetBlock]:
+    """Yield the paragraphs and the listings of one column."""
+    leftwards = frame.direction([segment for row in rows for segment in row]) == "rtl"
+    lines = [TypesetLine.of(row, leftwards, tags or {}) for row in rows]
+    spacing, column_end = _usual_spacing(lines), max(line.end for line in lines)
+    found: list[Lines] = []
+    for group in _groups(lines, spacing, params):
+        _mark_full_lines(group, column_end, params)
+        found.append(group[:1])
+        for below in group[1:]:
+            if _ends_paragraph(found[-1], below, params):
+                found.append([])
+            found[-1].append(below)
+    above = -inf
+    for part, is_listing in _with_listings_joined(found, params):
+        first, last = part[0], part[-1]
+        block = TypesetBlock(
+            **fields_of(paragraph([line.row for line in part], frame)),
+            frame=frame,
+            first=first,
+            last=last,
+            style=reduce(and_, [line.style for line in part]),
+            indent=(first.start - last.start) / first.size,
+            space_above=(first.middle - above - min(spacing.values(), default=0)) / first.size,
+        )
+        if is_listing:
+            block.role, block.text = "code", code_text(part)
+        above = last.middle
+        yield block
+
+
+def _usual_spacing(lines: Lines) -> dict[int, float]:
+    """Return the step from line to line inside a paragraph, for each rounded size."""
+    steps: dict[int, list[float]] = {}
+    for above, below in pairwise(lines):
+        steps.setdefault(round(above.size), []).append(below.middle - above.middle)
+    return {size: sorted(found)[len(found) // 4] for size, found in steps.items()}
+
+
+def _groups(lines: Lines, spacing: dict[int, float], params: ExtractorParams) -> list[Lines]:
+    """Split the lines where their size changes or a space stands between them."""
+    groups = [lines[:1]]
+    tightest = min((step / max(size, 1) for size, step in spacing.items()), default=0)
+    for above, below in pairwise(lines):
+        size = above.size
+        # A size with few lines shows no spacing of its own.
+        usual = min(spacing[round(size)], max(tightest, params.loose_line_spacing) * size)
+        widest = min(usual + params.paragraph_gap * size, params.max_line_spacing * size)
+        is_resized = abs(below.size - size) > params.paragraph_size_change * size
+        if is_resized or below.middle - above.middle > widest:
+            groups.append([])
+        groups[-1].append(below)
+    return groups
+
+
+def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -> None:
+    size = group[0].size
+    start, end = min(line.start for line in group), max(line.end for line in group)
+    flush = sum(end - line.end < params.flush_tolerance * size for line in group)
+    is_justified = flush >= max(3, len(group) / 2)
+    # A quotation or an abstract may be narrower than its column.
+    wrapped = sum(
+        below.text[0].islower() and not ends_sentence(above.text)
+        for above, below in pairwise(group)
     )
-    usual = steps[len(steps) // 4] if steps else 0
-    left, _, right, _ = bounds([segment for row in rows for segment in row])
-    start = 0
-    for number, (above, below) in enumerate(pairwise(rows), 1):
-        if _ends_paragraph(above, below, usual, (left, right), frame, params):
-            yield paragraph(rows[start:number], frame)
-            start = number
-    yield paragraph(rows[start:], frame)
+    is_wide = end - start > 2 * params.min_wrapped_width * size
+    if not (is_wide and (is_justified or (wrapped and wrapped >= len(group) // 2))):
+        end = column_end
+    if end - start < params.min_wrapped_width * size:
+        return
+    for line, following in zip(group, [*group[1:], None], strict=True):
+        room = end - line.end
+        if following is None:
+            line.is_full = room < params.ragged_share * (end - start)
+        elif is_justified and ends_sentence(line.text):
+            line.is_full = room < params.min_room * size
+        else:
+            text = following.text
+            word = 2 if CJK_CHARACTER.match(text) else len(text.partition(" ")[0])
+            needed = (following.end - following.start) * word / len(text)
+            line.is_full = room <= needed + params.min_room * size
 
 
-def _ends_paragraph(
-    above: list[Segment],
-    below: list[Segment],
-    usual: float,
-    edges: tuple[float, float],
-    frame: Frame,
-    params: ExtractorParams,
-) -> bool:
-    upper, lower = widest_of(above), widest_of(below)
-    size = upper.size
-    # Lines so short are not prose that has wrapped.
-    is_narrow = edges[1] - edges[0] < params.min_wrapped_width * size
-    if is_narrow or abs(lower.size - size) > params.paragraph_size_change * size:
+def _ends_paragraph(lines: Lines, below: TypesetLine, params: ExtractorParams) -> bool:
+    """Return whether a new paragraph starts with the line below, which follows without a space."""
+    above = lines[-1]
+    is_finished = ends_sentence(above.text)
+    shift = (below.start - above.start) / above.size
+    if CONTENTS_ENTRY.match(above.text) or _starts_item(lines, below, shift, params):
         return True
-    step = lower.middle - upper.middle
-    if step > min(usual + params.paragraph_gap * size, params.max_line_spacing * size):
+    if below.text[0].islower() and not is_finished:
+        is_long = above.end - above.start > params.min_wrapped_share * (below.end - below.start)
+        is_prose = above.text.count(" ") > 2 and is_long and above.style == below.style
+        return not (above.is_full or above.text[-1] in HYPHENS or (is_prose and len(lines) > 1))
+    if not above.is_full or _changes_style(above, below, is_finished):
         return True
-    leftwards = frame.direction(above + below) == "rtl"
-    first = below[-1] if leftwards else below[0]
-    clusters = first.clusters[::-1] if leftwards else first.clusters
-    # A number and a full stop may also end a sentence that has wrapped.
-    is_mid_sentence = clusters[0].isdigit() and above[-1].clusters[-1][-1].islower()
-    if _LIST_ITEM.match("".join([*clusters, " "][:5])) and not is_mid_sentence:
+    if above.tag and below.tag and (is_finished or len(lines) == 1):
+        if above.tag.element == below.tag.element:
+            return False
+        if is_finished:
+            return True
+    # The second line of a paragraph starts elsewhere than the first if that is indented or hangs.
+    is_centred = abs(above.start + above.end - below.start - below.end) < above.size / 2
+    if len(lines) == 1 or is_centred or not params.min_indent < abs(shift) < params.max_indent:
+        return False
+    return is_finished or (shift < 0 and lines[0].start < above.start - above.size / 2)
+
+
+def _starts_item(lines: Lines, below: TypesetLine, shift: float, params: ExtractorParams) -> bool:
+    above = lines[-1]
+    if not (marker := list_marker(below.text)) and not _REFERENCE.match(below.text):
+        return False
+    if BULLET.fullmatch(marker) and marker not in "-–−*o":
         return True
-    text = "".join(clusters)
-    word = 2 if CJK_CHARACTER.match(text) else len(text.partition(" ")[0])
-    room = above[0].left - edges[0] if leftwards else edges[1] - above[-1].right
-    return room > (first.right - first.left) * word / len(text) + 1.5 * size
+    # A dash, a number or an initial may also be part of a sentence that has wrapped.
+    if list_marker(lines[0].text) or _REFERENCE.match(lines[0].text):
+        return below.start < lines[0].start + above.size / 2 or not above.is_full or shift > 0.5
+    return not above.is_full or ends_sentence(above.text) or shift > params.min_indent
+
+
+def _changes_style(above: TypesetLine, below: TypesetLine, is_finished: bool) -> bool:
+    """Return whether a line that is all bold or all monospaced meets one that is not."""
+    changed = (above.style ^ below.style) & (Style.BOLD | Style.MONOSPACED)
+    if not changed or changed & below.style:
+        return bool(changed) and is_finished
+    # A bold lead-in may wrap into the second line.
+    return not any(piece.style & changed for piece in below.row[0].pieces[:1])
+
+
+def _with_listings_joined(
+    found: list[Lines], params: ExtractorParams
+) -> Iterator[tuple[Lines, bool]]:
+    """Yield the lines of each block, and whether it is a listing."""
+    runs = [(is_fixed, list(run)) for is_fixed, run in groupby(found, is_monospaced)]
+    is_among_prose = any(len(part) > 1 for is_fixed, run in runs if not is_fixed for part in run)
+    for is_fixed, run in runs:
+        lines = [line for part in run for line in part]
+        if is_fixed and is_code(lines, is_among_prose, params):
+            yield lines, True
+        else:
+            yield from ((part, False) for part in run)

@@ -14,6 +14,7 @@ from playa.pdftypes import rect_value
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.bookmarks import read_bookmarks
 from pdfgauge.extractor.sources.objects_as_json import plain_objects, plain_value
 from pdfgauge.extractor.sources.pdf_content import ContentReader
 from pdfgauge.extractor.sources.playa_check import check_private_fields
@@ -54,6 +55,9 @@ class PdfSource:
                     reader.forget_fonts()
         except Exception:
             yield unreadable_page(number + 1, "the list of pages breaks off here")
+
+    def bookmarks(self) -> list[tuple[str, int]]:
+        return read_bookmarks(self._pdf.catalog)
 
     def trailer_and_objects(self) -> tuple[object, Iterator[tuple[int, object]]]:
         """Return the trailer and the numbered objects, as values that JSON can hold."""

@@ -1,0 +1,176 @@
+"""Marking running heads and page numbers, by what stands at the same place on nearby pages."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+import regex
+
+from pdfgauge.extractor.geometry import merged
+from pdfgauge.extractor.layout.markers import CAPTION, ends_sentence
+from pdfgauge.extractor.layout.typesetting import TypesetBlock, undecided
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.roles.body_type import TypeCounts
+from pdfgauge.extractor.roles.window import looking_ahead
+from pdfgauge.model.document import Page
+
+_PAGE_NUMBER = regex.compile(
+    r"(?i)[-–—(\[| ]*(?:(?:page|seite|p[aá]gina|p[aá]g\.|p\.|стр\.|صفحة|עמוד|第) ?)?"
+    r"(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|sur|de|di|из|من|מתוך) ?\d+)?"
+    r"(?: ?(?:[页頁]|ページ|쪽)[,，/ ]*(?:共 ?\d+ ?[页頁])?)?[-–—)\]| ]*"
+)
+_YEAR = regex.compile(r"(?:19|20)\d\d")
+_NUMBER = regex.compile(r"\d{1,9}")
+_OUTER_NUMBER = regex.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
+_MAX_BAND_BLOCKS = 8
+
+
+@dataclass(slots=True)
+class _Band:
+    """The blocks that stand side by side in a page's margin."""
+
+    page: int
+    blocks: list[TypesetBlock]
+    is_outermost: bool
+    # A space divides it from the next band inwards.
+    is_apart: bool
+
+
+@dataclass(slots=True)
+class _Margins:
+    page: Page
+    # For each margin, its bands from the edge inwards.
+    sides: list[list[_Band]]
+
+
+def with_furniture_marked(
+    pages: Iterable[Page], types: TypeCounts, params: ExtractorParams
+) -> Iterator[Page]:
+    before: deque[_Margins] = deque(maxlen=params.running_head_reach)
+    for window in looking_ahead(
+        (_margins(page, params) for page in pages), params.running_head_reach
+    ):
+        own, *after = window
+        largest = params.max_furniture_size * types.body_of(own.page).size
+        for side, bands in enumerate(own.sides):
+            others = [band for margins in (*before, *after) for band in margins.sides[side]]
+            _mark_side(own.page, bands, others, largest, params)
+        before.append(own)
+        yield own.page
+
+
+def _margins(page: Page, params: ExtractorParams) -> _Margins:
+    blocks = undecided(page.blocks)
+    reach = params.margin_share * page.width
+    angle = max(blocks, key=lambda block: len(block.text)).frame.angle if blocks else 0
+    turned = [block for block in blocks if block.frame.angle != angle][:_MAX_BAND_BLOCKS]
+    beside = [
+        block for block in turned if block.box[2] < reach or block.box[0] > page.width - reach
+    ]
+    across = [block for block in page.blocks if not any(block is other for other in beside)]
+    spans = merged([(block.box[1] + 1, block.box[3] - 1) for block in across], 0)
+    sides = []
+    for ordered in (spans, spans[::-1]):
+        bands = []
+        for index, (top, bottom) in enumerate(ordered[: params.max_furniture_bands]):
+            inside = [block for block in across if top <= block.box[1] + 1 <= bottom]
+            depth = bottom if ordered is spans else page.height - top
+            found = undecided(inside)
+            if (
+                depth > params.furniture_share * page.height
+                or not 0 < len(found) == len(inside) <= _MAX_BAND_BLOCKS
+                or any(len(block.lines) > params.max_heading_lines for block in found)
+            ):
+                break
+            gaps = [max(start - bottom, top - end) for start, end in ordered[index + 1 : index + 2]]
+            is_apart = all(gap - 2 > params.furniture_gap * found[0].size for gap in gaps)
+            bands.append(_Band(page.number, found, index == 0, is_apart))
+        sides.append(bands)
+    return _Margins(page, [*sides, [_Band(page.number, beside, False, True)] if beside else []])
+
+
+def _mark_side(
+    page: Page, bands: list[_Band], others: list[_Band], largest: float, params: ExtractorParams
+) -> None:
+    """Mark the furniture of one margin, up to the last space that has only furniture outside it."""
+    found = [_furniture(page, band, others, largest, params) for band in bands]
+    whole = list(takewhile(lambda at: len(found[at]) == len(bands[at].blocks), range(len(bands))))
+    reached = bands[: len(whole) + 1]
+    last = max((at for at, band in enumerate(reached) if band.is_apart and found[at]), default=-1)
+    marked = [block for blocks in found[: last + 1] for block in blocks]
+    # A page number that counts needs no space.
+    marked += [
+        block
+        for band in bands[: len(whole) + 1]
+        for block in band.blocks
+        if _PAGE_NUMBER.fullmatch(block.text) and _counts_pages(block, band, others)
+    ]
+    for block in marked:
+        block.role = "page-number" if _PAGE_NUMBER.fullmatch(block.text) else "running-head"
+
+
+def _furniture(
+    page: Page, band: _Band, others: list[_Band], largest: float, params: ExtractorParams
+) -> list[TypesetBlock]:
+    """Return the blocks of a band that look like furniture."""
+    blocks = [block for block in band.blocks if not CAPTION.match(block.text)]
+    counting = [block for block in blocks if _counts_pages(block, band, others)]
+    is_edge = band.is_outermost and band.is_apart
+
+    def is_furniture(block: TypesetBlock) -> bool:
+        is_number = bool(_PAGE_NUMBER.fullmatch(block.text))
+        if is_number and any(block is other for other in counting):
+            return True
+        if block.size > largest:
+            return False
+        if any(block is other for other in counting) or _is_repeated(block, others):
+            return True
+        if not is_edge or len(block.lines) > 1:
+            return False
+        if is_number:
+            return not _YEAR.fullmatch(block.text)
+        # A head beside the page number may change with the chapter.
+        return not ends_sentence(block.text) and (bool(counting) or _is_artifact(block, page))
+
+    return [block for block in blocks if is_furniture(block)]
+
+
+def _level_with(block: TypesetBlock, others: list[_Band]) -> Iterator[tuple[_Band, TypesetBlock]]:
+    for band in others:
+        for other in band.blocks:
+            is_level = abs(other.box[1] - block.box[1]) < block.size / 2
+            if is_level and abs(other.size - block.size) < block.size / 5:
+                yield band, other
+
+
+def _is_repeated(block: TypesetBlock, others: list[_Band]) -> bool:
+    return any(other.text == block.text for _, other in _level_with(block, others))
+
+
+def _counts_pages(block: TypesetBlock, band: _Band, others: list[_Band]) -> bool:
+    """Return whether a block has a number that rises with the pages, as a page number does."""
+    if not (numbers := _NUMBER.findall(block.text)):
+        return False
+    words, outer = _NUMBER.sub("", block.text), _OUTER_NUMBER.findall(block.text)
+    is_edge = band.is_outermost and band.is_apart and not ends_sentence(block.text)
+    agreeing = set()
+    for other_band, other in _level_with(block, others):
+        apart, theirs = other_band.page - band.page, _NUMBER.findall(other.text)
+        if len(theirs) == len(numbers) and _NUMBER.sub("", other.text) == words:
+            steps = {int(new) - int(old) for old, new in zip(numbers, theirs, strict=True)}
+            if steps - {0} == {apart}:
+                return True
+        # The words may change, and the number may change sides.
+        ends = {int(number) - apart for number in theirs[:1] + theirs[-1:]}
+        if is_edge and other_band.is_apart and ends & set(map(int, outer)):
+            agreeing.add(other_band.page)
+    return len(agreeing) > 1
+
+
+def _is_artifact(block: TypesetBlock, page: Page) -> bool:
+    """Return whether the tags leave a block out, on a page where they have nearly all the rest."""
+    if block.first.tag:
+        return False
+    tagged = [other.first.tag is not None for other in undecided(page.blocks)]
+    return sum(tagged) > 0.7 * len(tagged)

@@ -1,0 +1,124 @@
+"""Choosing the headings among the candidates of several pages, and giving them their levels."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pdfgauge.extractor.page_content import Style
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.roles.headings import Candidate, Evidence
+from pdfgauge.extractor.roles.window import looking_ahead
+from pdfgauge.model.document import Page
+
+_MAX_LEVEL = 6
+
+
+class _Look(NamedTuple):
+    """The type of a heading. A greater one is more prominent."""
+
+    size: float
+    is_bold: bool
+    is_capitals: bool
+    is_upright: bool
+
+
+class _Rank(NamedTuple):
+    """What the headings of one level share. A greater one is further out."""
+
+    size: float
+    # The negative of the depth of their numbers.
+    height: int
+    look: _Look
+
+
+def with_headings(
+    pages: Iterable[tuple[Page, list[Candidate]]], params: ExtractorParams
+) -> Iterator[Page]:
+    outline = _Outline(params)
+    for window in looking_ahead(map(outline.noted, pages), params.heading_reach):
+        page, own = window[0]
+        if own:
+            outline.mark(own, [candidate for _, found in window for candidate in found])
+        yield page
+
+
+class _Outline:
+    """What is known of a document's headings. A rank keeps the level that it first gets."""
+
+    def __init__(self, params: ExtractorParams) -> None:
+        self._params = params
+        self._sizes: list[float] = []
+        self._uses: Counter[_Look] = Counter()
+        # For each look, the least depth of its numbers, and the levels that are declared for it.
+        self._depths: dict[_Look, int] = {}
+        self._declared: dict[_Rank, int] = {}
+        self._tagged: set[_Look] = set()
+        self._levels: dict[_Rank, int] = {}
+
+    def noted(self, item: tuple[Page, list[Candidate]]) -> tuple[Page, list[Candidate]]:
+        for candidate in item[1]:
+            self._uses[look := self._look(candidate)] += 1
+            if depth := candidate.number_depth:
+                self._depths[look] = min(self._depths.get(look, depth), depth)
+            if (tag := candidate.block.first.tag) and tag.heading_level:
+                self._tagged.add(look)
+        return item
+
+    def mark(self, own: list[Candidate], ahead: list[Candidate]) -> None:
+        """Mark the headings among a page's candidates, which are the first of those ahead."""
+        top = max(self._uses)
+        chosen = [candidate for candidate in ahead if self._is_heading(candidate, top)]
+        ranks = {id(candidate): self._rank(candidate) for candidate in chosen}
+        for candidate in chosen:
+            if candidate.declared_level:
+                self._declared.setdefault(ranks[id(candidate)], candidate.declared_level)
+        levels = self._ranked(set(ranks.values()))
+        for candidate in own:
+            if rank := ranks.get(id(candidate)):
+                level = self._levels.setdefault(rank, levels[rank])
+                # Headings that look alike may be declared at different levels.
+                if candidate.declared_level:
+                    level += candidate.declared_level - self._declared[rank]
+                candidate.block.role = "heading"
+                candidate.block.level = min(max(level, 1), _MAX_LEVEL)
+
+    def _look(self, candidate: Candidate) -> _Look:
+        block = candidate.block
+        noise = self._params.max_size_noise * block.size
+        size = next((size for size in self._sizes if abs(size - block.size) < noise), 0)
+        if not size:
+            self._sizes.append(size := block.size)
+        # A short title in capitals may be an abbreviation.
+        is_capitals = block.text.isupper() and candidate.evidence < Evidence.LARGE
+        is_capitals = is_capitals and block.text.isascii() and len(block.text) > 7
+        return _Look(size, Style.BOLD in block.style, is_capitals, Style.ITALIC not in block.style)
+
+    def _rank(self, candidate: Candidate) -> _Rank:
+        look = self._look(candidate)
+        return _Rank(look.size, -(candidate.number_depth or self._depths.get(look, 9)), look)
+
+    def _is_heading(self, candidate: Candidate, top: _Look) -> bool:
+        look, evidence = self._look(candidate), candidate.evidence
+        if evidence == Evidence.DECLARED or (look == top and evidence == Evidence.LARGE):
+            return True
+        # An author who tags headings has tagged those of the lowest level too.
+        if candidate.block.first.tag and self._tagged and look < min(self._tagged):
+            return False
+        is_repeated = self._uses[look] > 1
+        if evidence == Evidence.FAINT:
+            return is_repeated
+        return is_repeated or candidate.heads_text or bool(candidate.number_depth)
+
+    def _ranked(self, ranks: set[_Rank]) -> dict[_Rank, int]:
+        """Return a level for each rank, which fits between the levels that are already given."""
+        levels: dict[_Rank, int] = {}
+        level, declared = 0, 0
+        for rank in sorted(ranks | self._levels.keys(), reverse=True):
+            own = self._declared.get(rank, 0)
+            if rank in self._levels:
+                level = self._levels[rank]
+            elif not own or own != declared:
+                inner = [given for other, given in self._levels.items() if other < rank]
+                level = min([max(level + 1, own), *inner])
+            levels[rank], declared = level, own or declared
+        return levels

@@ -1,57 +1,69 @@
-"""Time our extractor beside pdfminer.six and pypdf, and watch its memory as the pages grow."""
+"""Time our extractor beside its peers, and watch its memory as the pages grow.
+
+Each argument is a folder of PDFs, or one PDF. With none, it times the fixtures of `core`.
+Each backend runs in its own worker, and they take turns file by file, so that load hits all alike.
+"""
 
 import sys
 import tempfile
-import time
-from io import BytesIO
+from contextlib import ExitStack
 from pathlib import Path
 from timeit import timeit
 
-import pypdf
+import pypdfium2
 from common import book, timed_command
-from pdfminer.high_level import extract_text
 
 import pdfgauge
+from pdfgauge.backends.specs import choose
+from pdfgauge.corpus.discovery import pdfs_in
 from pdfgauge.corpus.documents import BUILT_IN, load_corpus
+from pdfgauge.workers.limits import Limits
 
-READERS = {
-    "ours": lambda pdf: pdfgauge.extract(pdf).text,
-    "pdfminer": lambda pdf: extract_text(BytesIO(pdf)),
-    "pypdf": lambda pdf: [page.extract_text() for page in pypdf.PdfReader(BytesIO(pdf)).pages],
-}
+OURS, PEERS = "pdfgauge", ["pypdf", "pdfminer", "pymupdf4llm"]
+TURNS = 2
 
 
-def compare(job: str, pdfs: list[bytes], turns: int) -> None:
-    best = dict.fromkeys(READERS, float("inf"))
-    for _ in range(turns):
-        for name, read in READERS.items():
-            started = time.process_time()
-            for pdf in pdfs:
-                read(pdf)
-            best[name] = min(best[name], (time.process_time() - started) / len(pdfs))
-    times = " | ".join(f"{1000 * seconds:,.1f}" for seconds in best.values())
-    ratios = " | ".join(f"{best[peer] / best['ours']:.2f}x" for peer in ("pdfminer", "pypdf"))
-    print(f"| {job} | {times} | {ratios} |", flush=True)
+def compare(job: str, pdfs: list[bytes]) -> None:
+    """Print the CPU time for a page, over the files that every backend reads."""
+    totals, pages, files = dict.fromkeys(workers, 0.0), 0, 0
+    for pdf in pdfs:
+        done = {
+            name: [worker.extract(pdf, None, Limits(3600)) for _ in range(TURNS)]
+            for name, worker in workers.items()
+        }
+        if all(turn.status == "ok" for turns in done.values() for turn in turns):
+            pages, files = pages + len(pypdfium2.PdfDocument(pdf)), files + 1
+            for name, turns in done.items():
+                totals[name] += min(turn.cpu_seconds for turn in turns)
+    times = " | ".join(f"{1000 * totals[name] / pages:,.1f}" for name in [OURS, *PEERS])
+    ratios = " | ".join(f"{totals[peer] / totals[OURS]:.2f}x" for peer in PEERS)
+    print(f"| {job} | {files} of {len(pdfs)} | {pages} | {times} | {ratios} |", flush=True)
 
 
 documents = load_corpus(BUILT_IN / "core").documents
 core = [document.path.read_bytes() for document in documents if document.tags["kind"] == "text"]
-print("| Job | Ours, ms | pdfminer.six, ms | pypdf, ms | Against pdfminer.six | Against pypdf |")
-print("|---|---|---|---|---|---|")
-compare("One fixture of `core`, mean", core, 2)
-compare("500 pages", [book(core[::9], 500)], 1)
+with ExitStack() as stack:
+    chosen, _ = choose([OURS, *PEERS])
+    workers = {resolved.label: stack.enter_context(resolved.worker()) for resolved in chosen}
+    columns = ["Job", "Files", "Pages", "Ours, ms", *(f"{peer}, ms" for peer in PEERS)]
+    columns += (f"Against {peer}" for peer in PEERS)
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for top in map(Path, sys.argv[1:]):
+        compare(top.name, [path.read_bytes() for _, path in pdfs_in(top)])
+    if not sys.argv[1:]:
+        compare("Every ninth fixture of `core`", core[::9])
 auto, never = (
     min(
-        timeit(lambda mode=mode: [pdfgauge.extract(pdf, ocr=mode) for pdf in core], number=1)
+        timeit(lambda mode=mode: [pdfgauge.extract(pdf, ocr=mode) for pdf in core[::9]], number=1)
         for _ in range(3)
     )
     for mode in ("auto", "never")
 )
-for path in sys.argv[1:]:
-    compare(Path(path).name, [Path(path).read_bytes()], 3)
-print(f"\n`--ocr auto` against `never` on those fixtures: {auto / never - 1:+.1%}")
+print(f"\n`--ocr auto` against `never` on every ninth fixture of `core`: {auto / never - 1:+.1%}")
+print("\n| Pages | Seconds | Peak, MB |\n|---|---|---|")
 with tempfile.TemporaryDirectory() as scratch:
-    for pages in (100, 500, 2000):
+    outputs = ["-T", f"{scratch}/a.txt", "-M", f"{scratch}/a.md", "-J", f"{scratch}/a.json"]
+    for pages in (100, 1000):
         (path := Path(scratch, "book.pdf")).write_bytes(book(core[::9], pages))
-        _, megabytes = timed_command("extract", path, "-T", Path(scratch, "book.txt"))
-        print(f"{pages:,} pages: {megabytes:.0f} MB")
+        seconds, megabytes = timed_command("extract", path, *outputs, "--ocr", "never")
+        print(f"| {pages:,} | {seconds:.1f} | {megabytes:.0f} |", flush=True)

@@ -13,6 +13,8 @@ from pdfgauge.model.grid import grid_of, head_row_count
 # A table is held until it ends, so a longer one starts anew to keep memory flat.
 _MAX_PAGES_JOINED = 50
 _MAX_HEADING_LEVEL = 6
+# Renderers drop text that is nested much deeper.
+_MAX_LIST_DEPTH = 7
 # Boxes and ticks say more than a bullet does, so they stay in the text. Word's "o" is a bullet.
 _BULLET = re.compile(r"[^\w☐☑☒✓✔✗✘]?|o")
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})([.)])")
@@ -92,7 +94,8 @@ class _Writer:
 
     def _list_item(self, chunk: Chunk, follows_item: bool) -> str:
         block, previous = chunk.parts[0], None
-        while self._items and self._items[-1].depth >= block.depth:
+        depth = min(block.depth, _MAX_LIST_DEPTH)
+        while self._items and self._items[-1].depth >= depth:
             previous = self._items.pop()
         indent, numbered = self._indent, _NUMBER.fullmatch(block.marker)
         # Only an item that was read from a page's lines has its marker in its text.
@@ -109,7 +112,7 @@ class _Writer:
         if previous and is_next and numbered and number != previous.number + 1:
             # A renderer would count on from the last item, unless something ends that list.
             start = f"\n{indent}<!-- -->\n\n"
-        self._items.append(_Item(block.depth, number, sign, indent + " " * len(marker)))
+        self._items.append(_Item(depth, number, sign, indent + " " * len(marker)))
         self._follows_item = True
         body = _paragraph(chunk, text, self._indent)
         # With the bullet, two hyphens would make a rule.

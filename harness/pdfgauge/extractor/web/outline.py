@@ -23,7 +23,8 @@ _BLOCK_TAGS = HEADINGS | frozenset(
     )
 )
 _ROLES: dict[str, tuple[Role, int]] = {tag: ("heading", int(tag[1])) for tag in HEADINGS}
-_ROLES["li"] = ("list-item", 0)
+_ROLES |= {"li": ("list-item", 0), "figcaption": ("caption", 0)}
+_LIST_START = re.compile(r"[0-9]{1,9}")
 # This stands for <br>: the parser never leaves a NUL in text.
 _BREAK = "\0"
 _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
@@ -82,7 +83,7 @@ class Outline:
         self.root = Element(body, "body", 0)
         self._open = [self.root]
         self._pieces: list[str] = []
-        self._preformatted = 0
+        self._preformatted = self._list_depth = 0
         self._has_prose = False
         self._walk(body)
         self._end_paragraph()
@@ -128,6 +129,8 @@ class Outline:
                     self._end_paragraph()
                     if tag == "pre":
                         self._preformatted += 1
+                    elif tag == "li":
+                        self._list_depth += 1
                     elements.append(Element(node, tag, len(self.blocks), parent=elements[-1]))
                     role = "element"
                 ancestors.append((node, role))
@@ -145,7 +148,7 @@ class Outline:
         self._has_prose = False
         if self._preformatted:
             if text := text.replace(_BREAK, "\n").strip("\n").rstrip():
-                self.blocks.append(Block("paragraph", text))
+                self.blocks.append(Block("code", text))
             return
         if "\n" in text and not text.isascii():
             text = _WRAP_WITHOUT_SPACE.sub("", text)
@@ -162,6 +165,8 @@ class Outline:
         tag, parent = element.tag, self._open[-1]
         if tag == "pre":
             self._preformatted -= 1
+        elif tag == "li":
+            self._list_depth -= 1
         if tag == "table" and self._is_data_table(element):
             self._merge_into_table(element)
         element.end = len(self.blocks)
@@ -170,6 +175,8 @@ class Outline:
             first = self.blocks[element.start]
             if first.role == "paragraph":
                 first.role, first.level = _ROLES[tag]
+                if tag == "li":
+                    first.depth, first.marker = self._list_depth, _next_marker(parent)
         # An empty cell or row keeps the others in their places.
         if element.size or tag in ("td", "th", "tr"):
             parent.children.append(element)
@@ -217,3 +224,11 @@ class Outline:
         self.blocks[table.start :] = [block for block in blocks if block.text]
         # Links in a table of data are data.
         table.children, table.is_data_table, table.link_blocks = [], True, 0
+
+
+def _next_marker(items: Element) -> str:
+    """Return the number of a list's next item, or nothing if the list has bullets."""
+    if items.tag != "ol":
+        return ""
+    start = _LIST_START.match(items.node.attrs.get("start") or "")
+    return f"{(int(start[0]) if start else 1) + len(items.children)}."

@@ -71,6 +71,17 @@ class ExtractorParams:
     max_upright_width: float = 1.7  # Narrower horizontal text fits inside a vertical line.
     stack_reach: float = 2.6  # Single glyphs this near to the stacks are vertical too.
 
+    # Layout: reading order.
+    max_passage_gap: float = 0.8  # A wider gap between two lines has room for another one.
+    max_passages: int = 400  # A page with more is ordered by geometry alone.
+    min_ranked_share: float = 0.7  # An order is used only if it has this share of the segments.
+    min_coherence: float = 0.5  # Less of the text drawn next to its neighbours is a random order.
+    tags_advantage: float = 0.05  # The tags' order is used unless drawing is so much more coherent.
+    min_column_ratio: float = 0.6  # A narrower column, against its neighbour, is a margin.
+    min_interleaved_lines: int = 4  # Fewer lines of prose that are drawn row by row are rows.
+    max_stray_offset: float = 0.4  # A value or bullet further up or down is not in a row.
+    max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
+
     # Layout: columns and tables.
     min_prose_width: float = 7.5  # A narrower line is a table's cell and not prose.
     full_line_share: float = 0.72  # A line of prose fills this much of its column.

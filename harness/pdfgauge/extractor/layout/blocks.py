@@ -5,9 +5,10 @@ from dataclasses import replace
 from statistics import median
 
 from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
+from pdfgauge.extractor.layout.columns import Item, bands_of
 from pdfgauge.extractor.layout.line_joining import Frame, paragraph
 from pdfgauge.extractor.layout.paragraphs import paragraphs
-from pdfgauge.extractor.layout.reading_order import Item, bands_of, reading_order
+from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.tables import find_tables
@@ -68,7 +69,7 @@ def _frame_blocks(
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
     tables, body = find_tables(body, rules, fills, params)
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
-        for part in reading_order(items, params, right_to_left=frame.right_to_left):
+        for part in reading_order(items, content.tags, params, right_to_left=frame.right_to_left):
             if isinstance(part, TableGrid):
                 yield grid_block(part, frame, params)
             else:

@@ -1,167 +1,195 @@
-"""Reading order, by a recursive XY-cut: the page is cut at gutters into lines and tables."""
+"""Reading order: that of the tags or of drawing, corrected where the page's geometry forbids it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from operator import attrgetter
-from statistics import median
+from math import inf
 
-from pdfgauge.extractor.geometry import Interval, merged
-from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
+import regex
+
+from pdfgauge.extractor.geometry import bounds
+from pdfgauge.extractor.layout.columns import Item, column_order, segments_of
+from pdfgauge.extractor.layout.passages import Passage, find_passages
+from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.layout.stray_text import with_strays_in_rows
 from pdfgauge.extractor.layout.table_grid import TableGrid
-from pdfgauge.extractor.layout.unruled_tables import lines_and_tables
+from pdfgauge.extractor.page_content import Tag
 from pdfgauge.extractor.params import ExtractorParams
 
-Item = Segment | TableGrid
+_OPEN_END = regex.compile(r"[\p{L}\p{M},，、،\p{Pd}\xad]")
+_NO_CAPITAL = regex.compile(r"[\p{Ll}\p{Lo}]")
 
 
 def reading_order(
-    items: Sequence[Item], params: ExtractorParams, *, right_to_left: bool
+    items: Sequence[Item], tags: Mapping[int, Tag], params: ExtractorParams, *, right_to_left: bool
 ) -> Iterator[Rows | TableGrid]:
-    bands = bands_of(items)
-    em = median([item.size for item in items if isinstance(item, Segment)] or [10])
-    done = 0
-    for start, end, sides in _columns(bands, em, right_to_left, params):
-        yield from _single_column(bands[done:start], em, params)
-        for side in reversed(sides) if right_to_left else sides:
-            yield from reading_order(side, params, right_to_left=right_to_left)
-        done = end
-    yield from _single_column(bands[done:], em, params)
+    """Yield the tables, and the rows of each stretch of a column."""
+    passages = _authored_passages(items, tags, params)
+    if not passages:
+        yield from column_order(items, params, right_to_left=right_to_left, favours_rows=False)
+        return
+    passages = with_strays_in_rows(passages, params, right_to_left=right_to_left)
+    for region in _regions(_Sequence(passages, params, right_to_left).corrected()):
+        yield from column_order(region, params, right_to_left=right_to_left, favours_rows=True)
 
 
-def bands_of(items: Sequence[Item]) -> list[list[Item]]:
-    """Return, from the top, the horizontal bands: groups of items that overlap in height."""
-    bands: list[list[Item]] = []
-    bottom = float("-inf")
-    for item in sorted(items, key=attrgetter("top")):
-        slack = 0.25 * item.size if isinstance(item, Segment) else 2
-        if item.top + slack > bottom:
-            bands.append([])
-        bands[-1].append(item)
-        bottom = max(bottom, item.bottom)
-    return bands
+def _authored_passages(
+    items: Sequence[Item], tags: Mapping[int, Tag], params: ExtractorParams
+) -> list[Passage]:
+    """Return the passages in the order of the tags or of drawing, or none if neither is sound."""
+    segments = [segment for item in items for segment in segments_of(item)]
+
+    def tagged_place(segment: Segment) -> float:
+        tag = None if segment.mcid is None else tags.get(segment.mcid)
+        return tag.place + segment.order / (last + 1) if tag else inf
+
+    orders = []
+    last = max([segment.order for segment in segments], default=0)
+    least = params.min_ranked_share * len(segments)
+    if tags and sum(tagged_place(segment) < inf for segment in segments) > least:
+        orders.append(find_passages(items, tagged_place, params))
+    # OCR's lines have no order.
+    if sum(segment.order > 0 for segment in segments) > least:
+        orders.append(find_passages(items, lambda segment: segment.order or inf, params))
+    orders = [passages for passages in orders if len(passages) <= params.max_passages]
+    scores = [_coherence(passages, params) for passages in orders]
+    enough = max(params.min_coherence, max(scores, default=0) - params.tags_advantage)
+    return next((found for found, score in zip(orders, scores, strict=True) if score >= enough), [])
 
 
-def _columns(
-    bands: list[list[Item]], em: float, right_to_left: bool, params: ExtractorParams
-) -> list[tuple[int, int, list[list[Item]]]]:
-    """Return each range of bands that has columns, with the items on both sides of its gutter."""
-    gutters = _gutters(bands, 0.9 * params.gutter * em)
-    chosen: list[tuple[int, int, list[list[Item]]]] = []
-    for start, end, x in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter)):
-        start, end = _trimmed(bands, start, end, x, em, right_to_left)
-        if any(start < other_end and other_start < end for other_start, other_end, _ in chosen):
-            continue
-        items = [item for band in bands[start:end] for item in band]
-        sides = [[item for item in items if (item.left > x) == side] for side in (False, True)]
-        if all(sides) and _are_columns(sides, em, params):
-            chosen.append((start, end, sides))
-    return sorted(chosen, key=lambda columns: columns[0])
+def _coherence(passages: list[Passage], params: ExtractorParams) -> float:
+    """Return the share of the text that is in lines which are drawn in turn with a neighbour."""
+    linked = {passage for passage in passages if passage.lines > 1 or passage.is_table}
+    for upper, lower in pairwise(passages):
+        is_near = lower.top - upper.bottom < params.max_line_spacing * upper.size
+        if upper.story is lower.story and is_near:
+            linked |= {upper, lower}
+    total = sum(passage.length for passage in passages)
+    return sum(passage.length for passage in linked) / max(total, 1)
 
 
-def _gutters(bands: list[list[Item]], least: float) -> set[tuple[int, int, float]]:
-    """Return each vertical gap between texts as (first band, band after the last, x)."""
-    covered = [merged(extents(band), least) for band in bands]
+class _Sequence:
+    """Passages in their author's order, of which each waits for those that must precede it."""
 
-    def narrowed(gap: Interval, index: int) -> Interval | None:
-        edges = [gap[0], *(x for span in covered[index] for x in span), gap[1]]
-        spaces = zip(edges[::2], edges[1::2], strict=True)
-        free = [(max(left, gap[0]), min(right, gap[1])) for left, right in spaces]
-        widest = max(free, key=lambda span: span[1] - span[0])
-        return widest if widest[1] - widest[0] >= least else None
+    def __init__(self, passages: list[Passage], params: ExtractorParams, right_to_left: bool):
+        self._params, self._right_to_left = params, right_to_left
+        self._passages = passages
+        self._successors = dict(pairwise(passages))
+        self._unread = dict.fromkeys(passages)
+        stories = [passage.story for passage in passages if passage is passage.story[0]]
+        self._widths = {story[0]: _usual_width(story) for story in stories}
+        self._lone_stories = {story[0] for story in stories if self._stands_alone(story)}
 
-    found = set()
-    running: list[tuple[int, Interval]] = []
-    for index, spans in enumerate(covered):
-        running = [(end, gap) for end, gap in running if end > index]
-        # The lines of two columns may be out of step, so that no band has both.
-        with_next = merged([*spans, *covered[min(index + 1, len(bands) - 1)]], least)
-        for (_, left), (right, _) in [*pairwise(spans), *pairwise(with_next)]:
-            if any(left <= gap[0] and gap[1] <= right for _, gap in running):
+    def corrected(self) -> list[Passage]:
+        read: list[Passage] = []
+        # Each of these waits for the one after it.
+        waiting: list[Passage] = []
+        while self._unread or waiting:
+            if not waiting:
+                self._take(next(iter(self._unread)), waiting)
+            passage = waiting[-1]
+            # A paragraph goes on past a float, which then comes before the next one.
+            goes_on = bool(read) and self._goes_on(read[-1], passage)
+            earlier = (
+                other
+                for other in self._unread
+                if self._precedes(other, passage) and (not goes_on or self._touches(other, passage))
+            )
+            if blocker := next(earlier, None):
+                self._take(blocker, waiting)
                 continue
-            gap, start, end = (left, right), index, index + 1
-            while end < len(bands) and (rest := narrowed(gap, end)):
-                gap, end = rest, end + 1
-            running.append((end, gap))
-            while start and (rest := narrowed(gap, start - 1)):
-                gap, start = rest, start - 1
-            found.add((start, end, (gap[0] + gap[1]) / 2))
-    return found
+            read.append(waiting.pop())
+            following = self._successors.get(passage)
+            if waiting and following in self._unread and following.story is passage.story:
+                is_above = following.bottom < waiting[-1].top + following.size / 2
+                if is_above or self._is_on_start_side(following, waiting[-1]):
+                    self._take(following, waiting)
+        return read
+
+    def _take(self, passage: Passage, waiting: list[Passage]) -> None:
+        del self._unread[passage]
+        waiting.append(passage)
+
+    def _precedes(self, one: Passage, other: Passage) -> bool:
+        """Return whether `one` is read first, whichever of the two was drawn first."""
+        if one.top >= other.bottom:
+            return False
+        em = min(one.size, other.size)
+        if one.overlap_across(other) > min(em, one.width / 2, other.width / 2):
+            return one.top < other.top - em / 2
+        if one.story[0] in self._lone_stories and one.story[-1].bottom < other.top:
+            return True
+        # A column comes before its neighbour, but a note in the margin need not.
+        least = self._params.min_column_ratio * self._widths[other.story[0]]
+        return (
+            self._is_on_start_side(one, other)
+            and one.story[-1].bottom > other.top + em / 2
+            and self._widths[one.story[0]] > least
+        )
+
+    def _is_on_start_side(self, one: Passage, other: Passage) -> bool:
+        return one.left >= other.right if self._right_to_left else one.right <= other.left
+
+    def _stands_alone(self, story: list[Passage]) -> bool:
+        """Return whether no other text is level with a story."""
+        top, bottom = story[0].top, story[-1].bottom
+        return not any(
+            other.top < bottom and top < other.bottom and other.story is not story
+            for other in self._passages
+        )
+
+    def _touches(self, upper: Passage, lower: Passage) -> bool:
+        """Return whether `upper` may hold the line before the first one of `lower`."""
+        gap = lower.top - upper.bottom
+        is_near = abs(gap) < self._params.max_passage_gap * lower.size
+        return is_near and upper.overlap_across(lower) > 0
+
+    def _goes_on(self, before: Passage, after: Passage) -> bool:
+        """Return whether a sentence runs from one passage into the one that was drawn next."""
+        last, first = before.items[-1], after.items[0]
+        if not (isinstance(last, Segment) and isinstance(first, Segment)):
+            return False
+        end, start = (0, -1) if self._right_to_left else (-1, 0)
+        full = max(
+            self._params.full_line_share * before.width, self._params.min_prose_width * last.size
+        )
+        return (
+            self._successors.get(before) is after
+            and before.lines > 1
+            and abs(last.size - first.size) < self._params.paragraph_size_change * last.size
+            and last.right - last.left > full
+            and bool(_OPEN_END.match(last.clusters[end][-1]))
+            and bool(_NO_CAPITAL.match(first.clusters[start]))
+        )
 
 
-def _trimmed(
-    bands: list[list[Item]], start: int, end: int, gutter: float, em: float, right_to_left: bool
-) -> tuple[int, int]:
-    """Shrink a range of bands to omit end lines that belong to wide text above or below it."""
-
-    def is_two_sided(index: int) -> bool:
-        return len({item.left > gutter for item in bands[index]}) == 2
-
-    def gap_above(index: int) -> float:
-        top = min(item.top for item in bands[index])
-        return round((top - max(item.bottom for item in bands[index - 1])) / em, 1)
-
-    if not (both := list(filter(is_two_sided, range(start, end)))):
-        return start, end
-    # Only a line that starts where the wide text does can be its last.
-    if start and both[0] > start and (bands[start][0].left > gutter) == right_to_left:
-        start = max(range(start, min(both[0], start + 2) + 1), key=gap_above)
-    if end < len(bands) and both[-1] + 1 < end:
-        end = max(range(end, max(both[-1], end - 3), -1), key=gap_above)
-    return start, end
+def _usual_width(story: list[Passage]) -> float:
+    """Return the width of the column that a story is in, which may start under a wide title."""
+    return max(story, key=lambda passage: passage.length).width
 
 
-def _are_columns(sides: list[list[Item]], em: float, params: ExtractorParams) -> bool:
-    """Return whether each side is read by itself, unlike the columns of a table."""
-    if any(isinstance(item, TableGrid) for side in sides for item in side):
-        return True
-    left, right = ([item for item in side if isinstance(item, Segment)] for side in sides)
-    widths = [max(item.right for item in side) - min(item.left for item in side) for side in sides]
-    if min(widths) < params.max_list_marker_width * em:
+def _regions(passages: list[Passage]) -> Iterator[list[Item]]:
+    """Yield the items of passages that follow each other down a rectangle with nothing else in it."""
+    region: list[Passage] = []
+    outside = set(passages)
+    for passage in passages:
+        outside.remove(passage)
+        if region and not _can_join(region, passage, outside):
+            yield [item for member in region for item in member.items]
+            outside.update(region)
+            region = []
+        region.append(passage)
+    yield [item for member in region for item in member.items]
+
+
+def _can_join(region: list[Passage], passage: Passage, outside: set[Passage]) -> bool:
+    slack = passage.size / 2
+    if passage.top < region[-1].bottom - slack:
         return False
-    prose = [_prose_lines(side, em, params) for side in (left, right)]
-    lines = [len(rows_of(side, params)) for side in (left, right)]
-    is_prose = [full >= max(total / 2, 2) for full, total in zip(prose, lines, strict=True)]
-    if all(is_prose) or min(prose) >= 3:
-        return True
-    if not any(is_prose) and max(prose) < 6:
-        return False
-    # Beside prose, a table's other column is narrow, and starts level with some of its lines.
-    is_alike = min(widths) > 0.75 * max(widths) and min(prose) >= 1
-    other, text = (right, left) if prose[0] >= prose[1] else (left, right)
-    level = sum(any(abs(cell.middle - line.middle) < 0.1 * em for line in text) for cell in other)
-    return is_alike or (2 * level < len(other) and min(widths) > params.min_prose_width * em / 2)
-
-
-def _prose_lines(side: list[Segment], em: float, params: ExtractorParams) -> int:
-    """Count the lines that fill their column with words. A side may itself be several columns."""
-    narrowest = params.min_prose_width
-    if not any(segment.right - segment.left >= narrowest * segment.size for segment in side):
-        return 0
-    columns = merged(extents(side), params.gutter * em * 0.9)
-    # A table has columns of short cells beside its long ones.
-    if sum(em < right - left < narrowest * em for left, right in columns) >= 2:
-        return 0
-
-    def fills(row: list[Segment], left: float, right: float) -> bool:
-        inside = [segment for segment in row if left <= segment.left < right]
-        ink = sum(segment.right - segment.left for segment in inside)
-        text = "".join(segment.text for segment in inside)
-        is_full = ink >= max(params.full_line_share * (right - left), narrowest * em)
-        return is_full and 2 * sum(map(str.isdigit, text)) < len(text)
-
-    return sum(any(fills(row, *column) for column in columns) for row in rows_of(side, params))
-
-
-def _single_column(
-    bands: list[list[Item]], em: float, params: ExtractorParams
-) -> Iterator[Rows | TableGrid]:
-    """Yield the lines and the tables of bands that have no columns of prose."""
-    segments: list[Segment] = []
-    for item in (item for band in bands for item in band):
-        if isinstance(item, Segment):
-            segments.append(item)
-        else:
-            yield from lines_and_tables(segments, em, params)
-            yield item
-            segments = []
-    yield from lines_and_tables(segments, em, params)
+    left, top, right, bottom = bounds([*region, passage])
+    return not any(
+        other.top + slack < bottom
+        and top < other.bottom - slack
+        and other.left + slack < right
+        and left < other.right - slack
+        for other in outside
+    )

@@ -69,7 +69,9 @@ def _frame_blocks(
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
     tables, body = find_tables(body, rules, fills, params)
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
-        for part in reading_order(items, content.tags, params, right_to_left=frame.right_to_left):
+        for part in reading_order(
+            items, content.tags, fills, params, right_to_left=frame.right_to_left
+        ):
             if isinstance(part, TableGrid):
                 yield grid_block(part, frame, params)
             else:

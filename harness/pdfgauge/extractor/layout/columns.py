@@ -25,7 +25,7 @@ def column_order(
 ) -> Iterator[Rows | TableGrid]:
     """Yield the tables and the rows of each column. With `favours_rows`, only prose is columns."""
     bands = bands_of(items)
-    em = median([item.size for item in items if isinstance(item, Segment)] or [10])
+    em = _usual_size(items)
     done = 0
     for start, end, sides in _columns(bands, em, right_to_left, favours_rows, params):
         yield from _single_column(bands[done:start], em, params)
@@ -35,6 +35,14 @@ def column_order(
             )
         done = end
     yield from _single_column(bands[done:], em, params)
+
+
+def has_prose_columns(items: Sequence[Item], params: ExtractorParams) -> bool:
+    return bool(_columns(bands_of(items), _usual_size(items), False, True, params))
+
+
+def _usual_size(items: Sequence[Item]) -> float:
+    return median([item.size for item in items if isinstance(item, Segment)] or [10])
 
 
 def bands_of(items: Sequence[Item]) -> list[list[Item]]:
@@ -58,6 +66,8 @@ def _columns(
     params: ExtractorParams,
 ) -> list[tuple[int, int, list[list[Item]]]]:
     """Return each range of bands that has columns, with the items on both sides of its gutter."""
+    if favours_rows and sum(len(band) - 1 for band in bands) < params.min_interleaved_lines:
+        return []
     gutters = _gutters(bands, 0.9 * params.gutter * em)
     chosen: list[tuple[int, int, list[list[Item]]]] = []
     for start, end, x in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter)):

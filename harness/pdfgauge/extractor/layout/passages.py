@@ -67,11 +67,20 @@ def find_passages(
         above = line
     story: list[Passage] = []
     for passage in passages:
-        if not (story and _is_under(story[-1], passage)):
+        if not (story and is_under(story[-1], passage)):
             story = []
         story.append(passage)
         passage.story = story
     return passages
+
+
+def stories_of(passages: list[Passage]) -> list[list[Passage]]:
+    return [passage.story for passage in passages if passage is passage.story[0]]
+
+
+def usual_width(story: list[Passage]) -> float:
+    """Return the width of the column that a story is in, which may start under a wide title."""
+    return max(story, key=lambda passage: passage.length).width
 
 
 def _lines(items: list[Item], params: ExtractorParams) -> list[Passage]:
@@ -95,10 +104,12 @@ def _is_next_line(passage: Passage, above: Passage, line: Passage, params: Extra
     gap = line.top - above.bottom
     if above.is_table or line.is_table or line.top < above.top:
         return False
-    # Columns that are drawn row by row may be out of step.
-    is_in_reach = gap < 0 or passage.overlap_across(line) > 0
+    # Columns that are drawn row by row may be out of step, and so are the parts of a formula.
+    is_prose = min(above.width, line.width) > params.min_prose_width * line.size
+    overlap = passage.overlap_across(line)
+    is_in_reach = overlap > 0 or (gap < 0 and (is_prose or overlap > -line.size))
     return is_in_reach and gap < params.max_passage_gap * min(above.size, line.size)
 
 
-def _is_under(upper: Passage, lower: Passage) -> bool:
+def is_under(upper: Passage, lower: Passage) -> bool:
     return lower.top > upper.bottom - lower.size / 2 and upper.overlap_across(lower) > 0

@@ -7,20 +7,32 @@ from math import inf
 import regex
 
 from pdfgauge.extractor.geometry import bounds
-from pdfgauge.extractor.layout.columns import Item, column_order, segments_of
-from pdfgauge.extractor.layout.passages import Passage, find_passages
+from pdfgauge.extractor.layout.columns import Item, column_order, has_prose_columns, segments_of
+from pdfgauge.extractor.layout.passages import (
+    Passage,
+    find_passages,
+    stories_of,
+    usual_width,
+)
 from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.layout.stories import with_stories_whole
 from pdfgauge.extractor.layout.stray_text import with_strays_in_rows
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.page_content import Tag
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
 
 _OPEN_END = regex.compile(r"[\p{L}\p{M},，、،\p{Pd}\xad]")
 _NO_CAPITAL = regex.compile(r"[\p{Ll}\p{Lo}]")
 
 
 def reading_order(
-    items: Sequence[Item], tags: Mapping[int, Tag], params: ExtractorParams, *, right_to_left: bool
+    items: Sequence[Item],
+    tags: Mapping[int, Tag],
+    fills: Sequence[Box],
+    params: ExtractorParams,
+    *,
+    right_to_left: bool,
 ) -> Iterator[Rows | TableGrid]:
     """Yield the tables, and the rows of each stretch of a column."""
     passages = _authored_passages(items, tags, params)
@@ -28,6 +40,7 @@ def reading_order(
         yield from column_order(items, params, right_to_left=right_to_left, favours_rows=False)
         return
     passages = with_strays_in_rows(passages, params, right_to_left=right_to_left)
+    passages = with_stories_whole(passages, fills, params)
     for region in _regions(_Sequence(passages, params, right_to_left).corrected()):
         yield from column_order(region, params, right_to_left=right_to_left, favours_rows=True)
 
@@ -63,8 +76,17 @@ def _coherence(passages: list[Passage], params: ExtractorParams) -> float:
         is_near = lower.top - upper.bottom < params.max_line_spacing * upper.size
         if upper.story is lower.story and is_near:
             linked |= {upper, lower}
+    if any(_is_interleaved(passage, params) for passage in passages):
+        return 0
     total = sum(passage.length for passage in passages)
     return sum(passage.length for passage in linked) / max(total, 1)
+
+
+def _is_interleaved(passage: Passage, params: ExtractorParams) -> bool:
+    """Return whether a passage is columns of prose that were drawn row by row."""
+    if len(passage.items) < 2 * params.min_interleaved_lines:
+        return False
+    return has_prose_columns(passage.items, params)
 
 
 class _Sequence:
@@ -75,9 +97,10 @@ class _Sequence:
         self._passages = passages
         self._successors = dict(pairwise(passages))
         self._unread = dict.fromkeys(passages)
-        stories = [passage.story for passage in passages if passage is passage.story[0]]
-        self._widths = {story[0]: _usual_width(story) for story in stories}
+        stories = stories_of(passages)
+        self._widths = {story[0]: usual_width(story) for story in stories}
         self._lone_stories = {story[0] for story in stories if self._stands_alone(story)}
+        self._authors_end = _end_of_author_band(passages, params)
 
     def corrected(self) -> list[Passage]:
         read: list[Passage] = []
@@ -117,6 +140,10 @@ class _Sequence:
         if one.overlap_across(other) > min(em, one.width / 2, other.width / 2):
             return one.top < other.top - em / 2
         if one.story[0] in self._lone_stories and one.story[-1].bottom < other.top:
+            return True
+        if other.story[0] in self._lone_stories and one.bottom < other.story[0].top:
+            return True
+        if one.bottom <= self._authors_end < other.top:
             return True
         # A column comes before its neighbour, but a note in the margin need not.
         least = self._params.min_column_ratio * self._widths[other.story[0]]
@@ -162,13 +189,29 @@ class _Sequence:
         )
 
 
-def _usual_width(story: list[Passage]) -> float:
-    """Return the width of the column that a story is in, which may start under a wide title."""
-    return max(story, key=lambda passage: passage.length).width
+def _end_of_author_band(passages: list[Passage], params: ExtractorParams) -> float:
+    """Return the bottom of centred blocks that stand side by side above all the prose."""
+    prose = [
+        passage
+        for passage in passages
+        if passage.lines > params.min_interleaved_lines and not _is_centred(passage)
+    ]
+    start = min([passage.top for passage in prose], default=-inf)
+    band = [passage for passage in passages if passage.bottom < start and _is_centred(passage)]
+    lowest = max(band, key=lambda passage: passage.bottom, default=None)
+    if lowest and sum(lowest.overlap_down(other) > 0 for other in band) > 1:
+        return lowest.bottom
+    return -inf
+
+
+def _is_centred(passage: Passage) -> bool:
+    margins = [(item.left - passage.left, passage.right - item.right) for item in passage.items]
+    is_even = all(abs(left - right) < passage.size for left, right in margins)
+    return is_even and passage.lines > 2 and max(margins)[0] > passage.size
 
 
 def _regions(passages: list[Passage]) -> Iterator[list[Item]]:
-    """Yield the items of passages that follow each other down a rectangle with nothing else in it."""
+    """Yield the items of passages that follow each other down a rectangle of their own."""
     region: list[Passage] = []
     outside = set(passages)
     for passage in passages:

@@ -1,0 +1,85 @@
+"""Rejoining the stories whose parts were not drawn in turn."""
+
+from collections.abc import Sequence
+
+from pdfgauge.extractor.layout.columns import segments_of
+from pdfgauge.extractor.layout.passages import Passage, is_under, stories_of, usual_width
+from pdfgauge.extractor.page_content import Style
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
+
+
+def with_stories_whole(
+    passages: list[Passage], fills: Sequence[Box], params: ExtractorParams
+) -> list[Passage]:
+    """Return the passages, with the rest of each story moved up behind its start."""
+    stories = stories_of(passages)
+    fills = fills if len(fills) <= params.max_passages else ()
+    for index, story in enumerate(stories):
+        while story and (rest := _rest_of(story, stories[index + 1 :], passages, fills, params)):
+            for passage in rest:
+                passage.story = story
+            story += rest
+            rest.clear()
+    return [passage for story in stories for passage in story]
+
+
+def _rest_of(
+    story: list[Passage],
+    later: list[list[Passage]],
+    passages: list[Passage],
+    fills: Sequence[Box],
+    params: ExtractorParams,
+) -> list[Passage] | None:
+    """Return the story that stands right under this one, if it belongs to it."""
+    last = story[-1]
+    below = [passage for passage in passages if is_under(last, passage)]
+    first = min(below, key=lambda passage: passage.top, default=None)
+    later = [other for other in later if other]
+    place = next((place for place, other in enumerate(later) if other[0] is first), None)
+    if not first or place is None:
+        return None
+    between = later[:place]
+    if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
+        return None
+    if all(_is_margin_note(other, story, params) for other in between):
+        return first.story
+    is_near = first.top - last.bottom < params.max_heading_gap * last.size
+    is_headed = is_near and _heads(story, first, params)
+    return first.story if is_headed or _share_a_box(last, first, between[0][0], fills) else None
+
+
+def _is_margin_note(note: list[Passage], story: list[Passage], params: ExtractorParams) -> bool:
+    """Return whether a story is narrow and in small type, unlike a heading in the margin."""
+    main, body = (max(part, key=lambda passage: passage.length) for part in (note, story))
+    return (
+        main.lines > 2
+        and main.size < (1 - params.paragraph_size_change) * body.size
+        and main.width < params.min_column_ratio * usual_width(story)
+    )
+
+
+def _heads(story: list[Passage], body: Passage, params: ExtractorParams) -> bool:
+    """Return whether a story is only a heading for the text under it."""
+    heading = story[0]
+    if len(story) > 1 or heading.lines > 2 or heading.is_table or heading.length > body.length:
+        return False
+    is_larger = heading.size > (1 + params.paragraph_size_change) * body.size
+    return is_larger or (_is_bold(heading) and not _is_bold(body))
+
+
+def _is_bold(passage: Passage) -> bool:
+    return all(part.style & Style.BOLD for item in passage.items for part in segments_of(item))
+
+
+def _share_a_box(upper: Passage, lower: Passage, other: Passage, fills: Sequence[Box]) -> bool:
+    """Return whether a shaded box holds the first two passages and not the third."""
+    return any(
+        _holds(fill, upper) and _holds(fill, lower) and not _holds(fill, other) for fill in fills
+    )
+
+
+def _holds(box: Box, passage: Passage) -> bool:
+    left, top, right, bottom = box
+    middle = (passage.top + passage.bottom) / 2
+    return left <= passage.left and passage.right <= right and top < middle < bottom

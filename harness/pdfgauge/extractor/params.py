@@ -80,7 +80,7 @@ class ExtractorParams:
     min_column_ratio: float = 0.6  # A narrower column, against its neighbour, is a margin.
     min_interleaved_lines: int = 4  # Fewer lines of prose that are drawn row by row are rows.
     max_stray_offset: float = 0.4  # A value or bullet further up or down is not in a row.
-    max_heading_gap: float = 3  # A heading is at most this far above its text.
+    max_box_heading_gap: float = 3  # A heading is at most this far above its text.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
     # Layout: columns and tables.

@@ -44,7 +44,7 @@ def _rest_of(
         return None
     if all(_is_margin_note(other, story, params) for other in between):
         return first.story
-    is_near = first.top - last.bottom < params.max_heading_gap * last.size
+    is_near = first.top - last.bottom < params.max_box_heading_gap * last.size
     is_headed = is_near and _heads(story, first, params)
     return first.story if is_headed or _share_a_box(last, first, between[0][0], fills) else None
 

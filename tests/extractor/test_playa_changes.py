@@ -22,19 +22,8 @@ def extract_with_change(tmp_path, pdfgauge_command):
     return run
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("_glyph_offset", "_origin"),
-        ("_next_glyph_offset", "_end"),
-        ("_cached_objs", "_objects"),
-        ("_cached_fonts", "_fonts_seen"),
-        # The field is still there, but setting it has no effect.
-        ("if self._next_glyph_offset is not None:", "if False:"),
-    ],
-)
-def test_a_change_in_a_private_field_is_our_fault(extract_with_change, old, new):
-    done = extract_with_change(old, new)
+def test_a_change_in_a_private_field_is_our_fault(extract_with_change):
+    done = extract_with_change("_cached_objs", "_objects")
     assert (done.returncode, done.out) == (4, "")
     assert "has changed private fields" in done.err
 

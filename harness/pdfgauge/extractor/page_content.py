@@ -92,7 +92,7 @@ class PageContent:
     # By the angle of their frame. Each list is in the order of drawing.
     pieces: dict[int, list[TextPiece]] = field(default_factory=dict)
     rules: list[Box] = field(default_factory=list)
-    # Filled rectangles that are too thick for rules, such as shaded rows and boxes.
+    # Shading that a reader sees, such as that of rows and boxes.
     fills: list[Box] = field(default_factory=list)
     # By `mcid`. It is empty for a page with no tags.
     tags: dict[int, Tag] = field(default_factory=dict)
@@ -103,6 +103,8 @@ class PageContent:
     # Invisible text comes from an earlier OCR, which places its words only roughly.
     has_invisible_text: bool = False
     is_size_guessed: bool = False
+    # The points in one of the file's units.
+    user_unit: float = 1
     # Why the content breaks off, if it does.
     damage: str = ""
 

@@ -14,6 +14,12 @@ class ExtractorParams:
     max_rule_thickness: float = 3.5  # Points. A thicker shape is not a rule.
     min_rule_length: float = 3  # Points. A shorter shape is not a rule.
 
+    # What a reader sees.
+    max_colour_difference: float = 0.025  # Colours this near, in each of R, G and B, look the same.
+    box_share: float = 0.85  # A shape that fills this much of its box is a box with round corners.
+    max_fill_share: float = 0.9  # A fill over more of the page is its paper, and not shading.
+    min_scan_pixels: int = 32  # A picture with fewer on its longer side is a tint, and no scan.
+
     # Routing: pictures that may hold text.
     min_text_curves: int = 10  # So many curves on a page with no text may be outlined letters.
     min_picture_short_side: float = 16  # Points. A thinner picture is an icon.

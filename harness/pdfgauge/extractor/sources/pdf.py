@@ -1,4 +1,4 @@
-"""A PDF as a source of pages. The rest of the extractor reaches playa only through this module."""
+"""A PDF as a source of pages. playa reads its objects, and our own code their content."""
 
 import logging
 from collections.abc import Container, Iterator, Sequence
@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import playa
-from playa.pdftypes import rect_value
 
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.sources.bookmarks import read_bookmarks
 from pdfgauge.extractor.sources.objects_as_json import plain_objects, plain_value
+from pdfgauge.extractor.sources.page_tree import page_dictionaries
 from pdfgauge.extractor.sources.pdf_content import ContentReader
 from pdfgauge.extractor.sources.playa_check import check_private_fields
 from pdfgauge.extractor.sources.rasterizer import Rasterizer
@@ -26,8 +26,6 @@ from pdfgauge.text.display import cause_of
 # playa warns of every oddity. We report those that lose text ourselves.
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
-_MAX_FONTS_KEPT = 200
-
 
 @dataclass(frozen=True)
 class PdfSource:
@@ -36,23 +34,13 @@ class PdfSource:
 
     def pages(self, params: ExtractorParams, wanted: Container[int]) -> Iterator[SourcePage | Page]:
         """Yield a SourcePage for each page, or an empty Page if it is unwanted or unreadable."""
-        pdf, reader, number = self._pdf, ContentReader(params), 0
+        pdf, number = self._pdf, 0
         try:
-            tree = StructureTree(pdf.catalog)
-            for number, (identity, attributes) in enumerate(pdf.pages.page_objects, 1):
-                page = (
-                    self._page(number, identity, attributes, reader)
-                    if number in wanted
-                    else Page(number)
-                )
-                if isinstance(page, SourcePage):
-                    page.content.tags = tree.tags(attributes)
-                yield page
+            reader, tree = ContentReader(pdf, params), StructureTree(pdf.catalog)
+            for number, page in enumerate(page_dictionaries(pdf), 1):
+                yield self._page(number, page, reader, tree) if number in wanted else Page(number)
                 # playa keeps all that it has parsed, so memory would grow with the pages.
                 pdf._cached_objs.clear()
-                if len(pdf._cached_fonts) > _MAX_FONTS_KEPT:
-                    pdf._cached_fonts.clear()
-                    reader.forget_fonts()
         except Exception:
             yield unreadable_page(number + 1, "the list of pages breaks off here")
 
@@ -64,11 +52,13 @@ class PdfSource:
         return plain_value(self._pdf.trailer), plain_objects(self._pdf)
 
     def _page(
-        self, number: int, identity: int, attributes: dict[str, Any], reader: ContentReader
+        self, number: int, page: dict[str, Any] | None, reader: ContentReader, tree: StructureTree
     ) -> SourcePage | Page:
-        usable = {key: value for key, value in attributes.items() if _is_usable(key, value)}
+        if page is None:
+            return unreadable_page(number, "it is missing from the file")
         try:
-            content = reader.read(playa.Page(self._pdf, identity, usable, None, number - 1), number)
+            content = reader.read(page, number)
+            content.tags = tree.tags(page)
         except Exception as error:  # One page's damage must cost that page alone.
             return unreadable_page(number, cause_of(error))
         return SourcePage(content, partial(self._rasterizer.rasterize, content))
@@ -83,7 +73,7 @@ def open_pdf(source: Path | bytes, name: str, passwords: Sequence[str]) -> Itera
                 pdf = playa.parse(source, password=password)
             else:
                 pdf = playa.open(source, password=password)
-            has_pages = next(pdf.pages.page_objects, None) is not None
+            has_pages = any(page_dictionaries(pdf))
         except playa.PDFPasswordIncorrect:
             continue
         except Exception as error:  # A damaged file can trip a parser anywhere.
@@ -115,13 +105,3 @@ def _unlocked(source: Path | bytes, passwords: Sequence[str]) -> bytes | None:
     ):
         return pdfium.unlocked_copy(document, [])
     return None
-
-
-def _is_usable(key: str, value: Any) -> bool:
-    """Return False for a page's box that is broken or empty, which viewers ignore."""
-    if key not in ("MediaBox", "CropBox"):
-        return True
-    with suppress(Exception):
-        left, bottom, right, top = rect_value(value)
-        return left != right and bottom != top
-    return False

@@ -1,35 +1,32 @@
-"""Reading the text, rules and pictures that the content streams of a PDF's page draw."""
+"""Reading the text, rules and pictures that a reader sees on a PDF's page."""
 
-import math
-from collections.abc import Iterable
-from itertools import pairwise
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 import playa
-from playa.content import ContentObject, ImageObject, PathObject, TextObject, XObjectObject
 from playa.font import Font
-from playa.pdftypes import KWD, ContentStream, resolve1
-from playa.utils import decode_text, mult_matrix, transform_bbox
+from playa.pdftypes import ContentStream, resolve1
 
-from pdfgauge.extractor.geometry import clipped
-from pdfgauge.extractor.page_content import PageContent, Picture, TextPiece
+from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.annotations import paint_annotations
+from pdfgauge.extractor.sources.canvas import Canvas
 from pdfgauge.extractor.sources.fonts import FontDecoder, plain
+from pdfgauge.extractor.sources.graphics_state import Clip, GraphicsState
+from pdfgauge.extractor.sources.hidden_text import hidden_texts
+from pdfgauge.extractor.sources.interpreter import Interpreter, unpacked
+from pdfgauge.extractor.sources.optional_content import Layers
+from pdfgauge.extractor.sources.page_tree import page_view
+from pdfgauge.extractor.sources.text_runs import ActualText, LoadedFont
+from pdfgauge.extractor.sources.visibility import Verdict, Visibility
+from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, object_number
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.display import cause_of
 
-# Colours and line styles are left out, for speed.
-_OPERATORS = frozenset(
-    map(
-        KWD,
-        b"q Q cm gs BT ET Tc Tw Tz TL Tf Tr Ts Td TD Tm T* Tj TJ ' \" Do BI ID EI BMC BDC EMC "
-        b"m l c v y h re S s f F f* B B* b b* n".split(),
-    )
-)
-_MAX_FORM_DEPTH = 24
-_MAX_OBJECTS = 2_000_000
-_INVISIBLE = 3
-# In ems, from the baseline to the middle of the em square.
-_MIDDLE = 0.36
+_MAX_FONTS_KEPT = 200
+# A guessed page size must not cut off any text.
+_ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
 
 
 class _DecodedFont(Font):
@@ -43,207 +40,83 @@ class _DecodedFont(Font):
 class ContentReader:
     """Reads the pages of one document, and keeps its decoded fonts between them."""
 
-    def __init__(self, params: ExtractorParams) -> None:
-        self._params = params
-        self._fonts: dict[int, Font] = {}
-        self._objects = 0
-        # The marked content whose /ActualText was written last, and the piece that has it.
-        self._span: tuple[object, TextPiece] | None = None
+    def __init__(self, pdf: playa.Document, params: ExtractorParams) -> None:
+        self._pdf, self._params = pdf, params
+        self._layers = Layers(pdf.catalog)
+        self._fonts: dict[int | str, LoadedFont] = {}
 
-    def read(self, page: playa.Page, number: int) -> PageContent:
+    def read(self, page: dict[str, Any], number: int) -> PageContent:
         """Return the content of a page. If it is damaged, that is all that precedes the damage."""
-        _, _, width, height = transform_bbox(page.ctm, page.mediabox)
-        visible_box = clipped(transform_bbox(page.ctm, page.cropbox), (0, 0, width, height))
-        content = PageContent(number, round(width, 2), round(height, 2), visible_box)
-        content.is_size_guessed = "MediaBox" not in page.attrs
-        self._objects, self._span = 0, None
-        page.doc.get_font = self._font  # type: ignore[method-assign,assignment]
+        view, canvas = page_view(page), Canvas(self._params)
+        box = (0, 0, view.width, view.height)
+        content = PageContent(number, round(view.width, 2), round(view.height, 2), box)
+        content.is_size_guessed, content.user_unit = view.is_guessed, view.user_unit
+        state = GraphicsState(view.ctm, Clip(_ANY_PAGE if view.is_guessed else box))
+        if len(self._fonts) > _MAX_FONTS_KEPT:
+            self._fonts.clear()
         try:
-            self._walk(page.interp(restrict_ops=_OPERATORS), content, (), None)
-            _check_page_streams(page)
+            self._paint(page, Interpreter(canvas, state, self._layers, self._font))
         except Exception as error:
             content.damage = cause_of(error)
+        visibility = Visibility(canvas, box)
+        verdicts = visibility.text()
+        _add_text(verdicts, content)
+        content.hidden = hidden_texts(verdicts, self._params)
+        content.rules, content.fills = visibility.shapes("rule"), visibility.shapes("fill")
+        content.pictures, content.curves = canvas.pictures, canvas.curves
+        content.has_vertical_writing = canvas.has_vertical_writing
         return content
 
-    def forget_fonts(self) -> None:
-        self._fonts.clear()
+    def _paint(self, page: dict[str, Any], interpreter: Interpreter) -> None:
+        contents = page.get("Contents")
+        listed = [resolve1(stream) for stream in as_list(contents)]
+        streams = [unpacked(stream) for stream in listed if isinstance(stream, ContentStream)]
+        # The streams are one, and an operator's operands may span two of them.
+        interpreter.run(b"\n".join(data for data, _ in streams), as_dict(page.get("Resources")))
+        if "Annots" in page:
+            paint_annotations(page, as_dict(self._pdf.catalog.get("AcroForm")), interpreter)
+        if not all(is_whole for _, is_whole in streams):
+            raise ValueError("its content cannot be unpacked")
+        if len(streams) < len(listed) or (object_number(contents) and resolve1(contents) is None):
+            raise ValueError("its content is missing from the file")
 
-    def _font(self, objid: int = 0, spec: dict[str, object] | None = None) -> Font:
-        if not objid or objid not in self._fonts:
-            self._fonts[objid] = _DecodedFont(spec or {})
-        return self._fonts[objid]
-
-    def _walk(
-        self,
-        objects: Iterable[ContentObject],
-        content: PageContent,
-        forms: tuple[int | None, ...],
-        outer_span: dict[str, object] | None,
-    ) -> None:
-        for drawn in objects:
-            self._objects += 1
-            if self._objects > _MAX_OBJECTS:
-                raise ValueError(f"it draws more than {_MAX_OBJECTS:,} objects")
-            if isinstance(drawn, TextObject):
-                self._add_text(drawn, content, outer_span or _actual_text_span(drawn))
-            elif isinstance(drawn, PathObject):
-                _add_rules(drawn, content, self._params)
-            elif isinstance(drawn, ImageObject):
-                content.pictures.append(_picture(drawn))
-            elif isinstance(drawn, XObjectObject) and drawn.stream.objid not in forms:
-                if len(forms) >= _MAX_FORM_DEPTH:
-                    raise ValueError("its forms are nested too deeply")
-                inner = drawn.interp(restrict_ops=_OPERATORS)
-                span = outer_span or _actual_text_span(drawn)
-                self._walk(inner, content, (*forms, drawn.stream.objid), span)
-                _check_stream(drawn.stream)
-
-    def _add_text(
-        self, text: TextObject, content: PageContent, span: dict[str, object] | None
-    ) -> None:
-        state, params = text.gstate, self._params
-        if not isinstance(state.font, _DecodedFont):
-            raise ValueError("it has text with no font")
-        decoder = state.font.decoder
-        content.has_invisible_text |= state.render_mode == _INVISIBLE
-        a, b, c, d, e, f = mult_matrix(text.line_matrix, text.ctm)
-        x, y = text._glyph_offset
-        font_size, stretch = state.fontsize, state.scaling / 100
-        if decoder.is_vertical:
-            content.has_vertical_writing = True
-            along_x, along_y, size, spacing = -c, -d, math.hypot(a, b) * font_size, -1
-            start_x, start_y = a * x + c * y + e, b * x + d * y + f
-        else:
-            along_x, along_y = a * stretch, b * stretch
-            size, spacing = abs(a * d - b * c) / (math.hypot(a, b) or 1) * font_size, 1
-            start_x, start_y = a * x + c * (y + state.rise) + e, b * x + d * (y + state.rise) + f
-        size = abs(size) * decoder.em
-        scale = math.copysign(math.hypot(along_x, along_y), font_size)
-        angle = 0
-        if along_y or along_x * font_size < 0:
-            degrees = math.degrees(math.atan2(along_y * font_size, along_x * font_size))
-            angle = round(degrees / params.angle_step) * params.angle_step % 360
-        if angle:
-            cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-            start_x, start_y = start_x * cos + start_y * sin, start_y * cos - start_x * sin
-        middle = start_y if decoder.is_vertical else start_y - _MIDDLE * size
-
-        pieces, place, name, unit = [], 0.0, decoder.name, font_size * scale
-        between, after_word = spacing * state.charspace, spacing * state.wordspace
-        word: TextPiece | None = None
-        kern = params.max_kerning * size
-        for part in text.args:
-            if not isinstance(part, bytes):
-                place -= spacing * part * font_size / 1000
-                continue
-            glyphs = decoder.decode(part)
-            # Letter-spacing is no gap. On fewer glyphs, producers use it to make one.
-            is_tracked = len(glyphs) > 2 and 0 < between * scale < params.max_letter_spacing * size
-            tracking = between * scale if is_tracked else 0
-            for characters, advance, takes_word_spacing, is_plain in glyphs:
-                left = start_x + place * scale
-                right = left + advance * unit + tracking if advance else left
-                if is_plain and word and -kern < left - word.right < kern:
-                    word.text += characters
-                    word.right = right
-                else:
-                    piece = TextPiece(
-                        characters,
-                        left,
-                        right,
-                        middle,
-                        size,
-                        name,
-                        decoder.style,
-                        self._objects,
-                        text.mcid,
-                    )
-                    pieces.append(piece)
-                    word = piece if is_plain else None
-                place += advance * font_size + between
-                if takes_word_spacing:
-                    place += after_word
-        # playa would decode the string again to find this, and gets predefined CMaps wrong.
-        text._next_glyph_offset = (
-            (x, y - place) if decoder.is_vertical else (x + place * stretch, y)
-        )
-        if pieces and size and scale:
-            pieces = self._actual_text(pieces, span) if span else pieces
-            content.pieces.setdefault(angle, []).extend(pieces)
-
-    def _actual_text(self, pieces: list[TextPiece], span: dict[str, object]) -> list[TextPiece]:
-        """Merge all the text of an /ActualText span into one piece, which is returned only once."""
-        is_new = not self._span or self._span[0] is not span
-        if is_new:
-            actual = resolve1(span["ActualText"])  # type: ignore[arg-type]
-            if not isinstance(actual, bytes):
-                return pieces
-            text = plain(decode_text(actual))
-            # Beside a letter, a soft hyphen is one that was not needed.
-            pieces[0].text = text.replace(SOFT_HYPHEN, "") if len(text) > 1 else text
-            self._span = span, pieces[0]
-        assert self._span
-        whole = self._span[1]
-        for piece in pieces:
-            if piece.right <= piece.left:
-                continue  # A mark, which may lie anywhere.
-            if whole.right <= whole.left:
-                whole.left, whole.right, whole.middle = piece.left, piece.right, piece.middle
-            elif abs(piece.middle - whole.middle) < 0.7 * whole.size:
-                whole.left, whole.right = min(whole.left, piece.left), max(whole.right, piece.right)
-        return [whole] if is_new else []
+    def _font(self, reference: Any) -> LoadedFont:
+        key = object_number(reference) or repr(reference)
+        if key not in self._fonts:
+            self._fonts[key] = LoadedFont(FontDecoder(as_dict(reference)))
+        return self._fonts[key]
 
 
-def _actual_text_span(drawn: ContentObject) -> dict[str, object] | None:
-    for marked in drawn.mcstack:
-        if "ActualText" in marked.props:
-            return marked.props  # type: ignore[return-value]
-    return None
+def _add_text(verdicts: list[Verdict], content: PageContent) -> None:
+    for actual_text, group in groupby(verdicts, key=lambda verdict: verdict.run.marks.actual_text):
+        marked = list(group)
+        # The replacement would give away glyphs that are hidden.
+        is_replaced = actual_text and not any(verdict.hides_text() for verdict in marked)
+        if (
+            actual_text
+            and is_replaced
+            and (pieces := [piece for _, seen, _ in marked for piece in seen])
+        ):
+            marked = [Verdict(marked[0].run, [_replacement(pieces, actual_text)], [])]
+        for run, seen, _ in marked:
+            if seen:
+                content.pieces.setdefault(run.angle, []).extend(seen)
+                content.has_invisible_text |= run.cause == "invisible"
+    # Annotations are painted last, but their text has the order of the text beside it.
+    for pieces in content.pieces.values():
+        pieces.sort(key=attrgetter("order"))
 
 
-def _picture(image: ImageObject) -> Picture:
-    width, height = map(resolve1, image.srcsize)
-    if not (isinstance(width, int) and isinstance(height, int)):
-        width = height = 1
-    return Picture(image.bbox or (0, 0, 0, 0), width, height)
-
-
-def _add_rules(path: PathObject, content: PageContent, params: ExtractorParams) -> None:
-    """Add the thin, straight parts of a path as rules. A path with a curve is only counted."""
-    a, b, c, d, e, f = path.ctm
-    outlines: list[list[tuple[float, float]]] = []
-    for operator, points in path.raw_segments:
-        if operator in "cvy":
-            content.curves += 1
-            return
-        if operator == "m" or not outlines:
-            outlines.append([])
-        outline = outlines[-1]
-        outline += [(a * x + c * y + e, b * x + d * y + f) for x, y in points] or outline[:1]
-    for outline in filter(None, outlines):
-        for corners in pairwise(outline) if path.stroke else [outline]:
-            xs, ys = zip(*corners, strict=True)
-            thickness, length = sorted((max(xs) - min(xs), max(ys) - min(ys)))
-            if thickness <= params.max_rule_thickness and length >= params.min_rule_length:
-                content.rules.append((min(xs), min(ys), max(xs), max(ys)))
-            elif path.fill and not path.stroke and thickness > params.max_rule_thickness:
-                content.fills.append((min(xs), min(ys), max(xs), max(ys)))
-
-
-def _check_page_streams(page: playa.Page) -> None:
-    streams, listed = list(page.streams), resolve1(page.attrs.get("Contents"))
-    for stream in streams:
-        _check_stream(stream)
-    expected = len(listed) if isinstance(listed, list) else int("Contents" in page.attrs)
-    if expected > len(streams):
-        raise ValueError("its content is missing from the file")
-
-
-def _check_stream(stream: ContentStream) -> None:
-    """Raise ValueError for a broken stream, of which playa silently reads what it can."""
-    try:
-        stream.decode(strict=True)
-    except ValueError:
-        # Many sound files only lack the checksum, or pack nothing into no bytes.
-        if stream.rawdata.strip() and not stream.decode().rstrip().endswith((b"ET", b"Q", b"EMC")):
-            raise ValueError("its content cannot be unpacked") from None
+def _replacement(pieces: list[TextPiece], actual_text: ActualText) -> TextPiece:
+    """Return one piece with the text, as wide as the first line of the pieces that it replaces."""
+    whole, text = pieces[0], plain(actual_text.text)
+    # Beside a letter, a soft hyphen is one that was not needed.
+    whole.text = text.replace(SOFT_HYPHEN, "") if len(text) > 1 else text
+    for piece in pieces:
+        if piece.right <= piece.left:
+            continue  # A mark, which may lie anywhere.
+        if whole.right <= whole.left:
+            whole.left, whole.right, whole.middle = piece.left, piece.right, piece.middle
+        elif abs(piece.middle - whole.middle) < 0.7 * whole.size:
+            whole.left, whole.right = min(whole.left, piece.left), max(whole.right, piece.right)
+    return whole

@@ -7,14 +7,7 @@ import playa
 
 from pdfgauge.errors import PdfgaugeError
 
-_TWO_STRINGS = b"""%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/MediaBox[0 0 9 9]/Resources<</Font<</F 4 0 R>>>>/Contents 5 0 R>> endobj
-4 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
-5 0 obj <</Length 27>> stream\nBT /F 1 Tf (a) Tj (b) Tj ET\nendstream endobj
-trailer <</Root 1 0 R>>
-"""
+_CATALOG = b"%PDF-1.4\n1 0 obj <</Type/Catalog>> endobj\ntrailer <</Root 1 0 R>>\n"
 
 
 @cache
@@ -23,10 +16,8 @@ def check_private_fields() -> None:
 
     Without this check, a change in playa would look like damage in the user's file.
     """
-    with suppress(Exception), playa.parse(_TWO_STRINGS) as pdf:
-        texts = pdf.pages[0].texts
-        next(texts)._next_glyph_offset = (7, 0)
-        if next(texts)._glyph_offset == (7, 0) and 4 in pdf._cached_objs and 4 in pdf._cached_fonts:
+    with suppress(Exception), playa.parse(_CATALOG) as pdf:
+        if pdf.catalog and 1 in pdf._cached_objs:
             return
     raise PdfgaugeError(
         f"playa-pdf {playa.__version__} has changed private fields that we rely on; "

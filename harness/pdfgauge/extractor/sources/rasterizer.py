@@ -31,6 +31,8 @@ class Rasterizer:
         self._document = self._document or raster.open_for_rasterizing(self._source, self._password)
         margins = [abs(edge - outer) for edge, outer in zip(area, content.visible_box, strict=True)]
         dpi = dpi or (_DPI if with_text or content.curves else _scan_dpi(content, area))
+        # PDFium takes the file's units for points.
+        margins, dpi = [margin / content.user_unit for margin in margins], dpi * content.user_unit
         return raster.render_region(
             self._document, content.number - 1, margins, dpi, with_text=with_text, with_markup=False
         )

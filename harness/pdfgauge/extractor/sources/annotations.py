@@ -1,0 +1,227 @@
+"""Painting a page's form fields, typed notes and stamps over its content."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from playa.fontmetrics import FONT_METRICS
+from playa.pdftypes import ContentStream, resolve1
+from playa.utils import apply_matrix_norm, apply_matrix_pt, mult_matrix, transform_bbox
+
+from pdfgauge.extractor.page_content import TextPiece
+from pdfgauge.extractor.sources.fonts import plain
+from pdfgauge.extractor.sources.graphics_state import GraphicsState, Ink, rgb
+from pdfgauge.extractor.sources.interpreter import Interpreter, as_matrix
+from pdfgauge.extractor.sources.page_tree import as_box, as_number
+from pdfgauge.extractor.sources.text_runs import Marks, TextRun, in_frame
+from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_text
+from pdfgauge.model.document import Box
+
+# The others mark up the text and leave it legible, or show theirs only when they are opened.
+_PAINTED = ("Widget", "FreeText", "Stamp", "Watermark", "Square", "Circle", "Polygon", "Redact")
+_HIDDEN_FLAGS = 2 | 32
+_MULTILINE, _PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 12, 1 << 13, 1 << 15, 1 << 16
+_MAX_FIELD_DEPTH = 32
+_FONT_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
+_WIDTHS = FONT_METRICS["Helvetica"][1]
+# In points, for text whose size is left to the viewer; the margin inside a box; and in ems.
+_AUTOMATIC_SIZE, _PADDING, _LINE_SPACING = 11, 2, 1.15
+_TICKED, _EMPTY = "☒", "☐"
+_PRINTED_BOXES = frozenset("☐□❏❐❑❒◻▢○◯❍")
+_FONT_NAME = "annotation"
+
+
+def paint_annotations(page: dict[str, Any], form: dict[str, Any], painter: Interpreter) -> None:
+    """Paint the annotations. `form` is the document's /AcroForm."""
+    canvas, page_state = painter.canvas, painter.state
+    printed, paints = len(canvas.runs), len(canvas.paints)
+    pictures, curves = len(canvas.pictures), canvas.curves
+    for annotation in map(as_dict, as_list(page.get("Annots"))):
+        subtype = as_name(annotation.get("Subtype"))
+        if subtype in _PAINTED and (box := as_box(annotation.get("Rect"))):
+            is_hidden = bool(int(as_number(annotation.get("F"), 0)) & _HIDDEN_FLAGS)
+            painter.marks = Marks(is_off=is_hidden or painter.layers.is_off(annotation.get("OC")))
+            painter.state = GraphicsState(page_state.ctm, page_state.clip)
+            painter.state.group_alpha = as_number(annotation.get("CA"), 1)
+            painter.state.is_group_blended = as_name(annotation.get("BM")) not in ("", "Normal")
+            _Annotation(annotation, box, form, painter).paint(subtype)
+    # Their shapes hide text and set it off, but are no part of the page's tables or scans.
+    del canvas.pictures[pictures:]
+    canvas.curves = curves
+    for paint in canvas.paints[paints:]:
+        paint.kind = "shape"
+    if added := canvas.runs[printed:]:
+        _place_in_order(added, canvas.runs[:printed])
+
+
+class _Annotation:
+    def __init__(
+        self, entries: dict[str, Any], box: Box, form: dict[str, Any], painter: Interpreter
+    ) -> None:
+        self._own, self._box, self._form, self._painter = entries, box, form, painter
+        # With what a field inherits.
+        self._entries, parent = entries, as_dict(entries.get("Parent"))
+        for _ in range(_MAX_FIELD_DEPTH):
+            if not parent:
+                break
+            self._entries, parent = parent | self._entries, as_dict(parent.get("Parent"))
+        self._flags = int(as_number(self._entries.get("Ff"), 0))
+
+    def paint(self, subtype: str) -> None:
+        runs = self._painter.canvas.runs
+        count, kind = len(runs), as_name(self._entries.get("FT")) if subtype == "Widget" else ""
+        if kind == "Btn" and not self._flags & _PUSH_BUTTON:
+            if not self._painter.marks.is_off:
+                self._write(_TICKED if self._is_ticked() else _EMPTY, alignment=1)
+            return
+        has_appearance = self._paint_appearance()
+        if kind == "Tx" and self._flags & _PASSWORD:
+            del runs[count:]
+        elif kind in ("Tx", "Ch") and (value := self._value()) is not None:
+            # An appearance may be stale, but only it has what a script made of the value.
+            if not (value and runs[count:] and "F" in as_dict(self._entries.get("AA"))):
+                del runs[count:]
+                self._write(value, wraps=kind == "Ch" or bool(self._flags & _MULTILINE))
+        elif subtype == "FreeText" and not has_appearance:
+            self._write(as_text(self._own.get("Contents")) or "", wraps=True)
+        elif subtype == "Square" and not has_appearance:
+            self._fill_box()
+
+    def _paint_appearance(self) -> bool:
+        """Paint the normal appearance, fitted to the box, and return whether there is one."""
+        appearance = resolve1(as_dict(self._own.get("AP")).get("N"))
+        if isinstance(appearance, dict):
+            appearance = resolve1(appearance.get(as_name(self._own.get("AS"))))
+        if not isinstance(appearance, ContentStream):
+            return False
+        left, bottom, right, top = self._box
+        bounds = as_box(appearance.get("BBox")) or (0, 0, right - left, top - bottom)
+        x0, y0, x1, y1 = transform_bbox(as_matrix(appearance.get("Matrix")), bounds)
+        across, up = (right - left) / (x1 - x0 or 1), (top - bottom) / (y1 - y0 or 1)
+        state = self._painter.state
+        ctm, fit = state.ctm, (across, 0, 0, up, left - across * x0, bottom - up * y0)
+        state.ctm = mult_matrix(fit, ctm)
+        self._painter.draw_form(appearance, as_dict(self._form.get("DR")))
+        state.ctm = ctm
+        return True
+
+    def _fill_box(self) -> None:
+        painter, (left, bottom, right, top) = self._painter, self._box
+        colour = rgb([as_number(value, 0) for value in as_list(self._own.get("IC"))])
+        if colour and not painter.marks.is_off:
+            painter.state.fill = Ink(colour)
+            painter.run(b"%f %f %f %f re f" % (left, bottom, right - left, top - bottom), {})
+
+    def _is_ticked(self) -> bool:
+        state, value = as_name(self._own.get("AS")), as_name(self._entries.get("V"))
+        value = value or as_text(self._entries.get("V")) or "Off"
+        # Viewers go by the state. A program that fills a box may have set only its value.
+        is_alone = "V" in self._own
+        if state and (state != "Off" or not is_alone):
+            return state != "Off"
+        states = as_dict(as_dict(self._own.get("AP")).get("N"))
+        return value != "Off" and (
+            value in states if states else is_alone or not self._flags & _RADIO
+        )
+
+    def _value(self) -> str | None:
+        """Return a field's value as it is shown, or None if it has none."""
+        value = resolve1(self._entries.get("V"))
+        if value is None:
+            return None
+        values = [value.buffer] if isinstance(value, ContentStream) else as_list(value)
+        options = map(as_list, as_list(self._entries.get("Opt")))
+        labels = {as_text(option[0]): as_text(option[-1]) for option in options if option}
+        texts = (
+            f"{item:g}" if isinstance(item, int | float) else as_text(item) or as_name(item)
+            for item in values
+        )
+        return "\n".join(labels.get(text) or text for text in texts)
+
+    def _write(self, text: str, *, wraps: bool = False, alignment: float | None = None) -> None:
+        """Set text in the box as a viewer would, a line to a piece."""
+        painter, entries = self._painter, self._form | self._entries
+        turn = as_dict(self._own.get("MK")).get("R", self._own.get("Rotate"))
+        radians = math.radians(as_number(turn, 0) // 90 * 90)
+        ctm, params = painter.state.ctm, painter.canvas.params
+        along = apply_matrix_norm(ctm, (math.cos(radians), math.sin(radians)))
+        (angle, x0, y0), (_, x1, y1) = (
+            in_frame(*apply_matrix_pt(ctm, corner), *along, params)
+            for corner in (self._box[:2], self._box[2:])
+        )
+        left, top, width, height = min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)
+        given = _FONT_SIZE.search(as_text(entries.get("DA")) or "")
+        size = float(given[1]) if given and alignment is None else 0
+        size = min((size or _AUTOMATIC_SIZE) * math.hypot(*along), height)
+        room = max(width - 2 * _PADDING, width / 2)
+        lines = [plain(line).strip() for line in text.strip().splitlines()]
+        lines = list(_wrapped(lines, room / size)) if wraps else [" ".join(lines)]
+        # Text that would scroll is made smaller, so that it stays in its box.
+        size = min(size, height / (_LINE_SPACING * max(len(lines) - 1, 0) + 1))
+        is_centred = len(lines) == 1 and (not wraps or height < 2 * _LINE_SPACING * size)
+        middle = top + (height / 2 if is_centred else size / 2)
+        share = min(as_number(entries.get("Q"), 0) if alignment is None else alignment, 2) / 2
+        for line in lines:
+            length = min(_width(line) * size, room)
+            start = left + (width - room) / 2 + share * (room - length)
+            painter.order += 1
+            piece = TextPiece(line, start, start + length, middle, size, _FONT_NAME)
+            marks, clip = painter.marks, painter.state.clip.box
+            run = TextRun(
+                painter.order, marks, clip, None, "switched-off" if marks.is_off else None
+            )
+            run.angle, run.pieces = angle, [piece]
+            painter.canvas.runs += [run] if line else []
+            middle += _LINE_SPACING * size
+
+
+def _width(text: str) -> float:
+    """Return about how many ems wide a text is."""
+    return sum(_WIDTHS.get(letter, 1000 if letter > "\u2000" else 550) for letter in text) / 1000
+
+
+def _wrapped(lines: list[str], ems: float) -> Iterator[str]:
+    for line in lines:
+        words: list[str] = []
+        width = 0.0
+        for word in line.split():
+            if words and width + _width(word) > ems:
+                yield " ".join(words)
+                words, width = [], 0
+            words.append(word)
+            width += _width(f"{word} ")
+        yield " ".join(words)
+
+
+def _place_in_order(added: list[TextRun], printed: list[TextRun]) -> None:
+    """Give annotations' text the order of the text before it, and drop boxes printed under it."""
+    pieces = sorted(
+        ((run.angle, piece.middle, piece.left), index, piece)
+        for index, (run, piece) in enumerate(
+            (run, piece) for run in printed for piece in run.pieces
+        )
+    )
+    places = [place for place, _, _ in pieces]
+    for run in added:
+        first = run.pieces[0]
+        start, end = (
+            bisect_left(places, (run.angle, first.middle + side * first.size))
+            for side in (-0.6, 0.6)
+        )
+        line = [piece for _, _, piece in pieces[start:end]]
+        before = [piece for piece in line if piece.left < first.left]
+        if before:
+            order = max(before, key=lambda piece: piece.left).order
+        elif line:
+            order = min(line, key=lambda piece: piece.left).order
+        else:
+            order = pieces[max(start - 1, 0)][2].order if pieces else run.order
+        for piece in run.pieces:
+            piece.order = order
+        if first.text in (_TICKED, _EMPTY):
+            for piece in line:
+                is_under = piece.left < first.right and first.left < piece.right
+                if is_under and piece.text in _PRINTED_BOXES:
+                    piece.text = " "

@@ -1,0 +1,114 @@
+"""The syntax of content streams.
+
+One match of a regular expression takes an operator with all its operands, or a whole path. Operands
+stay unparsed until an operator needs them, which is several times faster than a parser of tokens.
+"""
+
+import re
+from binascii import unhexlify
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from typing import Any
+
+from playa.parser import Lexer, ObjectParser
+from playa.pdftypes import PSLiteral
+
+_MAX_STRING_DEPTH = 32
+_STRING = reduce(
+    lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_MAX_STRING_DEPTH), b"(?!)"
+)
+_HEX = rb"<[0-9A-Fa-f\s\0]*+>"
+_NAME = rb"/[^\s\0/\[\]()<>{}%]*+"
+_COMMENT = rb"%[^\r\n]*+"
+_NUMBER = rb"-?(?:\d+\.?\d*|\.\d+)"
+_SEGMENT = rb"(?:[mlcvyh]|re)(?![A-Za-z])"
+_OPERANDS = rb"""(?:[^A-Za-z'"/(<%%]++|%b|%b|%b|<|%b|true|false|null)*+"""
+# Its groups are the operands, and then either an operator or all the rest of a path.
+_OPERATION = re.compile(
+    rb"(%b)(?:(%b(?:[-+.0-9 \r\n]*+%b)*+)|([A-Za-z][A-Za-z*]*+|.|\Z))"
+    % (_OPERANDS % (_NAME, _STRING, _HEX, _COMMENT), _SEGMENT, _SEGMENT),
+    re.DOTALL,
+)
+_TEXT_PART = re.compile(rb"(%b|%b)|(%b)|%b" % (_STRING, _HEX, _NUMBER, _COMMENT), re.DOTALL)
+_NUMBERS = re.compile(rb"(%b)|%b|%b" % (_NUMBER, _NAME, _COMMENT))
+_SEGMENTS = re.compile(rb"((?:[^a-z%%]++|%b)*+)([a-z])e?" % _COMMENT)
+# An image's bytes may hold "EI" too, but seldom with plain text after it.
+_IMAGE_END = re.compile(rb"EI(?=[\s\0]|\Z)(?![\s\S]{0,5}[^\s\0 -~])")
+_COMPONENTS = {"G": 1, "DeviceGray": 1, "RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
+
+
+class OperandError(Exception):
+    """An operator lacks its operands. Viewers skip it."""
+
+
+def operations(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
+    """Yield matches whose groups are the operands, the rest of a path, and an operator."""
+    return _OPERATION.finditer(data, start)
+
+
+def numbers(operands: bytes, count: int | None = None) -> list[float]:
+    """Return the last `count` numbers among the operands, or all of them."""
+    try:
+        found = [*map(float, operands.split())]
+    except ValueError:
+        found = [float(number) for number in _NUMBERS.findall(operands) if number]
+    if count is None or len(found) == count:
+        return found
+    if len(found) < count:
+        raise OperandError
+    return found[-count:]
+
+
+def objects(operands: bytes) -> list[Any]:
+    return [value for _, value in ObjectParser(operands)]
+
+
+@lru_cache(maxsize=1024)
+def last_name(operands: bytes) -> str:
+    for value in reversed(objects(operands)):
+        if isinstance(value, PSLiteral):
+            return value.name
+    raise OperandError
+
+
+def segments(path: bytes) -> list[tuple[bytes, bytes]]:
+    """Return the operands and the first letter of each operator of a path."""
+    return _SEGMENTS.findall(path)
+
+
+def text_parts(operands: bytes) -> list[tuple[bytes, bytes]]:
+    """Return a pair for each operand of a text operator: a string's token, or else a number's."""
+    return _TEXT_PART.findall(operands)
+
+
+def string_value(token: bytes) -> bytes:
+    if token.startswith(b"<"):
+        digits = token.translate(None, b"<> \t\n\r\f\v\0")
+        return unhexlify(digits + b"0" if len(digits) % 2 else digits)
+    if b"\\" not in token:
+        return token[1:-1]
+    value: bytes = next(Lexer(token))[1]
+    return value
+
+
+def inline_image(operands: bytes, data: bytes, start: int) -> tuple[dict[str, Any], int]:
+    """Return the dictionary of an inline image whose bytes begin at `start`, and where it ends."""
+    values = objects(operands)
+    pairs = zip(values[::2], values[1::2], strict=False)
+    image = {key.name: value for key, value in pairs if isinstance(key, PSLiteral)}
+    image |= {"Width": image.get("W", image.get("Width"))}
+    image |= {"Height": image.get("H", image.get("Height"))}
+    if not (end := _IMAGE_END.search(data, start + _least_length(image))):
+        raise ValueError("an image in its content does not end")
+    return image, end.end()
+
+
+def _least_length(image: dict[str, Any]) -> int:
+    if isinstance(length := image.get("L", image.get("Length")), int):
+        return max(length, 0)
+    space = getattr(image.get("CS", image.get("ColorSpace")), "name", "")
+    sizes = image["Width"], image["Height"], image.get("BPC", image.get("BitsPerComponent", 1))
+    if "F" in image or "Filter" in image or not all(isinstance(size, int) for size in sizes):
+        return 0
+    width, height, bits = sizes
+    return max(int((width * bits * _COMPONENTS.get(space, 1) + 7) // 8 * height), 0)

@@ -1,0 +1,56 @@
+"""Joining the glyphs that a reader does not see into lines."""
+
+from pdfgauge.extractor.geometry import enclosing_box, on_page
+from pdfgauge.extractor.page_content import TextPiece
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.visibility import Verdict
+from pdfgauge.model.document import HiddenCause, HiddenText
+
+
+def hidden_texts(verdicts: list[Verdict], params: ExtractorParams) -> list[HiddenText]:
+    """Return the stretches of hidden text, in the order of drawing."""
+    if not any(verdict.hidden for verdict in verdicts):
+        return []
+    # A halo, a shadow or a first coat of text that is seen in the same place hides nothing.
+    seen = {
+        _place(glyph)
+        for run, pieces, hidden in verdicts
+        if pieces and not hidden
+        for glyph in run.pieces
+    }
+    lines: list[tuple[HiddenCause, int, list[TextPiece]]] = []
+    for run, _, hidden in verdicts:
+        if hidden and not all(_place(piece) in seen for piece in run.pieces):
+            for cause, glyph in hidden:
+                if not (
+                    lines
+                    and lines[-1][:2] == (cause, run.angle)
+                    and _follows(glyph, lines[-1][2][-1], params)
+                ):
+                    lines.append((cause, run.angle, []))
+                lines[-1][2].append(glyph)
+    return [
+        HiddenText(
+            text, on_page(enclosing_box([glyph.page_box(0) for glyph in glyphs]), angle), cause
+        )
+        for cause, angle, glyphs in lines
+        if (text := _text(glyphs, params))
+    ]
+
+
+def _place(piece: TextPiece) -> tuple[str, int, int]:
+    return piece.text, round(piece.left), round(piece.middle)
+
+
+def _follows(glyph: TextPiece, last: TextPiece, params: ExtractorParams) -> bool:
+    is_level = abs(glyph.middle - last.middle) < params.max_line_offset * last.size
+    return is_level and abs(glyph.left - last.right) < 2 * params.gutter * last.size
+
+
+def _text(glyphs: list[TextPiece], params: ExtractorParams) -> str:
+    texts, end = [], glyphs[0].left
+    for glyph in glyphs:
+        is_apart = glyph.left - end > params.word_gap * glyph.size
+        texts.append(f" {glyph.text}" if is_apart else glyph.text)
+        end = glyph.right
+    return " ".join("".join(texts).split())

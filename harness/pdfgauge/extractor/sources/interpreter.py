@@ -1,0 +1,433 @@
+"""Running the operators of a page's content streams (ISO 32000-2, clauses 8 and 9)."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, resolve1
+from playa.utils import mult_matrix, transform_bbox
+
+from pdfgauge.extractor.geometry import clipped, shared_area
+from pdfgauge.extractor.sources import content_syntax, paths
+from pdfgauge.extractor.sources.canvas import Canvas
+from pdfgauge.extractor.sources.content_syntax import OperandError, last_name, numbers, text_parts
+from pdfgauge.extractor.sources.graphics_state import (
+    BLACK,
+    Clip,
+    GraphicsState,
+    Ink,
+    components_of,
+    rgb,
+)
+from pdfgauge.extractor.sources.optional_content import Layers
+from pdfgauge.extractor.sources.page_tree import as_box, as_number
+from pdfgauge.extractor.sources.text_runs import ActualText, LoadedFont, Marks, TextRun, set_text
+from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_text
+from pdfgauge.model.document import HiddenCause
+
+_MAX_FORM_DEPTH = 24
+_MAX_OBJECTS = 2_000_000
+_FILLING_MODES, _STROKING_MODES, _CLIPPING_MODES = (0, 2, 4, 6), (1, 2, 5, 6), (4, 5, 6, 7)
+_ONLY_MCID = re.compile(rb"\s*/\w+\s*<<\s*/MCID\s+(\d{1,9})\s*>>\s*")
+_DEVICE_SPACES = {"DeviceGray": 1, "DeviceRGB": 3, "DeviceCMYK": 4}
+
+
+class Interpreter:
+    """Paints one page on a canvas."""
+
+    def __init__(
+        self,
+        canvas: Canvas,
+        state: GraphicsState,
+        layers: Layers,
+        font: Callable[[Any], LoadedFont],
+    ) -> None:
+        self.canvas, self.state, self.layers, self._load_font = canvas, state, layers, font
+        # How many things have been painted.
+        self.order = 0
+        self.marks = Marks()
+        self._saved: list[GraphicsState] = []
+        self._outer_marks: list[Marks] = []
+        self._resources: dict[str, Any] = {}
+        # The font and size that the operands of Tf stand for in these resources.
+        self._fonts: dict[bytes, tuple[LoadedFont, float]] = {}
+        self._forms: list[ContentStream] = []
+        # Patterns are placed from the matrix that the content started with.
+        self._first_ctm = state.ctm
+        self._line_matrix = self._text_matrix = MATRIX_IDENTITY
+        self._path: list[bytes] = []
+        self._clips_path = False
+
+    def run(self, data: bytes, resources: dict[str, Any]) -> None:
+        """Run a stream. Whatever it does to the state ends with it."""
+        outer = self.state, self._saved, self.marks, self._outer_marks
+        scope = self._resources, self._fonts, self._first_ctm
+        self.state, self._saved, self._outer_marks = self.state.copy(), [], []
+        self._resources, self._fonts, self._first_ctm = resources, {}, self.state.ctm
+        try:
+            position: int | None = 0
+            while position is not None:
+                position = self._run_to_image(data, position)
+        finally:
+            self.state, self._saved, self.marks, self._outer_marks = outer
+            self._resources, self._fonts, self._first_ctm = scope
+
+    def draw_form(self, form: ContentStream, resources: dict[str, Any] | None = None) -> None:
+        """Run a form, a pattern's cell or an annotation's appearance."""
+        self.order += 1
+        if any(form.objid == outer.objid for outer in self._forms):
+            return
+        if len(self._forms) >= _MAX_FORM_DEPTH:
+            raise ValueError("its forms are nested too deeply")
+        outer_state, outer_marks = self.state, self.marks
+        state = self.state = outer_state.copy()
+        state.ctm = mult_matrix(as_matrix(form.get("Matrix")), state.ctm)
+        if box := as_box(form.get("BBox")):
+            self._clip_to(paths.corners(box, state.ctm))
+        if "Group" in form:
+            state.group_alpha *= state.fill.alpha
+            state.is_group_blended |= state.is_blended
+            state.clip = state.clip._replace(is_exact=state.clip.is_exact and not state.is_masked)
+            state.fill, state.stroke = state.fill._replace(alpha=1), state.stroke._replace(alpha=1)
+        if self.layers.is_off(form.get("OC")):
+            self.marks = self.marks._replace(is_off=True)
+        self._forms.append(form)
+        try:
+            data, is_whole = unpacked(form)
+            self.run(data, as_dict(form.get("Resources")) or resources or self._resources)
+        finally:
+            self._forms.pop()
+            self.state, self.marks = outer_state, outer_marks
+        if not is_whole:
+            raise ValueError("its content cannot be unpacked")
+
+    def _run_to_image(self, data: bytes, start: int) -> int | None:
+        """Run to the end, or else through the first inline image and return where that ends."""
+        for match in content_syntax.operations(data, start):
+            operands, path, operator = match.groups()
+            if path:
+                self._path.append(match[0])
+            elif method := _OPERATORS.get(operator):
+                try:  # noqa: SIM105  (`suppress` would take as long as most operators.)
+                    method(self, operands)
+                except OperandError:
+                    pass
+            elif operator == b"ID":
+                image, end = content_syntax.inline_image(operands, data, match.end() + 1)
+                self._draw_image(image)
+                return end
+            elif operator == b"(":
+                raise ValueError("a string in its content does not end")
+            if self.order > _MAX_OBJECTS:
+                raise ValueError(f"it draws more than {_MAX_OBJECTS:,} objects")
+        return None
+
+    def _resource(self, kind: str, name: str) -> Any:
+        return as_dict(self._resources.get(kind)).get(name)
+
+    # The graphics state.
+
+    def _save(self, _: bytes) -> None:
+        self._saved.append(self.state.copy())
+
+    def _restore(self, _: bytes) -> None:
+        if self._saved:
+            self.state = self._saved.pop()
+
+    def _transform(self, operands: bytes) -> None:
+        a, b, c, d, e, f = numbers(operands, 6)
+        self.state.ctm = mult_matrix((a, b, c, d, e, f), self.state.ctm)
+
+    def _set_parameters(self, operands: bytes) -> None:
+        state, given = self.state, as_dict(self._resource("ExtGState", last_name(operands)))
+        if "ca" in given and (alpha := as_number(given["ca"], 1)) != state.fill.alpha:
+            state.fill = state.fill._replace(alpha=alpha)
+        if "CA" in given and (alpha := as_number(given["CA"], 1)) != state.stroke.alpha:
+            state.stroke = state.stroke._replace(alpha=alpha)
+        if "LW" in given:
+            state.line_width = as_number(given["LW"], 1)
+        if "BM" in given and (modes := as_list(given["BM"])):
+            state.is_blended = as_name(modes[0]) not in ("Normal", "Compatible")
+        if "SMask" in given:
+            state.is_masked = bool(as_dict(given["SMask"]))
+        if "op" in given or "OP" in given:
+            state.overprints = resolve1(given.get("op", given.get("OP"))) is True
+        if "Font" in given and len(font := as_list(given["Font"])) == 2:
+            state.font, state.font_size = self._load_font(font[0]), as_number(font[1], 1)
+
+    def _in_space(self, ink: Ink, operands: bytes) -> Ink:
+        name = last_name(operands)
+        count = _DEVICE_SPACES.get(name) or components_of(self._resource("ColorSpace", name))
+        return Ink(BLACK if count else None, ink.alpha, count)
+
+    def _in_colour(self, ink: Ink, operands: bytes) -> Ink:
+        if b"/" in operands:
+            return Ink(None, ink.alpha, 0, self._resource("Pattern", last_name(operands)) or {})
+        values = numbers(operands)
+        return Ink(rgb(values) if len(values) == ink.components else None, *ink[1:3])
+
+    def _in_device_colour(self, ink: Ink, operands: bytes, count: int) -> Ink:
+        return Ink(rgb(numbers(operands, count)), ink.alpha, count)
+
+    # Paths, images and forms.
+
+    def _clip(self, _: bytes) -> None:
+        self._clips_path = True
+
+    def _paint(self, *, fills: bool, strokes: bool, is_even_odd: bool, closes: bool) -> None:
+        path, state, clips = b" ".join(self._path), self.state, self._clips_path
+        self._path, self._clips_path = [], False
+        self.order += 1
+        if fills and self._leaves_ink(state.fill):
+            self.canvas.fill(self.order, path, state, is_even_odd=is_even_odd)
+            if state.fill.pattern is not None:
+                self._draw_tile(resolve1(state.fill.pattern), path)
+        if strokes and self._leaves_ink(state.stroke):
+            self.canvas.stroke(self.order, path + b" h" if closes else path, state)
+        if not clips:
+            return
+        if not paths.has_curves(path) and len(found := paths.outlines_of(path, state.ctm)) == 1:
+            self._clip_to(found[0])
+        elif box := paths.path_box(path, state.ctm):
+            state.clip = state.clip.narrowed(box, is_exact=False)
+
+    def _clip_to(self, outline: paths.Outline) -> None:
+        box = paths.box_of(outline)
+        self.state.clip = self.state.clip.narrowed(box, is_exact=paths.is_rectangle(outline, box))
+
+    def _leaves_ink(self, ink: Ink) -> bool:
+        """Return whether painting shows. If so, it shows the glyphs that it is clipped to."""
+        if self.marks.is_off or not (ink.alpha and self.state.group_alpha):
+            return False
+        while runs := self.state.clip.runs:
+            run = runs.pop()
+            run.colour, run.cause = None, None if run.cause == "invisible" else run.cause
+        return True
+
+    def _draw_tile(self, pattern: Any, path: bytes) -> None:
+        """Draw a pattern's cell if it fills most of a path alone. A smaller one is a texture."""
+        if not isinstance(pattern, ContentStream) or not (cell := as_box(pattern.get("BBox"))):
+            return
+        outer, matrix = self.state, as_matrix(pattern.get("Matrix"))
+        a, b, c, d, e, f = to_page = mult_matrix(matrix, self._first_ctm)
+        area = clipped(paths.path_box(path, outer.ctm) or (0, 0, 0, 0), outer.clip.box)
+        tile = transform_bbox(to_page, cell)
+        if not 0 < shared_area(area, area) <= 2 * shared_area(tile, tile) or a * d == b * c:
+            return
+        # The tile to draw is the one in the middle of the area.
+        x, y = (area[0] + area[2]) / 2 - e, (area[1] + area[3]) / 2 - f
+        across = (x * d - y * c) / (a * d - b * c) - cell[0]
+        up = (y * a - x * b) / (a * d - b * c) - cell[1]
+        across -= across % (abs(as_number(pattern.get("XStep"), 0)) or cell[2] - cell[0])
+        up -= up % (abs(as_number(pattern.get("YStep"), 0)) or cell[3] - cell[1])
+        shift = (1, 0, 0, 1, across * a + up * c, across * b + up * d)
+        clip, unknown = outer.clip.narrowed(area, is_exact=False), Ink(None)
+        self.state = GraphicsState(mult_matrix(self._first_ctm, shift), clip, unknown, unknown)
+        try:
+            self.draw_form(pattern)
+        finally:
+            self.state = outer
+
+    def _shade(self, _: bytes) -> None:
+        self.order += 1
+        if self._leaves_ink(self.state.fill):
+            self.canvas.shade(self.order, self.state)
+
+    def _draw_object(self, operands: bytes) -> None:
+        drawn = resolve1(self._resource("XObject", last_name(operands)))
+        if isinstance(drawn, ContentStream):
+            if (subtype := as_name(drawn.get("Subtype"))) == "Form":
+                self.draw_form(drawn)
+            elif subtype == "Image" and not self.layers.is_off(drawn.get("OC")):
+                self._draw_image(drawn)
+
+    def _draw_image(self, image: Mapping[str, Any]) -> None:
+        self.order += 1
+        if self._leaves_ink(self.state.fill):
+            across, down = (int(as_number(image.get(key), 1)) for key in ("Width", "Height"))
+            masks = (image.get(key) for key in ("SMask", "Mask", "ImageMask", "IM", "SMaskInData"))
+            self.canvas.picture(self.order, across, down, self.state, is_solid=not any(masks))
+
+    # Marked content.
+
+    def _begin_mark(self, _: bytes) -> None:
+        self._outer_marks.append(self.marks)
+
+    def _begin_mark_with_properties(self, operands: bytes) -> None:
+        mcid, actual_text, is_off = outer = self.marks
+        self._outer_marks.append(outer)
+        if match := _ONLY_MCID.fullmatch(operands):
+            properties: dict[str, Any] = {"MCID": int(match[1])}
+        else:
+            tag, given = [None, None, *content_syntax.objects(operands)][-2:]
+            given = self._resource("Properties", name) if (name := as_name(given)) else given
+            is_off = is_off or (as_name(tag) == "OC" and self.layers.is_off(given))
+            properties = as_dict(given)
+        # A form with tags of its own numbers them apart from the page's.
+        if isinstance(own := properties.get("MCID"), int) and not any(
+            "StructParents" in form for form in self._forms
+        ):
+            mcid = own
+        if not actual_text and (text := as_text(properties.get("ActualText"))) is not None:
+            actual_text = ActualText(text)
+        self.marks = Marks(mcid, actual_text, is_off)
+
+    def _end_mark(self, _: bytes) -> None:
+        if self._outer_marks:
+            self.marks = self._outer_marks.pop()
+
+    # Text.
+
+    def _begin_text(self, _: bytes) -> None:
+        self._line_matrix = self._text_matrix = MATRIX_IDENTITY
+
+    def _set_font(self, operands: bytes) -> None:
+        if operands not in self._fonts:
+            font = self._load_font(self._resource("Font", last_name(operands)))
+            self._fonts[operands] = font, numbers(operands, 1)[0]
+        self.state.font, self.state.font_size = self._fonts[operands]
+
+    def _set_stretch(self, operands: bytes) -> None:
+        self.state.stretch = numbers(operands, 1)[0] / 100
+
+    def _set_text_matrix(self, operands: bytes) -> None:
+        a, b, c, d, e, f = numbers(operands, 6)
+        self._line_matrix = self._text_matrix = a, b, c, d, e, f
+
+    def _start_line(self, x: float, y: float) -> None:
+        a, b, c, d, e, f = self._line_matrix
+        self._line_matrix = self._text_matrix = a, b, c, d, x * a + y * c + e, x * b + y * d + f
+
+    def _move(self, operands: bytes) -> None:
+        self._start_line(*numbers(operands, 2))
+
+    def _move_and_set_leading(self, operands: bytes) -> None:
+        x, y = numbers(operands, 2)
+        self.state.leading = -y
+        self._start_line(x, y)
+
+    def _next_line(self, _: bytes) -> None:
+        self._start_line(0, -self.state.leading)
+
+    def _show_on_next_line(self, operands: bytes) -> None:
+        self._next_line(b"")
+        self._show(operands)
+
+    def _show_with_spacing(self, operands: bytes) -> None:
+        *spacings, (string, _) = text_parts(operands) or [(b"", b"")]
+        both = numbers(b" ".join(number for _, number in spacings), 2)
+        self.state.word_spacing, self.state.character_spacing = both
+        self._show_on_next_line(string)
+
+    def _show(self, operands: bytes) -> None:
+        state, canvas, mode = self.state, self.canvas, self.state.render_mode
+        if state.font is None:
+            if any(len(string) > 2 for string, _ in text_parts(operands)):
+                raise ValueError("it has text with no font")
+            return
+        inks = [state.fill] if mode in _FILLING_MODES and state.fill.alpha else []
+        if mode in _STROKING_MODES and state.stroke.alpha:
+            inks.append(state.stroke)
+        cause: HiddenCause | None = None if inks and state.group_alpha else "invisible"
+        colour = state.colour(inks[0]) if inks and inks[0].colour == inks[-1].colour else None
+        self.order += 1
+        marks = self.marks
+        run = TextRun(
+            self.order, marks, state.clip.box, colour, "switched-off" if marks.is_off else cause
+        )
+        parts = text_parts(operands)
+        self._text_matrix = set_text(
+            run, parts, state.font, state, self._text_matrix, canvas.params
+        )
+        if run.pieces:
+            canvas.runs.append(run)
+            canvas.has_vertical_writing |= state.font.decoder.is_vertical
+            if mode in _CLIPPING_MODES:
+                clipping = state.clip.runs or []
+                clipping.append(run)
+                state.clip = Clip(state.clip.box, False, clipping)
+
+
+def as_matrix(value: Any) -> Matrix:
+    if len(values := as_list(value)) != len(MATRIX_IDENTITY):
+        return MATRIX_IDENTITY
+    a, b, c, d, e, f = (as_number(number, 0) for number in values)
+    return a, b, c, d, e, f
+
+
+def unpacked(stream: ContentStream) -> tuple[bytes, bool]:
+    """Return as much of a stream's content as can be read, and whether that is all."""
+    try:
+        return stream.decode(strict=True), True
+    except ValueError:
+        data = stream.decode()
+        # Many sound files only lack the checksum, or pack nothing into no bytes.
+        return data, not stream.rawdata.strip() or data.rstrip().endswith((b"ET", b"Q", b"EMC"))
+
+
+_Operator = Callable[[Interpreter, bytes], None]
+
+
+def _number_operator(name: str) -> _Operator:
+    return lambda self, operands: setattr(self.state, name, numbers(operands, 1)[0])
+
+
+def _ink_operator(name: str, changed: Callable[[Interpreter, Ink, bytes], Ink]) -> _Operator:
+    def set_ink(self: Interpreter, operands: bytes) -> None:
+        setattr(self.state, name, changed(self, getattr(self.state, name), operands))
+
+    return set_ink
+
+
+def _painting_operator(name: bytes) -> _Operator:
+    fills, strokes = name[0] in b"fFbB", name[0] in b"sSbB"
+    is_even_odd, closes = name.endswith(b"*"), name[0] in b"sb"
+    return lambda self, _: self._paint(
+        fills=fills, strokes=strokes, is_even_odd=is_even_odd, closes=closes
+    )
+
+
+# Each has a twin in capitals for strokes.
+_INK_OPERATORS: dict[bytes, Callable[[Interpreter, Ink, bytes], Ink]] = {
+    b"cs": Interpreter._in_space,
+    b"sc": Interpreter._in_colour,
+    b"scn": Interpreter._in_colour,
+    b"g": partial(Interpreter._in_device_colour, count=1),
+    b"rg": partial(Interpreter._in_device_colour, count=3),
+    b"k": partial(Interpreter._in_device_colour, count=4),
+}
+# The others, such as those for dashes and line caps, change neither the text nor what hides it.
+_OPERATORS: dict[bytes, _Operator] = {
+    b"q": Interpreter._save,
+    b"Q": Interpreter._restore,
+    b"cm": Interpreter._transform,
+    b"w": _number_operator("line_width"),
+    b"gs": Interpreter._set_parameters,
+    **{name: _ink_operator("fill", change) for name, change in _INK_OPERATORS.items()},
+    **{name.upper(): _ink_operator("stroke", change) for name, change in _INK_OPERATORS.items()},
+    **{name: _painting_operator(name) for name in b"S s f F f* B B* b b* n".split()},
+    b"W": Interpreter._clip,
+    b"W*": Interpreter._clip,
+    b"sh": Interpreter._shade,
+    b"Do": Interpreter._draw_object,
+    b"BMC": Interpreter._begin_mark,
+    b"BDC": Interpreter._begin_mark_with_properties,
+    b"EMC": Interpreter._end_mark,
+    b"BT": Interpreter._begin_text,
+    b"Tc": _number_operator("character_spacing"),
+    b"Tw": _number_operator("word_spacing"),
+    b"Tz": Interpreter._set_stretch,
+    b"TL": _number_operator("leading"),
+    b"Tf": Interpreter._set_font,
+    b"Tr": _number_operator("render_mode"),
+    b"Ts": _number_operator("rise"),
+    b"Td": Interpreter._move,
+    b"TD": Interpreter._move_and_set_leading,
+    b"Tm": Interpreter._set_text_matrix,
+    b"T*": Interpreter._next_line,
+    b"Tj": Interpreter._show,
+    b"TJ": Interpreter._show,
+    b"'": Interpreter._show_on_next_line,
+    b'"': Interpreter._show_with_spacing,
+}

@@ -1,0 +1,45 @@
+"""Finding the paint in an area of a page, without looking at all of it."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from pdfgauge.extractor.sources.canvas import Paint
+from pdfgauge.model.document import Box
+
+# The page is cut into a grid with so many cells a side.
+_CELLS = 24
+# Fewer paints are quicker to go through than to index.
+_MIN_INDEXED = 12
+
+
+class PaintIndex:
+    def __init__(self, paints: Iterable[Paint], page: Box) -> None:
+        self._paints = sorted(paints, key=attrgetter("order"), reverse=True)
+        self._across, self._down = _CELLS / page[2], _CELLS / page[3]
+        self._cells: dict[int, list[int]] = {}
+        if len(self._paints) >= _MIN_INDEXED:
+            for index, paint in enumerate(self._paints):
+                for cell in self._cells_of(paint.box):
+                    self._cells.setdefault(cell, []).append(index)
+
+    def touching(self, box: Box) -> list[Paint]:
+        """Return the paints whose boxes meet a box, the last painted first."""
+        paints, (left, top, right, bottom) = self._paints, box
+        if cells := self._cells:
+            near = {index for cell in self._cells_of(box) for index in cells.get(cell, ())}
+            paints = [paints[index] for index in sorted(near)]
+        return [
+            paint
+            for paint in paints
+            if (its := paint.box)[1] <= bottom and top <= its[3]
+            if its[0] <= right and left <= its[2]
+        ]
+
+    def _cells_of(self, box: Box) -> list[int]:
+        columns = range(_step(box[0] * self._across), _step(box[2] * self._across) + 1)
+        rows = range(_step(box[1] * self._down), _step(box[3] * self._down) + 1)
+        return [row * _CELLS + column for row in rows for column in columns]
+
+
+def _step(place: float) -> int:
+    return int(place) if 0 < place < _CELLS else 0 if place <= 0 else _CELLS - 1

@@ -1,0 +1,150 @@
+"""Placing the glyphs that a text operator shows."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playa.pdftypes import Matrix
+
+from pdfgauge.extractor.page_content import TextPiece
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.extractor.sources.content_syntax import string_value
+from pdfgauge.extractor.sources.fonts import FontDecoder, Glyph
+from pdfgauge.extractor.sources.graphics_state import Colour, GraphicsState
+from pdfgauge.model.document import Box, HiddenCause
+
+# In ems, from the baseline to the middle of the em square.
+MIDDLE = 0.36
+_MAX_STRINGS_KEPT = 2000
+
+
+class LoadedFont(dict[bytes, list[Glyph]]):
+    """A font, and the glyphs of the strings that it showed lately, by their tokens."""
+
+    def __init__(self, decoder: FontDecoder) -> None:
+        self.decoder = decoder
+
+    def __missing__(self, token: bytes) -> list[Glyph]:
+        if len(self) > _MAX_STRINGS_KEPT:
+            self.clear()
+        glyphs = self[token] = self.decoder.decode(string_value(token))
+        return glyphs
+
+
+@dataclass(slots=True, eq=False)
+class ActualText:
+    """The text that replaces all the glyphs of one stretch of marked content."""
+
+    text: str
+
+
+class Marks(NamedTuple):
+    """What the marked content round an operator says of it."""
+
+    mcid: int | None = None
+    actual_text: ActualText | None = None
+    is_off: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class TextRun:
+    """The text of one operator, and how it is painted."""
+
+    order: int
+    marks: Marks
+    clip: Box
+    colour: Colour
+    # Why it leaves no ink, if it leaves none.
+    cause: HiddenCause | None
+    angle: int = 0
+    pieces: list[TextPiece] = field(default_factory=list)
+    setting: "Setting | None" = None
+
+    def glyphs(self) -> list[TextPiece]:
+        """Return the pieces with no letters joined."""
+        return _place(self, self.setting, 0)[0] if self.setting else self.pieces
+
+
+# The operands, the font, where the text starts and its size in its frame, the font size, the scale
+# from text space, the spacing after each glyph and each word, and the letter-spacing in points.
+Setting = tuple[
+    list[tuple[bytes, bytes]], LoadedFont, float, float, float, float, float, float, float, float
+]
+
+
+def in_frame(
+    x: float, y: float, along_x: float, along_y: float, params: ExtractorParams
+) -> tuple[int, float, float]:
+    """Return the angle of the frame in which text runs along a vector, and a point in it."""
+    degrees = math.degrees(math.atan2(along_y, along_x))
+    angle = round(degrees / params.angle_step) * params.angle_step % 360
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return angle, x * cos + y * sin, y * cos - x * sin
+
+
+def set_text(
+    run: TextRun,
+    parts: list[tuple[bytes, bytes]],
+    font: LoadedFont,
+    state: GraphicsState,
+    matrix: Matrix,
+    params: ExtractorParams,
+) -> Matrix:
+    """Give a run its pieces, and return the text matrix after them."""
+    ta, tb, tc, td, te, tf = matrix
+    ca, cb, cc, cd, ce, cf = state.ctm
+    a, b, c, d = ta * ca + tb * cc, ta * cb + tb * cd, tc * ca + td * cc, tc * cb + td * cd
+    x, y = te * ca + tf * cc + ce + c * state.rise, te * cb + tf * cd + cf + d * state.rise
+    font_size, decoder = state.font_size, font.decoder
+    between, after_word = state.character_spacing, state.word_spacing
+    if decoder.is_vertical:
+        along_x, along_y, size = -c, -d, math.hypot(a, b)
+        between, after_word = -between, -after_word
+    else:
+        along_x, along_y = a * state.stretch, b * state.stretch
+        size = (a * d - b * c) / (math.hypot(a, b) or 1)
+    size, scale = abs(size * font_size) * decoder.em, math.hypot(along_x, along_y)
+    if font_size < 0:
+        along_x, along_y, scale = -along_x, -along_y, -scale
+    if along_y or along_x < 0:
+        run.angle, x, y = in_frame(x, y, along_x, along_y, params)
+    middle = y if decoder.is_vertical else y - MIDDLE * size
+    # Letter-spacing is no gap.
+    tracking = between * scale if 0 < between * scale < params.max_letter_spacing * size else 0
+    run.setting = parts, font, x, middle, size, font_size, scale, between, after_word, tracking
+    pieces, advance = _place(run, run.setting, params.max_kerning * size)
+    if size and scale:
+        run.pieces = pieces
+    if decoder.is_vertical:
+        return ta, tb, tc, td, te - advance * tc, tf - advance * td
+    advance *= state.stretch
+    return ta, tb, tc, td, te + advance * ta, tf + advance * tb
+
+
+def _place(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
+    """Return the pieces, with letters joined if nearer than `kern`, and the advance of all."""
+    parts, font, start, middle, size, font_size, scale, between, after_word, spacing = setting
+    name, style, order, mcid = font.decoder.name, font.decoder.style, run.order, run.marks.mcid
+    unit, between, after_word = font_size * scale, between * scale, after_word * scale
+    pieces, left = [], start
+    word: TextPiece | None = None
+    for token, number in parts:
+        if not token:
+            shift = float(number or 0) * unit / 1000
+            left += shift if font.decoder.is_vertical else -shift
+            continue
+        glyphs = font[token]
+        # On fewer glyphs, producers use letter-spacing to make a gap.
+        tracking = spacing if len(glyphs) > 2 else 0
+        for text, advance, takes_word_spacing, is_plain in glyphs:
+            end = left + advance * unit
+            right = end + tracking if advance else left
+            if is_plain and word is not None and -kern < left - word.right < kern:
+                word.text += text
+                word.right = right
+            else:
+                piece = TextPiece(text, left, right, middle, size, name, style, order, mcid)
+                pieces.append(piece)
+                word = piece if is_plain else None
+            left = end + between + after_word if takes_word_spacing else end + between
+    return pieces, (left - start) / (scale or 1)

@@ -63,11 +63,19 @@ class ExtractorParams:
 
     # Layout: segments.
     gutter: float = 0.72  # A wider gap ends a segment.
+    number_gutter: float = 0.48  # The same between numbers, if the page draws its spaces.
     word_gap: float = 0.14  # A wider gap is a space.
-    kerned_word_gap: float = 0.21  # The same where spaces are drawn, or beside CJK text.
+    thin_word_gap: float = 0.1  # The same between a word and a number, or beside an operator.
+    kerned_word_gap: float = (
+        0.21  # A wider gap is a space where most are drawn, or beside CJK text.
+    )
     cjk_word_gap: float = 0.6  # The same next to an ideograph, where typesetters leave room.
     max_line_offset: float = 0.52  # Text further up or down is on another line.
     max_superscript_size: float = 0.85  # Smaller raised digits are an exponent.
+    middle_height: float = 0.36  # From the baseline to the middle of the em square.
+    min_superscript_rise: float = 0.18  # Small text this far above the baseline is raised.
+    min_subscript_drop: float = 0.07  # Small text this far below the baseline is lowered.
+    min_drop_cap_size: float = 1.7  # Times the size of the lines beside it.
     max_ruby_size: float = 0.7  # Smaller kana just above other text are ruby.
 
     # Layout: vertical text that is drawn one upright glyph at a time.

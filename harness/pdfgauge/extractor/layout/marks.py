@@ -16,7 +16,11 @@ _Group = tuple[list[TextPiece], TextPiece | None, TextPiece | None]
 
 def with_marks(pieces: list[TextPiece]) -> list[TextPiece]:
     """Return the pieces that are not marks, with the text of each mark added to its letter."""
-    _empty_kashidas(pieces)
+    texts = {piece.text for piece in pieces}
+    if REPLACEMENT in texts:
+        _empty_kashidas(pieces)
+    elif not any(_is_mark(text[-1:]) for text in texts if not text.isascii() or not text):
+        return pieces
     bases: list[TextPiece] = []
     groups: list[_Group] = []
     waiting: list[TextPiece] = []

@@ -1,23 +1,21 @@
 """Joining positioned text into segments, and segments into rows."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import attrgetter
-
-import regex
 
 from pdfgauge.extractor.geometry import HasEdges, Interval
 from pdfgauge.extractor.layout.marks import with_marks
+from pdfgauge.extractor.layout.raised_digits import shift_digits
+from pdfgauge.extractor.layout.text_lines import find_lines
+from pdfgauge.extractor.layout.word_spaces import WordSpaces
 from pdfgauge.extractor.page_content import Style, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
-from pdfgauge.text.characters import CJK_CHARACTER, SUPERSCRIPTS
 
-_HANGUL_OR_THAI = regex.compile(r"[\p{Hangul}\p{Thai}]")
-_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Bopomofo}ー ]+")
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
@@ -72,32 +70,30 @@ class Segment:
 Rows = list[list[Segment]]
 
 
-@dataclass(slots=True, eq=False)
-class _Chain:
-    """Pieces of text that stand side by side on one line."""
-
-    pieces: list[TextPiece]
-    left: float
-    right: float
-    middle: float
-    size: float
+# A segment's pieces from the left, and the indexes of those that follow a gap with no drawn space.
+_Part = tuple[list[TextPiece], list[int]]
 
 
 def find_segments(
     pieces: list[TextPiece], dividers: list[Box], params: ExtractorParams, *, is_rough: bool
 ) -> list[Segment]:
     """Return the segments, cut at dividers. `is_rough` means that an earlier OCR made the text."""
-    has_spaces = 50 * [piece.text for piece in pieces].count(" ") > len(pieces)
+    texts = [piece.text for piece in pieces]
+    has_spaces, has_blanks = 50 * texts.count(" ") > len(texts), "_" in texts
+    spaces = WordSpaces(params, are_drawn=has_spaces)
     dividers = sorted(dividers)
     places = [divider[0] for divider in dividers]
-    body, ruby = _split_ruby(_chains(with_marks(pieces), params.gutter), params.max_ruby_size)
+    body, ruby = find_lines(with_marks(pieces), params)
     segments = []
-    for lines, is_ruby in ((_lines(body, params), False), (_lines(ruby, params), True)):
+    for lines, is_ruby in ((body, False), (ruby, True)):
         for line in lines:
             near = dividers[bisect_left(places, line.left) : bisect_right(places, line.right)]
             cuts = [left for left, top, _, bottom in near if top < line.middle < bottom]
-            for part in _split_at_gaps(_without_blanks(line.pieces), cuts, is_rough, params.gutter):
-                segments.append(segment := _segment(part, has_spaces, params))
+            drawn = _without_blanks(line.pieces) if has_blanks else line.pieces
+            for part in _split_at_gaps(
+                drawn, cuts, params, is_rough=is_rough, has_spaces=has_spaces
+            ):
+                segments.append(segment := _segment(*part, spaces, params))
                 segment.is_ruby = is_ruby
     return segments
 
@@ -117,85 +113,6 @@ def extents(items: Iterable[HasEdges]) -> list[Interval]:
     return [(item.left, item.right) for item in items]
 
 
-def _chains(pieces: list[TextPiece], gutter: float) -> list[_Chain]:
-    """Group the pieces that were drawn one after another, and nearly touch."""
-    chains: list[_Chain] = []
-    chain = None
-    for piece in pieces:
-        size = piece.size
-        if (
-            chain
-            and chain.size == size
-            and -0.05 * size < piece.middle - chain.middle < 0.05 * size
-            and chain.left - gutter * size < piece.right
-            and piece.left < chain.right + gutter * size
-        ):
-            chain.pieces.append(piece)
-            if piece.right > chain.right:
-                chain.right = piece.right
-            if piece.left < chain.left:
-                chain.left = piece.left
-        else:
-            chains.append(chain := _Chain([piece], piece.left, piece.right, piece.middle, size))
-    return chains
-
-
-def _split_ruby(chains: list[_Chain], small: float) -> tuple[list[_Chain], list[_Chain]]:
-    """Return the body text, and the ruby: small kana just above larger text."""
-    largest = max((chain.size for chain in chains), default=0)
-    ordered = sorted(chains, key=attrgetter("middle"))
-    middles = [chain.middle for chain in ordered]
-    body: list[_Chain] = []
-    ruby: list[_Chain] = []
-    for chain in chains:
-        is_ruby = False
-        if chain.size < small * largest and _KANA.fullmatch(
-            "".join(piece.text for piece in chain.pieces)
-        ):
-            start = bisect_right(middles, chain.middle + 0.8 * chain.size)
-            below = ordered[start : bisect_left(middles, chain.middle + 2.6 * chain.size)]
-            is_ruby = any(
-                chain.size < small * base.size
-                and base.left - base.size < chain.right
-                and chain.left < base.right + base.size
-                for base in below
-            )
-        (ruby if is_ruby else body).append(chain)
-    return body, ruby
-
-
-def _lines(chains: list[_Chain], params: ExtractorParams) -> list[_Chain]:
-    """Return the chains, each joined with those that continue it to the right."""
-    lines: list[_Chain] = []
-    # Lines are hashed by height, so that a chain is compared only with its neighbours.
-    buckets: dict[int, list[_Chain]] = {}
-    step = 1.5 * (sorted(chain.size for chain in chains)[len(chains) // 2] if chains else 1)
-    for chain in sorted(chains, key=attrgetter("left")):
-        bucket, best, least = int(chain.middle // step), None, params.max_line_offset
-        for near in (bucket - 1, bucket, bucket + 1):
-            for line in buckets.get(near, ())[-6:]:
-                size, smaller = max(line.size, chain.size), min(line.size, chain.size)
-                offset = abs(line.middle - chain.middle) / size
-                is_beside = chain.left > line.right - 0.6 * size or offset < 0.3
-                # Small text under a large initial is another line.
-                is_beside &= size < 2.2 * smaller or chain.left > line.right - 0.2 * smaller
-                if offset < least and chain.left < line.right + params.gutter * size and is_beside:
-                    best, least = line, offset
-        if best is None:
-            lines.append(chain)
-            buckets.setdefault(bucket, []).append(chain)
-            continue
-        # The line follows its last chain, so that it may slope as a scan's does.
-        if chain.size >= best.size:
-            if bucket != (earlier := int(best.middle // step)):
-                buckets[earlier].remove(best)
-                buckets.setdefault(bucket, []).append(best)
-            best.middle, best.size = chain.middle, chain.size
-        best.pieces += chain.pieces
-        best.right = max(best.right, chain.right)
-    return lines
-
-
 def _without_blanks(pieces: list[TextPiece]) -> list[TextPiece]:
     """Return a line without its underscores if text is typed over them, as on a form."""
     if blanks := [piece for piece in pieces if piece.text == "_"]:
@@ -210,10 +127,17 @@ def _without_blanks(pieces: list[TextPiece]) -> list[TextPiece]:
 
 
 def _split_at_gaps(
-    pieces: list[TextPiece], cuts: list[float], is_rough: bool, gutter: float
-) -> list[list[TextPiece]]:
+    pieces: list[TextPiece],
+    cuts: list[float],
+    params: ExtractorParams,
+    *,
+    is_rough: bool,
+    has_spaces: bool,
+) -> list[_Part]:
     """Return a line's text from the left, without duplicates, split at wide gaps and at cuts."""
-    parts: list[list[TextPiece]] = []
+    parts: list[_Part] = []
+    part: list[TextPiece] = []
+    gaps: list[int] = []
     last, space = None, None
     for piece in sorted(pieces, key=lambda piece: piece.left + piece.right):
         if piece.text == " ":
@@ -222,22 +146,51 @@ def _split_at_gaps(
         is_joined = False
         if last:
             gap = piece.left - last.right
-            if gap < 0 and _absorb(last, piece):
+            if gap < -0.02 * piece.size and _absorb(last, piece):
                 continue
-            is_joined = gap < gutter * max(piece.size, last.size)
-            # In some fonts a space is a whole em.
-            if not is_joined and space and gap < 1.1 * piece.size:
-                is_joined = is_rough or gap < 1.2 * (space.right - space.left)
+            size = piece.size if piece.size > last.size else last.size
+            is_joined = gap < params.number_gutter * size or (
+                _is_inside_line(
+                    last, space, piece, params, is_rough=is_rough, has_spaces=has_spaces
+                )
+            )
             if cuts and gap > 0 and any(last.left < cut < piece.right for cut in cuts):
                 is_joined = False
             # A space does not count if its neighbours are drawn over it.
             if is_joined and space and gap > 0.04 * piece.size:
-                parts[-1].append(space)
+                part.append(space)
+            elif is_joined and gap > params.thin_word_gap * piece.size:
+                gaps.append(len(part))
         if not is_joined:
-            parts.append([])
-        parts[-1].append(piece)
+            part, gaps = [], []
+            parts.append((part, gaps))
+        part.append(piece)
         last, space = piece, None
     return parts
+
+
+def _is_inside_line(
+    last: TextPiece,
+    space: TextPiece | None,
+    piece: TextPiece,
+    params: ExtractorParams,
+    *,
+    is_rough: bool,
+    has_spaces: bool,
+) -> bool:
+    """Return whether a wide gap is between words, and not between cells or columns."""
+    gap, size = piece.left - last.right, max(piece.size, last.size)
+    if gap < params.gutter * size:
+        # On a page that draws its spaces, two numbers without one are in two cells.
+        are_numbers = last.text[-1].isdigit() and piece.text[0].isdigit()
+        return not (are_numbers and has_spaces and not space)
+    if not space:
+        return False
+    before, after = space.left - last.right, piece.left - space.right
+    if abs(before - after) < 0.1 * size and 0.1 * size < before < params.max_letter_spacing * size:
+        return True  # Letter-spacing widens both sides of a space.
+    # In some fonts a space is a whole em.
+    return gap < 1.1 * piece.size and (is_rough or gap < 1.2 * (space.right - space.left))
 
 
 def _absorb(last: TextPiece, piece: TextPiece) -> bool:
@@ -246,6 +199,8 @@ def _absorb(last: TextPiece, piece: TextPiece) -> bool:
     if last.right - piece.left < 0.6 * narrower:
         return False
     if piece.text == last.text:
+        if piece.left != last.left:
+            last.style |= Style.BOLD
         return True
     letter, accent = (piece, last) if last.text in _ACCENTS else (last, piece)
     if accent.text not in _ACCENTS or not letter.text.isalpha():
@@ -257,53 +212,34 @@ def _absorb(last: TextPiece, piece: TextPiece) -> bool:
     return True
 
 
-def _has_cjk(pieces: list[TextPiece]) -> bool:
-    return any(CJK_CHARACTER.match(piece.text) for piece in pieces)
-
-
-def _segment(pieces: list[TextPiece], has_spaces: bool, params: ExtractorParams) -> Segment:
+def _segment(
+    pieces: list[TextPiece], gaps: list[int], spaces: WordSpaces, params: ExtractorParams
+) -> Segment:
     main = pieces[len(pieces) // 2]
-    if not pieces[0].size == main.size == pieces[-1].size:
-        sizes = Counter(piece.size for piece in pieces)
-        usual = max(sizes, key=lambda size: sizes[size] * size**3)
-        main = next(piece for piece in pieces if piece.size == usual)
-    size = main.size
-    gaps = [after.left - before.right for before, after in pairwise(pieces)]
-    # Letter-spacing widens every gap.
-    tracking = 0.0
-    if len(gaps) > (1 if has_spaces else 4):
-        is_letterwise = 2 * sum([len(piece.text) for piece in pieces]) < 3 * len(pieces)
-        tracking = sorted(gaps)[len(gaps) // 3] if is_letterwise else 0
-    is_tracked = 0 < tracking < (params.max_letter_spacing if has_spaces else 0.3) * size
-    least = params.word_gap * size + (tracking if is_tracked else 0)
-    clusters, sources = [pieces[0].text], [pieces[0]]
-    for gap, (before, piece) in zip(gaps, pairwise(pieces), strict=True):
-        text = piece.text
-        if gap > least and " " not in (before.text, text):
-            pair = before.text[-1] + text[0]
-            if CJK_CHARACTER.search(pair) or (has_spaces and _HANGUL_OR_THAI.search(pair)):
-                is_space = gap > params.cjk_word_gap * size + max(tracking, 0)
-            else:
-                # Small gaps are kerning where spaces are drawn, or ideographs set on a grid.
-                is_space = gap > params.kerned_word_gap * size or not (
-                    has_spaces or _has_cjk(pieces)
-                )
-            if is_space:
-                clusters.append(" ")
-                sources.append(piece)
-        if (
-            piece.size < params.max_superscript_size * size
-            and text.isdigit()
-            and piece.middle < main.middle - 0.1 * size
-        ):
-            # 10² is not 102.
-            text = text.translate(SUPERSCRIPTS) if clusters[-1][-1].isdigit() else text
-        clusters.append(text)
-        sources.append(piece)
-    top, bottom = main.middle - size / 2, main.middle + size / 2
-    style = main.style
-    for piece in pieces if style else ():
-        if piece.style != style and piece.text.isalpha():
-            style &= piece.style
-    box = pieces[0].left, top, pieces[-1].right, bottom
-    return Segment(clusters, *box, size, main.font, False, style, main.order, main.mcid, sources)
+    if has_sizes := len({piece.size for piece in pieces}) > 1:
+        main = _main_piece(pieces)
+    size, style = main.size, main.style
+    if style:
+        for other in {piece.style for piece in pieces if piece.text.isalpha()}:
+            style &= other
+    box = pieces[0].left, main.middle - size / 2, pieces[-1].right, main.middle + size / 2
+    clusters = [piece.text for piece in pieces]
+    for place in reversed(spaces.places(pieces, gaps, size)) if gaps else ():
+        clusters.insert(place, " ")
+        pieces.insert(place, pieces[place])
+    if has_sizes:
+        shift_digits(clusters, pieces, main, params)
+    return Segment(clusters, *box, size, main.font, False, style, main.order, main.mcid, pieces)
+
+
+def _main_piece(pieces: list[TextPiece]) -> TextPiece:
+    """Return the middle one of the pieces whose size prevails. Larger type counts for more."""
+    by_size = defaultdict(list)
+    for piece in pieces:
+        if piece.text != " ":
+            by_size[piece.size].append(piece)
+    usual = max(
+        by_size.values(),
+        key=lambda alike: sum([piece.right - piece.left for piece in alike]) * alike[0].size ** 2,
+    )
+    return usual[len(usual) // 2]

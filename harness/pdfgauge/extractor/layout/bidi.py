@@ -56,9 +56,12 @@ def logical_order(clusters: list[str], *, right_to_left: bool, after_arabic: boo
 
 def _reversed_runs(clusters: list[str], kinds: str, context: str) -> list[str]:
     """Return the clusters reversed, except within the runs that read from left to right."""
-    kept = {}
-    for run in _LATIN_RUN.finditer(kinds):
-        start, end = run.span()
+    kept, end = {}, 0
+    while run := _LATIN_RUN.search(kinds, end):
+        start = run.start()
+        # Brackets round Latin text run from right to left, so what follows them is another run.
+        inside = _LATIN_RUN.match(kinds, start, _end_of_bracket(kinds, start, run.end()))
+        end = (inside or run).end()
         # A closing bracket goes with the Latin text in which it was opened.
         while kinds.count("(", start, end) > kinds.count(")", start, end) and (
             closing := re.match(r"[OCST]?\)", kinds[end : end + 2])
@@ -78,6 +81,18 @@ def _reversed_runs(clusters: list[str], kinds: str, context: str) -> list[str]:
         pieces.append("".join(clusters[place:end]))
         place = end
     return pieces[::-1]
+
+
+def _end_of_bracket(kinds: str, start: int, end: int) -> int:
+    """Return where the partner of a bracket just before `start` is, or else `end`."""
+    if (opening := kinds[max(start - 1, 0) : start]) in ("(", ")"):
+        depth = 1
+        for place in range(start, end):
+            if kinds[place] in "()":
+                depth += 1 if kinds[place] == opening else -1
+            if not depth:
+                return place
+    return end
 
 
 def _with_brackets_turned(pieces: list[str]) -> str:

@@ -8,6 +8,7 @@ import regex
 
 from pdfgauge.extractor.geometry import bounds, on_page
 from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
+from pdfgauge.extractor.layout.hyphenation import Spellings
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.model.document import Block, Direction, Line
 from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, NON_JOINER, SOFT_HYPHEN
@@ -16,12 +17,24 @@ from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 # These have spaces, but also wrap where there is none.
 _WRAPS_ANYWHERE = regex.compile(r"[\p{Hangul}\p{Thai}]")
-_BROKEN_WORD = regex.compile(rf"(\S*\p{{L}})[{HYPHENS}]$")
-_COMPOUND = regex.compile(r"\p{L}+-\p{L}+")
-_CONJUNCTION = regex.compile(r"(?:and|or|to|und|oder|bzw|sowie|bis|et|ou)\b")
+_WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
+_WORD_BEFORE_HYPHEN = regex.compile(rf"(?r)({_WORD.pattern})[{HYPHENS}]$")
+# As in "pre- and post-war" and "Ein- und Ausgang", but not in "dem- and".
+_AFTER_SUSPENDED_HYPHEN = regex.compile(
+    r"(?:and|or|to|et|ou) \S+-|(?:und|oder|bzw\.|sowie) |(?:bis|en|of) \S+-"
+)
+_ADDRESS = regex.compile(r"://|\bwww\.|\w@|^[(<]?https?:/|\b10\.\d{4,}/")
+# A word with a sign inside that prose does not put there.
+_REST_OF_ADDRESS = regex.compile(
+    r"(?!and/or|e\.g|i\.e)[\w%~-]*(?:[/_=#?&]|\.(?=[a-z]{2}))\w|[\w.-]+/$"
+)
+_BARE_REST = regex.compile(
+    r"(?:com|org|net|edu|gov|html?|pdf)\b|[a-z\d-]+[.,)>]+$|[a-z]*[\d-][\w-]{3}"
+)
 _ATTACHED_JOINER = regex.compile(r"\S[\p{Pd}/]$")
 _MARKS_AFTER_NON_JOINER = regex.compile(rf"{NON_JOINER}(\p{{M}}+)")
 _IDLE_NON_JOINER = regex.compile(rf"{NON_JOINER}(?!\p{{L}}(?<!\p{{Latin}}|ء))")
+_LABEL = regex.compile(r"\(?[a-zA-Z\d.]{1,6}\)?")
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
 
 
@@ -32,14 +45,12 @@ class Frame:
     angle: int
     is_vertical: bool
     right_to_left: bool
-    # The words that the page spells with a hyphen inside a line, in lower case.
-    compounds: frozenset[str]
+    spellings: Spellings
 
     @classmethod
     def of(cls, segments: list[Segment], angle: int, *, is_vertical: bool) -> "Frame":
-        text = "\n".join(segment.text for segment in segments)
-        compounds = frozenset(_COMPOUND.findall(text.lower()) if "-" in text else ())
-        return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), compounds)
+        spellings = Spellings("\n".join([segment.text for segment in segments]))
+        return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), spellings)
 
     def direction(self, segments: list[Segment]) -> Direction:
         """Return the segments' direction: the page's, unless they clearly run the other way."""
@@ -51,9 +62,10 @@ class Frame:
 
 def _runs_leftwards(segments: list[Segment], weight: float, default: bool = False) -> bool:
     """Return whether right-to-left letters prevail, if each counts `weight` times."""
-    if not default and not any(RIGHT_TO_LEFT.search(segment.text) for segment in segments):
+    text = "".join([segment.text for segment in segments])
+    if not default and (text.isascii() or not RIGHT_TO_LEFT.search(text)):
         return False
-    kinds = "".join(kinds_of(segment.text) for segment in segments)
+    kinds = kinds_of(text)
     right, left = kinds.count("R") + kinds.count("A"), kinds.count("L")
     # A term or an address by itself has no direction of its own.
     if default and not right and sum(segment.clusters.count(" ") for segment in segments) < 2:
@@ -79,7 +91,8 @@ def paragraph(rows: Rows, frame: Frame) -> Block:
             # Justification and squeezed punctuation leave gaps of up to an em among ideographs.
             is_cjk = CJK_CHARACTER.search(before.clusters[-1][-1] + segment.clusters[0][0])
             is_near = is_cjk and segment.left - before.right < 0.95 * segment.size
-            space = [] if is_near and len(before.text) != 1 else [" "]
+            is_label = len(before.text) == 1 or (before is row[0] and _LABEL.fullmatch(before.text))
+            space = [] if is_near and not is_label else [" "]
             clusters = clusters + space + segment.clusters
         text = "".join(clusters)
         if direction == "rtl" or (not text.isascii() and RIGHT_TO_LEFT.search(text)):
@@ -93,7 +106,7 @@ def paragraph(rows: Rows, frame: Frame) -> Block:
         widest = widest_of(row)
         box = on_page(bounds(row), frame.angle)
         lines.append(Line(text, box, direction, widest.font, round(widest.size, 2)))
-    text = _unwrapped([line.text for line in lines if line.text], frame.compounds)
+    text = _unwrapped([line.text for line in lines if line.text], frame.spellings)
     return Block("paragraph", text, on_page(bounds(segments), frame.angle), direction, lines)
 
 
@@ -104,26 +117,45 @@ def _with_non_joiners_settled(text: str) -> str:
     return _IDLE_NON_JOINER.sub("", _MARKS_AFTER_NON_JOINER.sub(rf"\1{NON_JOINER}", text))
 
 
-def _unwrapped(lines: list[str], compounds: frozenset[str]) -> str:
-    pieces = [_joinable(line, following, compounds) for line, following in pairwise(lines)]
+def _unwrapped(lines: list[str], spellings: Spellings) -> str:
+    pieces = [_joinable(line, following, spellings) for line, following in pairwise(lines)]
     text = "".join(pieces + lines[-1:])
     return text[:-1].replace(SOFT_HYPHEN, "") + text[-1:].replace(SOFT_HYPHEN, "-")
 
 
-def _joinable(line: str, following: str, compounds: frozenset[str]) -> str:
+def _joinable(line: str, following: str, spellings: Spellings) -> str:
     """Return the line as it joins the next: dehyphenated, or with a space, a break or nothing."""
-    if line[-1] in HYPHENS and (broken := _BROKEN_WORD.search(line[-80:])):
-        start, rest = broken[1].lower(), following.split(maxsplit=1)[0]
-        if line[-1] != SOFT_HYPHEN and _CONJUNCTION.match(following):
+    last, first = line.rpartition(" ")[2], following.partition(" ")[0]
+    if line[-1] == SOFT_HYPHEN:
+        return line[:-1]
+    if _is_broken_address(last, first):
+        return line
+    if line[-1] in HYPHENS and (before := _WORD_BEFORE_HYPHEN.search(last)):
+        if following[0] in HYPHENS and first[1:2].isalpha():
+            return line[:-1]  # Several languages repeat a compound's hyphen on the next line.
+        if _AFTER_SUSPENDED_HYPHEN.match(following):
             return line + " "
-        whole = _COMPOUND.search(f"{start}-{rest}")
-        is_compound = (
-            "-" in start + rest or "@" in start + rest or (whole and whole[0] in compounds)
-        )
-        if line[-1] == SOFT_HYPHEN or (following[0].islower() and not is_compound):
+        after = _WORD.match(first)
+        if after and "@" not in first and not spellings.keeps_hyphen(before[1], after[0]):
             return line[:-1]
     pair = line[-1] + following[0]
-    if _ATTACHED_JOINER.search(line[-2:]) or CJK_CHARACTER.search(pair):
+    if (_ATTACHED_JOINER.search(last[-2:]) and not _ADDRESS.search(last)) or CJK_CHARACTER.search(
+        pair
+    ):
         return line
     # Nothing on the page tells whether a space stood here, so the break stays.
     return line + ("\n" if _WRAPS_ANYWHERE.search(pair) else " ")
+
+
+def _is_broken_address(last: str, first: str) -> bool:
+    """Return whether a URL or an email address that ends one line goes on in the next."""
+    if not _ADDRESS.search(last):
+        return last.endswith(("http:", "https:")) and first.startswith("//")
+    if last.endswith(("-", "_", "=", "&", "?", "#", "@", "//", "www.")):
+        return True
+    if _ADDRESS.match(first) or last.endswith((",", ";", ")", ">")):
+        return False
+    # An address may also end with a slash, and a sentence with an address.
+    return bool(_REST_OF_ADDRESS.match(first)) or (
+        last[-1] in "./" and bool(_BARE_REST.match(first))
+    )

@@ -4,10 +4,14 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
+import regex
+
+from pdfgauge.extractor.layout.indic_syllables import INDIC, with_syllables_ordered
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.text.characters import REPLACEMENT
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
+_MARK = regex.compile(r"[\p{M}\u200c\u200d]")
 # TeX draws it before the sign that it strikes through.
 _NEGATION = "\u0338"
 # The marks, and the pieces that were drawn before and after them.
@@ -16,11 +20,13 @@ _Group = tuple[list[TextPiece], TextPiece | None, TextPiece | None]
 
 def with_marks(pieces: list[TextPiece]) -> list[TextPiece]:
     """Return the pieces that are not marks, with the text of each mark added to its letter."""
-    texts = {piece.text for piece in pieces}
+    signs = "".join(texts := {piece.text for piece in pieces})
     if REPLACEMENT in texts:
         _empty_kashidas(pieces)
-    elif not any(_is_mark(text[-1:]) for text in texts if not text.isascii() or not text):
+    elif all(texts) and not _MARK.search(signs):
         return pieces
+    if INDIC.search(signs):
+        pieces = with_syllables_ordered(pieces)
     bases: list[TextPiece] = []
     groups: list[_Group] = []
     waiting: list[TextPiece] = []
@@ -49,7 +55,7 @@ def _is_mark(text: str) -> bool:
 def _repeats_cluster(pieces: list[TextPiece], index: int) -> bool:
     """Return whether a mark's glyph is mapped to a whole cluster, as some producers do."""
     text = pieces[index].text
-    if len(text) < 2 or not _is_mark(text[-1]):
+    if len(text) < 2 or not _MARK.search(text):
         return False
     near = pieces[max(index - 3, 0) : index + 4]
     return any(

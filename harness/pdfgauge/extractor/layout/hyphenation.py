@@ -1,0 +1,117 @@
+"""Telling a compound's hyphen from one that only breaks a word at a line's end."""
+
+import gzip
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import pairwise
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# These tell a page's language. Only the first two write many compounds with a hyphen.
+_COMMON_WORDS = {
+    "en": "the of and to with that for",
+    "fr": "le les des et du une est pour",
+    "other": "der die das und von mit het een van el los las y il di che per não uma os och og",
+}
+_LANGUAGES_WITH_LISTS = "en", "fr"
+# These are words, or are listed as such, but are written solid with the rest of a word.
+_PREFIXES = _words("""
+    ab ad an anti auto be bi bio co com con contra counter de di dis down electro em en ex extra
+    fore geo hydro hyper in infra inter intra macro meta micro mid mini mis mono multi nano neo
+    out over para per photo poly pre pro re semi sub super sur tele trans tri ultra un under uni
+    up
+""")
+_SUFFIXES = _words("""
+    able age ally ant ants ate ated ates ding dom est ful hood ing ion ions ism ist less let ling
+    man men ness ping ship sing ted ting tic tics tin ton tor tors ward wise
+""")
+# These take a hyphen even beside a word that the list lacks, or in a word that it has solid.
+_FIRST_ELEMENTS = _words("cross half high long low quasi self short well")
+_LAST_ELEMENTS = _words("""
+    associated aware based dependent derived driven free friendly induced level linked mediated
+    oriented related resistant scale sensitive specific type
+""")
+# Shorter words are too like syllables, but for these.
+_MIN_ELEMENT_LENGTH = 3
+_SHORT_ELEMENTS = _words("by ci il là of to up")
+
+
+class Spellings:
+    """How one page and its language spell words. The page is read when a word is first broken."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def keeps_hyphen(self, before: str, after: str) -> bool:
+        """Return whether a hyphen stays between these two, each of letters and inner hyphens."""
+        if after[0].isupper() and not (before.isupper() and after.isupper()):
+            return True
+        *earlier, start = before.lower().split("-")
+        rest, *later = after.lower().split("-")
+        hyphenated, solid = self._counts[f"{start}-{rest}"], self._counts[start + rest]
+        if hyphenated != solid:
+            return hyphenated > solid
+        if len(start) == 1 or len(rest) == 1:
+            return start.isascii()
+        if not self._language:
+            return bool(earlier or later)
+        if self._is_listed(start + rest):
+            return False
+        if start in _FIRST_ELEMENTS or (rest in _LAST_ELEMENTS and start not in _PREFIXES):
+            return True
+        if earlier or later:
+            return self._is_word(start) or self._is_word(rest)
+        if start in _PREFIXES or rest in _SUFFIXES:
+            return False
+        return self._is_element(start) and self._is_element(rest)
+
+    def _is_element(self, word: str) -> bool:
+        is_long = len(word) >= _MIN_ELEMENT_LENGTH or word in _SHORT_ELEMENTS
+        return is_long and self._is_word(word)
+
+    def _is_word(self, word: str) -> bool:
+        # The page has each half of the broken word once.
+        return self._counts[word] > 1 or self._is_listed(word)
+
+    def _is_listed(self, word: str) -> bool:
+        entries, wanted = _word_list(self._language), word.encode()
+
+        def word_after(place: int) -> bytes:
+            start = entries.find(b'\n"', place) + 2
+            return entries[start : entries.find(b'"', start)]
+
+        places = range(entries.rfind(b'\n"'))
+        return word_after(bisect_left(places, wanted, key=word_after)) == wanted
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        """The page's words, and the pairs of elements in its compounds, in lower case."""
+        counts = Counter(_WORD.findall(self._text.lower()))
+        for compound in [word for word in counts if word.count("-") > 1]:
+            counts.update(map("-".join, pairwise(compound.split("-"))))
+        return counts
+
+    @cached_property
+    def _language(self) -> str:
+        """The page's language if a list of its words is used, else nothing."""
+        language = max(
+            _COMMON_WORDS,
+            key=lambda name: sum(self._counts[word] for word in _COMMON_WORDS[name].split()),
+        )
+        return language if language in _LANGUAGES_WITH_LISTS else ""
+
+
+@cache
+def _word_list(language: str) -> bytes:
+    """Return pyspellchecker's list: a JSON object with one key on each line, in sorted order.
+
+    It is searched as it is, since parsing it would take as long as ten pages.
+    """
+    return gzip.decompress((files("spellchecker") / f"resources/{language}.json.gz").read_bytes())

@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
 
+import spellchecker
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -114,4 +116,4 @@ def _word_list(language: str) -> bytes:
 
     It is searched as it is, since parsing it would take as long as ten pages.
     """
-    return gzip.decompress((files("spellchecker") / f"resources/{language}.json.gz").read_bytes())
+    return gzip.decompress((files(spellchecker) / f"resources/{language}.json.gz").read_bytes())

@@ -122,6 +122,7 @@ class ExtractorParams:
     ragged_share: float = 0.2  # A full line may leave this share of its column empty.
     min_indent: float = 0.6  # A smaller shift of a line's start is no indent.
     max_indent: float = 5  # A larger shift makes room for a picture.
+    number_gap: float = 0.2  # A wider gap after a heading's number is a space, even in CJK.
     min_code_share: float = 0.4  # With no prose nearby, this share of a listing's lines has signs.
 
     # Roles: the body, furniture and notes.
@@ -140,12 +141,15 @@ class ExtractorParams:
     # Roles: headings, lists and continuations.
     heading_reach: int = 8  # Pages to look ahead before a kind of heading gets its level.
     min_heading_size: float = 1.12  # Times the size of the body text.
+    min_faint_heading_size: float = 1.06  # Smaller text needs another sign to be a heading.
+    min_display_size: float = 1.5  # Larger text may be a heading though it is a sentence.
     min_scanned_heading_size: float = 1.3  # The same for OCR, which measures sizes roughly.
     min_bold_heading_size: float = 0.88  # Smaller bold text is a label.
     max_size_noise: float = 0.04  # Sizes that differ by a smaller share are the same.
     max_heading_lines: int = 4  # A longer block of large text is a paragraph.
     max_heading_length: int = 200  # Characters.
     max_label_words: int = 6  # More words with a full stop are a sentence.
+    max_faint_words: int = 14  # A longer line is no heading unless it is bold or large.
     max_heading_gap: float = 2.5  # A wider gap in a line divides the heads of columns.
     min_space_above: float = 0.3  # A heading in the body's size has so much more space above it.
     max_space_below: float = 5  # Text that is further below a block is not its section.

@@ -14,6 +14,8 @@ ENUMERATOR = regex.compile(
     rf"(?:\(?{_ORDINAL}\)|{_ORDINAL}\.)(?= )|[(（](?:{_ORDINAL}|{_CJK_NUMBER})[)）]"
     rf"|(?:\d{{1,3}}|{_CJK_NUMBER})[、．）](?!\d)|[①-⑳]|\d{{1,3}}[.)](?=\p{{Lo}})"
 )
+# A font's bullet may be mapped to any sign.
+_SIGN = regex.compile(r"[\p{Sm}\p{So}§¨Ø](?= )")
 # The groups run from the outermost kind of section to the innermost.
 SECTION_NUMBER = regex.compile(
     rf"(?P<part>(?i:part|teil|partie|parte) (?:\d+|[IVX]+)\b|第 ?(?:\d+|{_CJK_NUMBER}) ?[部編编篇])"
@@ -39,7 +41,7 @@ _SENTENCE_END = regex.compile(r"[.!?:。．！？：؟۔।…][\p{Pe}\p{Pf}\"'�
 
 def list_marker(text: str) -> str:
     """Return the bullet or the number that a text starts with, if more follows it."""
-    found = BULLET.match(text) or ENUMERATOR.match(text)
+    found = BULLET.match(text) or ENUMERATOR.match(text) or _SIGN.match(text)
     return found[0] if found and found.end() < len(text) else ""
 
 

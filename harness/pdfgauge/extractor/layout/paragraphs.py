@@ -15,11 +15,13 @@ from pdfgauge.extractor.layout.segments import Rows
 from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, fields_of
 from pdfgauge.extractor.page_content import Style, Tag
 from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS
+from pdfgauge.text.characters import CJK_CLASS, HYPHENS
 
 Lines = list[TypesetLine]
 
-_REFERENCE = regex.compile(r"\[\d{1,3}\] ")
+_REFERENCE = regex.compile(r"\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+ ?[\p{Lu}\p{Lo}]")
+_FIRST_WORD = regex.compile(rf"[^ {CJK_CLASS}]*")
+_UNSPACED_NUMBER = regex.compile(r"[\d.)]+(?=\p{Lo})")
 
 
 def paragraphs(
@@ -51,8 +53,21 @@ def paragraphs(
         )
         if is_listing:
             block.role, block.text = "code", code_text(part)
+        elif number := _set_off_number(first, params):
+            block.text = block.text.replace(number, number + " ", 1)
         above = last.middle
         yield block
+
+
+def _set_off_number(line: TypesetLine, params: ExtractorParams) -> str:
+    """Return a leading number whose gap was too narrow for a space among ideographs."""
+    number, segment = _UNSPACED_NUMBER.match(line.text), line.row[0]
+    if not number:
+        return ""
+    for count, (before, after) in enumerate(pairwise(segment.pieces[:12]), 1):
+        if "".join(segment.clusters[:count]) == number[0]:
+            return number[0] if after.left - before.right > params.number_gap * line.size else ""
+    return ""
 
 
 def _usual_spacing(lines: Lines) -> dict[int, float]:
@@ -102,7 +117,7 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
             line.is_full = room < params.min_room * size
         else:
             text = following.text
-            word = 2 if CJK_CHARACTER.match(text) else len(text.partition(" ")[0])
+            word = max(len(_FIRST_WORD.findall(text[:60])[0]), 2)
             needed = (following.end - following.start) * word / len(text)
             line.is_full = room <= needed + params.min_room * size
 
@@ -117,7 +132,7 @@ def _ends_paragraph(lines: Lines, below: TypesetLine, params: ExtractorParams) -
     if below.text[0].islower() and not is_finished:
         is_long = above.end - above.start > params.min_wrapped_share * (below.end - below.start)
         is_prose = above.text.count(" ") > 2 and is_long and above.style == below.style
-        return not (above.is_full or above.text[-1] in HYPHENS or (is_prose and len(lines) > 1))
+        return not (above.is_full or above.text[-1] in HYPHENS or is_prose)
     if not above.is_full or _changes_style(above, below, is_finished):
         return True
     if above.tag and below.tag and (is_finished or len(lines) == 1):

@@ -9,6 +9,8 @@ from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Page
 
+_MAX_TYPES = 100
+
 
 class BodyType(NamedTuple):
     size: float
@@ -29,8 +31,8 @@ class TypeCounts:
             for block in undecided(page.blocks):
                 weight = 1 if is_prose(block, self._params) else self._params.label_weight
                 self._counts[_type_of(block)] += round(weight * len(block.text))
-            for block in (block for block in page.blocks if block.cells):
-                for line in block.lines:
+            for table in (block for block in page.blocks if block.cells):
+                for line in table.lines:
                     key = BodyType(round(line.size, 1), Style.PLAIN, line.font)
                     self._counts[key] += round(self._params.label_weight * len(line.text))
             self._counts = Counter(dict(self._counts.most_common(_MAX_TYPES)))
@@ -47,9 +49,6 @@ class TypeCounts:
         least = self._params.min_body_share * total
         larger = [key for key, count in counts.items() if count > least]
         return max([self._usual, *larger], key=lambda key: key.size)
-
-
-_MAX_TYPES = 100
 
 
 def is_prose(block: TypesetBlock, params: ExtractorParams) -> bool:

@@ -17,12 +17,13 @@ from pdfgauge.model.document import Page
 
 _PAGE_NUMBER = regex.compile(
     r"(?i)[-–—(\[| ]*(?:(?:page|seite|p[aá]gina|p[aá]g\.|p\.|стр\.|صفحة|עמוד|第) ?)?"
-    r"(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|sur|de|di|из|من|מתוך) ?\d+)?"
+    r"(?:\d{1,6}|[ivx]{1,5})(?: ?(?:/|of|von|sur|de|di|из|من|מתוך) ?\d+)?"
     r"(?: ?(?:[页頁]|ページ|쪽)[,，/ ]*(?:共 ?\d+ ?[页頁])?)?[-–—)\]| ]*"
 )
-_YEAR = regex.compile(r"(?:19|20)\d\d")
+# By itself this may be a year or a sum.
+_LONG_NUMBER = regex.compile(r"\d{4,}")
 _NUMBER = regex.compile(r"\d{1,9}")
-_OUTER_NUMBER = regex.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
+_OUTER_NUMBER = regex.compile(r"^\d{1,6}(?= |$)|(?<= )\d{1,6}$")
 _MAX_BAND_BLOCKS = 8
 
 
@@ -129,7 +130,7 @@ def _furniture(
         if not is_edge or len(block.lines) > 1:
             return False
         if is_number:
-            return not _YEAR.fullmatch(block.text)
+            return not _LONG_NUMBER.fullmatch(block.text)
         # A head beside the page number may change with the chapter.
         return not ends_sentence(block.text) and (bool(counting) or _is_artifact(block, page))
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
+from math import inf
 
 import regex
 
@@ -23,8 +24,11 @@ from pdfgauge.model.document import FURNITURE, Block, OcrLine, Page
 from pdfgauge.text.characters import CJK_CHARACTER
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
-_QUOTATION = regex.compile(r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*")
+# A quotation, an address, a formula, or a part of a sentence.
+_NO_TITLE = regex.compile(r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*|.*[,;，、；،]")
 _NUMBER_DEPTHS = {"part": 1, "chapter": 2, "decimal": 3, "section": 4, "clause": 8}
+# Numbers such as "1." and "(a)" start the items of lists as often as headings.
+_LIST_DEPTHS = (_NUMBER_DEPTHS["decimal"], _NUMBER_DEPTHS["clause"])
 
 
 class Evidence(IntEnum):
@@ -35,8 +39,9 @@ class Evidence(IntEnum):
     FAINT = 1
     BOLD = 2
     LARGE = 3
+    DISPLAY = 4
     # The tags or the bookmarks name it.
-    DECLARED = 4
+    DECLARED = 5
 
 
 @dataclass(slots=True)
@@ -49,6 +54,8 @@ class Candidate:
     number_depth: int
     # Prose, a list or a table stands directly under it.
     heads_text: bool = False
+    # It stands directly under a larger one, as a subtitle or an author does.
+    is_under_title: bool = False
 
 
 def title_key(text: str) -> str:
@@ -62,17 +69,34 @@ def heading_candidates(
 ) -> list[Candidate]:
     _join_display_lines(page, body, params)
     flow = [block for block in page.blocks if block.role not in (*FURNITURE, "ruby", "footnote")]
+    prose_types = {
+        _type_of(block)
+        for block in undecided(flow)
+        if len(block.lines) > 1 and ends_sentence(block.text) and Style.BOLD not in block.style
+    }
     found: list[Candidate] = []
     # A heading heads something, so the page is judged from its end.
     for block, following in reversed(list(zip(flow, [*flow[1:], None], strict=False))):
-        if not isinstance(block, TypesetBlock) or block.role != "paragraph":
+        if not isinstance(block, TypesetBlock) or not _is_brief(block, params):
             continue
-        if candidate := _candidate(block, body, bookmarks, params):
+        evidence = _evidence(block, following, body, _type_of(block) in prose_types, params)
+        if candidate := _candidate(block, evidence, bookmarks, params):
             below = found[-1] if found and found[-1].block is following else None
             candidate.heads_text = not below and _heads_text(block, following, params)
+            if below and evidence >= Evidence.LARGE and block.size > below.block.size:
+                below.is_under_title = True
             if _has_section(candidate, below, following, len(flow), params):
                 found.append(candidate)
     return found[::-1]
+
+
+def _type_of(block: TypesetBlock) -> tuple[int, Style]:
+    return round(2 * block.size), block.style
+
+
+def _is_brief(block: TypesetBlock, params: ExtractorParams) -> bool:
+    is_short = len(block.text) <= params.max_heading_length
+    return block.role == "paragraph" and is_short and not CONTENTS_ENTRY.match(block.text)
 
 
 def _join_display_lines(page: Page, body: BodyType, params: ExtractorParams) -> None:
@@ -88,7 +112,7 @@ def _join_display_lines(page: Page, body: BodyType, params: ExtractorParams) -> 
         step = (lower.first.middle - upper.last.middle) / upper.size
         if (
             is_display
-            and (round(upper.size), upper.style) == (round(lower.size), lower.style)
+            and _type_of(upper) == _type_of(lower)
             and 0 < step < params.loose_line_spacing
             and upper.last.start < lower.first.end
             and lower.first.start < upper.last.end
@@ -106,86 +130,90 @@ def _join_display_lines(page: Page, body: BodyType, params: ExtractorParams) -> 
 
 
 def _candidate(
-    block: TypesetBlock, body: BodyType, bookmarks: Mapping[str, int], params: ExtractorParams
+    block: TypesetBlock, evidence: Evidence, bookmarks: Mapping[str, int], params: ExtractorParams
 ) -> Candidate | None:
     text, tag = block.text, block.first.tag
-    if len(text) > params.max_heading_length or block.continues or CONTENTS_ENTRY.match(text):
-        return None
-    number = SECTION_NUMBER.match(text)
-    evidence = _evidence(block, body, number, params)
     level = tag.heading_level if tag and (evidence or not ends_sentence(text)) else 0
     if not level and bookmarks and evidence and not _has_columns(block, params):
         level = bookmarks.get(title_key(text), 0)
     if level and any(map(str.isalpha, text)):
-        evidence = Evidence.DECLARED
-    elif not evidence or not _reads_as_heading(block, evidence, number, params):
-        return None
-    return Candidate(block, evidence, level, _number_depth(number))
+        return Candidate(block, Evidence.DECLARED, level, _number_depth(text))
+    if evidence and _reads_as_heading(block, evidence, params):
+        return Candidate(block, evidence, 0, _number_depth(text))
+    return None
 
 
 def _evidence(
-    block: TypesetBlock, body: BodyType, number: regex.Match[str] | None, params: ExtractorParams
+    block: TypesetBlock,
+    following: Block | None,
+    body: BodyType,
+    is_type_of_prose: bool,
+    params: ExtractorParams,
 ) -> Evidence:
     is_scanned = isinstance(block.lines[0], OcrLine)
     large = params.min_scanned_heading_size if is_scanned else params.min_heading_size
-    if block.size >= large * body.size:
-        return Evidence.LARGE
-    if block.size < params.min_bold_heading_size * body.size:
-        return Evidence.NONE
-    if Style.BOLD in block.style & ~body.style:
+    style = block.style & ~body.style
+    if block.size >= large * body.size and not is_type_of_prose:
+        is_display = block.size >= params.min_display_size * body.size
+        return Evidence.DISPLAY if is_display else Evidence.LARGE
+    is_small = block.size < params.min_bold_heading_size * body.size
+    if Style.BOLD in style and not is_small:
         return Evidence.BOLD
-    is_other_font = block.first.font != body.font and block.text.isascii()
-    is_section = number and _number_depth(number) not in (3, 8)
-    stands_out = is_other_font or block.text.isupper() or Style.ITALIC in block.style & ~body.style
-    is_faint = (stands_out or is_section) and block.space_above > params.min_space_above
-    return Evidence.FAINT if is_faint and Style.MONOSPACED not in block.style else Evidence.NONE
+    if not isinstance(following, TypesetBlock) or Style.MONOSPACED in style:
+        return Evidence.NONE
+    # A box or a note may have smaller text than the body, and headings to match.
+    if block.size >= params.min_faint_heading_size * following.size and not is_scanned:
+        is_body = abs(block.size - body.size) < params.max_size_noise * body.size
+        if Style.BOLD in style or not (is_type_of_prose or is_body or is_small):
+            return Evidence.FAINT
+    if is_small or block.space_above <= params.min_space_above:
+        return Evidence.NONE
+    fonts = {piece.font for segment in block.first.row for piece in segment.pieces}
+    is_other_font = fonts and fonts.isdisjoint([body.font, following.first.font])
+    is_section = _number_depth(block.text) not in (0, *_LIST_DEPTHS)
+    stands_out = is_other_font or is_section or block.text.isupper() or Style.ITALIC in style
+    return Evidence.FAINT if stands_out else Evidence.NONE
 
 
-def _number_depth(number: regex.Match[str] | None) -> int:
-    if not number:
+def _number_depth(text: str) -> int:
+    if not (number := SECTION_NUMBER.match(text)):
         return 0
     parts = regex.findall(r"\w+", number["decimal"] or "")
     # "2.0" is a chapter.
     return _NUMBER_DEPTHS[number.lastgroup or "decimal"] + sum(part != "0" for part in parts[1:])
 
 
-def _reads_as_heading(
-    block: TypesetBlock,
-    evidence: Evidence,
-    number: regex.Match[str] | None,
-    params: ExtractorParams,
-) -> bool:
+def _reads_as_heading(block: TypesetBlock, evidence: Evidence, params: ExtractorParams) -> bool:
     """Return False for a sentence, a lead-in, a quotation, a formula, a figure or a table's row."""
-    text = block.text
+    text, number = block.text, SECTION_NUMBER.match(block.text)
     title = text[number.end() :] if number and number["decimal"] else text
     letters = len(_NOT_LETTERS.sub("", title))
-    if letters < 2 or 2 * letters < len(title.replace(" ", "")) or _QUOTATION.fullmatch(text):
+    if letters < 2 or 2 * letters < len(title.replace(" ", "")) or _NO_TITLE.fullmatch(text):
         return False
-    if text[-1] in ",;，、；،" or _has_columns(block, params):
+    if BULLET.match(text) or _has_columns(block, params):
         return False
     words = text.count(" ") + 1 + len(CJK_CHARACTER.findall(text)) // 2
     is_short = words <= params.max_label_words
-    is_sentence = text[-1] in ".。．।"
-    if evidence == Evidence.LARGE:
-        is_brief = is_short or not (is_sentence or text[0].islower() or BULLET.match(text))
-        return is_brief and len(block.lines) <= params.max_heading_lines
-    if BULLET.match(text) or title[0].islower() or text[-1] in ":：" or text[0] in "([":
-        return bool(number) and is_short and not title[0].islower() and evidence == Evidence.BOLD
-    if is_sentence and not (number and is_short):
+    if text[-1] in ".。．।" and not (is_short and (number or evidence == Evidence.DISPLAY)):
         return False
-    return len(block.lines) <= (params.max_heading_lines - 1 if evidence == Evidence.BOLD else 1)
+    if evidence >= Evidence.LARGE:
+        return (is_short or not text[0].islower()) and len(block.lines) <= params.max_heading_lines
+    is_lead_in = text[-1] in ":：" or text[0] in "(["
+    if title[0].islower() or (is_lead_in and not (number and is_short)):
+        return False
+    if evidence == Evidence.BOLD:
+        return len(block.lines) < params.max_heading_lines
+    return len(block.lines) == 1 and words <= params.max_faint_words
 
 
 def _has_columns(block: TypesetBlock, params: ExtractorParams) -> bool:
     """Return whether a wide gap follows words, as in a table's head or a contents entry."""
-    gap = params.max_heading_gap * block.size
     return any(
-        (after.left - before.right > gap and min(len(before.text), len(after.text)) > 1)
-        or (
-            after.left - before.right > gap and after is block.last.row[-1] and after.text.isdigit()
-        )
-        for before, after in pairwise(block.last.row)
-        if not SECTION_NUMBER.fullmatch(before.text + " ")
+        max(after.left - before.right, before.left - after.right)
+        > params.max_heading_gap * block.size
+        and (len(after.text) > 1 or after.text.isdigit())
+        and not SECTION_NUMBER.fullmatch(before.text + " ")
+        for before, after in pairwise(block.last.row[:: -1 if block.direction == "rtl" else 1])
     )
 
 
@@ -198,8 +226,9 @@ def _heads_text(block: TypesetBlock, following: Block | None, params: ExtractorP
         is_prose(following, params) or list_marker(following.text) or ends_sentence(following.text)
     )
     gap = (following.first.middle - block.last.middle) / block.size
+    is_run_on = following.text[0].islower() and block.last.is_full
     is_smaller = block.size < params.min_bold_heading_size * following.size
-    return bool(is_text) and -1 < gap < params.max_space_below and not is_smaller
+    return bool(is_text) and -1 < gap < params.max_space_below and not (is_smaller or is_run_on)
 
 
 def _has_section(
@@ -214,16 +243,18 @@ def _has_section(
     if evidence == Evidence.DECLARED or candidate.heads_text:
         return True
     if below:
-        is_outer = 0 < candidate.number_depth < below.number_depth
+        is_outer = 0 < candidate.number_depth < (below.number_depth or inf)
         is_label = 0 < candidate.number_depth <= _NUMBER_DEPTHS["chapter"]
         is_larger = block.size > (1 + params.max_size_noise) * below.block.size
-        return is_outer or is_label or is_larger or evidence > below.evidence
+        is_spaced = below.heads_text and below.block.space_above > params.min_space_above
+        is_empty_section = is_spaced and _type_of(block) == _type_of(below.block)
+        return is_outer or is_label or is_larger or is_empty_section or evidence > below.evidence
     if evidence == Evidence.FAINT:
         return False
     if not isinstance(following, TypesetBlock):
-        return evidence == Evidence.LARGE and (block_count == 1 or bool(candidate.number_depth))
-    is_alike = (round(following.size), following.style) == (round(block.size), block.style)
-    if evidence == Evidence.LARGE:
+        return evidence >= Evidence.LARGE and (block_count == 1 or bool(candidate.number_depth))
+    is_alike = _type_of(following) == _type_of(block)
+    if evidence >= Evidence.LARGE:
         return not is_alike and following.size < block.size
     gap = (following.first.middle - block.last.middle) / block.size
     is_spaced = block.space_above > params.min_space_above and 0 < gap < params.max_space_below

@@ -33,31 +33,27 @@ class Lists:
         self._markers_before: set[str] = set()
 
     def mark(self, page: Page) -> None:
-        markers = {list_marker(block.text).lower() for block in undecided(page.blocks)}
-        near = markers | self._markers_before
-        successors = {following for marker in near for following in _successors(marker)}
-        self._markers_before = markers
+        accepted = self._accepted_markers(page)
         above = None
         for block in page.blocks:
             if block.role in (*FURNITURE, "footnote", "ruby") or block.continues:
                 continue
-            if not isinstance(block, TypesetBlock) or not self._is_item(block, near, successors):
+            if not isinstance(block, TypesetBlock) or not _is_item(block, accepted):
                 self._open.clear()
                 continue
             block.role, block.marker = "list-item", list_marker(block.text)
             self._nest(block, is_new_column=above is None or block.first.middle < above)
             above = block.first.middle
 
-    def _is_item(self, block: TypesetBlock, near: set[str], successors: set[str]) -> bool:
-        if block.role != "paragraph" or CONTENTS_ENTRY.match(block.text):
-            return False
-        marker, tag = list_marker(block.text).lower(), block.first.tag
-        if not marker:
-            # Its bullet is drawn as a shape.
-            return bool(tag and tag.list_item and block.text[0].isalpha())
-        hangs = block.indent < -self._params.min_indent and not marker[0].isalpha()
-        is_in_series = marker in successors or not near.isdisjoint(_successors(marker))
-        return bool(BULLET.match(block.text) or hangs or is_in_series or (tag and tag.list_item))
+    def _accepted_markers(self, page: Page) -> set[str]:
+        """Return the page's markers that hang or are in a series, unlike an initial or a year."""
+        blocks = [(list_marker(block.text).lower(), block) for block in undecided(page.blocks)]
+        own = {marker for marker, _ in blocks if marker}
+        near, self._markers_before = own | self._markers_before, own
+        accepted = {following for marker in near for following in _successors(marker)}
+        accepted |= {marker for marker in own if not near.isdisjoint(_successors(marker))}
+        hanging = [marker for marker, block in blocks if block.indent < -self._params.min_indent]
+        return accepted | {marker for marker in hanging if marker and not marker[0].isalpha()}
 
     def _nest(self, block: TypesetBlock, is_new_column: bool) -> None:
         levels, start = self._open, block.first.start
@@ -74,6 +70,16 @@ class Lists:
             levels.pop()
         block.depth = len(levels)
         levels.append(_Level(shape, start))
+
+
+def _is_item(block: TypesetBlock, accepted: set[str]) -> bool:
+    if block.role != "paragraph" or CONTENTS_ENTRY.match(block.text):
+        return False
+    marker, tag = list_marker(block.text).lower(), block.first.tag
+    # A tagged item's bullet may be drawn as a shape.
+    if tag and tag.list_item and (marker or block.text[0].isalpha()):
+        return True
+    return marker in accepted or bool(marker and BULLET.match(block.text))
 
 
 def _successors(marker: str) -> list[str]:

@@ -11,6 +11,7 @@ from pdfgauge.model.document import Page
 _NOTE_MARK = regex.compile(
     r"(?:\p{N}{1,3}[.)]?|[*∗†‡§¶※]+|[(\[]\d{1,3}[)\]]) ?[\p{L}\p{Pi}\"'(].{5}"
 )
+_UNSPACED_MARK = regex.compile(r"^\p{N}+(?=\p{L})")
 
 
 def mark_captions(page: Page) -> None:
@@ -41,7 +42,15 @@ def mark_footnotes(page: Page, body: BodyType, params: ExtractorParams) -> None:
             is_last = all(other.box[1] < top for other in column)
             if is_last and (goes_on or (column and _NOTE_MARK.match(block.text))):
                 block.role = "footnote"
+                _space_mark(block, params)
         note = block if block.role == "footnote" else None
+
+
+def _space_mark(note: TypesetBlock, params: ExtractorParams) -> None:
+    """Put a space between a raised mark and the note's first word."""
+    pieces = note.first.row[0].pieces
+    if pieces and pieces[0].size < params.max_superscript_size * note.size:
+        note.text = _UNSPACED_MARK.sub(r"\g<0> ", note.text)
 
 
 def _is_tagged(block: TypesetBlock, *roles: str) -> bool:

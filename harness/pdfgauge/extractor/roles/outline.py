@@ -99,7 +99,7 @@ class _Outline:
 
     def _is_heading(self, candidate: Candidate, top: _Look) -> bool:
         look, evidence = self._look(candidate), candidate.evidence
-        if evidence == Evidence.DECLARED or (look == top and evidence == Evidence.LARGE):
+        if evidence == Evidence.DECLARED or (look == top and evidence >= Evidence.LARGE):
             return True
         # An author who tags headings has tagged those of the lowest level too.
         if candidate.block.first.tag and self._tagged and look < min(self._tagged):
@@ -107,6 +107,8 @@ class _Outline:
         is_repeated = self._uses[look] > 1
         if evidence == Evidence.FAINT:
             return is_repeated
+        if candidate.is_under_title and not (is_repeated or candidate.number_depth):
+            return candidate.heads_text and look.is_bold
         return is_repeated or candidate.heads_text or bool(candidate.number_depth)
 
     def _ranked(self, ranks: set[_Rank]) -> dict[_Rank, int]:

@@ -175,6 +175,15 @@ def test_blocks_are_joined_over_pages_and_a_running_head_is_shown_once():
     assert parts == ["Report --> 1", *body, "<!-- Report --&gt; 2 -->", *end]
 
 
+def test_chunks_are_whole_and_start_where_their_first_parts_do():
+    assert [(chunk.page, chunk.text) for chunk in document(*cut_pages()).chunks] == [
+        (1, "Boats lie in the harbour."),
+        (1, "¹ A note"),
+        (2, "Boat\tAge\nAnn\t3\nBea\t4"),
+        (3, "End"),
+    ]
+
+
 def test_nothing_is_joined_over_a_page_that_was_not_read():
     first, second, _ = document(*cut_pages()).pages
     second.number = 5

@@ -10,6 +10,7 @@ import regex
 
 from pdfgauge.files import atomic_write
 from pdfgauge.formats.markdown_writer import block_markdown
+from pdfgauge.formats.text import table_text
 from pdfgauge.model.chunks import Chunk
 from pdfgauge.model.grid import grid_of, head_row_count
 
@@ -26,6 +27,10 @@ _SIGNED_NUMBER = regex.compile(
 
 class ExtractedTable(Chunk):
     """A whole table, also where it goes on over several pages."""
+
+    @property
+    def text(self) -> str:
+        return table_text(self.cells, "all")
 
     @property
     def rows(self) -> list[list[str]]:

@@ -19,7 +19,7 @@ _BLOCK_START = regex.compile(
     r"|>|<(?=[A-Za-z/!?])"  # A quotation, or HTML
     r"|[-+*](?= |$)|[0-9]{1,9}\K[.)](?= |$)"  # A list item
     r"|([-*_])(?=(?: *\1){2,}+ *$)"  # A rule
-    r"|\[(?=[ xX]\](?: |$)|(?:[^\[\]]|(?<=\\)[\[\]]){0,999}\]:))",  # A task, or a link's definition
+    r"|\A\[(?=[ xX]\](?:\s|$)|(?s:.*)\]:))",  # A task, or a link's definition
     regex.MULTILINE,
 )
 # Below a line of text, these make it a heading or a table's head.

@@ -34,11 +34,10 @@ class Chunk:
 
     @property
     def text(self) -> str:
+        if self.role in ("table", "code"):
+            return "\n".join(part.text for part in self.parts)
         pieces = [self.parts[0].text]
         for part in self.parts[1:]:
-            if self.role in ("table", "code"):
-                pieces += (f"\n{line}" for line in part.text.split("\n")[part.repeated_rows :])
-                continue
             if part.joint == "hyphen":
                 pieces[-1] = pieces[-1][:-1]
             pieces.append(f" {part.text}" if part.joint == "space" else part.text)

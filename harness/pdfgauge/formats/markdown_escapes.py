@@ -27,7 +27,7 @@ _UNDERLINE = regex.compile(r"(?<=\n)(?:=(?==*+ *$)|[-|:](?=[-|: ]*+$))", regex.M
 _FENCE = regex.compile(r"^(?:`{3,}|~{3,})", regex.MULTILINE)
 _CLOSING_HASHES = regex.compile(r"(?<=^| )#(?=#*+$)")
 _RUN = re.compile(r"\*+|_+|~+|`+|\$+")
-_TEX = re.compile(r"[\\^]|_[{0-9]")
+_TEX = re.compile(r"[\\^]|_[{0-9]|\$\$")
 _SPACES = re.compile(r"[^\S\n\u00a0\u202f\u3000]+")
 
 
@@ -74,7 +74,7 @@ def _paired_delimiters(text: str) -> Iterator[int]:
         sides = [(run, *_opens_and_closes(run, text)) for run in own]
         first = next((run.start() for run, opens, _ in sides if opens), len(text))
         is_paired = any(closes and run.start() > first for run, _, closes in sides)
-        if is_paired or (sign == "$" and _TEX.search(text, own[0].start(), own[-1].start())):
+        if is_paired or (sign == "$" and _TEX.search(text, own[0].start(), own[-1].end())):
             for run, opens, closes in sides:
                 yield from range(*run.span()) if opens or closes else ()
 
@@ -87,7 +87,7 @@ def _opens_and_closes(run: re.Match[str], text: str) -> tuple[bool, bool]:
             return True, True
         case "$":
             # As in pandoc, a dollar sign before a digit ends no formula.
-            return True, (follows_text or len(run[0]) > 1) and not after.isdecimal()
+            return True, follows_text and not after.isdecimal()
         case "_":
             return leads_text and not before.isalnum(), follows_text and not after.isalnum()
     return leads_text, follows_text

@@ -95,6 +95,10 @@ class ExtractorParams:
     min_interleaved_lines: int = 4  # Fewer lines of prose that are drawn row by row are rows.
     max_stray_offset: float = 0.4  # A value or bullet further up or down is not in a row.
     max_box_heading_gap: float = 3  # A heading is at most this far above its text.
+    max_leading: float = 0.4  # Passages with no wider gap between them are one text.
+    min_title_size: float = 1.5  # Times the body's. Such turned text in the margin is read first.
+    min_line_numbers: int = 4  # Fewer numbers in a margin do not count its lines.
+    min_numbered_lines: int = 15  # Numbers that count fewer lines are those of a list.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
     # Layout: columns and tables.

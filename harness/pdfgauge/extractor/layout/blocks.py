@@ -6,7 +6,9 @@ from statistics import median
 
 from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
 from pdfgauge.extractor.layout.columns import Item, bands_of
+from pdfgauge.extractor.layout.directions import interleaved
 from pdfgauge.extractor.layout.line_joining import Frame, paragraph
+from pdfgauge.extractor.layout.line_numbers import line_numbers
 from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.segments import Segment, find_segments
@@ -28,15 +30,11 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
     across, down = split_vertical(by_angle.pop(0, []), params)
     by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}
     blocks: list[Block] = []
-    above: list[Block] = []
     for angle, pieces in sorted(by_angle.items(), key=lambda item: -_length(item[1])):
         is_vertical = angle == DOWNWARDS and (content.has_vertical_writing or bool(down))
         found = list(_frame_blocks(pieces, content, area, angle, is_vertical, params))
-        # Text in another direction than most comes before the rest only if it is above it.
-        top = min((block.box[1] for block in blocks), default=float("-inf"))
-        above += [block for block in found if block.box[3] <= top]
-        blocks += [block for block in found if block.box[3] > top]
-    return [block for block in above + blocks if block.text.strip()]
+        blocks = interleaved(blocks, [block for block in found if block.text.strip()], params)
+    return blocks
 
 
 def _length(pieces: list[TextPiece]) -> float:
@@ -51,7 +49,7 @@ def _frame_blocks(
     is_vertical: bool,
     params: ExtractorParams,
 ) -> Iterator[Block]:
-    """Yield the blocks of the text that runs in one direction, with watermarks and ruby last."""
+    """Yield the blocks of the text that runs in one direction, and last what is not in its flow."""
     left, top, right, bottom = turned(area, -angle)
     pieces = [
         piece
@@ -65,18 +63,24 @@ def _frame_blocks(
     segments = find_segments(pieces, dividers, params, is_rough=content.has_invisible_text)
     frame = Frame.of(segments, angle, is_vertical=is_vertical)
     watermarks = _watermarks(segments, params)
-    body = [segment for segment in segments if not segment.is_ruby and segment not in watermarks]
+    numbers = line_numbers(segments, params)
+    apart = {*watermarks, *numbers}
+    body = [segment for segment in segments if not segment.is_ruby and segment not in apart]
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
     tables, body = find_tables(body, rules, fills, params)
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
-        for part in reading_order(
+        for part, group in reading_order(
             items, content.tags, fills, params, right_to_left=frame.right_to_left
         ):
-            if isinstance(part, TableGrid):
-                yield grid_block(part, frame, params)
-            else:
-                yield from paragraphs(part, frame, params, content.tags)
+            for block in (
+                [grid_block(part, frame, params)]
+                if isinstance(part, TableGrid)
+                else paragraphs(part, frame, params, content.tags)
+            ):
+                block.floating_group = group
+                yield block
     yield from (paragraph([[watermark]], frame) for watermark in watermarks)
+    yield from (replace(paragraph([[number]], frame), role="page-number") for number in numbers)
     for ruby in (segment for segment in segments if segment.is_ruby):
         yield replace(paragraph([[ruby]], frame), role="ruby")
 

@@ -1,7 +1,7 @@
 """Reading order: that of the tags or of drawing, corrected where the page's geometry forbids it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 
 import regex
@@ -15,7 +15,7 @@ from pdfgauge.extractor.layout.passages import (
     usual_width,
 )
 from pdfgauge.extractor.layout.segments import Rows, Segment
-from pdfgauge.extractor.layout.stories import with_stories_whole
+from pdfgauge.extractor.layout.stories import floating_groups, with_stories_whole
 from pdfgauge.extractor.layout.stray_text import with_strays_in_rows
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.page_content import Tag
@@ -33,16 +33,21 @@ def reading_order(
     params: ExtractorParams,
     *,
     right_to_left: bool,
-) -> Iterator[Rows | TableGrid]:
-    """Yield the tables, and the rows of each stretch of a column."""
+) -> Iterator[tuple[Rows | TableGrid, int]]:
+    """Yield each table, and the rows of each stretch of a column, with its floating group or 0."""
     passages = _authored_passages(items, tags, params)
     if not passages:
-        yield from column_order(items, params, right_to_left=right_to_left, favours_rows=False)
+        parts = column_order(items, params, right_to_left=right_to_left, favours_rows=False)
+        yield from ((part, 0) for part in parts)
         return
     passages = with_strays_in_rows(passages, params, right_to_left=right_to_left)
     passages = with_stories_whole(passages, fills, params)
-    for region in _regions(_Sequence(passages, params, right_to_left).corrected()):
-        yield from column_order(region, params, right_to_left=right_to_left, favours_rows=True)
+    groups = floating_groups(passages, fills, params)
+    ordered = _Sequence(passages, params, right_to_left).corrected()
+    for group, flow in groupby(ordered, lambda passage: groups.get(passage, 0)):
+        for region in _regions(list(flow), passages):
+            parts = column_order(region, params, right_to_left=right_to_left, favours_rows=True)
+            yield from ((part, group) for part in parts)
 
 
 def _authored_passages(
@@ -210,10 +215,10 @@ def _is_centred(passage: Passage) -> bool:
     return is_even and passage.lines > 2 and max(margins)[0] > passage.size
 
 
-def _regions(passages: list[Passage]) -> Iterator[list[Item]]:
+def _regions(passages: list[Passage], page: list[Passage]) -> Iterator[list[Item]]:
     """Yield the items of passages that follow each other down a rectangle of their own."""
     region: list[Passage] = []
-    outside = set(passages)
+    outside = set(page)
     for passage in passages:
         outside.remove(passage)
         if region and not _can_join(region, passage, outside):

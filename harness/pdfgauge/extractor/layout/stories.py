@@ -1,4 +1,4 @@
-"""Rejoining the stories whose parts were not drawn in turn."""
+"""Rejoining the stories whose parts were not drawn in turn, and finding those that float."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ def with_stories_whole(
 ) -> list[Passage]:
     """Return the passages, with the rest of each story moved up behind its start."""
     stories = stories_of(passages)
-    fills = fills if len(fills) <= params.max_passages else ()
+    fills = fills[: params.max_passages]
     for index, story in enumerate(stories):
         while story and (rest := _rest_of(story, stories[index + 1 :], passages, fills, params)):
             for passage in rest:
@@ -22,6 +22,33 @@ def with_stories_whole(
             story += rest
             rest.clear()
     return [passage for story in stories for passage in story]
+
+
+def floating_groups(
+    passages: list[Passage], fills: Sequence[Box], params: ExtractorParams
+) -> dict[Passage, int]:
+    """Return a number for the passages of each margin note, inset and box beside the main story."""
+    stories = stories_of(passages)
+    main = max(stories, key=lambda story: sum(passage.length for passage in story))
+    body = max(main, key=lambda passage: passage.length)
+    if body.is_table or body.lines <= params.min_interleaved_lines:
+        return {}
+    boxes = [fill for fill in fills[: params.max_passages] if not _holds(fill, body)]
+
+    def floats(story: list[Passage]) -> bool:
+        first, last = story[0], story[-1]
+        is_inset = any(
+            other.length > first.length
+            and other.story is not story
+            and other.overlap_down(first) > first.size / 2
+            and other.overlap_across(first) > first.width / 2
+            for other in passages
+        )
+        is_boxed = any(_holds(box, first) and _holds(box, last) for box in boxes)
+        return is_inset or is_boxed or _is_margin_note(story, main, params)
+
+    floating = [story for story in stories if story is not main and floats(story)]
+    return {passage: number for number, story in enumerate(floating, 1) for passage in story}
 
 
 def _rest_of(
@@ -42,9 +69,12 @@ def _rest_of(
     between = later[:place]
     if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
         return None
-    if all(_is_margin_note(other, story, params) for other in between):
+    gap = (first.top - last.bottom) / last.size
+    is_same_type = abs(first.size - last.size) < params.paragraph_size_change * last.size
+    is_wrapped = min(first.lines, last.lines) > 2 and is_same_type and gap < params.max_leading
+    if is_wrapped or all(_is_margin_note(other, story, params) for other in between):
         return first.story
-    is_near = first.top - last.bottom < params.max_box_heading_gap * last.size
+    is_near = gap < params.max_box_heading_gap
     is_headed = is_near and _heads(story, first, params)
     return first.story if is_headed or _share_a_box(last, first, between[0][0], fills) else None
 

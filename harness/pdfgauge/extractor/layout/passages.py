@@ -3,10 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+import regex
+
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.columns import Item, segments_of
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
+
+_OPEN_END = regex.compile(r"[\p{L}\p{M},，、،\p{Pd}\xad]")
+_NO_CAPITAL = regex.compile(r"[\p{Ll}\p{Lo}]")
 
 
 @dataclass(slots=True, eq=False)
@@ -39,6 +44,9 @@ class Passage:
     def overlap_down(self, other: "Passage") -> float:
         return min(self.bottom, other.bottom) - max(self.top, other.top)
 
+    def has_size_of(self, other: "Passage", params: ExtractorParams) -> bool:
+        return abs(self.size - other.size) < params.paragraph_size_change * self.size
+
     def add(self, other: "Passage") -> None:
         if other.length * self.lines > self.length * other.lines:
             self.size = other.size
@@ -65,22 +73,7 @@ def find_passages(
         else:
             passages.append(replace(line))
         above = line
-    story: list[Passage] = []
-    for passage in passages:
-        if not (story and is_under(story[-1], passage)):
-            story = []
-        story.append(passage)
-        passage.story = story
     return passages
-
-
-def stories_of(passages: list[Passage]) -> list[list[Passage]]:
-    return [passage.story for passage in passages if passage is passage.story[0]]
-
-
-def usual_width(story: list[Passage]) -> float:
-    """Return the width of the column that a story is in, which may start under a wide title."""
-    return max(story, key=lambda passage: passage.length).width
 
 
 def _lines(items: list[Item], params: ExtractorParams) -> list[Passage]:
@@ -104,11 +97,29 @@ def _is_next_line(passage: Passage, above: Passage, line: Passage, params: Extra
     gap = line.top - above.bottom
     if above.is_table or line.is_table or line.top < above.top:
         return False
-    # Columns that are drawn row by row may be out of step, and so are the parts of a formula.
     is_prose = min(above.width, line.width) > params.min_prose_width * line.size
+    if is_prose and gap > 0 and not above.has_size_of(line, params):
+        return False
+    # Columns that are drawn row by row may be out of step, and so are the parts of a formula.
     overlap = passage.overlap_across(line)
     is_in_reach = overlap > 0 or (gap < 0 and (is_prose or overlap > -line.size))
     return is_in_reach and gap < params.max_passage_gap * min(above.size, line.size)
+
+
+def runs_on(before: Passage, after: Passage, params: ExtractorParams, right_to_left: bool) -> bool:
+    """Return whether a sentence seems to run from the end of one passage into another."""
+    last, first = before.items[-1], after.items[0]
+    if not (isinstance(last, Segment) and isinstance(first, Segment)):
+        return False
+    end, start = (0, -1) if right_to_left else (-1, 0)
+    full = max(params.full_line_share * before.width, params.min_prose_width * last.size)
+    return (
+        before.lines > 1
+        and before.has_size_of(after, params)
+        and last.right - last.left > full
+        and bool(_OPEN_END.match(last.clusters[end][-1]))
+        and bool(_NO_CAPITAL.match(first.clusters[start]))
+    )
 
 
 def is_under(upper: Passage, lower: Passage) -> bool:

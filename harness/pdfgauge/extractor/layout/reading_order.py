@@ -4,26 +4,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from math import inf
 
-import regex
-
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.columns import Item, column_order, has_prose_columns, segments_of
 from pdfgauge.extractor.layout.passages import (
     Passage,
     find_passages,
-    stories_of,
-    usual_width,
+    runs_on,
 )
 from pdfgauge.extractor.layout.segments import Rows, Segment
-from pdfgauge.extractor.layout.stories import floating_groups, with_stories_whole
+from pdfgauge.extractor.layout.stories import (
+    floating_groups,
+    mark_stories,
+    stories_of,
+    usual_width,
+    with_foot_notes_last,
+    with_stories_whole,
+)
 from pdfgauge.extractor.layout.stray_text import with_strays_in_rows
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.page_content import Tag
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
-
-_OPEN_END = regex.compile(r"[\p{L}\p{M},，、،\p{Pd}\xad]")
-_NO_CAPITAL = regex.compile(r"[\p{Ll}\p{Lo}]")
 
 
 def reading_order(
@@ -42,6 +43,7 @@ def reading_order(
         return
     passages = with_strays_in_rows(passages, params, right_to_left=right_to_left)
     passages = with_stories_whole(passages, fills, params)
+    passages = with_foot_notes_last(passages, params, right_to_left)
     groups = floating_groups(passages, fills, params)
     ordered = _Sequence(passages, params, right_to_left).corrected()
     for group, flow in groupby(ordered, lambda passage: groups.get(passage, 0)):
@@ -69,6 +71,8 @@ def _authored_passages(
     if sum(segment.order > 0 for segment in segments) > least:
         orders.append(find_passages(items, lambda segment: segment.order or inf, params))
     orders = [passages for passages in orders if len(passages) <= params.max_passages]
+    for passages in orders:
+        mark_stories(passages)
     scores = [_coherence(passages, params) for passages in orders]
     enough = max(params.min_coherence, max(scores, default=0) - params.tags_advantage)
     return next((found for found, score in zip(orders, scores, strict=True) if score >= enough), [])
@@ -176,22 +180,8 @@ class _Sequence:
         return is_near and upper.overlap_across(lower) > 0
 
     def _goes_on(self, before: Passage, after: Passage) -> bool:
-        """Return whether a sentence runs from one passage into the one that was drawn next."""
-        last, first = before.items[-1], after.items[0]
-        if not (isinstance(last, Segment) and isinstance(first, Segment)):
-            return False
-        end, start = (0, -1) if self._right_to_left else (-1, 0)
-        full = max(
-            self._params.full_line_share * before.width, self._params.min_prose_width * last.size
-        )
-        return (
-            self._successors.get(before) is after
-            and before.lines > 1
-            and abs(last.size - first.size) < self._params.paragraph_size_change * last.size
-            and last.right - last.left > full
-            and bool(_OPEN_END.match(last.clusters[end][-1]))
-            and bool(_NO_CAPITAL.match(first.clusters[start]))
-        )
+        is_drawn_next = self._successors.get(before) is after
+        return is_drawn_next and runs_on(before, after, self._params, self._right_to_left)
 
 
 def _end_of_author_band(passages: list[Passage], params: ExtractorParams) -> float:

@@ -1,12 +1,62 @@
-"""Rejoining the stories whose parts were not drawn in turn, and finding those that float."""
+"""Stories: the runs of passages that are read down a column or a box without a break."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pdfgauge.extractor.layout.columns import segments_of
-from pdfgauge.extractor.layout.passages import Passage, is_under, stories_of, usual_width
+from pdfgauge.extractor.layout.passages import Passage, is_under, runs_on
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
+
+
+def mark_stories(passages: list[Passage]) -> None:
+    """Give each passage its story, which goes down the page and jumps over no other text."""
+    story: list[Passage] = []
+    for passage in passages:
+        if (
+            not story
+            or not is_under(story[-1], passage)
+            or _is_divided(story[-1], passage, passages)
+        ):
+            story = []
+        story.append(passage)
+        passage.story = story
+
+
+def _is_divided(upper: Passage, lower: Passage, passages: list[Passage]) -> bool:
+    return any(
+        upper.bottom < other.top and other.bottom < lower.top and other.overlap_across(upper) > 0
+        for other in passages
+    )
+
+
+def stories_of(passages: list[Passage]) -> list[list[Passage]]:
+    return [passage.story for passage in passages if passage is passage.story[0]]
+
+
+def usual_width(story: list[Passage]) -> float:
+    """Return the width of the column that a story is in, which may start under a wide title."""
+    return max(story, key=lambda passage: passage.length).width
+
+
+def with_foot_notes_last(
+    passages: list[Passage], params: ExtractorParams, right_to_left: bool
+) -> list[Passage]:
+    """Move to the end the small text at a column's foot, if a sentence runs on past it."""
+    notes: list[Passage] = []
+    for story, following in pairwise(stories_of(passages)):
+        rest = following[0]
+        body = list(story)
+        while body and body[-1].size < rest.size and not rest.has_size_of(body[-1], params):
+            body.pop()
+        foot = story[len(body) :]
+        if body and rest.top < body[-1].bottom and runs_on(body[-1], rest, params, right_to_left):
+            del story[len(body) :]
+            for note in foot:
+                note.story = foot
+            notes += foot
+    return [passage for passage in passages if passage not in notes] + notes
 
 
 def with_stories_whole(
@@ -70,7 +120,7 @@ def _rest_of(
     if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
         return None
     gap = (first.top - last.bottom) / last.size
-    is_same_type = abs(first.size - last.size) < params.paragraph_size_change * last.size
+    is_same_type = last.has_size_of(first, params)
     is_wrapped = min(first.lines, last.lines) > 2 and is_same_type and gap < params.max_leading
     if is_wrapped or all(_is_margin_note(other, story, params) for other in between):
         return first.story

@@ -9,7 +9,8 @@ from pdfgauge.extractor.layout.passages import Passage
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
 
-_LABEL_END = regex.compile(r"[:：]|[._…] ?[._…]")
+# Right-to-left text ends at the left.
+_LABEL_END = regex.compile(r"(?:[:：]|[._…] ?[._…]|^[._…])$|^:")
 _MARKER = regex.compile(r"[^\p{L}\p{N}]|\(?(?:\p{L}|[ivx]+|\d+)[.)]|\d+(?:\.\d+)*")
 _WORD = regex.compile(r"\p{L}{4}")
 
@@ -75,7 +76,7 @@ def _is_value(
     prose = params.min_prose_width * label.size
     if own.lines == 1 and host.left < stray.left and stray.right < host.right + stray.size:
         return True
-    if _LABEL_END.match(text[-1]) or _LABEL_END.match(text[0]) or _LABEL_END.search(text[-3:]):
+    if _LABEL_END.search(text):
         return own.lines > 1 or all(other.lines == 1 for other in own.story)
     is_running_text = host.lines > 2 and host.length / host.lines * label.size / 2 > 2 * prose
     is_amount = not _WORD.search(stray.text) and any(map(str.isdigit, stray.text))

@@ -145,6 +145,10 @@ def _lines(chains: list[Chain], params: ExtractorParams) -> list[Chain]:
                 ):
                     continue
                 smaller = min(line.size, chain.size)
+                # A heading's large type must not reach over a gutter, to text drawn much later.
+                drawn_between = abs(chain.pieces[0].order - line.pieces[-1].order)
+                if gap >= gutter * smaller and drawn_between > params.max_drawn_between:
+                    continue
                 # Small text under a large initial is another line.
                 if (gap > -0.6 * size or offset < 0.3) and (
                     size < 2.2 * smaller or gap > -0.2 * smaller

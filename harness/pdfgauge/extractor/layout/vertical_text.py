@@ -1,5 +1,6 @@
 """Finding vertical text that is drawn one upright glyph at a time."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import regex
@@ -39,7 +40,7 @@ def split_vertical(
             if _CJK_OR_HANGUL.match(text) and last.right - first.left > half:
                 centre = first.left + half
             start, end = first.middle - half, first.middle + half
-            down.append(TextPiece(text, start, end, -centre, first.size, first.font))
+            down.append(replace(first, text=text, left=start, right=end, middle=-centre))
         else:
             across += group
     return across, down

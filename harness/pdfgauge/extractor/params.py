@@ -100,6 +100,7 @@ class ExtractorParams:
     min_line_numbers: int = 4  # Fewer numbers in a margin do not count its lines.
     min_numbered_lines: int = 15  # Numbers that count fewer lines are those of a list.
     max_drawn_between: int = 4  # Pieces with more objects between them were not drawn in turn.
+    max_label_length: int = 80  # Characters. A longer text is not a figure's label.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
     # Layout: columns and tables.

@@ -93,13 +93,15 @@ def test_columns_are_read_one_after_the_other_below_their_title(right_to_left, o
     segments = [segment("T" + PROSE * 2, 0, 0)]
     for x, starts in ((0, "aaa"), (170, "bbB")):
         segments += [segment(start + PROSE, x, 30 + 12 * row) for row, start in enumerate(starts)]
-    parts = reading_order(segments, {}, [], PARAMS, right_to_left=right_to_left)
+    parts = [
+        part for part, _ in reading_order(segments, {}, [], PARAMS, right_to_left=right_to_left)
+    ]
     assert "".join(line.text[0] for rows in parts for (line,) in rows) == order
 
 
 def test_short_cells_are_a_table_and_keep_their_empty_places():
     segments = in_rows([["Oak", "18", "m"], ["Ash", "", "kg"], ["Elm", "21", ""]])
-    (grid,) = reading_order(segments, {}, [], PARAMS, right_to_left=False)
+    ((grid, _),) = reading_order(segments, {}, [], PARAMS, right_to_left=False)
     text = grid_block(grid, frame_of(segments), PARAMS).text
     assert text == "Oak\t18\tm\nAsh\t\tkg\nElm\t21\t"
 

@@ -47,6 +47,9 @@ class Passage:
     def has_size_of(self, other: "Passage", params: ExtractorParams) -> bool:
         return abs(self.size - other.size) < params.paragraph_size_change * self.size
 
+    def is_smaller(self, other: "Passage", params: ExtractorParams) -> bool:
+        return self.size < other.size and not other.has_size_of(self, params)
+
     def add(self, other: "Passage") -> None:
         if other.length * self.lines > self.length * other.lines:
             self.size = other.size

@@ -43,9 +43,9 @@ def reading_order(
         return
     passages = with_strays_in_rows(passages, params, right_to_left=right_to_left)
     passages = with_stories_whole(passages, fills, params)
-    passages = with_foot_notes_last(passages, params, right_to_left)
     groups = floating_groups(passages, fills, params)
     ordered = _Sequence(passages, params, right_to_left).corrected()
+    ordered = with_foot_notes_last(ordered, params, right_to_left)
     for group, flow in groupby(ordered, lambda passage: groups.get(passage, 0)):
         for region in _regions(list(flow), passages):
             parts = column_order(region, params, right_to_left=right_to_left, favours_rows=True)
@@ -109,6 +109,9 @@ class _Sequence:
         stories = stories_of(passages)
         self._widths = {story[0]: usual_width(story) for story in stories}
         self._lone_stories = {story[0] for story in stories if self._stands_alone(story)}
+        lowest = max(passages, key=lambda passage: passage.top)
+        self._foot = lowest if lowest in self._lone_stories else None
+        self._labels = _figure_labels(passages, params)
         self._authors_end = _end_of_author_band(passages, params)
 
     def corrected(self) -> list[Passage]:
@@ -143,14 +146,14 @@ class _Sequence:
 
     def _precedes(self, one: Passage, other: Passage) -> bool:
         """Return whether `one` is read first, whichever of the two was drawn first."""
-        if one.top >= other.bottom:
+        if one.top >= other.bottom or (one in self._labels and other in self._labels):
             return False
         em = min(one.size, other.size)
         if one.overlap_across(other) > min(em, one.width / 2, other.width / 2):
             return one.top < other.top - em / 2
         if one.story[0] in self._lone_stories and one.story[-1].bottom < other.top:
             return True
-        if other.story[0] in self._lone_stories and one.bottom < other.story[0].top:
+        if other is self._foot and one.bottom < other.top:
             return True
         if one.bottom <= self._authors_end < other.top:
             return True
@@ -166,7 +169,9 @@ class _Sequence:
         return one.left >= other.right if self._right_to_left else one.right <= other.left
 
     def _stands_alone(self, story: list[Passage]) -> bool:
-        """Return whether no other text is level with a story."""
+        """Return whether a story is as short as a title, and no other text is level with it."""
+        if sum(passage.lines for passage in story) > self._params.max_heading_lines:
+            return False
         top, bottom = story[0].top, story[-1].bottom
         return not any(
             other.top < bottom and top < other.bottom and other.story is not story
@@ -182,6 +187,18 @@ class _Sequence:
     def _goes_on(self, before: Passage, after: Passage) -> bool:
         is_drawn_next = self._successors.get(before) is after
         return is_drawn_next and runs_on(before, after, self._params, self._right_to_left)
+
+
+def _figure_labels(passages: list[Passage], params: ExtractorParams) -> set[Passage]:
+    """Return the scattered scraps of small text on a page of prose, whose places show no order."""
+    body = max(passages, key=lambda passage: passage.length)
+    return {
+        passage
+        for passage in (passages if body.lines > params.min_interleaved_lines else ())
+        if passage.is_smaller(body, params)
+        and passage.length < params.max_label_length
+        and len(passage.story) < params.max_heading_lines
+    }
 
 
 def _end_of_author_band(passages: list[Passage], params: ExtractorParams) -> float:

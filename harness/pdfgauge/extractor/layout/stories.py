@@ -1,7 +1,8 @@
 """Stories: the runs of passages that are read down a column or a box without a break."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import takewhile
 
 from pdfgauge.extractor.layout.columns import segments_of
 from pdfgauge.extractor.layout.passages import Passage, is_under, runs_on
@@ -44,19 +45,14 @@ def with_foot_notes_last(
     passages: list[Passage], params: ExtractorParams, right_to_left: bool
 ) -> list[Passage]:
     """Move to the end the small text at a column's foot, if a sentence runs on past it."""
-    notes: list[Passage] = []
-    for story, following in pairwise(stories_of(passages)):
-        rest = following[0]
-        body = list(story)
-        while body and body[-1].size < rest.size and not rest.has_size_of(body[-1], params):
-            body.pop()
-        foot = story[len(body) :]
-        if body and rest.top < body[-1].bottom and runs_on(body[-1], rest, params, right_to_left):
-            del story[len(body) :]
-            for note in foot:
-                note.story = foot
-            notes += foot
-    return [passage for passage in passages if passage not in notes] + notes
+    notes: dict[Passage, None] = {}
+    for index, body in enumerate(passages):
+        following = passages[index + 1 :]
+        small = list(takewhile(partial(Passage.is_smaller, other=body, params=params), following))
+        for rest in following[len(small) : len(small) + 1]:
+            if rest.top < body.bottom and runs_on(body, rest, params, right_to_left):
+                notes |= {note: None for note in small if is_under(body, note)}
+    return [passage for passage in passages if passage not in notes] + list(notes)
 
 
 def with_stories_whole(
@@ -134,7 +130,7 @@ def _is_margin_note(note: list[Passage], story: list[Passage], params: Extractor
     main, body = (max(part, key=lambda passage: passage.length) for part in (note, story))
     return (
         main.lines > 2
-        and main.size < (1 - params.paragraph_size_change) * body.size
+        and main.is_smaller(body, params)
         and main.width < params.min_column_ratio * usual_width(story)
     )
 
@@ -144,7 +140,7 @@ def _heads(story: list[Passage], body: Passage, params: ExtractorParams) -> bool
     heading = story[0]
     if len(story) > 1 or heading.lines > 2 or heading.is_table or heading.length > body.length:
         return False
-    is_larger = heading.size > (1 + params.paragraph_size_change) * body.size
+    is_larger = body.is_smaller(heading, params)
     return is_larger or (_is_bold(heading) and not _is_bold(body))
 
 

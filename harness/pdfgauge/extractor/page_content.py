@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from PIL import Image
 
 
+# The `mcid` of text that the PDF marks as a page's header or footer.
+PAGINATION = -1
+
+
 class Style(IntFlag):
     PLAIN = 0
     BOLD = 1
@@ -94,6 +98,8 @@ class PageContent:
     rules: list[Box] = field(default_factory=list)
     # Shading that a reader sees, such as that of rows and boxes.
     fills: list[Box] = field(default_factory=list)
+    # Small round or square shapes, which may be bullets.
+    dots: list[Box] = field(default_factory=list)
     # By `mcid`. It is empty for a page with no tags.
     tags: dict[int, Tag] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)

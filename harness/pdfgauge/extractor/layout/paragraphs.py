@@ -1,6 +1,7 @@
 """Finding where paragraphs end."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import groupby, pairwise
 from math import inf
@@ -15,21 +16,28 @@ from pdfgauge.extractor.layout.segments import Rows
 from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, fields_of
 from pdfgauge.extractor.page_content import Style, Tag
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CLASS, HYPHENS
 
 Lines = list[TypesetLine]
 
 _REFERENCE = regex.compile(r"\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+ ?[\p{Lu}\p{Lo}]")
 _FIRST_WORD = regex.compile(rf"[^ {CJK_CLASS}]*")
-_UNSPACED_NUMBER = regex.compile(r"[\d.)]+(?=\p{Lo})")
+_UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
 
 
 def paragraphs(
-    rows: Rows, frame: Frame, params: ExtractorParams, tags: Mapping[int, Tag] | None = None
+    rows: Rows,
+    frame: Frame,
+    params: ExtractorParams,
+    tags: Mapping[int, Tag] | None = None,
+    dots: Sequence[Box] = (),
 ) -> Iterator[TypesetBlock]:
-    """Yield the paragraphs and the listings of one column."""
+    """Yield the paragraphs and the listings of one column. Dots may be its bullets."""
     leftwards = frame.direction([segment for row in rows for segment in row]) == "rtl"
     lines = [TypesetLine.of(row, leftwards, tags or {}) for row in rows]
+    if dots and frame.angle == 0:
+        _mark_drawn_bullets(lines, dots, leftwards, params)
     spacing, column_end = _usual_spacing(lines), max(line.end for line in lines)
     found: list[Lines] = []
     for group in _groups(lines, spacing, params):
@@ -70,6 +78,20 @@ def _set_off_number(line: TypesetLine, params: ExtractorParams) -> str:
     return ""
 
 
+def _mark_drawn_bullets(
+    lines: Lines, dots: Sequence[Box], leftwards: bool, params: ExtractorParams
+) -> None:
+    middles = [line.middle for line in lines]
+    for left, top, right, bottom in dots:
+        middle, end = (top + bottom) / 2, -left if leftwards else right
+        nearest = bisect_left(middles, middle)
+        for line in lines[max(nearest - 1, 0) : nearest + 1]:
+            is_level = abs(line.middle - middle) < line.size / 3
+            is_before = 0 < line.start - end < params.max_bullet_gap * line.size
+            if is_level and is_before and right - left < params.max_bullet_size * line.size:
+                line.has_drawn_bullet = True
+
+
 def _usual_spacing(lines: Lines) -> dict[int, float]:
     """Return the step from line to line inside a paragraph, for each rounded size."""
     steps: dict[int, list[float]] = {}
@@ -96,9 +118,12 @@ def _groups(lines: Lines, spacing: dict[int, float], params: ExtractorParams) ->
 
 def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -> None:
     size = group[0].size
-    start, end = min(line.start for line in group), max(line.end for line in group)
-    flush = sum(end - line.end < params.flush_tolerance * size for line in group)
+    start, ends = min(line.start for line in group), sorted(line.end for line in group)
+    # A line may stick out of a justified column.
+    edge = ends[3 * len(ends) // 4]
+    flush = sum(abs(edge - end) < params.flush_tolerance * size for end in ends)
     is_justified = flush >= max(3, len(group) / 2)
+    end = edge if is_justified else ends[-1]
     # A quotation or an abstract may be narrower than its column.
     wrapped = sum(
         below.text[0].islower() and not ends_sentence(above.text)
@@ -127,7 +152,11 @@ def _ends_paragraph(lines: Lines, below: TypesetLine, params: ExtractorParams) -
     above = lines[-1]
     is_finished = ends_sentence(above.text)
     shift = (below.start - above.start) / above.size
-    if CONTENTS_ENTRY.match(above.text) or _starts_item(lines, below, shift, params):
+    if (
+        below.has_drawn_bullet
+        or CONTENTS_ENTRY.match(above.text)
+        or _starts_item(lines, below, shift, params)
+    ):
         return True
     if below.text[0].islower() and not is_finished:
         is_long = above.end - above.start > params.min_wrapped_share * (below.end - below.start)

@@ -30,6 +30,7 @@ class TypesetLine:
     tag: Tag | None
     # It has no room left for the next word, so its paragraph may go on.
     is_full: bool = False
+    has_drawn_bullet: bool = False
 
     @classmethod
     def of(cls, row: list[Segment], leftwards: bool, tags: Mapping[int, Tag]) -> "TypesetLine":

@@ -63,6 +63,8 @@ def _rest_of(
         is_restyled = Style.BOLD in block.last.style ^ other.first.style
         if is_resized or other.role != "paragraph" or list_marker(other.text):
             return None
+        if other.first.has_drawn_bullet:
+            return None
         # Inside a column, only a float explains a space in a sentence.
         if other is following[0] and other.space_above < params.min_float_height:
             return None

@@ -10,6 +10,7 @@ import regex
 from pdfgauge.extractor.geometry import merged
 from pdfgauge.extractor.layout.markers import CAPTION, ends_sentence
 from pdfgauge.extractor.layout.typesetting import TypesetBlock, undecided
+from pdfgauge.extractor.page_content import PAGINATION
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.roles.body_type import TypeCounts
 from pdfgauge.extractor.roles.window import looking_ahead
@@ -56,7 +57,7 @@ def with_furniture_marked(
         largest = params.max_furniture_size * types.body_of(own.page).size
         for side, bands in enumerate(own.sides):
             others = [band for margins in (*before, *after) for band in margins.sides[side]]
-            _mark_side(own.page, bands, others, largest, params)
+            _mark_side(bands, others, largest, params)
         before.append(own)
         yield own.page
 
@@ -92,27 +93,28 @@ def _margins(page: Page, params: ExtractorParams) -> _Margins:
 
 
 def _mark_side(
-    page: Page, bands: list[_Band], others: list[_Band], largest: float, params: ExtractorParams
+    bands: list[_Band], others: list[_Band], largest: float, params: ExtractorParams
 ) -> None:
     """Mark the furniture of one margin, up to the last space that has only furniture outside it."""
-    found = [_furniture(page, band, others, largest, params) for band in bands]
+    found = [_furniture(band, others, largest, params) for band in bands]
     whole = list(takewhile(lambda at: len(found[at]) == len(bands[at].blocks), range(len(bands))))
     reached = bands[: len(whole) + 1]
     last = max((at for at, band in enumerate(reached) if band.is_apart and found[at]), default=-1)
     marked = [block for blocks in found[: last + 1] for block in blocks]
-    # A page number that counts needs no space.
+    # What the PDF marks as furniture needs no space, nor does a page number that counts.
     marked += [
         block
-        for band in bands[: len(whole) + 1]
+        for band in reached
         for block in band.blocks
-        if _PAGE_NUMBER.fullmatch(block.text) and _counts_pages(block, band, others)
+        if _is_artifact(block)
+        or (_PAGE_NUMBER.fullmatch(block.text) and _counts_pages(block, band, others))
     ]
     for block in marked:
         block.role = "page-number" if _PAGE_NUMBER.fullmatch(block.text) else "running-head"
 
 
 def _furniture(
-    page: Page, band: _Band, others: list[_Band], largest: float, params: ExtractorParams
+    band: _Band, others: list[_Band], largest: float, params: ExtractorParams
 ) -> list[TypesetBlock]:
     """Return the blocks of a band that look like furniture."""
     blocks = [block for block in band.blocks if not CAPTION.match(block.text)]
@@ -121,18 +123,19 @@ def _furniture(
 
     def is_furniture(block: TypesetBlock) -> bool:
         is_number = bool(_PAGE_NUMBER.fullmatch(block.text))
-        if is_number and any(block is other for other in counting):
+        is_counting = any(block is other for other in counting)
+        if _is_artifact(block) or (is_number and is_counting):
             return True
         if block.size > largest:
             return False
-        if any(block is other for other in counting) or _is_repeated(block, others):
+        if is_counting or _is_repeated(block, others):
             return True
         if not is_edge or len(block.lines) > 1:
             return False
         if is_number:
             return not _LONG_NUMBER.fullmatch(block.text)
         # A head beside the page number may change with the chapter.
-        return not ends_sentence(block.text) and (bool(counting) or _is_artifact(block, page))
+        return bool(counting) and not ends_sentence(block.text)
 
     return [block for block in blocks if is_furniture(block)]
 
@@ -169,9 +172,5 @@ def _counts_pages(block: TypesetBlock, band: _Band, others: list[_Band]) -> bool
     return len(agreeing) > 1
 
 
-def _is_artifact(block: TypesetBlock, page: Page) -> bool:
-    """Return whether the tags leave a block out, on a page where they have nearly all the rest."""
-    if block.first.tag:
-        return False
-    tagged = [other.first.tag is not None for other in undecided(page.blocks)]
-    return sum(tagged) > 0.7 * len(tagged)
+def _is_artifact(block: TypesetBlock) -> bool:
+    return all(segment.mcid == PAGINATION for segment in block.first.row)

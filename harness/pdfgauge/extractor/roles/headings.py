@@ -25,7 +25,9 @@ from pdfgauge.text.characters import CJK_CHARACTER
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
 # A quotation, an address, a formula, or a part of a sentence.
-_NO_TITLE = regex.compile(r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*|.*[,;，、；،]")
+_NO_TITLE = regex.compile(
+    r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*|.*(?:[,;，、；،]|: [\d/.-]+)"
+)
 _NUMBER_DEPTHS = {"part": 1, "chapter": 2, "decimal": 3, "section": 4, "clause": 8}
 # Numbers such as "1." and "(a)" start the items of lists as often as headings.
 _LIST_DEPTHS = (_NUMBER_DEPTHS["decimal"], _NUMBER_DEPTHS["clause"])
@@ -56,6 +58,7 @@ class Candidate:
     heads_text: bool = False
     # It stands directly under a larger one, as a subtitle or an author does.
     is_under_title: bool = False
+    heads_subsection: bool = False
 
 
 def title_key(text: str) -> str:
@@ -85,6 +88,7 @@ def heading_candidates(
             candidate.heads_text = not below and _heads_text(block, following, params)
             if below and evidence >= Evidence.LARGE and block.size > below.block.size:
                 below.is_under_title = True
+                candidate.heads_subsection = below.heads_text
             if _has_section(candidate, below, following, len(flow), params):
                 found.append(candidate)
     return found[::-1]
@@ -190,7 +194,7 @@ def _reads_as_heading(block: TypesetBlock, evidence: Evidence, params: Extractor
     letters = len(_NOT_LETTERS.sub("", title))
     if letters < 2 or 2 * letters < len(title.replace(" ", "")) or _NO_TITLE.fullmatch(text):
         return False
-    if BULLET.match(text) or _has_columns(block, params):
+    if BULLET.match(text) or block.first.has_drawn_bullet or _has_columns(block, params):
         return False
     words = text.count(" ") + 1 + len(CJK_CHARACTER.findall(text)) // 2
     is_short = words <= params.max_label_words

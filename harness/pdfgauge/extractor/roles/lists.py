@@ -76,7 +76,9 @@ def _is_item(block: TypesetBlock, accepted: set[str]) -> bool:
     if block.role != "paragraph" or CONTENTS_ENTRY.match(block.text):
         return False
     marker, tag = list_marker(block.text).lower(), block.first.tag
-    # A tagged item's bullet may be drawn as a shape.
+    if block.first.has_drawn_bullet:
+        return True
+    # A tagged item's bullet may be a picture.
     if tag and tag.list_item and (marker or block.text[0].isalpha()):
         return True
     return marker in accepted or bool(marker and BULLET.match(block.text))

@@ -109,7 +109,8 @@ class _Outline:
             return is_repeated
         if candidate.is_under_title and not (is_repeated or candidate.number_depth):
             return candidate.heads_text and look.is_bold
-        return is_repeated or candidate.heads_text or bool(candidate.number_depth)
+        has_section = candidate.heads_text or candidate.heads_subsection
+        return is_repeated or has_section or bool(candidate.number_depth)
 
     def _ranked(self, ranks: set[_Rank]) -> dict[_Rank, int]:
         """Return a level for each rank, which fits between the levels that are already given."""

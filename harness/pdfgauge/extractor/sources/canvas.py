@@ -20,6 +20,9 @@ PaintKind = Literal["rule", "fill", "picture", "shape"]
 # A longer path with curves is a drawing, and no rounded box.
 _MAX_BOX_CURVES, _MIN_BOX_LINES = 8, 2
 _UNIT_SQUARE = (0, 0, 1, 1)
+_CIRCLE_CURVES = (4, 8, 16)
+# In points. A smaller square is the corner of two rules.
+_MIN_DOT_SIZE = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -47,16 +50,19 @@ class Canvas:
     pictures: list[Picture] = field(default_factory=list)
     # Curved paths seldom matter, so they stay unparsed: order, colour, path, matrix and margin.
     drawings: list[tuple[int, Colour, bytes, Matrix, float]] = field(default_factory=list)
+    dots: list[Box] = field(default_factory=list)
     curves: int = 0
     has_vertical_writing: bool = False
 
     def fill(self, order: int, path: bytes, state: GraphicsState, *, is_even_odd: bool) -> None:
         ink, params = state.fill, self.params
         if self._is_drawing(path):
+            self._add_circle(path, state)
             self.drawings.append((order, state.colour(ink), path, state.ctm, 0))
             return
         outlines = paths.outlines_of(path, state.ctm)
         for box, outline, is_solid in paths.filled_parts(outlines, is_even_odd=is_even_odd):
+            self._add_dot(box)
             kind: PaintKind = "shape"
             if min(box[2] - box[0], box[3] - box[1]) <= params.max_rule_thickness:
                 kind = "shape" if paths.has_curves(path) else "rule"
@@ -70,6 +76,7 @@ class Canvas:
         half = state.line_width * math.sqrt(abs(a * d - b * c)) / 2
         if paths.has_curves(path):
             self.curves += 1
+            self._add_circle(path, state)
             if 2 * half > thickest:
                 self.drawings.append((order, state.colour(ink), path, state.ctm, half))
             return
@@ -99,6 +106,19 @@ class Canvas:
         kind: PaintKind = "picture" if max(across, down) >= self.params.min_scan_pixels else "shape"
         if self._add(order, kind, box, state, ink, is_solid, shape):
             self.pictures.append(Picture(box, across, down))
+
+    def _add_circle(self, path: bytes, state: GraphicsState) -> None:
+        is_wanted = self.curves < self.params.max_dots and path.count(b"c") in _CIRCLE_CURVES
+        if is_wanted and (box := paths.path_box(path, state.ctm)):
+            self._add_dot(box)
+
+    def _add_dot(self, box: Box) -> None:
+        width, height = box[2] - box[0], box[3] - box[1]
+        is_dot = (
+            _MIN_DOT_SIZE < width < self.params.max_dot_size and abs(width - height) < width / 4
+        )
+        if is_dot and len(self.dots) < self.params.max_dots:
+            self.dots.append(box)
 
     def _is_drawing(self, path: bytes) -> bool:
         if not paths.has_curves(path):

@@ -9,6 +9,7 @@ from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, resolve1
 from playa.utils import mult_matrix, transform_bbox
 
 from pdfgauge.extractor.geometry import clipped, shared_area
+from pdfgauge.extractor.page_content import PAGINATION
 from pdfgauge.extractor.sources import content_syntax, paths
 from pdfgauge.extractor.sources.canvas import Canvas
 from pdfgauge.extractor.sources.content_syntax import OperandError, last_name, numbers, text_parts
@@ -269,6 +270,8 @@ class Interpreter:
             "StructParents" in form for form in self._forms
         ):
             mcid = own
+        if as_name(properties.get("Type")) == "Pagination":
+            mcid = mcid if as_name(properties.get("Subtype")) == "Watermark" else PAGINATION
         if not actual_text and (text := as_text(properties.get("ActualText"))) is not None:
             actual_text = ActualText(text)
         self.marks = Marks(mcid, actual_text, is_off)

@@ -64,6 +64,7 @@ class ContentReader:
         content.hidden = hidden_texts(verdicts, self._params)
         content.rules, content.fills = visibility.shapes("rule"), visibility.shapes("fill")
         content.pictures, content.curves = canvas.pictures, canvas.curves
+        content.dots = canvas.dots
         content.has_vertical_writing = canvas.has_vertical_writing
         return content
 

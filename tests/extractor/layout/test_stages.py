@@ -142,7 +142,8 @@ def test_a_right_to_left_table_starts_at_the_right():
 )
 def test_lines_join_into_paragraphs(lines, texts):
     segments = [segment(text, 0, 12 * row) for row, text in enumerate(lines) if text]
-    blocks = paragraphs([[line] for line in segments], frame_of(segments), PARAMS)
+    content = PageContent(1, 600, 800, (0, 0, 600, 800))
+    blocks = paragraphs([[line] for line in segments], frame_of(segments), PARAMS, content)
     assert [block.text for block in blocks] == texts
 
 

@@ -75,7 +75,7 @@ def _frame_blocks(
             for block in (
                 [grid_block(part, frame, params)]
                 if isinstance(part, TableGrid)
-                else paragraphs(part, frame, params, content.tags)
+                else paragraphs(part, frame, params, content)
             ):
                 block.floating_group = group
                 yield block

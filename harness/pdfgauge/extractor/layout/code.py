@@ -9,6 +9,7 @@ import regex
 from pdfgauge.extractor.layout.typesetting import TypesetLine
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 # Fonts for these scripts are often monospaced, whatever the text.
 _OTHER_SCRIPT = regex.compile(r"[\p{Lo}]")
@@ -26,7 +27,9 @@ def is_monospaced(lines: Sequence[TypesetLine]) -> bool:
 
 def is_code(lines: Sequence[TypesetLine], is_among_prose: bool, params: ExtractorParams) -> bool:
     """Return whether monospaced lines are a listing, and not an address or a typewritten text."""
-    if all(_ADDRESS.fullmatch(line.text) or not line.text.isascii() for line in lines):
+    if all(_ADDRESS.fullmatch(line.text) for line in lines):
+        return False
+    if any(RIGHT_TO_LEFT.search(line.text) for line in lines):
         return False
     signs = sum(bool(_CODE_SIGN.search(line.text)) for line in lines)
     return is_among_prose or (len(lines) > 1 and signs >= params.min_code_share * len(lines))

@@ -1,7 +1,7 @@
 """Finding where paragraphs end."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby, pairwise
 from math import inf
@@ -14,7 +14,7 @@ from pdfgauge.extractor.layout.line_joining import Frame, paragraph
 from pdfgauge.extractor.layout.markers import BULLET, CONTENTS_ENTRY, ends_sentence, list_marker
 from pdfgauge.extractor.layout.segments import Rows
 from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, fields_of
-from pdfgauge.extractor.page_content import Style, Tag
+from pdfgauge.extractor.page_content import PageContent, Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CLASS, HYPHENS
@@ -27,18 +27,15 @@ _UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
 
 
 def paragraphs(
-    rows: Rows,
-    frame: Frame,
-    params: ExtractorParams,
-    tags: Mapping[int, Tag] | None = None,
-    dots: Sequence[Box] = (),
+    rows: Rows, frame: Frame, params: ExtractorParams, content: PageContent
 ) -> Iterator[TypesetBlock]:
-    """Yield the paragraphs and the listings of one column. Dots may be its bullets."""
+    """Yield the paragraphs and the listings of one column."""
     leftwards = frame.direction([segment for row in rows for segment in row]) == "rtl"
-    lines = [TypesetLine.of(row, leftwards, tags or {}) for row in rows]
-    if dots and frame.angle == 0:
-        _mark_drawn_bullets(lines, dots, leftwards, params)
+    lines = [TypesetLine.of(row, leftwards, content.tags) for row in rows]
+    if content.dots and frame.angle == 0:
+        _mark_drawn_bullets(lines, content.dots, leftwards, params)
     spacing, column_end = _usual_spacing(lines), max(line.end for line in lines)
+    tightest = min(spacing.values(), default=0)
     found: list[Lines] = []
     for group in _groups(lines, spacing, params):
         _mark_full_lines(group, column_end, params)
@@ -53,11 +50,12 @@ def paragraphs(
         block = TypesetBlock(
             **fields_of(paragraph([line.row for line in part], frame)),
             frame=frame,
+            is_scanned=content.has_invisible_text,
             first=first,
             last=last,
             style=reduce(and_, [line.style for line in part]),
             indent=(first.start - last.start) / first.size,
-            space_above=(first.middle - above - min(spacing.values(), default=0)) / first.size,
+            space_above=(first.middle - above - tightest) / first.size,
         )
         if is_listing:
             block.role, block.text = "code", code_text(part)

@@ -54,6 +54,8 @@ class TypesetBlock(Block):
     """A block of lines, on its way from the layout to the stage that gives it its role."""
 
     frame: Frame
+    # An earlier OCR made its text, and measured its size only roughly.
+    is_scanned: bool
     first: TypesetLine
     last: TypesetLine
     # The styles that all its lines share.

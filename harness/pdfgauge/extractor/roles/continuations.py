@@ -55,13 +55,15 @@ def _rest_of(
 ) -> TypesetBlock | None:
     """Return the next block in the same type, if it starts in the middle of a sentence."""
     for other in following:
+        if other.role == "heading":
+            return None
         if other.role in ("table", "caption") or not isinstance(other, TypesetBlock):
             continue
         is_resized = abs(other.size - block.size) > params.max_size_noise * block.size
-        if other.frame.angle != block.frame.angle or (is_resized and other.size < block.size):
+        if other.frame.angle != block.frame.angle or is_resized:
             continue
         is_restyled = Style.BOLD in block.last.style ^ other.first.style
-        if is_resized or other.role != "paragraph" or list_marker(other.text):
+        if other.role != "paragraph" or list_marker(other.text):
             return None
         if other.first.has_drawn_bullet:
             return None

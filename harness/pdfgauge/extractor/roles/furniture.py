@@ -37,6 +37,8 @@ class _Band:
     is_outermost: bool
     # A space divides it from the next band inwards.
     is_apart: bool
+    # It is in a side margin.
+    is_beside: bool = False
 
 
 @dataclass(slots=True)
@@ -57,19 +59,34 @@ def with_furniture_marked(
         largest = params.max_furniture_size * types.body_of(own.page).size
         for side, bands in enumerate(own.sides):
             others = [band for margins in (*before, *after) for band in margins.sides[side]]
-            _mark_side(bands, others, largest, params)
+            _mark_side(bands, others, largest)
         before.append(own)
         yield own.page
 
 
-def _margins(page: Page, params: ExtractorParams) -> _Margins:
+def _beside_text(page: Page, params: ExtractorParams) -> list[TypesetBlock]:
+    """Return the blocks in the side margins that are turned, or stand nearly alone at the top."""
     blocks = undecided(page.blocks)
-    reach = params.margin_share * page.width
-    angle = max(blocks, key=lambda block: len(block.text)).frame.angle if blocks else 0
-    turned = [block for block in blocks if block.frame.angle != angle][:_MAX_BAND_BLOCKS]
-    beside = [
-        block for block in turned if block.box[2] < reach or block.box[0] > page.width - reach
+    if not blocks:
+        return []
+    main = max(blocks, key=lambda block: len(block.text))
+    reach = params.furniture_share * page.width
+    outer = [
+        block
+        for block in blocks
+        if block.box[2] < min(reach, main.box[0])
+        or block.box[0] > max(page.width - reach, main.box[2])
     ]
+    turned = [block for block in outer if block.frame.angle != main.frame.angle]
+    # Many blocks there are the labels of a form, or notes.
+    if turned or len(outer) > params.max_furniture_bands or len(main.lines) <= 2:
+        return turned[:_MAX_BAND_BLOCKS]
+    top = min(block.box[1] for block in blocks if len(block.lines) > 2)
+    return [block for block in outer if top < block.box[3] < top + reach]
+
+
+def _margins(page: Page, params: ExtractorParams) -> _Margins:
+    beside = _beside_text(page, params)
     across = [block for block in page.blocks if not any(block is other for other in beside)]
     spans = merged([(block.box[1] + 1, block.box[3] - 1) for block in across], 0)
     sides = []
@@ -89,14 +106,14 @@ def _margins(page: Page, params: ExtractorParams) -> _Margins:
             is_apart = all(gap - 2 > params.furniture_gap * found[0].size for gap in gaps)
             bands.append(_Band(page.number, found, index == 0, is_apart))
         sides.append(bands)
-    return _Margins(page, [*sides, [_Band(page.number, beside, False, True)] if beside else []])
+    return _Margins(
+        page, [*sides, [_Band(page.number, beside, False, True, True)] if beside else []]
+    )
 
 
-def _mark_side(
-    bands: list[_Band], others: list[_Band], largest: float, params: ExtractorParams
-) -> None:
+def _mark_side(bands: list[_Band], others: list[_Band], largest: float) -> None:
     """Mark the furniture of one margin, up to the last space that has only furniture outside it."""
-    found = [_furniture(band, others, largest, params) for band in bands]
+    found = [_furniture(band, others, largest) for band in bands]
     whole = list(takewhile(lambda at: len(found[at]) == len(bands[at].blocks), range(len(bands))))
     reached = bands[: len(whole) + 1]
     last = max((at for at, band in enumerate(reached) if band.is_apart and found[at]), default=-1)
@@ -113,9 +130,7 @@ def _mark_side(
         block.role = "page-number" if _PAGE_NUMBER.fullmatch(block.text) else "running-head"
 
 
-def _furniture(
-    band: _Band, others: list[_Band], largest: float, params: ExtractorParams
-) -> list[TypesetBlock]:
+def _furniture(band: _Band, others: list[_Band], largest: float) -> list[TypesetBlock]:
     """Return the blocks of a band that look like furniture."""
     blocks = [block for block in band.blocks if not CAPTION.match(block.text)]
     counting = [block for block in blocks if _counts_pages(block, band, others)]
@@ -126,9 +141,11 @@ def _furniture(
         is_counting = any(block is other for other in counting)
         if _is_artifact(block) or (is_number and is_counting):
             return True
+        if band.is_beside:
+            return _repeats(block, others) > (0 if block.frame.angle else 1)
         if block.size > largest:
             return False
-        if is_counting or _is_repeated(block, others):
+        if is_counting or _repeats(block, others):
             return True
         if not is_edge or len(block.lines) > 1:
             return False
@@ -148,8 +165,8 @@ def _level_with(block: TypesetBlock, others: list[_Band]) -> Iterator[tuple[_Ban
                 yield band, other
 
 
-def _is_repeated(block: TypesetBlock, others: list[_Band]) -> bool:
-    return any(other.text == block.text for _, other in _level_with(block, others))
+def _repeats(block: TypesetBlock, others: list[_Band]) -> int:
+    return sum(other.text == block.text for _, other in _level_with(block, others))
 
 
 def _counts_pages(block: TypesetBlock, band: _Band, others: list[_Band]) -> bool:

@@ -154,7 +154,7 @@ def _evidence(
     is_type_of_prose: bool,
     params: ExtractorParams,
 ) -> Evidence:
-    is_scanned = isinstance(block.lines[0], OcrLine)
+    is_scanned = block.is_scanned or isinstance(block.lines[0], OcrLine)
     large = params.min_scanned_heading_size if is_scanned else params.min_heading_size
     style = block.style & ~body.style
     if block.size >= large * body.size and not is_type_of_prose:

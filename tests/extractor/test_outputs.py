@@ -80,6 +80,7 @@ def test_standard_input_gives_all_three_outputs_as_python_does(tmp_path, pdfgaug
     ("arguments", "message"),
     [
         ("-", "standard input: the file is empty"),
+        ("/dev/stdin", "/dev/stdin: the file is empty"),
         ("a.pdf --pages 9 -M a.md", "a.pdf: has 4 pages, so no page 9"),
         ("a.pdf -M - -T -", "named for two outputs"),
         (". -M a.md", "is a folder; name another for its outputs with -o"),

@@ -117,6 +117,8 @@ def extract(
         remedy = "add --format json" if folder else "name one with -J"
         raise InputError(f"{option} needs a file for the JSON; {remedy}")
     if folder:
+        if folder == _STANDARD_STREAM:
+            raise InputError("-o names a folder; for standard output, use -M -")
         if paths:
             raise InputError("-T, -M and -J name one file's outputs; with -o, use --format")
         raise Exit(_extract_many(sources, folder, kinds, reading, writing))
@@ -143,11 +145,15 @@ def _extract_one(
     from pdfgauge.extractor.pipeline import open_source
     from pdfgauge.files import atomic_writer
 
-    is_piped = source == str(_STANDARD_STREAM)
-    _check_outputs(Path("/dev/stdin" if is_piped else source), list(paths.values()))
-    content = sys.stdin.buffer.read() if is_piped else source
+    is_stdin = source == str(_STANDARD_STREAM)
+    _check_outputs(Path("/dev/stdin" if is_stdin else source), list(paths.values()))
+    content: str | bytes = source
+    # A pipe can be read only once, and a PDF is read from its end.
+    if is_stdin or (os.path.exists(source) and Path(source).is_fifo()):
+        content = sys.stdin.buffer.read() if is_stdin else Path(source).read_bytes()
+    name = "standard input" if is_stdin else source
     with ExitStack() as stack:
-        opened = stack.enter_context(open_source(content, reading, name_of_bytes="standard input"))
+        opened = stack.enter_context(open_source(content, reading, name_of_bytes=name))
         files = {
             kind: sys.stdout.buffer
             if path == _STANDARD_STREAM

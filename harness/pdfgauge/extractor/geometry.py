@@ -40,6 +40,11 @@ def clipped(box: Box, to: Box) -> Box:
     return max(box[0], to[0]), max(box[1], to[1]), min(box[2], to[2]), min(box[3], to[3])
 
 
+def contains(outer: Box, inner: Box) -> bool:
+    left, top, right, bottom = outer
+    return left <= inner[0] and top <= inner[1] and inner[2] <= right and inner[3] <= bottom
+
+
 def shared_area(one: Box, other: Box) -> float:
     left, top, right, bottom = clipped(one, other)
     return (right - left) * (bottom - top) if right > left and bottom > top else 0

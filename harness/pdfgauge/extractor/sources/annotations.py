@@ -4,12 +4,14 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import ContentStream, resolve1
 from playa.utils import apply_matrix_norm, apply_matrix_pt, mult_matrix, transform_bbox
 
+from pdfgauge.extractor.geometry import contains
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.sources.fonts import plain
 from pdfgauge.extractor.sources.graphics_state import GraphicsState, Ink, rgb
@@ -22,7 +24,7 @@ from pdfgauge.model.document import Box
 # The others mark up the text and leave it legible, or show theirs only when they are opened.
 _PAINTED = ("Widget", "FreeText", "Stamp", "Watermark", "Square", "Circle", "Polygon", "Redact")
 _HIDDEN_FLAGS = 2 | 32
-_MULTILINE, _PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 12, 1 << 13, 1 << 15, 1 << 16
+_MULTILINE, _PASSWORD, _RADIO, _PUSH_BUTTON, _COMB = (1 << bit for bit in (12, 13, 15, 16, 24))
 _MAX_FIELD_DEPTH = 32
 _FONT_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
 _WIDTHS = FONT_METRICS["Helvetica"][1]
@@ -80,14 +82,23 @@ class _Annotation:
         if kind == "Tx" and self._flags & _PASSWORD:
             del runs[count:]
         elif kind in ("Tx", "Ch") and (value := self._value()) is not None:
-            # An appearance may be stale, but only it has what a script made of the value.
-            if not (value and runs[count:] and "F" in as_dict(self._entries.get("AA"))):
+            if not self._shows(value, runs[count:]):
                 del runs[count:]
                 self._write(value, wraps=kind == "Ch" or bool(self._flags & _MULTILINE))
         elif subtype == "FreeText" and not has_appearance:
             self._write(as_text(self._own.get("Contents")) or "", wraps=True)
         elif subtype == "Square" and not has_appearance:
             self._fill_box()
+
+    def _shows(self, value: str, runs: list[TextRun]) -> bool:
+        """Return whether an appearance has a field's value. It may be stale, or have scrolled."""
+        shown = "".join(piece.text for run in runs for piece in run.pieces)
+        if self._flags & _COMB or not all(contains(run.clip, run.box()) for run in runs):
+            return False
+        if value and shown and "F" in as_dict(self._entries.get("AA")):
+            # A script has formatted the value, and may have rounded it.
+            return set(value.partition(".")[0]) & set("123456789") <= set(shown)
+        return "".join(shown.split()) == "".join(value.split())
 
     def _paint_appearance(self) -> bool:
         """Paint the normal appearance, fitted to the box, and return whether there is one."""
@@ -197,27 +208,25 @@ def _wrapped(lines: list[str], ems: float) -> Iterator[str]:
 
 def _place_in_order(added: list[TextRun], printed: list[TextRun]) -> None:
     """Give annotations' text the order of the text before it, and drop boxes printed under it."""
-    pieces = sorted(
-        ((run.angle, piece.middle, piece.left), index, piece)
-        for index, (run, piece) in enumerate(
-            (run, piece) for run in printed for piece in run.pieces
-        )
-    )
-    places = [place for place, _, _ in pieces]
+    placed = [
+        ((run.angle, piece.middle, piece.left), piece) for run in printed for piece in run.pieces
+    ]
+    placed.sort(key=itemgetter(0))
+    places, pieces = [place for place, _ in placed], [piece for _, piece in placed]
     for run in added:
         first = run.pieces[0]
         start, end = (
             bisect_left(places, (run.angle, first.middle + side * first.size))
             for side in (-0.6, 0.6)
         )
-        line = [piece for _, _, piece in pieces[start:end]]
+        line = pieces[start:end]
         before = [piece for piece in line if piece.left < first.left]
         if before:
             order = max(before, key=lambda piece: piece.left).order
         elif line:
             order = min(line, key=lambda piece: piece.left).order
         else:
-            order = pieces[max(start - 1, 0)][2].order if pieces else run.order
+            order = pieces[max(start - 1, 0)].order if pieces else run.order
         for piece in run.pieces:
             piece.order = order
         if first.text in (_TICKED, _EMPTY):

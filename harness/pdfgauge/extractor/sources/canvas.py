@@ -17,8 +17,8 @@ from pdfgauge.model.document import Box
 
 # "shape" is anything else, such as a gradient, a triangle or a letter's outline.
 PaintKind = Literal["rule", "fill", "picture", "shape"]
-# A longer path with curves is a drawing, and no rounded box.
-_MAX_BOX_CURVES, _MIN_BOX_LINES = 8, 2
+# Those of a rounded box.
+_MAX_BOX_SEGMENTS, _MIN_BOX_LINES = 16, 2
 _UNIT_SQUARE = (0, 0, 1, 1)
 _CIRCLE_CURVES = (4, 8, 16)
 # In points. A smaller square is the corner of two rules.
@@ -64,7 +64,7 @@ class Canvas:
         for box, outline, is_solid in paths.filled_parts(outlines, is_even_odd=is_even_odd):
             self._add_dot(box)
             kind: PaintKind = "shape"
-            if min(box[2] - box[0], box[3] - box[1]) <= params.max_rule_thickness:
+            if self._is_thin(box):
                 kind = "shape" if paths.has_curves(path) else "rule"
             elif is_solid and (not outline or paths.fills_share(outline, box, params.box_share)):
                 kind = "fill"
@@ -74,8 +74,7 @@ class Canvas:
         a, b, c, d, _, _ = state.ctm
         ink, thickest = state.stroke, self.params.max_rule_thickness
         half = state.line_width * math.sqrt(abs(a * d - b * c)) / 2
-        if paths.has_curves(path):
-            self.curves += 1
+        if self._is_drawing(path):
             self._add_circle(path, state)
             if 2 * half > thickest:
                 self.drawings.append((order, state.colour(ink), path, state.ctm, half))
@@ -103,7 +102,9 @@ class Canvas:
         outline = paths.corners(_UNIT_SQUARE, state.ctm)
         box, ink = paths.box_of(outline), Ink(None, state.fill.alpha)
         shape = None if paths.is_rectangle(outline, box) else outline
-        kind: PaintKind = "picture" if max(across, down) >= self.params.min_scan_pixels else "shape"
+        kind: PaintKind = "picture"
+        if max(across, down) < self.params.min_scan_pixels:
+            kind = "rule" if self._is_thin(box) else "shape"  # TeX may draw its rules so.
         if self._add(order, kind, box, state, ink, is_solid, shape):
             self.pictures.append(Picture(box, across, down))
 
@@ -120,14 +121,18 @@ class Canvas:
         if is_dot and len(self.dots) < self.params.max_dots:
             self.dots.append(box)
 
+    def _is_thin(self, box: Box) -> bool:
+        return min(box[2] - box[0], box[3] - box[1]) <= self.params.max_rule_thickness
+
     def _is_drawing(self, path: bytes) -> bool:
+        """Count a path if it is curved, and return whether it is more than a rounded box."""
         if not paths.has_curves(path):
             return False
         self.curves += 1
         lines = path.count(b"l")
         if lines < _MIN_BOX_LINES:
             return True
-        return lines + path.count(b"c") > 2 * _MAX_BOX_CURVES or path.count(b"m") > 1
+        return lines + path.count(b"c") > _MAX_BOX_SEGMENTS or path.count(b"m") > 1
 
     def _add(
         self,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from playa.pdftypes import ContentStream, Matrix, resolve1
+from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, resolve1
 
 from pdfgauge.extractor.geometry import clipped
 from pdfgauge.formats.tagged_pdf.objects import as_list, as_name
@@ -56,6 +56,8 @@ class GraphicsState:
     # What the forms round the content were painted with, which their own content cannot undo.
     group_alpha: float = 1
     is_group_blended: bool = False
+    line_matrix: Matrix = MATRIX_IDENTITY
+    text_matrix: Matrix = MATRIX_IDENTITY
     font: "LoadedFont | None" = None
     font_size: float = 1
     character_spacing: float = 0

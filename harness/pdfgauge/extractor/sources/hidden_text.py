@@ -1,6 +1,10 @@
 """Joining the glyphs that a reader does not see into lines."""
 
+from math import inf
+from operator import attrgetter
+
 from pdfgauge.extractor.geometry import enclosing_box, on_page
+from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.sources.visibility import Verdict
@@ -44,13 +48,18 @@ def _place(piece: TextPiece) -> tuple[str, int, int]:
 
 def _follows(glyph: TextPiece, last: TextPiece, params: ExtractorParams) -> bool:
     is_level = abs(glyph.middle - last.middle) < params.max_line_offset * last.size
-    return is_level and abs(glyph.left - last.right) < 2 * params.gutter * last.size
+    return (
+        is_level
+        and max(glyph.left - last.right, last.left - glyph.right) < 2 * params.gutter * last.size
+    )
 
 
 def _text(glyphs: list[TextPiece], params: ExtractorParams) -> str:
-    texts, end = [], glyphs[0].left
-    for glyph in glyphs:
+    clusters, end = [], inf
+    for glyph in sorted(glyphs, key=attrgetter("left")):
         is_apart = glyph.left - end > params.word_gap * glyph.size
-        texts.append(f" {glyph.text}" if is_apart else glyph.text)
+        clusters += [" ", glyph.text] if is_apart else [glyph.text]
         end = glyph.right
-    return " ".join("".join(texts).split())
+    kinds = kinds_of(clusters)
+    is_right_to_left = kinds.count("R") + kinds.count("A") > kinds.count("L")
+    return " ".join(logical_order(clusters, right_to_left=is_right_to_left).split())

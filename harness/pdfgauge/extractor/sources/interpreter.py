@@ -56,7 +56,6 @@ class Interpreter:
         self._forms: list[ContentStream] = []
         # Patterns are placed from the matrix that the content started with.
         self._first_ctm = state.ctm
-        self._line_matrix = self._text_matrix = MATRIX_IDENTITY
         self._path: list[bytes] = []
         self._clips_path = False
 
@@ -96,7 +95,7 @@ class Interpreter:
         self._forms.append(form)
         try:
             data, is_whole = unpacked(form)
-            self.run(data, as_dict(form.get("Resources")) or resources or self._resources)
+            self.run(data, (resources or self._resources) | as_dict(form.get("Resources")))
         finally:
             self._forms.pop()
             self.state, self.marks = outer_state, outer_marks
@@ -283,7 +282,7 @@ class Interpreter:
     # Text.
 
     def _begin_text(self, _: bytes) -> None:
-        self._line_matrix = self._text_matrix = MATRIX_IDENTITY
+        self.state.line_matrix = self.state.text_matrix = MATRIX_IDENTITY
 
     def _set_font(self, operands: bytes) -> None:
         if operands not in self._fonts:
@@ -296,11 +295,12 @@ class Interpreter:
 
     def _set_text_matrix(self, operands: bytes) -> None:
         a, b, c, d, e, f = numbers(operands, 6)
-        self._line_matrix = self._text_matrix = a, b, c, d, e, f
+        self.state.line_matrix = self.state.text_matrix = a, b, c, d, e, f
 
     def _start_line(self, x: float, y: float) -> None:
-        a, b, c, d, e, f = self._line_matrix
-        self._line_matrix = self._text_matrix = a, b, c, d, x * a + y * c + e, x * b + y * d + f
+        state = self.state
+        a, b, c, d, e, f = state.line_matrix
+        state.line_matrix = state.text_matrix = a, b, c, d, x * a + y * c + e, x * b + y * d + f
 
     def _move(self, operands: bytes) -> None:
         self._start_line(*numbers(operands, 2))
@@ -325,10 +325,7 @@ class Interpreter:
 
     def _show(self, operands: bytes) -> None:
         state, canvas, mode = self.state, self.canvas, self.state.render_mode
-        if state.font is None:
-            if any(len(string) > 2 for string, _ in text_parts(operands)):
-                raise ValueError("it has text with no font")
-            return
+        font = self._load_font(None) if state.font is None else state.font
         inks = [state.fill] if mode in _FILLING_MODES and state.fill.alpha else []
         if mode in _STROKING_MODES and state.stroke.alpha:
             inks.append(state.stroke)
@@ -339,13 +336,10 @@ class Interpreter:
         run = TextRun(
             self.order, marks, state.clip.box, colour, "switched-off" if marks.is_off else cause
         )
-        parts = text_parts(operands)
-        self._text_matrix = set_text(
-            run, parts, state.font, state, self._text_matrix, canvas.params
-        )
+        set_text(run, operands, font, state, canvas.params)
         if run.pieces:
             canvas.runs.append(run)
-            canvas.has_vertical_writing |= state.font.decoder.is_vertical
+            canvas.has_vertical_writing |= font.decoder.is_vertical
             if mode in _CLIPPING_MODES:
                 clipping = state.clip.runs or []
                 clipping.append(run)

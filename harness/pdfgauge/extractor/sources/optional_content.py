@@ -12,6 +12,10 @@ class Layers:
         self._off = _numbers(default.get("OFF"))
         if as_name(default.get("BaseState")) == "OFF":
             self._off |= _numbers(properties.get("OCGs")) - _numbers(default.get("ON"))
+        for rule in map(as_dict, as_list(default.get("AS"))):
+            if as_name(rule.get("Event")) == "View":
+                groups = as_list(rule.get("OCGs"))
+                self._off -= _numbers([group for group in groups if _view_state(group) == "ON"])
         self._has_layers = bool(properties)
 
     def is_off(self, reference: Any) -> bool:
@@ -29,14 +33,17 @@ class Layers:
 
     def _holds(self, expression: Any) -> bool:
         """Return whether a group is on, or a visibility expression is true."""
-        if group := as_dict(expression):
-            # Such as a watermark that is only printed.
-            view = as_name(as_dict(as_dict(group.get("Usage")).get("View")).get("ViewState"))
-            return view != "OFF" and object_number(expression) not in self._off
+        if as_dict(expression):
+            return _view_state(expression) != "OFF" and object_number(expression) not in self._off
         operator, *operands = as_list(expression) or [None]
         states = [self._holds(operand) for operand in operands]
         results = {"And": all(states), "Or": any(states), "Not": not any(states)}
         return results.get(as_name(operator), True)
+
+
+def _view_state(group: Any) -> str:
+    """Return a group's state on a screen. It is "OFF" for a watermark that is only printed."""
+    return as_name(as_dict(as_dict(as_dict(group).get("Usage")).get("View")).get("ViewState"))
 
 
 def _numbers(groups: Any) -> set[int]:

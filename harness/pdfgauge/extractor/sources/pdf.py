@@ -17,7 +17,7 @@ from pdfgauge.extractor.sources.bookmarks import read_bookmarks
 from pdfgauge.extractor.sources.objects_as_json import plain_objects, plain_value
 from pdfgauge.extractor.sources.page_tree import page_dictionaries
 from pdfgauge.extractor.sources.pdf_content import ContentReader
-from pdfgauge.extractor.sources.playa_check import check_private_fields
+from pdfgauge.extractor.sources.pdf_objects import PdfObjects, check_private_fields
 from pdfgauge.extractor.sources.rasterizer import Rasterizer
 from pdfgauge.extractor.sources.structure_tree import StructureTree
 from pdfgauge.model.document import Page
@@ -29,7 +29,7 @@ logging.getLogger("playa").addHandler(logging.NullHandler())
 
 @dataclass(frozen=True)
 class PdfSource:
-    _pdf: playa.Document
+    _pdf: PdfObjects
     _rasterizer: Rasterizer
 
     def pages(self, params: ExtractorParams, wanted: Container[int]) -> Iterator[SourcePage | Page]:
@@ -39,8 +39,7 @@ class PdfSource:
             reader, tree = ContentReader(pdf, params), StructureTree(pdf.catalog)
             for number, page in enumerate(page_dictionaries(pdf), 1):
                 yield self._page(number, page, reader, tree) if number in wanted else Page(number)
-                # playa keeps all that it has parsed, so memory would grow with the pages.
-                pdf._cached_objs.clear()
+                pdf.forget()
         except Exception:
             yield unreadable_page(number + 1, "the list of pages breaks off here")
 
@@ -70,9 +69,10 @@ def open_pdf(source: Path | bytes, name: str, passwords: Sequence[str]) -> Itera
     for password in ["", *filter(str.isascii, passwords)]:
         try:
             if isinstance(source, bytes):
-                pdf = playa.parse(source, password=password)
+                pdf = PdfObjects(source, password)
             else:
-                pdf = playa.open(source, password=password)
+                with source.open("rb") as file:  # It is mapped into memory, which outlasts this.
+                    pdf = PdfObjects(file, password)
             has_pages = any(page_dictionaries(pdf))
         except playa.PDFPasswordIncorrect:
             continue

@@ -4,17 +4,18 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playa.pdftypes import Matrix
-
+from pdfgauge.extractor.geometry import turned
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.extractor.sources.content_syntax import string_value
+from pdfgauge.extractor.sources.content_syntax import string_value, text_parts
 from pdfgauge.extractor.sources.fonts import FontDecoder, Glyph
 from pdfgauge.extractor.sources.graphics_state import Colour, GraphicsState
 from pdfgauge.model.document import Box, HiddenCause
 
 # In ems, from the baseline to the middle of the em square.
 MIDDLE = 0.36
+# In ems, up and down from that middle: the part of a letter that it cannot be read without.
+BODY = 0.22
 _MAX_STRINGS_KEPT = 2000
 
 
@@ -60,6 +61,17 @@ class TextRun:
     pieces: list[TextPiece] = field(default_factory=list)
     setting: "Setting | None" = None
 
+    def box(self, half_height: float = BODY) -> Box:
+        """Return the box on the page of a band along the middle of the text."""
+        first = self.pieces[0]
+        left, right, half = first.left, first.right, half_height * first.size
+        for piece in self.pieces:
+            if piece.right > right:
+                right = piece.right
+            if piece.left < left:
+                left = piece.left
+        return turned((left, first.middle - half, right, first.middle + half), self.angle)
+
     def glyphs(self) -> list[TextPiece]:
         """Return the pieces with no letters joined."""
         return _place(self, self.setting, 0)[0] if self.setting else self.pieces
@@ -67,9 +79,7 @@ class TextRun:
 
 # The operands, the font, where the text starts and its size in its frame, the font size, the scale
 # from text space, the spacing after each glyph and each word, and the letter-spacing in points.
-Setting = tuple[
-    list[tuple[bytes, bytes]], LoadedFont, float, float, float, float, float, float, float, float
-]
+Setting = tuple[bytes, LoadedFont, float, float, float, float, float, float, float, float]
 
 
 def in_frame(
@@ -84,14 +94,13 @@ def in_frame(
 
 def set_text(
     run: TextRun,
-    parts: list[tuple[bytes, bytes]],
+    operands: bytes,
     font: LoadedFont,
     state: GraphicsState,
-    matrix: Matrix,
     params: ExtractorParams,
-) -> Matrix:
-    """Give a run its pieces, and return the text matrix after them."""
-    ta, tb, tc, td, te, tf = matrix
+) -> None:
+    """Give a run its pieces, and move the text matrix past them."""
+    ta, tb, tc, td, te, tf = state.text_matrix
     ca, cb, cc, cd, ce, cf = state.ctm
     a, b, c, d = ta * ca + tb * cc, ta * cb + tb * cd, tc * ca + td * cc, tc * cb + td * cd
     x, y = te * ca + tf * cc + ce + c * state.rise, te * cb + tf * cd + cf + d * state.rise
@@ -111,27 +120,28 @@ def set_text(
     middle = y if decoder.is_vertical else y - MIDDLE * size
     # Letter-spacing is no gap.
     tracking = between * scale if 0 < between * scale < params.max_letter_spacing * size else 0
-    run.setting = parts, font, x, middle, size, font_size, scale, between, after_word, tracking
+    run.setting = operands, font, x, middle, size, font_size, scale, between, after_word, tracking
     pieces, advance = _place(run, run.setting, params.max_kerning * size)
     if size and scale:
         run.pieces = pieces
     if decoder.is_vertical:
-        return ta, tb, tc, td, te - advance * tc, tf - advance * td
-    advance *= state.stretch
-    return ta, tb, tc, td, te + advance * ta, tf + advance * tb
+        state.text_matrix = ta, tb, tc, td, te - advance * tc, tf - advance * td
+    else:
+        advance *= state.stretch
+        state.text_matrix = ta, tb, tc, td, te + advance * ta, tf + advance * tb
 
 
 def _place(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
     """Return the pieces, with letters joined if nearer than `kern`, and the advance of all."""
-    parts, font, start, middle, size, font_size, scale, between, after_word, spacing = setting
+    operands, font, start, middle, size, font_size, scale, between, after_word, spacing = setting
     name, style, order, mcid = font.decoder.name, font.decoder.style, run.order, run.marks.mcid
     unit, between, after_word = font_size * scale, between * scale, after_word * scale
     pieces, left = [], start
     word: TextPiece | None = None
-    for token, number in parts:
+    step = unit / (1000 if font.decoder.is_vertical else -1000)
+    for token, number in text_parts(operands):
         if not token:
-            shift = float(number or 0) * unit / 1000
-            left += shift if font.decoder.is_vertical else -shift
+            left += float(number or 0) * step
             continue
         glyphs = font[token]
         # On fewer glyphs, producers use letter-spacing to make a gap.

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from pdfgauge.external.page_checks import SCAN_COVERAGE
-from pdfgauge.extractor.geometry import clipped, shared_area, turned
+from pdfgauge.extractor.geometry import clipped, contains, shared_area, turned
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.sources import paths
 from pdfgauge.extractor.sources.canvas import Canvas, Paint, PaintKind
 from pdfgauge.extractor.sources.graphics_state import WHITE, Colour
 from pdfgauge.extractor.sources.paint_index import PaintIndex
-from pdfgauge.extractor.sources.text_runs import TextRun
+from pdfgauge.extractor.sources.text_runs import BODY, TextRun
 from pdfgauge.model.document import Box, HiddenCause
 from pdfgauge.text.characters import REPLACEMENT
 
-# In ems, up and down from a glyph's middle: the body of a letter, and all that may have ink.
-_BODY, _INK = 0.22, 0.38
+# In ems, up and down from a glyph's middle, to the ends of most letters.
+_INK = 0.38
 # The share of a glyph's width, at each side, that is not enough to read it by.
 _SIDE = 0.4
 # Text so many times as large as other text may be its background.
@@ -38,16 +39,19 @@ class Visibility:
     def __init__(self, canvas: Canvas, page: Box) -> None:
         self._canvas, self._page, self._params = canvas, page, canvas.params
         self._areas = PaintIndex((paint for paint in canvas.paints if paint.kind != "rule"), page)
-        pictures = [paint.box for paint in canvas.paints if paint.kind == "picture"]
-        pictured = sum(shared_area(box, box) for box in pictures)
-        # OCR may put its text under the scan, in any colour.
-        self._is_scan = pictured > SCAN_COVERAGE * shared_area(page, page)
-        self._has_pictures = bool(pictures)
+        self._pictures = [paint for paint in canvas.paints if paint.kind == "picture"]
+        # OCR may put its text under the scan, in any colour. That is all text before this order.
+        self._scan_order, area = 0, 0.0
+        for picture in reversed(self._pictures):
+            area += shared_area(picture.box, picture.box)
+            if area > SCAN_COVERAGE * shared_area(page, page):
+                self._scan_order = picture.order
+                break
 
     def text(self) -> list[Verdict]:
         verdicts = [self._verdict(run) for run in self._canvas.runs]
-        if self._has_pictures and not self._is_scan and not any(seen for _, seen, _ in verdicts):
-            self._is_scan = True  # One that is small for its page.
+        if self._pictures and not self._scan_order and not any(seen for _, seen, _ in verdicts):
+            self._scan_order = self._pictures[-1].order  # A scan that is small for its page.
             return self.text()
         return verdicts
 
@@ -68,7 +72,7 @@ class Visibility:
         if shape.kind == "rule":
             box = left - 1, top - 1, right + 1, bottom + 1
         for paint in self._areas.touching(box):
-            is_over_all = paint.is_opaque and not paint.outline and _contains(paint.box, box)
+            is_over_all = paint.is_opaque and not paint.outline and contains(paint.box, box)
             if paint.order > shape.order:
                 # Some producers paint each cell again, in the colour that it has.
                 if is_over_all and not self._are_alike(paint.colour, shape.colour):
@@ -81,9 +85,9 @@ class Visibility:
         return not self._are_alike(shape.colour, WHITE)
 
     def _verdict(self, run: TextRun) -> Verdict:
-        body = _body(run.pieces, run.angle)
+        body = run.box()
         paints = self._areas.touching(body)
-        if not run.cause and _contains(run.clip, body) and self._is_clear(run, body, paints):
+        if not run.cause and contains(run.clip, body) and self._is_clear(run, body, paints):
             return Verdict(run, run.pieces, [])
         cause = None if run.cause == "invisible" and run in self._transcript else run.cause
         glyphs = run.glyphs()
@@ -103,7 +107,7 @@ class Visibility:
                     return False
             elif self._are_alike(paint.colour, run.colour):
                 return False
-            elif _contains(paint.box, body):
+            elif contains(paint.box, body):
                 return True
         return not self._are_alike(run.colour, WHITE)
 
@@ -111,7 +115,7 @@ class Visibility:
         """Return why a glyph is hidden, unless any corner of its core shows."""
         side = _SIDE * (glyph.right - glyph.left)
         start, end, middle = glyph.left + side, glyph.right - side, glyph.middle
-        ink, body = _INK * glyph.size, _BODY * glyph.size
+        ink, body = _INK * glyph.size, BODY * glyph.size
         inked = turned((start, middle - ink, end, middle + ink), run.angle)
         if not _meet(inked, run.clip):
             return "clipped" if _meet(inked, self._page) else "off-page"
@@ -127,14 +131,17 @@ class Visibility:
         self, run: TextRun, x: float, y: float, paints: list[Paint]
     ) -> HiddenCause | None:
         point, background = (x, y, x, y), 0
+        paints = [paint for paint in paints if contains(paint.box, point)]
+        if run.cause:
+            # Invisible text stands for the scan, so what hides the scan hides it too.
+            over = list(takewhile(lambda paint: paint.kind != "picture", paints))
+            is_covered = len(over) < len(paints) and any(paint.covers(x, y) for paint in over)
+            return "covered" if is_covered else None
         for paint in paints:
-            if not _contains(paint.box, point):
-                continue
-            if paint.kind == "picture" and (self._is_scan or run.cause):
+            if paint.kind == "picture" and run.order < self._scan_order:
                 return None
-            if paint.order > run.order or run.cause:
-                # Invisible text stands for the ink under it, so what hides that ink hides it too.
-                if paint.covers(x, y) and (paint.order > run.order or self._is_scan):
+            if paint.order > run.order:
+                if paint.covers(x, y):
                     return "covered"
             elif not self._are_alike(paint.colour, run.colour):
                 return None
@@ -185,7 +192,7 @@ class Visibility:
                 Paint(
                     run.order,
                     "fill" if len(set(_text(run).strip())) == 1 else "shape",
-                    _body(run.pieces, run.angle, 0.5),
+                    run.box(0.5),
                     run.colour,
                 )
                 for run in self._canvas.runs
@@ -207,7 +214,7 @@ class Visibility:
             found = set()
         if others := [run for run in invisible if run not in found]:
             unmapped = [
-                Paint(run.order, "shape", _body(run.pieces, run.angle), None)
+                Paint(run.order, "shape", run.box(), None)
                 for run in runs
                 if not run.cause and REPLACEMENT in _text(run)
             ]
@@ -218,7 +225,7 @@ class Visibility:
         return set(invisible) if 2 * _length(found) > _length(set(invisible)) else found
 
     def _is_on_picture(self, run: TextRun) -> bool:
-        paints = self._areas.touching(_body(run.pieces, run.angle))
+        paints = self._areas.touching(run.box())
         return any(paint.kind == "picture" for paint in paints)
 
     def _is_on_letters(self, run: TextRun, letters: PaintIndex) -> bool:
@@ -226,7 +233,7 @@ class Visibility:
         return any(
             min(box[2] - box[0], box[3] - box[1]) < 2 * run.pieces[0].size
             or paint.order in self._compound_paths
-            for paint in letters.touching(_body(run.pieces, run.angle))
+            for paint in letters.touching(run.box())
             if (box := paint.box)
         )
 
@@ -235,32 +242,12 @@ class Visibility:
         return {order for order, _, path, _, _ in self._canvas.drawings if path.count(b"m") > 2}
 
 
-def _body(pieces: list[TextPiece], angle: int, half_height: float = _BODY) -> Box:
-    first = pieces[0]
-    left, right, half = first.left, first.right, half_height * first.size
-    for piece in pieces:
-        if piece.right > right:
-            right = piece.right
-        if piece.left < left:
-            left = piece.left
-    return turned((left, first.middle - half, right, first.middle + half), angle)
-
-
 def _text(run: TextRun) -> str:
     return "".join([piece.text for piece in run.pieces])
 
 
 def _length(runs: set[TextRun]) -> int:
     return sum(len(_text(run)) for run in runs)
-
-
-def _contains(outer: Box, inner: Box) -> bool:
-    return (
-        outer[0] <= inner[0]
-        and outer[1] <= inner[1]
-        and inner[2] <= outer[2]
-        and inner[3] <= outer[3]
-    )
 
 
 def _meet(one: Box, other: Box) -> bool:

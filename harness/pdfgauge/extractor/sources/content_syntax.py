@@ -76,6 +76,7 @@ def segments(path: bytes) -> list[tuple[bytes, bytes]]:
     return _SEGMENTS.findall(path)
 
 
+@lru_cache(maxsize=512)
 def text_parts(operands: bytes) -> list[tuple[bytes, bytes]]:
     """Return a pair for each operand of a text operator: a string's token, or else a number's."""
     return _TEXT_PART.findall(operands)

@@ -16,6 +16,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_START = re.compile(r"\b\w+-$", re.MULTILINE)
 # These tell a page's language. Only the first two write many compounds with a hyphen.
 _COMMON_WORDS = {
     "en": "the of and to with that for",
@@ -79,7 +80,7 @@ class Spellings:
         return is_long and self._is_word(word)
 
     def _is_word(self, word: str) -> bool:
-        # The page has each half of the broken word once.
+        # The end of the broken word is itself counted once.
         return self._counts[word] > 1 or self._is_listed(word)
 
     def _is_listed(self, word: str) -> bool:
@@ -95,7 +96,7 @@ class Spellings:
     @cached_property
     def _counts(self) -> Counter[str]:
         """The page's words, and the pairs of elements in its compounds, in lower case."""
-        counts = Counter(_WORD.findall(self._text.lower()))
+        counts = Counter(_WORD.findall(_BROKEN_START.sub("", self._text.lower())))
         for compound in [word for word in counts if word.count("-") > 1]:
             counts.update(map("-".join, pairwise(compound.split("-"))))
         return counts

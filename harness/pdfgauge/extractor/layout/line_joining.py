@@ -32,7 +32,7 @@ _BARE_REST = regex.compile(
     r"(?:com|org|net|edu|gov|html?|pdf)\b|[a-z\d-]+[.,)>]+$|[a-z]*[\d-][\w-]{3}"
 )
 _ATTACHED_JOINER = regex.compile(r"\S[\p{Pd}/]$")
-_MARKS_AFTER_NON_JOINER = regex.compile(rf"{NON_JOINER}(\p{{M}}+)")
+_MARKS_AFTER_NON_JOINER = regex.compile(rf"{NON_JOINER}+(\p{{M}}+)")
 _IDLE_NON_JOINER = regex.compile(rf"{NON_JOINER}(?!\p{{L}}(?<!\p{{Latin}}|ء))")
 _LABEL = regex.compile(r"\(?[a-zA-Z\d.]{1,6}\)?")
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
@@ -139,6 +139,8 @@ def _joinable(line: str, following: str, spellings: Spellings) -> str:
         if after and "@" not in first and not spellings.keeps_hyphen(before[1], after[0]):
             return line[:-1]
     pair = line[-1] + following[0]
+    if following[0] == "%" and line[-1].isdigit():
+        return line
     if (_ATTACHED_JOINER.search(last[-2:]) and not _ADDRESS.search(last)) or CJK_CHARACTER.search(
         pair
     ):

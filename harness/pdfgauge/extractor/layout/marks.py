@@ -8,7 +8,7 @@ import regex
 
 from pdfgauge.extractor.layout.indic_syllables import INDIC, with_syllables_ordered
 from pdfgauge.extractor.page_content import TextPiece
-from pdfgauge.text.characters import REPLACEMENT
+from pdfgauge.text.characters import NON_JOINER, REPLACEMENT
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 _MARK = regex.compile(r"[\p{M}\u200c\u200d]")
@@ -57,9 +57,12 @@ def _repeats_cluster(pieces: list[TextPiece], index: int) -> bool:
     text = pieces[index].text
     if len(text) < 2 or not _MARK.search(text):
         return False
-    near = pieces[max(index - 3, 0) : index + 4]
+    mark = pieces[index]
     return any(
-        piece.right > piece.left and piece.text[:1] in (text[0], REPLACEMENT) for piece in near
+        piece.right > piece.left
+        and piece.text[:1] in (text[0], REPLACEMENT)
+        and piece.left - mark.size / 2 < mark.left < piece.right + mark.size / 2
+        for piece in pieces[max(index - 3, 0) : index + 4]
     )
 
 
@@ -123,6 +126,8 @@ def _base(
         return before if _can_carry(mark, before) else after
     if not mark.text or not RIGHT_TO_LEFT.search(before.text + after.text):
         return before
+    if mark.text == NON_JOINER:
+        return max(before, after, key=lambda base: base.left)
     if votes:
         return after if votes > 0 else before
     return min(before, after, key=lambda base: abs(mark.left - (3 * base.left + base.right) / 4))

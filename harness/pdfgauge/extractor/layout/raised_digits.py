@@ -11,9 +11,10 @@ from pdfgauge.text.characters import SUPERSCRIPTS
 _RAISED = SUPERSCRIPTS | str.maketrans("+-−–", "⁺⁻⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMBERS = regex.compile(r"[-+−–]?[0-9]+(?:[-+−–,] ?[0-9]+)*[-+−–]? ?")
-_ENDS_IN_NUMBER = regex.compile(r"\d[.,]?$")
-# A unit or a variable. After a longer word, a raised number is a note's mark.
-_ENDS_IN_SYMBOL = regex.compile(r"(?<!\p{L})(?:[kcdmnµμ]m|ft|in|[\p{Latin}\p{Greek}])$")
+# A number, a unit or a variable. After a longer word, a raised number is a note's mark.
+_NEEDS_RAISED = regex.compile(r"(?:\d[.,]?|(?<![\p{L}'’])(?:[kcdmnµμ]m|ft|[\p{Latin}\p{Greek}м]))$")
+# A number, an isotope's element, or Arabic's metre as it is printed from the left.
+_RAISED_BEFORE = regex.compile(r"\d|[CFHNOP](?!\p{L})|م[سكم]?(?!\p{L})")
 # So many clusters before a number show what it belongs to.
 _CONTEXT = 4
 
@@ -42,16 +43,23 @@ def shift_digits(
             else 0
         )
 
-    for shift, group in groupby(range(len(clusters)), key=level):
-        run = list(group)
+    runs = [(shift, list(run)) for shift, run in groupby(range(len(clusters)), key=level) if shift]
+    for shift, run in reversed(runs):
         start, end = run[0], run[-1] + 1
-        if not shift or not _NUMBERS.fullmatch(text := "".join(clusters[start:end]).lstrip()):
+        if not _NUMBERS.fullmatch(text := "".join(clusters[start:end]).lstrip()):
             continue
-        before, after = "".join(clusters[max(start - _CONTEXT, 0) : start]), clusters[end : end + 1]
+        before = "".join(clusters[max(start - _CONTEXT, 0) : start])
+        after = "".join(clusters[end : end + _CONTEXT])
         if shift < 0:
             table = _LOWERED if before[-1:].isalnum() or before.endswith(")") else {}
+        elif text[0].isdigit() and not (
+            _NEEDS_RAISED.search(before) or _RAISED_BEFORE.match(after)
+        ):
+            table = {}
+            # The mark that opens a note is a word of its own.
+            if not before and after[:1].isalpha():
+                clusters.insert(end, " ")
+                pieces.insert(end, pieces[end])
         else:
-            joins_number = _ENDS_IN_NUMBER.search(before) or "".join(after)[:1].isdigit()
-            is_exponent = not text[0].isdigit() or _ENDS_IN_SYMBOL.search(before)
-            table = _RAISED if joins_number or is_exponent else {}
+            table = _RAISED
         clusters[start:end] = [cluster.translate(table) for cluster in clusters[start:end]]

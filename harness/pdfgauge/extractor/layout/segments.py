@@ -15,6 +15,8 @@ from pdfgauge.extractor.layout.word_spaces import WordSpaces
 from pdfgauge.extractor.page_content import Style, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
+from pdfgauge.text.characters import REPLACEMENT
+from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 _ACCENTS = dict(
     zip(
@@ -194,13 +196,18 @@ def _is_inside_line(
 
 
 def _absorb(last: TextPiece, piece: TextPiece) -> bool:
-    """Merge into `last` an accent or a bold copy that is drawn over it, and say if it was one."""
+    """Merge into `last` an accent, stroke or bold copy that lies over it, and say if it is one."""
     narrower = min(last.right - last.left, piece.right - piece.left)
     if last.right - piece.left < 0.6 * narrower:
         return False
     if piece.text == last.text:
         if piece.left != last.left:
             last.style |= Style.BOLD
+        return True
+    if REPLACEMENT in (last.text, piece.text) and RIGHT_TO_LEFT.search(last.text + piece.text):
+        # An unmapped glyph over a letter is a stroke or a dot of it.
+        if last.text == REPLACEMENT:
+            last.text, last.left, last.right = piece.text, piece.left, piece.right
         return True
     letter, accent = (piece, last) if last.text in _ACCENTS else (last, piece)
     if accent.text not in _ACCENTS or not letter.text.isalpha():

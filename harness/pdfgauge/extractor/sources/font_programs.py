@@ -58,6 +58,10 @@ class FontProgram:
 
     def ends_joining(self, glyph: int) -> bool:
         """Return whether a glyph is a letter's final or isolated form, and no other."""
+        if not self.has_substitutions:
+            texts = self._characters.get(glyph, [])
+            has_joined_form = not self._letters_with_joined_forms.isdisjoint(map(_plain, texts))
+            return has_joined_form and not any(map(_is_joined_form, texts))
         rules = self._rules_by_output.get(glyph, [])
         if any(rule.features & _JOINED_TO_NEXT for rule in rules):
             return False
@@ -67,7 +71,7 @@ class FontProgram:
     def _readings(self, glyph: int, depth: int) -> list[str]:
         if glyph in self._derived:
             return self._derived[glyph]
-        readings = list(self._characters.get(glyph, ()))
+        readings = list(map(_plain, self._characters.get(glyph, ())))
         if not depth:
             return readings
         # It is stored first, since substitutions may lead back to the glyph.
@@ -89,8 +93,7 @@ class FontProgram:
         for code, glyph in _sound(
             font_tables.character_map(self._tables[b"cmap"], is_unicode=True)
         ):
-            character = chr(min(code, sys.maxunicode))
-            characters[glyph].append(PRESENTATION_FORMS.get(character, character))
+            characters[glyph].append(chr(min(code, sys.maxunicode)))
         return characters
 
     @cached_property
@@ -112,6 +115,19 @@ class FontProgram:
     def _joining_letters(self) -> set[tuple[int, ...]]:
         rules = (rule for rules in self._rules_by_output.values() for rule in rules)
         return {rule.inputs for rule in rules if rule.features & _JOINED_TO_NEXT}
+
+    @cached_property
+    def _letters_with_joined_forms(self) -> set[str]:
+        texts = (text for texts in self._characters.values() for text in texts)
+        return set(map(_plain, filter(_is_joined_form, texts)))
+
+
+def _plain(character: str) -> str:
+    return PRESENTATION_FORMS.get(character, character)
+
+
+def _is_joined_form(character: str) -> bool:
+    return unicodedata.decomposition(character).startswith(("<initial>", "<medial>"))
 
 
 def _is_virama(character: str) -> bool:

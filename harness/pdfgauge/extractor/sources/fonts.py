@@ -56,10 +56,17 @@ _BULLETS = {"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
 _SHAPED = re.compile("[\u0620-\u065f\u066e-\u06d5\u0750-\u077f\u0900-\u0dff]")
 _SHAPED_TARGET = re.compile(rb"<0(?:6[2-4]|[9A-Da-d].).[0-9A-Fa-f]*>\s*[]\r\n]")
 _JOINS_BOTH_WAYS = regex.compile(r"\p{Joining_Type=D}$")
+_PLAIN_LETTERS = re.compile("[À-ÖØ-öø-ɏΑ-ώЀ-ҁ]+")
+# Persian and Arabic share these letters' glyphs.
+_ARABIC_LETTERS = str.maketrans("یکھہ", "يكهه")
+# A map that has lost the high byte of U+FB00, and counted on from there, has these for ligatures.
+_TRUNCATED_LIGATURES = {"û": ("u", "ff"), "ü": ("u", "fi"), "ý": ("y", "fl"), "þ": ("p", "ffi")}
 _TYPE_1_CODE = re.compile(rb"dup\s+(\d{1,3})\s*/([^\s/]+)\s+put")
 _USUAL_WIDTHS = FONT_METRICS["Helvetica"][1]
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
 _SYMBOLIC_FLAG = 1 << 2
+# In thousandths of an em. An accent leaves the width of its letter as it is.
+_MAX_ACCENT_WIDTH = 5
 _MAX_CID = 0xFFFF
 # Most TrueType fonts have ASCII's characters in order, from glyph 3 on.
 _ASCII_GLYPHS = {code - 29: chr(code) for code in range(32, 127)}
@@ -75,7 +82,7 @@ class Glyph(NamedTuple):
     text: str
     advance: float
     takes_word_spacing: bool
-    # Plain Latin letters take no special handling, so a word of them can be one piece.
+    # Digits and European letters take no special handling, so a word of them can be one piece.
     is_plain: bool
 
 
@@ -136,10 +143,11 @@ class _Font:
 
     def _glyph(self, text: str, advance: float, takes_word_spacing: bool) -> Glyph:
         if text.isascii():
-            return Glyph(text, advance, takes_word_spacing, text.isalpha())
+            return Glyph(text, advance, takes_word_spacing, text.isalnum())
         if text == SOFT_HYPHEN and advance:
             text = "-"  # It is drawn, and many fonts have one glyph for both.
-        return Glyph(unicodedata.normalize("NFC", text), advance, takes_word_spacing, False)
+        text = unicodedata.normalize("NFC", text)
+        return Glyph(text, advance, takes_word_spacing, bool(_PLAIN_LETTERS.fullmatch(text)))
 
     def _best(self, candidates: Iterable[str | None]) -> str:
         """Return the first candidate that is a real character, else the first private one."""
@@ -284,8 +292,10 @@ class _CompositeFont(_Font):
     def _candidates(self, code: int, cid: int) -> Iterator[str | None]:
         """Yield the texts that a code may stand for, the most trusted first."""
         mapped = self._to_unicode.text(code)
-        if self._is_shaped and self._program.has_substitutions:
+        if self._is_shaped:
             yield self._shaped_text(self._glyph_index(cid), plain(mapped or ""))
+        if mapped in _TRUNCATED_LIGATURES:
+            yield self._ligature(cid, *_TRUNCATED_LIGATURES[mapped])
         yield mapped
         system = _dictionary(self._cid_font.get("CIDSystemInfo"))
         collection = f"{_name(system.get('Registry'))}-{_name(system.get('Ordering'))}"
@@ -301,12 +311,27 @@ class _CompositeFont(_Font):
 
         A producer that pairs glyphs with characters by position gives a glyph its neighbour's.
         """
-        readings = self._program.readings(glyph)
-        if not readings or not _SHAPED.search(readings[0] + mapped):
+        readings = self._program.readings(glyph) if self._program.has_substitutions else []
+        alike = [reading.translate(_ARABIC_LETTERS) for reading in readings]
+        text = mapped
+        if readings and mapped.translate(_ARABIC_LETTERS) not in alike:
+            text = max(readings, key=mapped.__contains__)
+        if not _SHAPED.search(text + mapped):
             return None
-        text = max(readings, key=lambda reading: (reading == mapped, reading in mapped))
         is_broken_off = _JOINS_BOTH_WAYS.search(text) and self._program.ends_joining(glyph)
         return text + NON_JOINER if is_broken_off else text
+
+    def _ligature(self, cid: int, letter: str, ligature: str) -> str | None:
+        """Return the ligature if the glyph is as wide as its parts, and not as the letter."""
+        widths = self._widths_by_text
+        if not widths.keys() >= {letter, *ligature} or (width := self.widths.get(cid)) is None:
+            return None
+        misfit = abs(width - sum(widths[part] for part in ligature))
+        return ligature if misfit < abs(width - widths[letter]) > _MAX_ACCENT_WIDTH else None
+
+    @cached_property
+    def _widths_by_text(self) -> dict[str | None, float]:
+        return {self._to_unicode.text(cid): width for cid, width in self.widths.items()}
 
     def _glyph_index(self, cid: int) -> int:
         indexes = self._glyph_indexes

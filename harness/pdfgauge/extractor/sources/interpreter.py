@@ -9,7 +9,7 @@ from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, resolve1
 from playa.utils import mult_matrix, transform_bbox
 
 from pdfgauge.extractor.geometry import clipped, shared_area
-from pdfgauge.extractor.page_content import PAGINATION
+from pdfgauge.extractor.page_content import PAGINATION, Style
 from pdfgauge.extractor.sources import content_syntax, paths
 from pdfgauge.extractor.sources.canvas import Canvas
 from pdfgauge.extractor.sources.content_syntax import OperandError, last_name, numbers, text_parts
@@ -338,6 +338,10 @@ class Interpreter:
         )
         set_text(run, operands, font, state, canvas.params)
         if run.pieces:
+            if len(inks) == 2 and colour is not None:
+                # Filling and stroking in one colour makes a bold where the font has none.
+                for piece in run.pieces:
+                    piece.style |= Style.BOLD
             canvas.runs.append(run)
             canvas.has_vertical_writing |= font.decoder.is_vertical
             if mode in _CLIPPING_MODES:

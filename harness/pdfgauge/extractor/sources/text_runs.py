@@ -17,6 +17,9 @@ MIDDLE = 0.36
 # In ems, up and down from that middle: the part of a letter that it cannot be read without.
 BODY = 0.22
 _MAX_STRINGS_KEPT = 2000
+_MAX_GLYPHS_AT_GAPS = 3
+# A shift that undoes this share of the spacing takes it back.
+_TAKEN_BACK = 0.7
 
 
 class LoadedFont(dict[bytes, list[Glyph]]):
@@ -119,7 +122,10 @@ def set_text(
         run.angle, x, y = in_frame(x, y, along_x, along_y, params)
     middle = y if decoder.is_vertical else y - MIDDLE * size
     # Letter-spacing is no gap.
-    tracking = between * scale if 0 < between * scale < params.max_letter_spacing * size else 0
+    is_tracked = params.max_kerning / 2 * size < between * scale < params.max_letter_spacing * size
+    tracking = (
+        between * scale if is_tracked and _is_spaced_out(operands, font, between / font_size) else 0
+    )
     run.setting = operands, font, x, middle, size, font_size, scale, between, after_word, tracking
     pieces, advance = _place(run, run.setting, params.max_kerning * size)
     if size and scale:
@@ -131,9 +137,20 @@ def set_text(
         state.text_matrix = ta, tb, tc, td, te + advance * ta, tf + advance * tb
 
 
+def _is_spaced_out(operands: bytes, font: LoadedFont, spacing: float) -> bool:
+    """Return whether a spacing in ems is between a word's letters.
+
+    Producers also use it for the gaps beside a word of one letter, and take it back elsewhere.
+    """
+    parts = text_parts(operands)
+    return any(len(font[token]) > _MAX_GLYPHS_AT_GAPS for token, _ in parts if token) and not any(
+        float(number) > 1000 * spacing * _TAKEN_BACK for _, number in parts if number
+    )
+
+
 def _place(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
     """Return the pieces, with letters joined if nearer than `kern`, and the advance of all."""
-    operands, font, start, middle, size, font_size, scale, between, after_word, spacing = setting
+    operands, font, start, middle, size, font_size, scale, between, after_word, tracking = setting
     name, style, order, mcid = font.decoder.name, font.decoder.style, run.order, run.marks.mcid
     unit, between, after_word = font_size * scale, between * scale, after_word * scale
     pieces, left = [], start
@@ -143,10 +160,7 @@ def _place(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece]
         if not token:
             left += float(number or 0) * step
             continue
-        glyphs = font[token]
-        # On fewer glyphs, producers use letter-spacing to make a gap.
-        tracking = spacing if len(glyphs) > 2 else 0
-        for text, advance, takes_word_spacing, is_plain in glyphs:
+        for text, advance, takes_word_spacing, is_plain in font[token]:
             end = left + advance * unit
             right = end + tracking if advance else left
             if is_plain and word is not None and -kern < left - word.right < kern:

@@ -107,10 +107,46 @@ class ExtractorParams:
     min_prose_width: float = 7.5  # A narrower line is a table's cell and not prose.
     full_line_share: float = 0.72  # A line of prose fills this much of its column.
     max_list_marker_width: float = 2.2  # A narrower column holds bullets or numbers.
+
+    # Layout: where tables are.
     rule_tolerance: float = 2.5  # Points. Rules this close touch.
-    max_rules: int = 600  # More rules on a page are a figure and not tables.
-    max_row_gap: float = 2.5  # A wider gap between rows ends an unruled table.
-    wide_column_gap: float = 1.5  # Two rows with a gap so wide are a table; else it takes three.
+    max_rule_crossings: int = 250_000  # Rules that could cross more often are a figure.
+    max_cell_padding: float = 12  # Points. The most room between a cell's side and its text.
+    max_cells_in_row: int = 60  # A fill is compared with so many others that are level with it.
+    max_section_height: float = 2.2  # A title in less room between two like grids joins them.
+    max_section_width: float = 0.7  # A line across a larger share of a table is running text.
+    max_row_gap: float = 2.8  # A wider gap between rows ends an unruled table.
+    max_wrap_gap: float = 0.6  # A line further under the last row is not part of it.
+    max_table_size_change: float = 1.25  # Text so many times larger ends an unruled table.
+    wide_column_gap: float = 1.5  # A narrower gap may be a space in justified text.
+    min_unruled_rows: int = 3  # Fewer rows of words need rules to be a table.
+    min_filled_share: float = 0.4  # A grid with text in fewer cells needs a head to be a table.
+    max_chart_share: float = 0.75  # A chart has labels in fewer of its places.
+    min_scale_ticks: int = 4  # So many numbers in equal steps are the scale of an axis.
+    max_struck_share: float = 0.15  # A grid whose rules strike more of its texts is a chart.
+    min_gutter_lines: int = 10  # So many lines that nothing links are apart, even in a table.
+    max_gutter_tries: int = 40  # So many of the longest gaps are tried as a page's gutter.
+    level_slack: float = 0.2  # Texts nearer in height than this are level.
+    min_level_share: float = 0.8  # The columns of a table have this share of their lines level.
+    min_prose_line: float = 8  # A shorter line is not running text.
+    min_prose_spaces: int = 3  # Nor is a line with fewer spaces.
+    min_prose_fill: float = 0.75  # A line of running text fills this share of its column.
+    max_prose_capitals: float = 0.7  # Entries, not prose, start more of their lines with a capital.
+    min_prose_row_gap: float = 0.6  # Rows of running text need this much space between them.
+
+    # Layout: the cells of a table.
+    max_bullet_gap: float = 2.5  # A bullet further from text is a cell by itself.
+    min_column_width: float = 0.6  # Vertical rules that are nearer are a double rule.
+    min_row_height: float = 0.6  # Horizontal rules that are nearer are a double rule.
+    min_valley_width: float = 0.15  # Narrower white space does not part two columns.
+    min_cell_gap: float = 0.4  # A narrower space between words is inside one cell.
+    max_head_lines: int = 8  # More lines are not the head of a table.
+    centring_slack: float = 1.5  # A head this near to the middle of some columns spans them.
+    min_line_step: float = 0.8  # Lines that are nearer overlap, and are in one row.
+    max_wrap_step: float = 1.9  # The lines of one cell are at most so far apart.
+    row_spacing: float = 0.2  # So much more than the least line spacing starts a row.
+    min_wrapped_cell: float = 4  # A shorter line has not wrapped for lack of room.
+    max_row_share: float = 0.7  # If more lines are drawn as one row, the drawing is by column.
 
     # Layout: paragraphs and roles.
     min_watermark_size: float = 2.5  # Times the median size of the text.

@@ -1,14 +1,14 @@
 """Order from geometry alone, by a recursive XY-cut: the page is cut at gutters into columns."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median
 
 from pdfgauge.extractor.geometry import Interval, merged
 from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
-from pdfgauge.extractor.layout.unruled_tables import lines_and_tables
+
 from pdfgauge.extractor.params import ExtractorParams
 
 Item = Segment | TableGrid
@@ -28,13 +28,13 @@ def column_order(
     em = _usual_size(items)
     done = 0
     for start, end, sides in _columns(bands, em, right_to_left, favours_rows, params):
-        yield from _single_column(bands[done:start], em, params)
+        yield from _single_column(bands[done:start], params)
         for side in reversed(sides) if right_to_left else sides:
             yield from column_order(
                 side, params, right_to_left=right_to_left, favours_rows=favours_rows
             )
         done = end
-    yield from _single_column(bands[done:], em, params)
+    yield from _single_column(bands[done:], params)
 
 
 def has_prose_columns(items: Sequence[Item], params: ExtractorParams) -> bool:
@@ -179,16 +179,11 @@ def _prose_lines(side: list[Segment], em: float, params: ExtractorParams) -> int
     return sum(any(fills(row, *column) for column in columns) for row in rows_of(side, params))
 
 
-def _single_column(
-    bands: list[list[Item]], em: float, params: ExtractorParams
-) -> Iterator[Rows | TableGrid]:
+def _single_column(bands: list[list[Item]], params: ExtractorParams) -> Iterator[Rows | TableGrid]:
     """Yield the lines and the tables of bands that have no columns of prose."""
-    segments: list[Segment] = []
-    for item in (item for band in bands for item in band):
-        if isinstance(item, Segment):
-            segments.append(item)
+    items = (item for band in bands for item in band)
+    for is_text, run in groupby(items, lambda item: isinstance(item, Segment)):
+        if is_text:
+            yield rows_of((item for item in run if isinstance(item, Segment)), params)
         else:
-            yield from lines_and_tables(segments, em, params)
-            yield item
-            segments = []
-    yield from lines_and_tables(segments, em, params)
+            yield from (item for item in run if isinstance(item, TableGrid))

@@ -1,146 +1,161 @@
-"""Finding tables that have no rules, where the segments of several rows line up."""
+"""Finding tables that have no vertical rules, where the gaps of several lines run down together."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pdfgauge.extractor.geometry import Interval, bounds, merged
-from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
-from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
+from pdfgauge.extractor.geometry import Interval, bounds
+from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, goes_on, is_wide
+from pdfgauge.extractor.page_content import Style
+from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.layout.table_cells import build_grid
+from pdfgauge.extractor.layout.table_checks import is_unruled_table
+from pdfgauge.extractor.layout.table_grid import TableGrid
+from pdfgauge.extractor.layout.table_rules import Rule, Rules, Ruling
+from pdfgauge.extractor.layout.text_flows import flows
 from pdfgauge.extractor.params import ExtractorParams
 
-_BULLETS = frozenset("•◦▪●‣")
+
+def unruled_tables(
+    segments: list[Segment], level: Rules, shading: Rules, params: ExtractorParams
+) -> Iterator[tuple[TableGrid, list[Segment]]]:
+    """Yield each table with the segments that it takes."""
+    ruling = Ruling(level, Rules([]))
+    for lines in flows(segments, level, params):
+        done = start = 0
+        while start < len(lines):
+            region = _Region(lines, start, level, params)
+            if region.split_lines < 2:
+                start += 1
+                continue
+            region.add_head(done)
+            region.add_last_lines()
+            inside = [segment for line in lines[region.start : region.end] for segment in line]
+            grid = build_grid(inside, bounds(inside), ruling, shading, params)
+            if is_unruled_table(grid, level, params):
+                yield grid, inside
+                done = region.end
+            start = region.end
 
 
-def lines_and_tables(
-    segments: list[Segment], em: float, params: ExtractorParams
-) -> Iterator[Rows | TableGrid]:
-    """Yield, from the top, the unruled tables and the stretches of lines between them."""
-    rows = rows_of(segments, params)
-    done = start = 0
-    while start < len(rows):
-        end, columns = _table_from(rows, start, em, params)
-        if len(columns) < 2:
-            start += 1
-            continue
-        if done < start:
-            yield rows[done:start]
-        yield _grid(rows[start:end], columns)
-        done = start = end
-    if done < len(rows):
-        yield rows[done:]
+def _gaps(line: list[Segment]) -> list[Interval]:
+    return [(before.right, after.left) for before, after in pairwise(line)]
 
 
-def _has_bullet(row: list[Segment]) -> bool:
-    return len(row) <= 2 and (row[0].clusters[0] in _BULLETS or row[-1].clusters[0] in _BULLETS)
+class _Region:
+    """The lines from `start` up to `end`, which keep to the gaps between the same columns."""
 
+    def __init__(self, lines: Rows, start: int, level: Rules, params: ExtractorParams) -> None:
+        self._lines, self._level, self._params = lines, level, params
+        self.start, self.end, self.split_lines = start, start + 1, 1
+        first = lines[start]
+        self._gaps, self._left, self._right = _gaps(first), first[0].left, first[-1].right
+        self._em = min(segment.size for segment in first)
+        if self._gaps and not CAPTION.match(first[0].text):
+            self._grow()
 
-def _columns_under(segment: Segment, columns: list[Interval]) -> list[int]:
-    return [
-        index
-        for index, (left, right) in enumerate(columns)
-        if segment.left < right and left < segment.right
-    ]
+    def _grow(self) -> None:
+        params, em = self._params, self._em
+        crossing, widest = 0, 0.0
+        for index in range(self.start + 1, len(self._lines)):
+            line = self._lines[index]
+            space = self._space_above(index)
+            is_larger = min(segment.size for segment in line) > params.max_table_size_change * em
+            if is_larger or CAPTION.match(line[0].text) or space > params.max_row_gap * em:
+                return
+            gaps, blocked = self._narrowed(line)
+            if len(line) == 1:
+                crossing += blocked > 0
+                is_text = line[0].right - line[0].left > params.max_section_width * (self._right - self._left)
+                is_note = crossing > 1 or bool(self._rules_above(index) and not line[0].style & Style.BOLD)
+                if crossing > 2 or (blocked and is_text and is_note):
+                    return
+                continue
+            shared = len(self._gaps) - blocked
+            own = sum(any(low < right and left < high for low, high in self._near(left, right)) for left, right in _gaps(line))
+            is_apart = crossing or space > max(widest + em, params.wide_column_gap * em)
+            is_head = self.split_lines < 3 and not is_apart and not blocked
+            has_number = any(NUMBER.fullmatch(segment.text) for segment in line)
+            if blocked and not has_number and self.split_lines > 2 and any(is_wide(part, params) for part in line) and (is_apart or self._rules_above(index)):
+                return
+            if is_apart:
+                # After a break, the columns must be the same.
+                if 4 * blocked > len(self._gaps) or 3 * own < 2 * (len(line) - 1) or (self.split_lines == 1 and (crossing or len(gaps) != len(self._gaps))):
+                    return
+            elif not is_head and (not shared or not own or (2 * blocked > len(self._gaps) and 2 * own < len(line) - 1)):
+                return
+            if 2 * blocked <= len(self._gaps):
+                self._gaps = gaps
+            self._left, self._right = min(self._left, line[0].left), max(self._right, line[-1].right)
+            self.end, self.split_lines = index + 1, self.split_lines + 1
+            crossing, widest = 0, max(widest, space)
 
+    def _near(self, left: float, right: float) -> list[Interval]:
+        first = bisect_right(self._gaps, left, key=lambda gap: gap[1])
+        return self._gaps[first : bisect_left(self._gaps, right, key=lambda gap: gap[0])]
 
-def _table_from(
-    rows: Rows, start: int, em: float, params: ExtractorParams
-) -> tuple[int, list[Interval]]:
-    """Return the end row (exclusive) and the columns of the table that begins at row `start`.
+    def _narrowed(self, line: list[Segment]) -> tuple[list[Interval], int]:
+        """Return the gaps as they are with one more line, and how many of them it blocks."""
+        least = self._params.min_valley_width * self._em
+        inner = _gaps(line)
+        spaces = [(float("-inf"), line[0].left), *inner, (line[-1].right, float("inf"))]
+        gaps, kept = [], set()
+        for index, (left, right) in enumerate(spaces):
+            met = [gap for gap in self._near(left, right) if min(gap[1], right) - max(gap[0], left) > least]
+            is_inner = 0 < index <= len(inner)
+            gaps += [(max(low, left), min(high, right)) for low, high in met if is_inner or len(line) == 1 or True]
+            kept.update(met)
+            if is_inner and not met:
+                gaps.append((left, right))
+        return gaps, len(self._gaps) - len(kept)
 
-    The list of columns is empty if no table begins there.
-    """
-    if len(rows[start]) < 2 or _has_bullet(rows[start]):
-        return start, []
-    least = 0.9 * params.gutter * em
-    columns = merged(extents(rows[start]), least)
-    end = last_split = start + 1
-    split_rows, widest_gap = 1, 2 * em
-    for row in rows[start + 1 :]:
-        above = rows[end - 1][0]
-        gap = row[0].top - above.bottom
-        is_far = gap > min(params.max_row_gap * em, widest_gap + 0.9 * em)
-        is_other_size = end > start + 1 and abs(row[0].size - above.size) > 0.15 * em
-        if is_far or is_other_size or _has_bullet(row):
-            break
-        widest_gap = max(gap, widest_gap) if end > start + 1 else gap
-        # A cell that spans columns says nothing about where they are.
-        single = [segment for segment in row if len(_columns_under(segment, columns)) < 2]
-        wider = merged(columns + extents(single), least)
-        if len(wider) < max(len(columns), 2) or (len(row) == 1 and not single):
-            break
-        columns, end = wider, end + 1
-        if len(row) > 1:
-            last_split, split_rows = end, split_rows + 1
-    # The last row's cells may have more lines, which are as close as those of a paragraph.
-    while last_split < end and rows[last_split][0].top - rows[last_split - 1][0].bottom < 0.45 * em:
-        last_split += 1
-    # The stretched spaces of two justified lines may meet by chance.
-    widest = max((right - left for (_, left), (right, _) in pairwise(columns)), default=0)
-    is_aligned = split_rows >= (2 if widest > params.wide_column_gap * em else 3)
-    is_list = _is_list(rows[start:last_split], columns, params.max_list_marker_width * em)
-    return last_split, columns if is_aligned and not is_list else []
+    def _rules_above(self, index: int) -> list[Rule]:
+        """Return the rules between a line and the one before it that pass the table's middle."""
+        above, below = self._lines[index - 1][0], self._lines[index][0]
+        return self._level.crossing(above.middle, below.middle, (self._left + self._right) / 2)
 
+    def _space_above(self, index: int) -> float:
+        """Return the white space above a line. Two rules with space between them part two tables."""
+        top, bottom = self._lines[index - 1][0].bottom, self._lines[index][0].top
+        places = [rule.place for rule in self._rules_above(index)]
+        if places and places[-1] - places[0] > self._em:
+            return float("inf")
+        return max(low - high for high, low in pairwise([top, *places, bottom]))
 
-def _is_list(rows: Rows, columns: list[Interval], marker_width: float) -> bool:
-    """Return whether one of two columns holds only markers, such as `1.` or a dash."""
-    if len(columns) != 2 or not any(right - left < marker_width for left, right in columns):
-        return False
-    cells = (segment for row in rows if len(row) > 1 for segment in row)
-    return not any(cell.text.isalnum() for cell in cells if cell.right - cell.left < marker_width)
+    def add_head(self, limit: int) -> None:
+        """Take in the lines above that head some of the columns, or that a rule has under it."""
+        params, em = self._params, self._em
+        for index in range(self.start - 1, max(limit, self.start - params.max_head_lines) - 1, -1):
+            line = self._lines[index]
+            left, right = line[0].left, line[-1].right
+            if CAPTION.match(line[0].text) or left < self._left - 2 * em or right > self._right + 2 * em:
+                return
+            if max(segment.size for segment in line) > params.max_table_size_change * em:
+                return
+            rules, space = self._rules_above(index + 1), self._space_above(index + 1)
+            is_covered = any(rule.start < self._left + em and rule.end > self._right - em for rule in rules)
+            is_over_values = left > self._gaps[0][0] and right > self._gaps[0][1] or right < self._gaps[-1][1] and left < self._gaps[-1][0] and left > self._left + em and False
+            is_in_column = not self._narrowed(line)[1]
+            over = self._level.crossing(line[0].top - 1.5 * em, line[0].middle, (left + right) / 2)
+            is_under_rule = any(abs(rule.start - self._left) < 3 * em and abs(rule.end - self._right) < 3 * em for rule in over)
+            if is_covered:
+                is_head = is_under_rule and (is_over_values or len(line) > 1) and space < em
+            elif is_under_rule and (is_over_values or is_in_column):
+                is_head = space < params.wide_column_gap * em
+            else:
+                is_head = space < em and (is_over_values or len(line) > 1) or (is_in_column and space < em / 2 and goes_on(line[0], self._lines[index + 1][0]))
+            if not is_head:
+                return
+            self.start = index
 
-
-def _grid(lines: Rows, columns: list[Interval]) -> TableGrid:
-    rows: list[dict[int, GridCell]] = []
-    steps = [below[0].middle - above[0].middle for above, below in pairwise(lines)]
-    for line, step in zip(lines, [0, *steps], strict=True):
-        cells: dict[int, GridCell] = {}
-        for segment in line:
-            met = _columns_under(segment, columns) or [0]
-            cell = cells.setdefault(met[0], GridCell(len(rows), met[0], column_span=len(met)))
-            cell.segments.append(segment)
-        if rows and _continues(rows[-1], cells, columns, step, steps):
-            for column, cell in cells.items():
-                cell.row = len(rows) - 1
-                if (above := rows[-1].setdefault(column, cell)) is not cell:
-                    above.segments += cell.segments
-        else:
-            rows.append(cells)
-    all_cells = []
-    for number, row in enumerate(rows):
-        _, top, _, bottom = bounds([segment for cell in row.values() for segment in cell.segments])
-        spanned = {cell.column + at for cell in row.values() for at in range(1, cell.column_span)}
-        for column, (left, _) in enumerate(columns):
-            if column in row or column not in spanned:
-                cell = row.get(column) or GridCell(number, column)
-                cell.box = left, top, columns[column + cell.column_span - 1][1], bottom
-                all_cells.append(cell)
-    box = bounds([segment for line in lines for segment in line])
-    return TableGrid(all_cells, len(columns), *box)
-
-
-def _continues(
-    above: dict[int, GridCell],
-    cells: dict[int, GridCell],
-    columns: list[Interval],
-    step: float,
-    steps: list[float],
-) -> bool:
-    """Return whether a line holds only the next lines of cells that have wrapped."""
-    size = next(iter(cells.values())).segments[0].size
-    if step < 0.8 * size:
-        return True  # Its cells are centred beside taller ones.
-    if len(cells) == len(columns) or not cells.keys() <= above.keys():
-        return False
-    if step > min(steps) + 0.15 * size and step > 1.3 * size:
-        return False
-
-    def has_wrapped(column: int) -> bool:
-        left, right = columns[column]
-        last, first = above[column].segments[-1], cells[column].segments[0]
-        words = first.text.split()
-        word = (first.right - first.left) * max(len(words[0]), len(words[-1])) / len(first.text)
-        is_number = not any(map(str.isalpha, first.text)) and not any(map(str.isalpha, last.text))
-        return not is_number and last.right - last.left + word + size / 4 > right - left
-
-    is_sparse = 2 * len(cells) <= len(above) or step < max(steps) - 0.15 * size
-    return is_sparse and all(map(has_wrapped, cells))
+    def add_last_lines(self) -> None:
+        """Take in the lines below to which the cells of the last row wrap."""
+        while self.end < len(self._lines):
+            line = self._lines[self.end]
+            if self._rules_above(self.end) or self._narrowed(line)[1] or CAPTION.match(line[0].text):
+                return
+            is_inner = self._gaps[0][0] < line[0].left and line[-1].right < self._right + self._em
+            above = [part for part in self._lines[self.end - 1] if part.left < line[0].right and line[0].left < part.right]
+            if self._space_above(self.end) > self._params.max_wrap_gap * self._em or not above or not (is_inner or goes_on(above[0], line[0])):
+                return
+            self.end += 1

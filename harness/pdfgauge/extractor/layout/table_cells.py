@@ -1,0 +1,306 @@
+"""From the text and the rules of a table's region to its cells, with their spans."""
+
+from bisect import bisect_left
+from itertools import groupby, pairwise, product
+
+from pdfgauge.extractor.geometry import bounds, merged
+from pdfgauge.extractor.layout.cell_texts import NUMBER, goes_on, runs_leftwards
+from pdfgauge.extractor.layout.segments import Segment, rows_of
+from pdfgauge.extractor.layout.table_columns import Columns, find_columns
+from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
+from pdfgauge.extractor.layout.table_rows import Line, body_rows
+from pdfgauge.extractor.layout.table_rules import Rule, Rules, Ruling
+from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
+
+
+def build_grid(
+    segments: list[Segment], box: Box, ruling: Ruling, shading: Rules, params: ExtractorParams
+) -> TableGrid:
+    """Return the table in a box. Vertical rules in `ruling` mean that its cells are drawn."""
+    columns = find_columns(rows_of(segments, params), (box[0], box[2]), ruling.upright, params)
+    parts = [part for segment in segments for part in columns.parts(segment, params)]
+    return _Builder(parts, box, columns, ruling, shading, params).grid()
+
+
+class _Builder:
+    """Places the cells of one table. Each line of its head starts as a row by itself."""
+
+    def __init__(
+        self,
+        segments: list[Segment],
+        box: Box,
+        columns: Columns,
+        ruling: Ruling,
+        shading: Rules,
+        params: ExtractorParams,
+    ) -> None:
+        self._box, self._columns, self._params = box, columns, params
+        self._upright, self._is_ruled = ruling.upright, bool(ruling.upright.all)
+        self._em = sorted(segment.size for segment in segments)[len(segments) // 2]
+        self._stub = columns.count - 1 if runs_leftwards(segments) else 0
+        self._middles = [columns.middle(column, column) for column in range(columns.count)]
+        self._level = Rules(self._row_rules(segments, ruling.level, shading))
+        places = ((rule.place, rule.place) for rule in self._level.all)
+        self._borders = merged(places, params.min_row_height * self._em)
+        starts = [low for low, _ in self._borders]
+        bands: list[list[Segment]] = [[] for _ in range(len(starts) + 1)]
+        for segment in segments:
+            bands[bisect_left(starts, segment.middle)].append(segment)
+        lines = [
+            Line.of(line, band, columns)
+            for band, inside in enumerate(bands)
+            for line in rows_of(inside, params)
+        ]
+        self._head = head = self._head_lines(lines)
+        self._rows = [[line] for line in lines[:head]]
+        self._rows += body_rows(lines[head:], self._stub, is_ruled=self._is_ruled, params=params)
+        if self._is_ruled:
+            ys = [box[1], *starts, box[3]]
+            blank = [band for band, inside in enumerate(bands) if not inside]
+            self._head += sum(head > 0 and band < lines[head - 1].band for band in blank)
+            self._rows += [[Line(band, (ys[band] + ys[band + 1]) / 2)] for band in blank]
+            self._rows.sort(key=lambda row: row[0].band)
+        self._slots: dict[tuple[int, int], GridCell] = {}
+
+    def _row_rules(self, segments: list[Segment], level: Rules, shading: Rules) -> list[Rule]:
+        """Return the horizontal rules inside the table, without those that underline a cell."""
+        _, top, _, bottom = self._box
+        margin = self._params.min_row_height * self._em
+        rules = level.between(top + margin, bottom - margin)
+        if self._is_ruled:
+            rules = [rule for rule in rules if self._passed(rule)]
+        else:
+            rules = [rule for rule in rules if len(self._passed(rule)) > 1]
+        if len(rules) < 3:
+            edges = shading.between(top + margin, bottom - margin)
+            rules += [edge for edge in edges if len(self._passed(edge)) >= self._columns.count - 1 > 0]
+        return rules
+
+    def _passed(self, rule: Rule) -> range:
+        """Return the columns whose middles the rule passes."""
+        slack = 0 if self._is_ruled else self._em
+        ends = rule.start - slack, rule.end + slack
+        return range(*(bisect_left(self._middles, end) for end in ends))
+
+    def _is_closed(self, border: int, first: int, last: int) -> bool:
+        """Return whether the border below a band is drawn in any of these columns."""
+        passed = map(self._passed, self._level.between(*self._borders[border]))
+        return any(columns.start <= last and first < columns.stop for columns in passed)
+
+    def _head_lines(self, lines: list[Line]) -> int:
+        """Count the lines above the first rule across the table, or else above its first data."""
+        most = self._params.max_head_lines
+        data = [index for index, line in enumerate(lines) if line.has_data(self._stub)]
+        for index, (above, below) in enumerate(pairwise(lines[: most + 1]), 1):
+            if data[1:] and index > data[1]:
+                break
+            if any(
+                all(self._is_closed(border, at, at) for at in range(self._columns.count))
+                for border in range(above.band, below.band)
+            ):
+                # Heads over several columns may have a rule across the table too.
+                spans = (self._columns.under(segment) for segment in above.segments)
+                is_upper = self._stub not in below.cells and len(below.cells) > len(above.cells)
+                if self._is_ruled or not (is_upper and any(a < b for a, b in spans)):
+                    return index
+        if self._is_ruled or not data or data[0] > most or 3 * len(data) < len(lines):
+            return 0
+        count = data[0]
+        while count and lines[count - 1].cells.keys() == {self._stub}:
+            count -= 1
+        return count
+
+    def grid(self) -> TableGrid:
+        cells = [cell for row in range(len(self._rows)) for cell in self._row_cells(row)]
+        for cell in cells:
+            self._take(cell, cell.row)
+        for cell in cells:
+            if cell.segments:
+                self._extend_down(cell)
+        cells = [cell for cell in cells if cell.segments]
+        for cell in cells:
+            while cell.row and self._is_open(cell, cell.row) and self._is_free(cell, cell.row - 1):
+                cell.row, cell.row_span = cell.row - 1, cell.row_span + 1
+                self._take(cell, cell.row)
+        return self._finished(cells)
+
+    def _row_cells(self, row: int) -> list[GridCell]:
+        cells: list[GridCell] = []
+        placed = [
+            (self._reach(segment, line, row), segment)
+            for line in self._rows[row]
+            for segment in line.segments
+        ]
+        for (first, last), segment in sorted(placed, key=lambda item: item[0]):
+            if not cells or first >= cells[-1].column + cells[-1].column_span:
+                cells.append(GridCell(row, first))
+            cell = cells[-1]
+            cell.column_span = max(cell.column_span, last + 1 - cell.column)
+            cell.segments.append(segment)
+        if not self._is_ruled and (row < self._head - 1 or len(cells) == 1):
+            for cell in cells:
+                self._centre(cell, cells)
+        return cells
+
+    def _reach(self, segment: Segment, line: Line, row: int) -> tuple[int, int]:
+        """Return the first and the last column of a segment's cell, as far as rules show them."""
+        first, last = self._columns.under(segment)
+        if first < last:
+            # Text that overflows its cell does not span one that has its own.
+            others = (self._columns.under(part) for part in line.segments)
+            own = {start for start, end in others if start == end}
+            first += first in own
+            last -= last in own and first < last
+        if self._is_ruled:
+            start, end = first, last
+            while start and self._is_undrawn(start - 1, segment.middle, row):
+                start -= 1
+            while end < len(self._columns.gaps) and self._is_undrawn(end, segment.middle, row):
+                end += 1
+            reach = range(start, end + 1)
+        elif row < self._head - 1:
+            # A short rule under a head shows which columns it is over.
+            low = self._rows[self._head - 1][0].middle
+            under = self._level.crossing(segment.middle, low, (segment.left + segment.right) / 2)
+            reach = self._passed(under[0]) if under else range(0)
+            if first not in reach or last not in reach or self._stub in reach:
+                return first, last
+        else:
+            return first, last
+        if len(reach) == 1:
+            return first, last
+        inside = [at for other in self._rows[row] for at in other.cells if at in reach]
+        spans = (self._columns.under(part) for at in reach for part in line.cells.get(at, ()))
+        is_alone = len(set(inside)) == 1 or (
+            self._is_ruled and len(reach) < self._columns.count and any(a < b for a, b in spans)
+        )
+        return (reach[0], reach[-1]) if is_alone else (first, last)
+
+    def _is_undrawn(self, index: int, height: float, row: int) -> bool:
+        """Return whether a rule between two columns is left out at this height."""
+        gap = self._columns.gaps[index]
+        rules = self._upright.between(gap.left, gap.right)
+        if any(rule.start <= height <= rule.end for rule in rules):
+            return False
+        return gap.is_ruled or row < self._head - 1
+
+    def _centre(self, cell: GridCell, row: list[GridCell]) -> None:
+        """Widen a head that stands over a gap to all the free columns that it is centred over."""
+        left, _, right, _ = bounds(cell.segments)
+        columns, first, last = self._columns, cell.column, cell.column + cell.column_span - 1
+        is_inside = columns.edges[first] < left and right < columns.edges[first + 1]
+        is_in_gap = any(gap.left < (left + right) / 2 < gap.right for gap in columns.gaps)
+        is_alone = len(row) == 1 and cell.row == 0 and self._head == 2 and columns.count > 3
+        if first <= self._stub <= last or (is_inside and not is_in_gap and not is_alone):
+            return
+        taken = {self._stub, -1, columns.count}.union(
+            *(range(one.column, one.column + one.column_span) for one in row if one is not cell)
+        )
+        starts = range(max(at for at in taken if at < first) + 1, first + 1)
+        ends = range(last, min(at for at in taken if at > last))
+        slack = self._params.centring_slack * self._em
+        # The next head needs as much room on its side.
+        limits = [(bounds(one.segments)[0] + bounds(one.segments)[2] + left + right) / 4 for one in row if one is not cell]
+        centred = [
+            (end - start, start)
+            for start, end in product(starts, ends)
+            if abs(columns.middle(start, end) - (left + right) / 2) < slack
+            and not any(self._middles[start] < limit < self._middles[end] for limit in limits)
+        ]
+        if centred:
+            cell.column_span, cell.column = max(centred)[0] + 1, max(centred)[1]
+
+    def _take(self, cell: GridCell, row: int) -> None:
+        for column in range(cell.column, cell.column + cell.column_span):
+            self._slots[row, column] = cell
+
+    def _is_free(self, cell: GridCell, row: int) -> bool:
+        span = range(cell.column, cell.column + cell.column_span)
+        return not any((row, column) in self._slots for column in span)
+
+    def _is_open(self, cell: GridCell, row: int) -> bool:
+        """Return whether the cell may pass the top of a row."""
+        upper, lower = self._rows[row - 1][0].band, self._rows[row][0].band
+        last = cell.column + cell.column_span - 1
+        if any(self._is_closed(border, cell.column, last) for border in range(upper, lower)):
+            return False
+        if row < self._head:
+            # The lowest heads stay under those that span them.
+            return self._is_ruled or cell.column_span == 1 or not self._is_free(cell, row) and self._slots.get((row, cell.column)) is not cell
+        if upper != lower:
+            return self._is_ruled and row != self._head
+        # A label that is alone between two rules is that of all the rows there.
+        if cell.column != self._stub or cell.column_span > 1 or len(self._borders) < 2:
+            return False
+        return self._labels_in_band[lower] == 1
+
+    @property
+    def _labels_in_band(self) -> dict[int, int]:
+        if not hasattr(self, "_labels"):
+            self._labels = {
+                band: sum(any(self._stub in line.cells for line in row) for row in rows)
+                for band, rows in groupby(self._rows, lambda row: row[0].band)
+            }
+        return self._labels
+
+    def _extend_down(self, cell: GridCell) -> None:
+        for row in range(cell.row + 1, len(self._rows)):
+            if not self._is_open(cell, row):
+                return
+            if not self._is_free(cell, row):
+                below = self._slots.get((row, cell.column))
+                if not below or (below.column, below.column_span) != (cell.column, cell.column_span):
+                    return
+                if row >= self._head and not self._is_one_text(cell, below):
+                    return
+                cell.segments += below.segments
+                below.segments = []
+            cell.row_span += 1
+            self._take(cell, row)
+
+    def _is_one_text(self, above: GridCell, below: GridCell) -> bool:
+        upper = max(above.segments, key=lambda segment: segment.middle)
+        lower = min(below.segments, key=lambda segment: segment.middle)
+        if NUMBER.fullmatch(upper.text) and NUMBER.fullmatch(lower.text):
+            return False
+        # What is level with its own row's cells is that row's, unless its wording goes on.
+        beside = (part for line in self._rows[below.row] for part in line.segments)
+        is_level = any(
+            abs(part.middle - lower.middle) < 1 and not lower.left <= part.left <= lower.right
+            for part in beside
+        )
+        is_drawn_on = 0 < lower.order < min(
+            (part.order for line in self._rows[below.row - 1] for part in line.segments if part.order > upper.order),
+            default=0,
+        )
+        return not is_level or is_drawn_on or goes_on(upper, lower)
+
+    def _finished(self, cells: list[GridCell]) -> TableGrid:
+        """Return the table with its empty cells, and without the rows that begin no cell."""
+        count, rows = self._columns.count, self._rows
+        starts = {cell.row for cell in cells}
+        kept = [
+            row
+            for row in range(len(rows))
+            if row in starts
+            or not row
+            or (
+                rows[row][0].band != rows[row - 1][0].band
+                and any((row, column) not in self._slots for column in range(count))
+            )
+        ]
+        cells += [GridCell(*slot) for slot in product(kept, range(count)) if slot not in self._slots]
+        tops = [self._box[1], *map(self._top, kept[1:]), self._box[3]]
+        edges = self._columns.edges
+        for cell in cells:
+            first, end = bisect_left(kept, cell.row), bisect_left(kept, cell.row + cell.row_span)
+            cell.row, cell.row_span = first, end - first
+            cell.box = edges[cell.column], tops[first], edges[cell.column + cell.column_span], tops[end]
+        return TableGrid(cells, count, *self._box)
+
+    def _top(self, row: int) -> float:
+        above, below = self._rows[row - 1][-1], self._rows[row][0]
+        if above.band != below.band:
+            return sum(self._borders[below.band - 1]) / 2
+        return (above.middle + below.middle) / 2

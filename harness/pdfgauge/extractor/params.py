@@ -115,9 +115,13 @@ class ExtractorParams:
     max_cells_in_row: int = 60  # A fill is compared with so many others that are level with it.
     max_section_height: float = 2.2  # A title in less room between two like grids joins them.
     max_section_width: float = 0.7  # A line across a larger share of a table is running text.
+    max_section_lines: int = 2  # More lines across the columns end an unruled table.
     max_row_gap: float = 2.8  # A wider gap between rows ends an unruled table.
+    max_repeated_row_gap: float = 4.5  # The same before a row that is aligned as the last is.
     max_wrap_gap: float = 0.6  # A line further under the last row is not part of it.
     max_table_size_change: float = 1.25  # Text so many times larger ends an unruled table.
+    max_head_size: float = 1.12  # Larger text above a table is its title, and not a head.
+    max_rule_overhang: float = 6  # A rule that passes a table by more belongs to the page.
     wide_column_gap: float = 1.5  # A narrower gap may be a space in justified text.
     min_unruled_rows: int = 3  # Fewer rows of words need rules to be a table.
     min_filled_share: float = 0.4  # A grid with text in fewer cells needs a head to be a table.
@@ -130,16 +134,18 @@ class ExtractorParams:
     min_level_share: float = 0.8  # The columns of a table have this share of their lines level.
     min_prose_line: float = 8  # A shorter line is not running text.
     min_prose_spaces: int = 3  # Nor is a line with fewer spaces.
+    min_prose_characters: int = 25  # Two longer lines may be prose that is drawn across its columns.
     min_prose_fill: float = 0.75  # A line of running text fills this share of its column.
     max_prose_capitals: float = 0.7  # Entries, not prose, start more of their lines with a capital.
     min_prose_row_gap: float = 0.6  # Rows of running text need this much space between them.
 
     # Layout: the cells of a table.
     max_bullet_gap: float = 2.5  # A bullet further from text is a cell by itself.
+    max_leader_step: float = 1.6  # Dots that are further apart are cells, and not a leader.
     min_column_width: float = 0.6  # Vertical rules that are nearer are a double rule.
     min_row_height: float = 0.6  # Horizontal rules that are nearer are a double rule.
     min_valley_width: float = 0.15  # Narrower white space does not part two columns.
-    min_cell_gap: float = 0.4  # A narrower space between words is inside one cell.
+    cell_gap_ratio: float = 1.1  # A space so many times wider than a letter may part two cells.
     max_head_lines: int = 8  # More lines are not the head of a table.
     centring_slack: float = 1.5  # A head this near to the middle of some columns spans them.
     min_line_step: float = 0.8  # Lines that are nearer overlap, and are in one row.

@@ -14,6 +14,7 @@ from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 # An amount, a date or a range, perhaps with a short unit or the mark of a note.
 NUMBER = regex.compile(r"[^\p{L}\d]*\d[^\p{L}]*(?:\p{L}{1,2}\W?)?")
+WORD = regex.compile(r"\p{L}{3}|\p{Lo}")
 YEARS = regex.compile(r"(?:19|20)\d\d(?:[-–/]\d+)?\D?")
 MARKER = regex.compile(
     r"[^\w\s]|o|\p{Co}|[(\[（]?(?:\d{1,3}|\p{L}|[ivxIVX]+)[.)\]）]|[.(\[](?:\d{1,3}|\p{L})\)?"
@@ -38,7 +39,8 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
 
     Leaders are left out, tight figures are parted, and bullets and currency signs join their text.
     """
-    parts = {part: [segment] for segment in segments for part in _split(segment)}
+    dots = _spaced_leaders(segments, params)
+    parts = {part: [whole] for whole in segments if whole not in dots for part in _split(whole)}
     signs = {part for part in parts if len(part.clusters) == 1}
     if not any(BULLET.match(sign.text) or _CURRENCY.match(sign.text) for sign in signs):
         return parts
@@ -62,6 +64,19 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
                 )
                 parts[whole] = parts.pop(before) + parts.pop(after)
     return parts
+
+
+def _spaced_leaders(segments: list[Segment], params: ExtractorParams) -> set[Segment]:
+    """Return the dots of leaders that are so widely spaced that each is a segment."""
+    dots = set()
+    for line in rows_of((part for part in segments if not part.text.strip(". ")), params):
+        runs = [[line[0]]]
+        for before, after in pairwise(line):
+            if after.left - before.right > params.max_leader_step * after.size:
+                runs.append([])
+            runs[-1].append(after)
+        dots.update(*(run for run in runs if LEADER.match("".join(dot.text for dot in run))))
+    return dots
 
 
 def _split(segment: Segment) -> Iterator[Segment]:

@@ -1,10 +1,11 @@
 """From the text and the rules of a table's region to its cells, with their spans."""
 
 from bisect import bisect_left
+from collections import Counter
 from itertools import groupby, pairwise, product
 
 from pdfgauge.extractor.geometry import bounds, merged
-from pdfgauge.extractor.layout.cell_texts import NUMBER, goes_on, runs_leftwards
+from pdfgauge.extractor.layout.cell_texts import NUMBER, WORD, goes_on, runs_leftwards
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_columns import Columns, find_columns
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
@@ -71,11 +72,15 @@ class _Builder:
         if self._is_ruled:
             rules = [rule for rule in rules if self._passed(rule)]
         else:
-            rules = [rule for rule in rules if len(self._passed(rule)) > 1]
-        if len(rules) < 3:
-            edges = shading.between(top + margin, bottom - margin)
-            rules += [edge for edge in edges if len(self._passed(edge)) >= self._columns.count - 1 > 0]
-        return rules
+            passed = Counter[float]()
+            for rule in rules:
+                passed[rule.place] += len(self._passed(rule))
+            rules = [rule for rule in rules if passed[rule.place] > 1 and self._passed(rule)]
+        if self._is_ruled and len(rules) >= self._params.min_unruled_rows:
+            return rules
+        edges = shading.between(top + margin, bottom - margin)
+        least = max(2, self._columns.count - 1)
+        return rules + [edge for edge in edges if len(self._passed(edge)) >= least]
 
     def _passed(self, rule: Rule) -> range:
         """Return the columns whose middles the rule passes."""
@@ -93,8 +98,11 @@ class _Builder:
         most = self._params.max_head_lines
         data = [index for index, line in enumerate(lines) if line.has_data(self._stub)]
         for index, (above, below) in enumerate(pairwise(lines[: most + 1]), 1):
-            if data[1:] and index > data[1]:
-                break
+            # A head may have numbers, but then no full line stands above them.
+            if data and index > data[0]:
+                is_full = (len(line.cells) >= len(lines[data[0]].cells) for line in lines[: data[0]])
+                if any(is_full) or (data[1:] and index > data[1]):
+                    break
             if any(
                 all(self._is_closed(border, at, at) for at in range(self._columns.count))
                 for border in range(above.band, below.band)
@@ -141,6 +149,8 @@ class _Builder:
         if not self._is_ruled and (row < self._head - 1 or len(cells) == 1):
             for cell in cells:
                 self._centre(cell, cells)
+        elif not self._is_ruled and row > self._head and cells:
+            self._widen_total(cells[-1 if self._stub else 0], row)
         return cells
 
     def _reach(self, segment: Segment, line: Line, row: int) -> tuple[int, int]:
@@ -191,7 +201,7 @@ class _Builder:
         columns, first, last = self._columns, cell.column, cell.column + cell.column_span - 1
         is_inside = columns.edges[first] < left and right < columns.edges[first + 1]
         is_in_gap = any(gap.left < (left + right) / 2 < gap.right for gap in columns.gaps)
-        is_alone = len(row) == 1 and cell.row == 0 and self._head == 2 and columns.count > 3
+        is_alone = len(row) == 1 and cell.row == 0 and self._is_over_all(cell)
         if first <= self._stub <= last or (is_inside and not is_in_gap and not is_alone):
             return
         taken = {self._stub, -1, columns.count}.union(
@@ -210,6 +220,28 @@ class _Builder:
         ]
         if centred:
             cell.column_span, cell.column = max(centred)[0] + 1, max(centred)[1]
+
+    def _widen_total(self, cell: GridCell, row: int) -> None:
+        """Let a label that is set against the numbers of the last rows start at the table's side."""
+        body = [other[0] for other in self._rows[self._head : row][: self._params.max_head_lines]]
+        last = cell.column + cell.column_span - 1
+        inner = cell.column if self._stub else last
+        is_label = inner != self._stub and not NUMBER.fullmatch(cell.segments[0].text)
+        is_under_numbers = any(inner in line.numbers for line in body)
+        is_last = not any(self._stub in other[0].cells for other in self._rows[row : row + self._params.max_head_lines])
+        if is_label and is_under_numbers and is_last and WORD.search(cell.segments[0].text):
+            cell.column, cell.column_span = min(inner, self._stub), abs(inner - self._stub) + 1
+
+    def _is_over_all(self, cell: GridCell) -> bool:
+        """Return whether a first line is centred over all the values, and is no column's own."""
+        below = self._rows[1][0].cells if self._head > 1 else {}
+        if len(below) < self._columns.count - 1 or cell.column not in below:
+            return False
+        first = 0 if self._stub else 1
+        middle = self._columns.middle(first, first + self._columns.count - 2)
+        left, _, right, _ = bounds(cell.segments)
+        is_centred = abs(middle - (left + right) / 2) < self._params.centring_slack * self._em
+        return is_centred and not goes_on(cell.segments[0], below[cell.column][0])
 
     def _take(self, cell: GridCell, row: int) -> None:
         for column in range(cell.column, cell.column + cell.column_span):

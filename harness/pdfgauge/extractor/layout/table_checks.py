@@ -8,7 +8,7 @@ from statistics import median
 import regex
 
 from pdfgauge.extractor.geometry import bounds
-from pdfgauge.extractor.layout.cell_texts import BULLET, MARKER, NUMBER, YEARS, is_prose, is_wide
+from pdfgauge.extractor.layout.cell_texts import BULLET, MARKER, NUMBER, WORD, YEARS, is_prose, is_wide
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
 from pdfgauge.extractor.layout.table_rules import Rules, Ruling
@@ -18,7 +18,6 @@ _TICK = regex.compile(r"\p{Sc}?(-?\d+(?:\.\d+)?) ?%?")
 _PAGE_NUMBER = regex.compile(r"\d{1,4}|[ivxlc]+|\w{1,2}-\d+")
 _ITEM_NUMBER = regex.compile(rf"\p{{Lu}}?\d{{0,3}}(?:\.\d\d?)*\.?|\p{{L}}|{MARKER.pattern}")
 _LABEL = regex.compile(r"^:|[:：]$")
-_WORD = regex.compile(r"\p{L}{3}|\p{Lo}")
 _OPERATOR = regex.compile(r"[=≤≥∑∫∂∈→{}\\]")
 
 
@@ -74,19 +73,19 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
         for rule in level.crossing(grid.top - room, grid.bottom + room, (grid.left + grid.right) / 2)
         if rule.start < grid.left + room and grid.right - room < rule.end
     ]
-    if len(rules) > split:
+    if len(rules) > split and table.share > params.max_chart_share:
         return True
     if table.cuts_sentences():
         return False
     if all(is_prose(_lines(column), params) for column in table.columns):
         return table.has_spaced_rows()
+    if sum(cell.column_span > 1 or cell.row_span > 1 for cell in table.filled if cell.row) > len(table.filled) / 4 or (split == 2 and table.share < params.min_level_share):
+        return False
     if len(rules) > 1 and any(grid.top < place < grid.bottom for place in rules):
         return len(texts) > 2 or not table.is_list()
     if table.is_list() or table.is_formula():
         return False
     gaps = table.gaps()
-    if sum(cell.column_span > 1 for cell in table.filled) > len(table.filled) / 4:
-        return False
     if any(_mostly(NUMBER.fullmatch, column) for column in texts):
         return split > 2 or (min(gaps) > room and len(texts) > len(table.rows))
     # The stretched spaces of justified lines may meet by chance.
@@ -157,7 +156,7 @@ class _Candidate:
     def is_list(self) -> bool:
         """Return whether its columns are pairs of markers and items, or of labels and values."""
         numbered = [all(map(_ITEM_NUMBER.fullmatch, column)) for column in self.texts]
-        worded = [any(map(_WORD.search, column)) for column in self.texts]
+        worded = [any(map(WORD.search, column)) for column in self.texts]
         marks = sum(
             all(map(MARKER.fullmatch, column))
             or all(map(_LABEL.search, column))
@@ -174,7 +173,7 @@ class _Candidate:
 
     def is_formula(self) -> bool:
         texts = [part.text for cell in self.filled for part in cell.segments]
-        if not any(map(_WORD.search, texts)):
+        if not any(map(WORD.search, texts)):
             return self.split <= self._params.min_unruled_rows or self.share < self._params.max_chart_share
         return 4 * sum(bool(_OPERATOR.search(text)) for text in texts) > len(texts)
 
@@ -216,5 +215,5 @@ def _is_contents(texts: list[list[str]]) -> bool:
         all(map(_PAGE_NUMBER.fullmatch, pages))
         and values == sorted(values)
         and 0 < len(titles) <= 2 - (len(before) == 2 and len(titles[0]) == len(pages))
-        and all(_mostly(_WORD.search, column) or _mostly(MARKER.fullmatch, column) for column in titles)
+        and all(_mostly(WORD.search, column) or _mostly(MARKER.fullmatch, column) for column in titles)
     )

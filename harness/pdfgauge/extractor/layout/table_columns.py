@@ -47,13 +47,13 @@ class Columns:
         if first == last or len(words := segment.words()) < 2:
             return [segment]
         spaces = [after.left - before.right for before, after in pairwise(words)]
+        # A space is no wider than a letter, nor than the other spaces of a justified line.
+        letter = (segment.right - segment.left) / len(segment.text)
+        least = params.cell_gap_ratio * max(letter, min(spaces) if len(spaces) > 1 else 0)
         parts, start, end = [], 0, 0
         for (before, after), space in zip(pairwise(words), spaces, strict=True):
             end = segment.pieces.index(before.pieces[-1], end) + 1
-            is_wide = space > max(params.min_cell_gap * segment.size, 1.3 * min(spaces)) or (
-                len(words) == 2 and space > params.min_cell_gap * segment.size
-            )
-            is_apart = is_wide or (NUMBER.fullmatch(before.text) and NUMBER.fullmatch(after.text))
+            is_apart = space > least or (NUMBER.fullmatch(before.text) and NUMBER.fullmatch(after.text))
             if is_apart and self.under(before)[1] < self.under(after)[0]:
                 parts.append(segment.part(start, end))
                 start = end + 1

@@ -2,7 +2,7 @@
 
 from pdfgauge.extractor.layout.cell_texts import cell_parts
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
-from pdfgauge.extractor.layout.segments import Segment
+from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.layout.table_rules import Ruling, shading_edges
 from pdfgauge.extractor.layout.unruled_tables import unruled_tables
@@ -18,7 +18,7 @@ def find_tables(
     ruling, shading = Ruling.of(rules, params), shading_edges(fills, params)
     found = list(ruled_tables(list(sources), ruling, shading, params))
     taken = {part for _, parts in found for part in parts}
-    free = [part for part in sources if part not in taken]
+    free = rows_of((part for part in sources if part not in taken), params)
     found += unruled_tables(free, ruling.level, shading, params)
     if not found:
         return [], segments

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose
@@ -11,108 +12,139 @@ from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
 
+_left = attrgetter("left")
+
 
 class _Channel(NamedTuple):
-    """White space that runs down through the lines from `start` up to `end`."""
+    """White space that runs down through the lines from `start` up to `end`, at `x`."""
 
     start: int
     end: int
-    left: float
-    right: float
+    x: float
+    width: float
 
 
-def flows(segments: list[Segment], level: Rules, params: ExtractorParams) -> Iterator[Rows]:
-    """Yield the lines of each column of the page, and of each block that stands beside another."""
-    ranks = {order: rank for rank, order in enumerate(sorted({part.order for part in segments}))}
-    pending = [rows_of(segments, params)]
-    while pending:
-        lines = pending.pop()
+class Gutters:
+    """Tells the gaps between the columns of a page, or between blocks, from those of a table."""
+
+    def __init__(self, lines: Rows, level: Rules, params: ExtractorParams) -> None:
+        orders = sorted({segment.order for line in lines for segment in line})
+        self._ranks = {order: rank for rank, order in enumerate(orders)}
+        self._has_order = len(orders) > 1
+        self._level, self._params = level, params
+
+    def cut(self, lines: Rows) -> list[Rows]:
+        """Return the lines above, below and on each side of the longest gutter, if there is one."""
         if sum(len(line) > 1 for line in lines) < 2:
-            continue
-        for channel in sorted(_channels(lines, params), key=lambda one: (one.start - one.end, one.left - one.right))[: params.max_gutter_tries]:
-            if gutter := _gutter(lines, channel, ranks, level, params):
-                sides = _sides(lines[gutter.start : gutter.end], gutter.left)
-                pending += [lines[: gutter.start], lines[gutter.end :]]
-                pending += [rows_of(side, params) for side in sides]
-                break
-        else:
-            yield lines
+            return []
+        channels = sorted(self._channels(lines), key=lambda one: (one.start - one.end, -one.width))
+        for channel in channels[: self._params.max_gutter_tries]:
+            if run := self._unrelated_run(lines, channel):
+                segments = [segment for index in run for segment in lines[index]]
+                before = [segment for segment in segments if segment.left < channel.x]
+                after = [segment for segment in segments if segment.left >= channel.x]
+                sides = rows_of(before, self._params), rows_of(after, self._params)
+                return [lines[: run.start], lines[run.stop :], *sides]
+        return []
+
+    def _channels(self, lines: Rows) -> Iterator[_Channel]:
+        """Yield the channels that have text on both sides in some line."""
+        least = self._params.gutter * sorted(line[0].size for line in lines)[len(lines) // 2]
+        running: list[tuple[float, float, int]] = []
+        for index, line in enumerate([*lines, []]):
+            # The white spaces of the line, with those beyond its ends.
+            lefts, rights = [-inf, *(part.right for part in line)], [*map(_left, line), inf]
+            kept, continued = [], set()
+            for left, right, start in running:
+                met = range(bisect_left(rights, left), bisect_left(lefts, right))
+                widths = [(min(right, rights[at]) - max(left, lefts[at]), at) for at in met]
+                width, at = max(widths, default=(0, 0))
+                if line and width > least:
+                    kept.append((max(left, lefts[at]), min(right, rights[at]), start))
+                    continued.add(at)
+                    continue
+                x = right - least / 2
+                while start and not any(part.left < x < part.right + least / 2 for part in lines[start - 1]):
+                    start -= 1
+                if index - start > 1:
+                    yield _Channel(start, index, x, right - left)
+            fresh = (at for at in range(1, len(line)) if at not in continued)
+            spaces = ((lefts[at], rights[at], index) for at in fresh)
+            running = kept + [space for space in spaces if space[1] - space[0] > least]
+
+    def _unrelated_run(self, lines: Rows, channel: _Channel) -> range | None:
+        """Return the lines of a channel that nothing links across it, if they are enough."""
+        x, params = channel.x, self._params
+        runs: list[list[int]] = [[]]
+        for index in range(channel.start, channel.end):
+            line = lines[index]
+            if runs[-1] and self._level.crossing(lines[index - 1][0].middle, line[0].middle, x):
+                runs.append([])
+            at = bisect_left(line, x, key=_left)
+            if 0 < at < len(line) and self._are_drawn_together(line[at - 1], line[at]):
+                runs.append([])
+            else:
+                runs[-1].append(index)
+        least = max(2, min(params.min_gutter_lines, 2 * (channel.end - channel.start) / 3))
+        for run in sorted((run for run in runs if len(run) >= least), key=len, reverse=True):
+            if self._are_unrelated(lines[run[0] : run[-1] + 1], x):
+                return range(run[0], run[-1] + 1)
+        return None
+
+    def _are_drawn_together(self, before: Segment, after: Segment) -> bool:
+        """Return whether two neighbours were drawn in turn, as the lines of two columns seldom are."""
+        is_next = abs(self._ranks[after.order] - self._ranks[before.order]) <= 1
+        is_long = min(len(before.text), len(after.text)) > self._params.min_prose_characters
+        return self._has_order and is_next and not is_long
+
+    def _are_unrelated(self, lines: Rows, x: float) -> bool:
+        params = self._params
+        before: list[Segment] = []
+        after: list[Segment] = []
+        level = 0
+        for line in lines:
+            at = bisect_left(line, x, key=_left)
+            before += line[max(at - 1, 0) : at]
+            after += line[at : at + 1]
+            if 0 < at < len(line):
+                offset = abs(line[at].middle - line[at - 1].middle)
+                level += offset < params.level_slack * line[at].size
+        fewer, more = sorted((len(before), len(after)))
+        if not fewer:
+            return False
+        drawn = sorted(before + after, key=attrgetter("order"))
+        turns = len(list(groupby(segment.left < x for segment in drawn))) - 1
+        prose = [is_prose(side, params) for side in (before, after)]
+        is_level = level >= params.min_level_share * fewer
+        is_numeric = any(
+            2 * sum(bool(NUMBER.fullmatch(segment.text)) for segment in side) > len(side)
+            for side in (before, after)
+        )
+        if not self._has_order or turns > max(2, fewer / params.min_gutter_lines):
+            if is_numeric or not any(prose) or fewer < params.min_gutter_lines / 2:
+                return False
+            if all(prose):
+                return params.min_gutter_lines * _row_spaces(lines, params) < len(lines)
+            return not is_level and not self._has_order
+        if any(map(_counts_lines, (before, after))) and fewer > params.min_gutter_lines:
+            return any(prose) or level < more
+        # Some tables are drawn column by column.
+        if is_level and is_numeric and (2 * level >= more or not any(prose)):
+            return False
+        return any(prose) or level < max(2 * params.min_unruled_rows, params.min_level_share * more)
 
 
-def _sides(lines: Rows, x: float) -> tuple[list[Segment], list[Segment]]:
-    segments = [segment for line in lines for segment in line]
-    return [part for part in segments if part.left < x], [part for part in segments if part.left > x]
+def _row_spaces(lines: Rows, params: ExtractorParams) -> int:
+    """Count the places where both sides start again together after a space."""
+    steps = [below[0].middle - above[0].middle for above, below in pairwise(lines)]
+    usual = sorted(steps)[len(steps) // 4]
+    return sum(
+        len(line) > 1 and step > usual + params.row_spacing * line[0].size
+        for step, line in zip(steps, lines[1:], strict=True)
+    )
 
 
-def _channels(lines: Rows, params: ExtractorParams) -> Iterator[_Channel]:
-    """Yield the channels that have text on both sides in some line."""
-    least = params.gutter * sorted(line[0].size for line in lines)[len(lines) // 2]
-    running: list[tuple[float, float, int]] = []
-    for index, line in enumerate([*lines, []]):
-        lefts, rights = [-inf, *(part.right for part in line)], [*(part.left for part in line), inf]
-        kept = []
-        continued = set()
-        for left, right, start in running:
-            met = range(bisect_left(rights, left), bisect_left(lefts, right))
-            width, at = max(((min(right, rights[at]) - max(left, lefts[at]), at) for at in met), default=(0, 0))
-            if line and width > least:
-                kept.append((max(left, lefts[at]), min(right, rights[at]), start))
-                continued.add(at)
-                continue
-            while start and all(part.right <= left + least or right - least <= part.left for part in lines[start - 1]) and all(part.right < (left + right) / 2 or (left + right) / 2 < part.left for part in lines[start - 1]):
-                start -= 1
-            if index - start > 1:
-                yield _Channel(start, index, (left + right) / 2, (left + right) / 2 + right - left)
-        fresh = (at for at in range(1, len(line)) if at not in continued)
-        running = kept + [(lefts[at], rights[at], index) for at in fresh if rights[at] - lefts[at] > least]
-
-
-def _gutter(
-    lines: Rows, channel: _Channel, ranks: dict[int, int], level: Rules, params: ExtractorParams
-) -> _Channel | None:
-    """Return the part of a channel that has unrelated text on its two sides, if there is one."""
-    x = channel.left
-    runs: list[list[int]] = [[]]
-    two_sided = 0
-    for index in range(channel.start, channel.end):
-        line = lines[index]
-        at = bisect_left(line, x, key=lambda segment: segment.left)
-        two_sided += 0 < at < len(line)
-        if index > channel.start and level.crossing(lines[index - 1][0].middle, line[0].middle, x):
-            runs.append([])
-        if len(ranks) > 1 and 0 < at < len(line) and abs(ranks[line[at].order] - ranks[line[at - 1].order]) < 2:
-            runs.append([])  # It was drawn across the channel.
-        else:
-            runs[-1].append(index)
-    for run in sorted(runs, key=len, reverse=True):
-        if len(run) < max(2, min(params.min_gutter_lines, 2 * (channel.end - channel.start) / 3)):
-            return None
-        if _are_unrelated(lines[run[0] : run[-1] + 1], x, has_order=len(ranks) > 1, params=params):
-            return channel._replace(start=run[0], end=run[-1] + 1)
-    return None
-
-
-def _are_unrelated(lines: Rows, x: float, *, has_order: bool, params: ExtractorParams) -> bool:
-    before: list[Segment] = []
-    after: list[Segment] = []
-    level = 0
-    for line in lines:
-        at = bisect_left(line, x, key=lambda segment: segment.left)
-        before += line[max(at - 1, 0) : at]
-        after += line[at : at + 1]
-        if 0 < at < len(line):
-            level += abs(line[at].middle - line[at - 1].middle) < params.level_slack * line[at].size
-    if not before or not after:
-        return False
-    drawn = sorted(before + after, key=lambda segment: segment.order)
-    turns = len(list(groupby(segment.left < x for segment in drawn))) - 1
-    fewer, more = sorted((len(before), len(after)))
-    prose = [is_prose(side, params) for side in (before, after)]
-    is_level = level >= params.min_level_share * fewer
-    is_numeric = any(2 * sum(bool(NUMBER.fullmatch(part.text)) for part in side) > len(side) for side in (before, after))
-    if not has_order or turns > max(2, fewer / params.min_gutter_lines):
-        return any(prose) and not is_numeric and (not is_level or all(prose) and not has_order and fewer > params.min_gutter_lines) and (not has_order or fewer > params.min_gutter_lines and turns < fewer / 4)
-    # Some tables are drawn column by column.
-    if is_level and is_numeric and (level >= more / 2 or not any(prose)):
-        return False
-    return any(prose) or not is_level or level < max(2 * params.min_unruled_rows, params.min_level_share * more)
+def _counts_lines(side: list[Segment]) -> bool:
+    numbers = [int(text) for segment in side if (text := segment.text).isdecimal()]
+    counted = sum(after == before + 1 for before, after in pairwise(numbers))
+    return counted >= len(side) - 3

@@ -3,25 +3,31 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 
 from pdfgauge.extractor.geometry import Interval, bounds
-from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, goes_on, is_wide
-from pdfgauge.extractor.page_content import Style
+from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, goes_on, is_wide, runs_leftwards
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_unruled_table
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.layout.table_rules import Rule, Rules, Ruling
-from pdfgauge.extractor.layout.text_flows import flows
+from pdfgauge.extractor.layout.text_flows import Gutters
+from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 
 
 def unruled_tables(
-    segments: list[Segment], level: Rules, shading: Rules, params: ExtractorParams
+    lines: Rows, level: Rules, shading: Rules, params: ExtractorParams
 ) -> Iterator[tuple[TableGrid, list[Segment]]]:
     """Yield each table with the segments that it takes."""
-    ruling = Ruling(level, Rules([]))
-    for lines in flows(segments, level, params):
+    ruling, gutters = Ruling(level, Rules([])), Gutters(lines, level, params)
+    pending = [lines]
+    while pending:
+        lines = pending.pop()
+        if parts := gutters.cut(lines):
+            pending += parts
+            continue
         done = start = 0
         while start < len(lines):
             region = _Region(lines, start, level, params)
@@ -30,12 +36,17 @@ def unruled_tables(
                 continue
             region.add_head(done)
             region.add_last_lines()
-            inside = [segment for line in lines[region.start : region.end] for segment in line]
+            own, start = lines[region.start : region.end], region.end
+            # Blocks that stand side by side may show only now that they are apart.
+            if len(own) < len(lines) and (parts := gutters.cut(own)):
+                pending += parts
+                done = start
+                continue
+            inside = [segment for line in own for segment in line]
             grid = build_grid(inside, bounds(inside), ruling, shading, params)
             if is_unruled_table(grid, level, params):
                 yield grid, inside
-                done = region.end
-            start = region.end
+                done = start
 
 
 def _gaps(line: list[Segment]) -> list[Interval]:
@@ -50,45 +61,68 @@ class _Region:
         self.start, self.end, self.split_lines = start, start + 1, 1
         first = lines[start]
         self._gaps, self._left, self._right = _gaps(first), first[0].left, first[-1].right
-        self._em = min(segment.size for segment in first)
+        self._em = max(segment.size for segment in first)
         if self._gaps and not CAPTION.match(first[0].text):
             self._grow()
 
     def _grow(self) -> None:
         params, em = self._params, self._em
-        crossing, widest = 0, 0.0
+        # The lines across columns since the last row, and the widest space above any row.
+        titles, usual = 0, 0.0
         for index in range(self.start + 1, len(self._lines)):
-            line = self._lines[index]
-            space = self._space_above(index)
+            line, space = self._lines[index], self._space_above(index)
             is_larger = min(segment.size for segment in line) > params.max_table_size_change * em
-            if is_larger or CAPTION.match(line[0].text) or space > params.max_row_gap * em:
+            reach = params.max_repeated_row_gap if self._repeats(line) else params.max_row_gap
+            if is_larger or CAPTION.match(line[0].text) or space > reach * em:
                 return
             gaps, blocked = self._narrowed(line)
             if len(line) == 1:
-                crossing += blocked > 0
-                is_text = line[0].right - line[0].left > params.max_section_width * (self._right - self._left)
-                is_note = crossing > 1 or bool(self._rules_above(index) and not line[0].style & Style.BOLD)
-                if crossing > 2 or (blocked and is_text and is_note):
+                titles += blocked > 0
+                if titles > params.max_section_lines or (blocked and self._is_note(index, titles)):
                     return
                 continue
-            shared = len(self._gaps) - blocked
-            own = sum(any(low < right and left < high for low, high in self._near(left, right)) for left, right in _gaps(line))
-            is_apart = crossing or space > max(widest + em, params.wide_column_gap * em)
-            is_head = self.split_lines < 3 and not is_apart and not blocked
-            has_number = any(NUMBER.fullmatch(segment.text) for segment in line)
-            if blocked and not has_number and self.split_lines > 2 and any(is_wide(part, params) for part in line) and (is_apart or self._rules_above(index)):
-                return
-            if is_apart:
-                # After a break, the columns must be the same.
-                if 4 * blocked > len(self._gaps) or 3 * own < 2 * (len(line) - 1) or (self.split_lines == 1 and (crossing or len(gaps) != len(self._gaps))):
-                    return
-            elif not is_head and (not shared or not own or (2 * blocked > len(self._gaps) and 2 * own < len(line) - 1)):
+            is_apart = titles > 0 or space > max(usual + em, params.wide_column_gap * em)
+            if not self._fits(index, blocked, is_apart=is_apart):
                 return
             if 2 * blocked <= len(self._gaps):
                 self._gaps = gaps
             self._left, self._right = min(self._left, line[0].left), max(self._right, line[-1].right)
             self.end, self.split_lines = index + 1, self.split_lines + 1
-            crossing, widest = 0, max(widest, space)
+            titles, usual = 0, max(usual, space)
+
+    def _repeats(self, line: list[Segment]) -> bool:
+        """Return whether a line's cells start or end exactly as those of the last row do."""
+        last = self._lines[self.end - 1]
+        return len(line) == len(last) and all(
+            min(abs(one.left - other.left), abs(one.right - other.right)) < 1
+            for one, other in zip(line, last, strict=True)
+        )
+
+    def _is_note(self, index: int, titles: int) -> bool:
+        """Return whether a line across columns is running text, and not the title of a section."""
+        (segment,) = self._lines[index]
+        limit = self._params.max_section_width * (self._right - self._left)
+        is_after_end = self.split_lines > 2 and bool(self._rules_above(index))
+        return segment.right - segment.left > limit and (
+            titles > 1 or (is_after_end and not segment.style & Style.BOLD)
+        )
+
+    def _fits(self, index: int, blocked: int, *, is_apart: bool) -> bool:
+        """Return whether a line of several segments keeps to the columns."""
+        line, count = self._lines[index], len(self._gaps)
+        shared = sum(bool(self._near(*gap)) for gap in _gaps(line))
+        is_text = any(is_wide(segment, self._params) for segment in line) and not any(
+            NUMBER.fullmatch(segment.text) for segment in line
+        )
+        if blocked and is_text and self.split_lines > 2 and (is_apart or self._rules_above(index)):
+            return False
+        if is_apart:
+            is_under_head = len(line) == count + 1 or bool(self._rules_above(self.end))
+            is_alike = 4 * blocked <= count and 3 * shared >= 2 * (len(line) - 1)
+            return is_alike and (self.split_lines > 1 or is_under_head)
+        if self.split_lines <= 2 and not blocked:
+            return True  # The lower lines of a head have more columns.
+        return blocked < count and shared > 0 and (2 * blocked <= count or 2 * shared >= len(line) - 1)
 
     def _near(self, left: float, right: float) -> list[Interval]:
         first = bisect_right(self._gaps, left, key=lambda gap: gap[1])
@@ -97,15 +131,14 @@ class _Region:
     def _narrowed(self, line: list[Segment]) -> tuple[list[Interval], int]:
         """Return the gaps as they are with one more line, and how many of them it blocks."""
         least = self._params.min_valley_width * self._em
-        inner = _gaps(line)
-        spaces = [(float("-inf"), line[0].left), *inner, (line[-1].right, float("inf"))]
         gaps, kept = [], set()
-        for index, (left, right) in enumerate(spaces):
-            met = [gap for gap in self._near(left, right) if min(gap[1], right) - max(gap[0], left) > least]
-            is_inner = 0 < index <= len(inner)
-            gaps += [(max(low, left), min(high, right)) for low, high in met if is_inner or len(line) == 1 or True]
-            kept.update(met)
-            if is_inner and not met:
+        for left, right in [(-inf, line[0].left), *_gaps(line), (line[-1].right, inf)]:
+            count = len(gaps)
+            for low, high in self._near(left, right):
+                if min(high, right) - max(low, left) > least:
+                    gaps.append((max(low, left), min(high, right)))
+                    kept.add(low)
+            if len(gaps) == count and least < right - left < inf:
                 gaps.append((left, right))
         return gaps, len(self._gaps) - len(kept)
 
@@ -119,31 +152,42 @@ class _Region:
         top, bottom = self._lines[index - 1][0].bottom, self._lines[index][0].top
         places = [rule.place for rule in self._rules_above(index)]
         if places and places[-1] - places[0] > self._em:
-            return float("inf")
+            return inf
         return max(low - high for high, low in pairwise([top, *places, bottom]))
 
+    def _has_rule(self, top: float, bottom: float) -> bool:
+        """Return whether there is a rule as wide as the table between two heights."""
+        slack = self._params.max_rule_overhang * self._em
+        return any(
+            self._left - slack < rule.start < self._left + self._em
+            and self._right - self._em < rule.end < self._right + slack
+            for rule in self._level.between(top, bottom)
+        )
+
     def add_head(self, limit: int) -> None:
-        """Take in the lines above that head some of the columns, or that a rule has under it."""
+        """Take in the lines above that head some of the columns, back to the line `limit`."""
         params, em = self._params, self._em
-        for index in range(self.start - 1, max(limit, self.start - params.max_head_lines) - 1, -1):
-            line = self._lines[index]
+        room = params.wide_column_gap * em
+        is_leftwards = runs_leftwards(self._lines[self.start] + self._lines[self.end - 1])
+        for index in reversed(range(max(limit, self.start - params.max_head_lines), self.start)):
+            line, below = self._lines[index], self._lines[index + 1]
             left, right = line[0].left, line[-1].right
-            if CAPTION.match(line[0].text) or left < self._left - 2 * em or right > self._right + 2 * em:
+            is_larger = max(segment.size for segment in line) > params.max_head_size * em
+            if is_larger or CAPTION.match(line[0].text):
                 return
-            if max(segment.size for segment in line) > params.max_table_size_change * em:
+            if left < self._left - room or right > self._right + room:
                 return
-            rules, space = self._rules_above(index + 1), self._space_above(index + 1)
-            is_covered = any(rule.start < self._left + em and rule.end > self._right - em for rule in rules)
-            is_over_values = left > self._gaps[0][0] and right > self._gaps[0][1] or right < self._gaps[-1][1] and left < self._gaps[-1][0] and left > self._left + em and False
-            is_in_column = not self._narrowed(line)[1]
-            over = self._level.crossing(line[0].top - 1.5 * em, line[0].middle, (left + right) / 2)
-            is_under_rule = any(abs(rule.start - self._left) < 3 * em and abs(rule.end - self._right) < 3 * em for rule in over)
-            if is_covered:
-                is_head = is_under_rule and (is_over_values or len(line) > 1) and space < em
-            elif is_under_rule and (is_over_values or is_in_column):
-                is_head = space < params.wide_column_gap * em
+            space = self._space_above(index + 1)
+            is_past_labels = right < self._gaps[-1][1] if is_leftwards else left > self._gaps[0][0]
+            is_heads = len(line) > 1 or is_past_labels
+            is_under_rule = self._has_rule(line[0].top - room, line[0].middle)
+            if self._has_rule(line[0].middle, below[0].middle):
+                is_head = is_under_rule and is_heads and space < em
+            elif is_heads:
+                is_head = space < (room if is_under_rule else em)
             else:
-                is_head = space < em and (is_over_values or len(line) > 1) or (is_in_column and space < em / 2 and goes_on(line[0], self._lines[index + 1][0]))
+                is_close = space < params.max_wrap_gap * em and not self._narrowed(line)[1]
+                is_head = is_close and (is_under_rule or goes_on(line[0], below[0]))
             if not is_head:
                 return
             self.start = index
@@ -152,10 +196,20 @@ class _Region:
         """Take in the lines below to which the cells of the last row wrap."""
         while self.end < len(self._lines):
             line = self._lines[self.end]
-            if self._rules_above(self.end) or self._narrowed(line)[1] or CAPTION.match(line[0].text):
+            first = line[0]
+            if self._rules_above(self.end) or self._narrowed(line)[1] or CAPTION.match(first.text):
                 return
-            is_inner = self._gaps[0][0] < line[0].left and line[-1].right < self._right + self._em
-            above = [part for part in self._lines[self.end - 1] if part.left < line[0].right and line[0].left < part.right]
-            if self._space_above(self.end) > self._params.max_wrap_gap * self._em or not above or not (is_inner or goes_on(above[0], line[0])):
+            above = [
+                segment
+                for earlier in self._lines[self.end - 2 : self.end]
+                for segment in earlier
+                if segment.left < first.right and first.left < segment.right
+            ]
+            if not above or self._space_above(self.end) > self._params.max_wrap_gap * self._em:
+                return
+            is_inner = self._left + self._em < first.left and line[-1].right < self._right - self._em
+            is_last_column = self._gaps[-1][0] < first.left and not runs_leftwards(line)
+            is_over_rule = self._has_rule(first.middle, first.bottom + self._em)
+            if not (is_inner or is_last_column or is_over_rule or goes_on(above[-1], first)):
                 return
             self.end += 1

@@ -14,6 +14,7 @@ from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.tables import find_tables
+from pdfgauge.extractor.layout.turned_cells import with_turned_cells
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -29,10 +30,12 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
     by_angle = dict(content.pieces)
     across, down = split_vertical(by_angle.pop(0, []), params)
     by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}
-    blocks: list[Block] = []
+    frames = []
     for angle, pieces in sorted(by_angle.items(), key=lambda item: -_length(item[1])):
         is_vertical = angle == DOWNWARDS and (content.has_vertical_writing or bool(down))
-        found = list(_frame_blocks(pieces, content, area, angle, is_vertical, params))
+        frames.append(list(_frame_blocks(pieces, content, area, angle, is_vertical, params)))
+    blocks: list[Block] = []
+    for found in with_turned_cells(frames, params):
         blocks = interleaved(blocks, [block for block in found if block.text.strip()], params)
     return blocks
 
@@ -67,7 +70,7 @@ def _frame_blocks(
     apart = {*watermarks, *numbers}
     body = [segment for segment in segments if not segment.is_ruby and segment not in apart]
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
-    tables, body = find_tables(body, rules, fills, params)
+    tables, body = find_tables(body, rules, fills, content.tags, params)
     for items in _head_body_and_foot([*tables, *body], top, bottom, params):
         for part, group in reading_order(
             items, content.tags, fills, params, right_to_left=frame.right_to_left

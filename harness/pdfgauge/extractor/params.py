@@ -134,7 +134,9 @@ class ExtractorParams:
     min_level_share: float = 0.8  # The columns of a table have this share of their lines level.
     min_prose_line: float = 8  # A shorter line is not running text.
     min_prose_spaces: int = 3  # Nor is a line with fewer spaces.
-    min_prose_characters: int = 25  # Two longer lines may be prose that is drawn across its columns.
+    min_prose_characters: int = (
+        25  # Two longer lines may be prose that is drawn across its columns.
+    )
     min_prose_fill: float = 0.75  # A line of running text fills this share of its column.
     max_prose_capitals: float = 0.7  # Entries, not prose, start more of their lines with a capital.
     min_prose_row_gap: float = 0.6  # Rows of running text need this much space between them.

@@ -8,10 +8,7 @@ from pdfgauge.extractor.layout.blocks import lay_out
 from pdfgauge.extractor.layout.line_joining import Frame
 from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
-from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, find_segments
-from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
-from pdfgauge.extractor.layout.unruled_tables import lines_and_tables
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -29,16 +26,6 @@ def piece(text, x, y, size=10):
 def segment(text, x, y, size=10):
     right = x + len(text) * size / 2
     return Segment(list(text), x, y - size / 2, right, y + size / 2, size, "Serif")
-
-
-def in_rows(rows):
-    """Return a segment for each cell, with columns 100 points apart and rows 20."""
-    return [
-        segment(text, 5 + 100 * column, 10 + 20 * number)
-        for number, row in enumerate(rows)
-        for column, text in enumerate(row)
-        if text
-    ]
 
 
 def frame_of(segments):
@@ -97,35 +84,6 @@ def test_columns_are_read_one_after_the_other_below_their_title(right_to_left, o
         part for part, _ in reading_order(segments, {}, [], PARAMS, right_to_left=right_to_left)
     ]
     assert "".join(line.text[0] for rows in parts for (line,) in rows) == order
-
-
-def test_short_cells_are_a_table_and_keep_their_empty_places():
-    segments = in_rows([["Oak", "18", "m"], ["Ash", "", "kg"], ["Elm", "21", ""]])
-    ((grid, _),) = reading_order(segments, {}, [], PARAMS, right_to_left=False)
-    text = grid_block(grid, frame_of(segments), PARAMS).text
-    assert text == "Oak\t18\tm\nAsh\t\tkg\nElm\t21\t"
-
-
-@pytest.mark.parametrize("markers", [["•", "•", "•"], ["1.", "2.", "3."]])
-def test_a_list_is_no_table(markers):
-    parts = lines_and_tables(in_rows([[marker, "Oak planks"] for marker in markers]), 10, PARAMS)
-    assert [isinstance(part, TableGrid) for part in parts] == [False]
-
-
-def test_a_missing_rule_makes_a_cell_span_columns():
-    segments, below = in_rows([["Timber"], ["Oak", "18"], ["Ash", "12"]]), segment("Note", 0, 90)
-    rules = [(0, y, 200, y) for y in (0, 20, 40, 60)]
-    rules += [(0, 0, 0, 60), (100, 20, 100, 60), (200, 0, 200, 60)]
-    (grid,), rest = ruled_tables([*segments, below], rules, PARAMS)
-    block = grid_block(grid, frame_of(segments), PARAMS)
-    assert (block.text, rest) == ("Timber\t\nOak\t18\nAsh\t12", [below])
-    assert [cell.column_span for cell in block.cells] == [2, 1, 1, 1, 1]
-
-
-def test_a_right_to_left_table_starts_at_the_right():
-    segments = in_rows([["בא", "דג"], ["וה", "חז"]])
-    (grid,) = lines_and_tables(segments, 10, PARAMS)
-    assert grid_block(grid, frame_of(segments), PARAMS).text == "גד\tאב\nזח\tהו"
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
 
 def _spaced_leaders(segments: list[Segment], params: ExtractorParams) -> set[Segment]:
     """Return the dots of leaders that are so widely spaced that each is a segment."""
-    dots = set()
+    dots: set[Segment] = set()
     for line in rows_of((part for part in segments if not part.text.strip(". ")), params):
         runs = [[line[0]]]
         for before, after in pairwise(line):

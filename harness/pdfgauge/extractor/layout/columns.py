@@ -8,7 +8,6 @@ from statistics import median
 from pdfgauge.extractor.geometry import Interval, merged
 from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
-
 from pdfgauge.extractor.params import ExtractorParams
 
 Item = Segment | TableGrid

@@ -40,7 +40,9 @@ def ruled_tables(
     networks = _stacked(networks, text, params)
     boxes = [network.box for network in networks]
     # The smallest come first, so that a border takes no table that is inside it.
-    for box, network in sorted(zip(boxes, networks, strict=True), key=lambda pair: pair[0][3] - pair[0][1]):
+    for box, network in sorted(
+        zip(boxes, networks, strict=True), key=lambda pair: pair[0][3] - pair[0][1]
+    ):
         if not (inner := _without_caption_and_notes(box, network, text, params)):
             continue
         inside = text.inside(inner)
@@ -62,10 +64,21 @@ def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -
             left, top, right, _ = network.box
             bottom = stack[-1].box[3]
             between = text.inside((left, bottom, right, top))
-            room = params.max_section_height * between[0].size if between else params.max_cell_padding / 2
-            if len(between) < 2 and top - bottom < room and not any(CAPTION.match(title.text) for title in between):
+            room = (
+                params.max_section_height * between[0].size
+                if between
+                else params.max_cell_padding / 2
+            )
+            if (
+                len(between) < 2
+                and top - bottom < room
+                and not any(CAPTION.match(title.text) for title in between)
+            ):
                 above = stack.pop()
-                level, upright = above.level.all + network.level.all, above.upright.all + network.upright.all
+                level, upright = (
+                    above.level.all + network.level.all,
+                    above.upright.all + network.upright.all,
+                )
                 network = Ruling(Rules(level), Rules(upright))
         stack.append(network)
     return [network for stack in joined.values() for network in stack]
@@ -76,7 +89,9 @@ def _without_caption_and_notes(
 ) -> Box | None:
     """Return the box less a caption and notes inside its border, or None if it is only a border."""
     left, top, right, bottom = box
-    inner = network.upright.between(left + params.max_cell_padding / 2, right - params.max_cell_padding / 2)
+    inner = network.upright.between(
+        left + params.max_cell_padding / 2, right - params.max_cell_padding / 2
+    )
     if not inner:
         return None
 
@@ -84,7 +99,10 @@ def _without_caption_and_notes(
         lines = rows_of(text.inside((left, low, right, high)), params)
         if not lines:
             return True
-        is_long = len(lines) >= least and max(line[-1].right - line[-1].left for line in lines) > (right - left) / 2
+        is_long = (
+            len(lines) >= least
+            and max(line[-1].right - line[-1].left for line in lines) > (right - left) / 2
+        )
         is_single = 2 * sum(len(line) == 1 for line in lines) > len(lines)
         return bool(CAPTION.match(lines[0][0].text)) or (is_single and is_long)
 
@@ -108,18 +126,30 @@ def _goes_on_outside(
     em = inside[-1].size
 
     def is_unboxed(segment: Segment) -> bool:
-        return not any(b[0] < segment.left + 1 < b[2] and b[1] < segment.middle < b[3] for b in boxes)
+        return not any(
+            b[0] < segment.left + 1 < b[2] and b[1] < segment.middle < b[3] for b in boxes
+        )
 
     start, end = min(part.order for part in inside), max(part.order for part in inside)
     beside = [
         segment
         for segment in text.level_with(top, bottom)
-        if start < segment.order < end and not left < segment.left + 1 < right and is_unboxed(segment)
+        if start < segment.order < end
+        and not left < segment.left + 1 < right
+        and is_unboxed(segment)
     ]
     if 2 * len(rows_of(beside, params)) >= len(lines) > 2:
         return True
-    below = rows_of(filter(is_unboxed, text.inside((left, bottom, right, bottom + 2 * params.max_row_gap * em))), params)
+    below = rows_of(
+        filter(
+            is_unboxed, text.inside((left, bottom, right, bottom + 2 * params.max_row_gap * em))
+        ),
+        params,
+    )
     widest = max(map(len, lines))
-    has_data = sum(2 * sum(bool(NUMBER.fullmatch(part.text)) for part in line) > widest for line in lines) > 1
+    has_data = (
+        sum(2 * sum(bool(NUMBER.fullmatch(part.text)) for part in line) > widest for line in lines)
+        > 1
+    )
     is_head = len(lines) <= params.max_head_lines and not has_data
     return is_head and sum(2 * len(line) > max(widest, 2) for line in below) > 1

@@ -100,7 +100,9 @@ class _Builder:
         for index, (above, below) in enumerate(pairwise(lines[: most + 1]), 1):
             # A head may have numbers, but then no full line stands above them.
             if data and index > data[0]:
-                is_full = (len(line.cells) >= len(lines[data[0]].cells) for line in lines[: data[0]])
+                is_full = (
+                    len(line.cells) >= len(lines[data[0]].cells) for line in lines[: data[0]]
+                )
                 if any(is_full) or (data[1:] and index > data[1]):
                     break
             if any(
@@ -211,7 +213,11 @@ class _Builder:
         ends = range(last, min(at for at in taken if at > last))
         slack = self._params.centring_slack * self._em
         # The next head needs as much room on its side.
-        limits = [(bounds(one.segments)[0] + bounds(one.segments)[2] + left + right) / 4 for one in row if one is not cell]
+        limits = [
+            (bounds(one.segments)[0] + bounds(one.segments)[2] + left + right) / 4
+            for one in row
+            if one is not cell
+        ]
         centred = [
             (end - start, start)
             for start, end in product(starts, ends)
@@ -228,7 +234,10 @@ class _Builder:
         inner = cell.column if self._stub else last
         is_label = inner != self._stub and not NUMBER.fullmatch(cell.segments[0].text)
         is_under_numbers = any(inner in line.numbers for line in body)
-        is_last = not any(self._stub in other[0].cells for other in self._rows[row : row + self._params.max_head_lines])
+        is_last = not any(
+            self._stub in other[0].cells
+            for other in self._rows[row : row + self._params.max_head_lines]
+        )
         if is_label and is_under_numbers and is_last and WORD.search(cell.segments[0].text):
             cell.column, cell.column_span = min(inner, self._stub), abs(inner - self._stub) + 1
 
@@ -259,7 +268,13 @@ class _Builder:
             return False
         if row < self._head:
             # The lowest heads stay under those that span them.
-            return self._is_ruled or cell.column_span == 1 or not self._is_free(cell, row) and self._slots.get((row, cell.column)) is not cell
+            return (
+                self._is_ruled
+                or cell.column_span == 1
+                or (
+                    not self._is_free(cell, row) and self._slots.get((row, cell.column)) is not cell
+                )
+            )
         if upper != lower:
             return self._is_ruled and row != self._head
         # A label that is alone between two rules is that of all the rows there.
@@ -282,7 +297,10 @@ class _Builder:
                 return
             if not self._is_free(cell, row):
                 below = self._slots.get((row, cell.column))
-                if not below or (below.column, below.column_span) != (cell.column, cell.column_span):
+                if not below or (below.column, below.column_span) != (
+                    cell.column,
+                    cell.column_span,
+                ):
                     return
                 if row >= self._head and not self._is_one_text(cell, below):
                     return
@@ -302,9 +320,18 @@ class _Builder:
             abs(part.middle - lower.middle) < 1 and not lower.left <= part.left <= lower.right
             for part in beside
         )
-        is_drawn_on = 0 < lower.order < min(
-            (part.order for line in self._rows[below.row - 1] for part in line.segments if part.order > upper.order),
-            default=0,
+        is_drawn_on = (
+            0
+            < lower.order
+            < min(
+                (
+                    part.order
+                    for line in self._rows[below.row - 1]
+                    for part in line.segments
+                    if part.order > upper.order
+                ),
+                default=0,
+            )
         )
         return not is_level or is_drawn_on or goes_on(upper, lower)
 
@@ -322,13 +349,20 @@ class _Builder:
                 and any((row, column) not in self._slots for column in range(count))
             )
         ]
-        cells += [GridCell(*slot) for slot in product(kept, range(count)) if slot not in self._slots]
+        cells += [
+            GridCell(*slot) for slot in product(kept, range(count)) if slot not in self._slots
+        ]
         tops = [self._box[1], *map(self._top, kept[1:]), self._box[3]]
         edges = self._columns.edges
         for cell in cells:
             first, end = bisect_left(kept, cell.row), bisect_left(kept, cell.row + cell.row_span)
             cell.row, cell.row_span = first, end - first
-            cell.box = edges[cell.column], tops[first], edges[cell.column + cell.column_span], tops[end]
+            cell.box = (
+                edges[cell.column],
+                tops[first],
+                edges[cell.column + cell.column_span],
+                tops[end],
+            )
         return TableGrid(cells, count, *self._box)
 
     def _top(self, row: int) -> float:

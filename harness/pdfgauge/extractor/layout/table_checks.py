@@ -8,7 +8,15 @@ from statistics import median
 import regex
 
 from pdfgauge.extractor.geometry import bounds
-from pdfgauge.extractor.layout.cell_texts import BULLET, MARKER, NUMBER, WORD, YEARS, is_prose, is_wide
+from pdfgauge.extractor.layout.cell_texts import (
+    BULLET,
+    MARKER,
+    NUMBER,
+    WORD,
+    YEARS,
+    is_prose,
+    is_wide,
+)
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
 from pdfgauge.extractor.layout.table_rules import Rules, Ruling
@@ -31,7 +39,9 @@ def is_ruled_table(grid: TableGrid, network: Ruling, params: ExtractorParams) ->
         return False
     parts = [part for cell in filled for part in cell.segments]
     struck = sum(
-        bool(network.level.crossing(part.top + part.size / 4, part.bottom - part.size / 4, part.left))
+        bool(
+            network.level.crossing(part.top + part.size / 4, part.bottom - part.size / 4, part.left)
+        )
         for part in parts
     )
     if struck > params.max_struck_share * len(parts):
@@ -70,7 +80,9 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
     room = params.wide_column_gap * table.em
     rules = [
         rule.place
-        for rule in level.crossing(grid.top - room, grid.bottom + room, (grid.left + grid.right) / 2)
+        for rule in level.crossing(
+            grid.top - room, grid.bottom + room, (grid.left + grid.right) / 2
+        )
         if rule.start < grid.left + room and grid.right - room < rule.end
     ]
     if len(rules) > split and table.share > params.max_chart_share:
@@ -79,7 +91,9 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
         return False
     if all(is_prose(_lines(column), params) for column in table.columns):
         return table.has_spaced_rows()
-    if sum(cell.column_span > 1 or cell.row_span > 1 for cell in table.filled if cell.row) > len(table.filled) / 4 or (split == 2 and table.share < params.min_level_share):
+    if sum(cell.column_span > 1 or cell.row_span > 1 for cell in table.filled if cell.row) > len(
+        table.filled
+    ) / 4 or (split == 2 and table.share < params.min_level_share):
         return False
     if len(rules) > 1 and any(grid.top < place < grid.bottom for place in rules):
         return len(texts) > 2 or not table.is_list()
@@ -168,13 +182,19 @@ class _Candidate:
             ends = [bounds(_lines(column)) for column in self.columns]
             is_leftwards = any(regex.search(r"\p{bc=R}|\p{bc=AL}", text) for text in self.texts[0])
             marks += numbered[-1 if is_leftwards else 0] and ends[0][2] < ends[1][0]
-        bulleted = (_mostly(lambda text: BULLET.search(text[0] + text[-1]) and len(text) > 1, column) for column in self.texts)
+        bulleted = (
+            _mostly(lambda text: BULLET.search(text[0] + text[-1]) and len(text) > 1, column)
+            for column in self.texts
+        )
         return 2 * marks >= len(self.texts) or any(bulleted)
 
     def is_formula(self) -> bool:
         texts = [part.text for cell in self.filled for part in cell.segments]
         if not any(map(WORD.search, texts)):
-            return self.split <= self._params.min_unruled_rows or self.share < self._params.max_chart_share
+            return (
+                self.split <= self._params.min_unruled_rows
+                or self.share < self._params.max_chart_share
+            )
         return 4 * sum(bool(_OPERATOR.search(text)) for text in texts) > len(texts)
 
     def has_spaced_rows(self) -> bool:
@@ -215,5 +235,7 @@ def _is_contents(texts: list[list[str]]) -> bool:
         all(map(_PAGE_NUMBER.fullmatch, pages))
         and values == sorted(values)
         and 0 < len(titles) <= 2 - (len(before) == 2 and len(titles[0]) == len(pages))
-        and all(_mostly(WORD.search, column) or _mostly(MARKER.fullmatch, column) for column in titles)
+        and all(
+            _mostly(WORD.search, column) or _mostly(MARKER.fullmatch, column) for column in titles
+        )
     )

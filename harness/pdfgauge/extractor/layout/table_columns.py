@@ -53,7 +53,9 @@ class Columns:
         parts, start, end = [], 0, 0
         for (before, after), space in zip(pairwise(words), spaces, strict=True):
             end = segment.pieces.index(before.pieces[-1], end) + 1
-            is_apart = space > least or (NUMBER.fullmatch(before.text) and NUMBER.fullmatch(after.text))
+            is_apart = space > least or (
+                NUMBER.fullmatch(before.text) and NUMBER.fullmatch(after.text)
+            )
             if is_apart and self.under(before)[1] < self.under(after)[0]:
                 parts.append(segment.part(start, end))
                 start = end + 1
@@ -64,7 +66,9 @@ def find_columns(lines: Rows, sides: Interval, upright: Rules, params: Extractor
     """Return the columns of a table's lines. `upright` has its own vertical rules."""
     left, right = sides
     em = lines[-1][0].size
-    inner = upright.between(left + params.min_column_width * em, right - params.min_column_width * em)
+    inner = upright.between(
+        left + params.min_column_width * em, right - params.min_column_width * em
+    )
     # A double rule is one edge.
     doubles = merged(((rule.place, rule.place) for rule in inner), params.min_column_width * em)
     slack = params.rule_tolerance
@@ -130,12 +134,15 @@ def _supported(columns: Columns, lines: Rows, params: ExtractorParams) -> list[G
         if is_ruled:
             # Among rules, white space may be that of justified text or of a list.
             is_list = any(all(map(MARKER.fullmatch, side.values())) for side in (before, after))
-            numbers = max(sum(map(bool, map(NUMBER.fullmatch, side.values()))) / max(len(side), 1) for side in (before, after))
+            numbers = max(
+                sum(map(bool, map(NUMBER.fullmatch, side.values()))) / max(len(side), 1)
+                for side in (before, after)
+            )
             is_full = 2 * both >= max(len(before), len(after)) or numbers > params.min_level_share
             is_gap = both >= params.min_unruled_rows and is_full and not is_list
         else:
             # A head may stand to one side of its column, and a label to one side of others.
-            is_gap = both > 0 or len(fewer) > 2 and all(map(NUMBER.fullmatch, fewer.values()))
+            is_gap = both > 0 or (len(fewer) > 2 and all(map(NUMBER.fullmatch, fewer.values())))
         if gap.is_ruled or is_gap:
             kept.append(gap)
             before = after

@@ -61,14 +61,27 @@ def body_rows(
     has_row_rules = len(bands) >= (2 if is_ruled else 3) and 2 * single >= len(bands)
     found = []
     for rows in bands.values():
-        with_data = sum(any(line.has_data(stub if is_ruled and stub in line.cells or len(line.cells) < 2 else next(iter(line.cells.keys() - line.numbers), stub)) for line in row) for row in rows)
+        with_data = sum(
+            any(
+                line.has_data(
+                    stub
+                    if (is_ruled and stub in line.cells) or len(line.cells) < 2
+                    else next(iter(line.cells.keys() - line.numbers), stub)
+                )
+                for line in row
+            )
+            for row in rows
+        )
         with_numbers = sum(any(len(line.numbers) > 1 for line in row) for row in rows)
         labelled = sum(stub in row[0].cells and len(row[0].cells) > 1 for row in rows)
         is_one = (
             (has_row_rules or (is_ruled and len(bands) > 3))
             and with_data < 2
             and with_numbers < (3 if is_ruled else 2)
-            and (is_ruled and labelled < params.min_unruled_rows or labelled < 2 and len(rows[0][0].cells) > 1)
+            and (
+                (is_ruled and labelled < params.min_unruled_rows)
+                or (labelled < 2 and len(rows[0][0].cells) > 1)
+            )
         )
         found += [[line for row in rows for line in row]] if is_one else rows
     return found
@@ -131,7 +144,9 @@ class _Wrapping:
             is_sparse = 2 * len(line.cells) <= len(row.cells) and is_bold[1] <= is_bold[0]
             is_text = bool(shared) and shared == line.cells.keys() and not line.numbers
             is_wrap = all(map(max, worded, wrapped)) and not shared & row.numbers
-            return (is_text and is_sparse and not shared & row.numbers) or (bool(shared) and is_wrap and not line.numbers - shared)
+            return (is_text and is_sparse and not shared & row.numbers) or (
+                bool(shared) and is_wrap and not line.numbers - shared
+            )
         if len(line.cells) == 1 and shared:
             above, below = pairs[stub]
             is_flush = below.left > above.left - 1 or below.right < above.right + 1

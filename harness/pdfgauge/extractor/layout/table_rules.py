@@ -38,7 +38,11 @@ class Rules:
 
     def crossing(self, low: float, high: float, along: float, slack: float = 0) -> list[Rule]:
         """Return the rules between two places that pass a point along them."""
-        return [rule for rule in self.between(low, high) if rule.start - slack <= along <= rule.end + slack]
+        return [
+            rule
+            for rule in self.between(low, high)
+            if rule.start - slack <= along <= rule.end + slack
+        ]
 
 
 @dataclass(frozen=True)

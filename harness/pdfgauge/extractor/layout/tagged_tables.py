@@ -14,7 +14,9 @@ def tagged_tables(
     segments: list[Segment], tags: dict[int, Tag]
 ) -> Iterator[tuple[TableGrid, list[Segment]]]:
     """Yield each table with the segments that it takes."""
-    cell_of: dict[int | None, TaggedCell] = {mcid: tag.cell for mcid, tag in tags.items() if tag.cell}
+    cell_of: dict[int | None, TaggedCell] = {
+        mcid: tag.cell for mcid, tag in tags.items() if tag.cell
+    }
     tables: dict[int, list[Segment]] = defaultdict(list)
     for segment in segments:
         if segment.mcid in cell_of:
@@ -63,7 +65,9 @@ def _grid(tagged: dict[TaggedCell, list[Segment]]) -> TableGrid | None:
     columns = sorted(by_column, key=lambda column: bounds(by_column[column])[0])
     heights = [bounds(by_row[row])[1::2] for row in rows]
     widths = [bounds(by_column[column])[::2] for column in columns]
-    if any(before[1] > after[0] + 1 for spans in (heights, widths) for before, after in pairwise(spans)):
+    if any(
+        before[1] > after[0] + 1 for spans in (heights, widths) for before, after in pairwise(spans)
+    ):
         return None
     left, top, right, bottom = bounds([part for segments in tagged.values() for part in segments])
     ys = [top, *((above[1] + below[0]) / 2 for above, below in pairwise(heights)), bottom]
@@ -77,7 +81,9 @@ def _grid(tagged: dict[TaggedCell, list[Segment]]) -> TableGrid | None:
         covered = [slots.pop(slot, None) for slot in product(down, across)]
         if not all(old and not old.segments for old in covered):
             return None
-        slots[down[0], across[0]] = GridCell(down[0], across[0], len(down), len(across), segments=segments)
+        slots[down[0], across[0]] = GridCell(
+            down[0], across[0], len(down), len(across), segments=segments
+        )
     for placed in slots.values():
         end, below = placed.column + placed.column_span, placed.row + placed.row_span
         placed.box = xs[placed.column], ys[placed.row], xs[end], ys[below]

@@ -64,7 +64,9 @@ class Gutters:
                     continued.add(at)
                     continue
                 x = right - least / 2
-                while start and not any(part.left < x < part.right + least / 2 for part in lines[start - 1]):
+                while start and not any(
+                    part.left < x < part.right + least / 2 for part in lines[start - 1]
+                ):
                     start -= 1
                 if index - start > 1:
                     yield _Channel(start, index, x, right - left)

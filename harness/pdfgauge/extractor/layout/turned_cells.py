@@ -45,7 +45,9 @@ def _make_room_for_heads(table: Block, others: list[Block], params: ExtractorPar
     if any(cell.text and _fits(head, cell.box, 0) for cell in first for head in heads):
         for cell in table.cells:
             cell.row += 1
-        first = [replace(cell, text="", row=0, row_span=1, box=(*cell.box[:3], top)) for cell in first]
+        first = [
+            replace(cell, text="", row=0, row_span=1, box=(*cell.box[:3], top)) for cell in first
+        ]
         table.cells = first + table.cells
     for cell in first:
         cell.box = cell.box[0], table.box[1], *cell.box[2:]

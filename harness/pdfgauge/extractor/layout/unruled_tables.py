@@ -86,7 +86,10 @@ class _Region:
                 return
             if 2 * blocked <= len(self._gaps):
                 self._gaps = gaps
-            self._left, self._right = min(self._left, line[0].left), max(self._right, line[-1].right)
+            self._left, self._right = (
+                min(self._left, line[0].left),
+                max(self._right, line[-1].right),
+            )
             self.end, self.split_lines = index + 1, self.split_lines + 1
             titles, usual = 0, max(usual, space)
 
@@ -122,7 +125,9 @@ class _Region:
             return is_alike and (self.split_lines > 1 or is_under_head)
         if self.split_lines <= 2 and not blocked:
             return True  # The lower lines of a head have more columns.
-        return blocked < count and shared > 0 and (2 * blocked <= count or 2 * shared >= len(line) - 1)
+        return (
+            blocked < count and shared > 0 and (2 * blocked <= count or 2 * shared >= len(line) - 1)
+        )
 
     def _near(self, left: float, right: float) -> list[Interval]:
         first = bisect_right(self._gaps, left, key=lambda gap: gap[1])
@@ -131,7 +136,8 @@ class _Region:
     def _narrowed(self, line: list[Segment]) -> tuple[list[Interval], int]:
         """Return the gaps as they are with one more line, and how many of them it blocks."""
         least = self._params.min_valley_width * self._em
-        gaps, kept = [], set()
+        gaps: list[Interval] = []
+        kept = set()
         for left, right in [(-inf, line[0].left), *_gaps(line), (line[-1].right, inf)]:
             count = len(gaps)
             for low, high in self._near(left, right):
@@ -207,7 +213,9 @@ class _Region:
             ]
             if not above or self._space_above(self.end) > self._params.max_wrap_gap * self._em:
                 return
-            is_inner = self._left + self._em < first.left and line[-1].right < self._right - self._em
+            is_inner = (
+                self._left + self._em < first.left and line[-1].right < self._right - self._em
+            )
             is_last_column = self._gaps[-1][0] < first.left and not runs_leftwards(line)
             is_over_rule = self._has_rule(first.middle, first.bottom + self._em)
             if not (is_inner or is_last_column or is_over_rule or goes_on(above[-1], first)):

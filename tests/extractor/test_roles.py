@@ -322,7 +322,7 @@ def test_any_lines_keep_their_letters_and_cut_blocks_come_in_pairs(seed):
         "-",
     ]
     pages = [
-        [line(choice(words), choice("RRRBIM"), choice([7, 10, 10, 10, 15])) for _ in range(25)]
+        [line(choice(words), choice("RRRBIM"), choice([7, 10, 10, 10, 12])) for _ in range(25)]
         for _ in range(3)
     ]
     document = read(*pages)

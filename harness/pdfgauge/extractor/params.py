@@ -165,6 +165,7 @@ class ExtractorParams:
     min_wrapped_share: float = 0.6  # A line in mid-sentence is at least this share of the next.
     paragraph_size_change: float = 0.1  # A larger change of font size ends a paragraph.
     paragraph_gap: float = 0.2  # So much more than the usual line spacing ends a paragraph.
+    sentence_gap: float = 0.13  # The same after the end of a sentence.
     loose_line_spacing: float = 1.5  # Wider line spacing is usual only if the whole column has it.
     max_line_spacing: float = 2.6  # Wider line spacing always ends a paragraph.
     flush_tolerance: float = 0.3  # Justified lines end this close to each other.
@@ -185,6 +186,7 @@ class ExtractorParams:
     min_body_share: float = 0.2  # Larger prose with this share of a page is that page's body.
     running_head_reach: int = 3  # Pages to compare on each side, since left and right may differ.
     furniture_share: float = 0.22  # Furniture is within this share of the height from the edge.
+    wrapped_furniture_share: float = 0.15  # The same for furniture of several lines.
     max_furniture_bands: int = 3  # A margin has at most so many rows of furniture.
     furniture_gap: float = 0.7  # So much space divides furniture from the body.
     max_furniture_size: float = 1.25  # Times the size of the body text.

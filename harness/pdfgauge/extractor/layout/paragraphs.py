@@ -22,6 +22,7 @@ from pdfgauge.text.characters import CJK_CLASS, HYPHENS
 Lines = list[TypesetLine]
 
 _REFERENCE = regex.compile(r"\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+ ?[\p{Lu}\p{Lo}]")
+_CASELESS = regex.compile(r"\p{Lo}")
 _FIRST_WORD = regex.compile(rf"[^ {CJK_CLASS}]*")
 _UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
 
@@ -106,7 +107,8 @@ def _groups(lines: Lines, spacing: dict[int, float], params: ExtractorParams) ->
         size = above.size
         # A size with few lines shows no spacing of its own.
         usual = min(spacing[round(size)], max(tightest, params.loose_line_spacing) * size)
-        widest = min(usual + params.paragraph_gap * size, params.max_line_spacing * size)
+        gap = params.sentence_gap if ends_sentence(above.text) else params.paragraph_gap
+        widest = min(usual + gap * size, params.max_line_spacing * size)
         is_resized = abs(below.size - size) > params.paragraph_size_change * size
         if is_resized or below.middle - above.middle > widest:
             groups.append([])
@@ -123,12 +125,8 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
     is_justified = flush >= max(3, len(group) / 2)
     end = edge if is_justified else ends[-1]
     # A quotation or an abstract may be narrower than its column.
-    wrapped = sum(
-        below.text[0].islower() and not ends_sentence(above.text)
-        for above, below in pairwise(group)
-    )
-    is_wide = end - start > 2 * params.min_wrapped_width * size
-    if not (is_wide and (is_justified or (wrapped and wrapped >= len(group) // 2))):
+    width = (end - start) / size
+    if width < 2 * params.min_wrapped_width or not (is_justified or _wraps(group, width, params)):
         end = column_end
     if end - start < params.min_wrapped_width * size:
         return
@@ -143,6 +141,22 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
             word = max(len(_FIRST_WORD.findall(text[:60])[0]), 2)
             needed = (following.end - following.start) * word / len(text)
             line.is_full = room <= needed + params.min_room * size
+    # The longest line of an address only seems full.
+    full = [line for line in group if line.is_full]
+    if len(full) == 1 and len(group) > 2 and width < params.min_sentence_width:
+        full[0].is_full = False
+
+
+def _wraps(group: Lines, width: float, params: ExtractorParams) -> bool:
+    """Return whether the words show that most lines go on in the next. The width is in ems."""
+    # In a script with no capitals, only a long sentence shows it.
+    is_sentence = width > params.min_sentence_width and ends_sentence(group[-1].text)
+    wrapped = sum(
+        below.text[0].islower() or (is_sentence and bool(_CASELESS.match(below.text)))
+        for above, below in pairwise(group)
+        if not ends_sentence(above.text)
+    )
+    return wrapped >= max(len(group) // 2, 1)
 
 
 def _ends_paragraph(lines: Lines, below: TypesetLine, params: ExtractorParams) -> bool:

@@ -29,7 +29,9 @@ class TypeCounts:
     def counted(self, pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:
             for block in undecided(page.blocks):
-                weight = 1 if is_prose(block, self._params) else self._params.label_weight
+                may_be_note = block.text[0].isnumeric() and block.box[1] > page.height / 2
+                is_body = is_prose(block, self._params) and not may_be_note
+                weight = 1 if is_body else self._params.label_weight
                 self._counts[_type_of(block)] += round(weight * len(block.text))
             for table in (block for block in page.blocks if block.cells):
                 for line in table.lines:

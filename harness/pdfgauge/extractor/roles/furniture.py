@@ -26,6 +26,8 @@ _LONG_NUMBER = regex.compile(r"\d{4,}")
 _NUMBER = regex.compile(r"\d{1,9}")
 _OUTER_NUMBER = regex.compile(r"^\d{1,6}(?= |$)|(?<= )\d{1,6}$")
 _MAX_BAND_BLOCKS = 8
+# In points. Blocks that overlap less are not side by side.
+_MAX_OVERLAP = 2
 
 
 @dataclass(slots=True)
@@ -88,22 +90,25 @@ def _beside_text(page: Page, params: ExtractorParams) -> list[TypesetBlock]:
 def _margins(page: Page, params: ExtractorParams) -> _Margins:
     beside = _beside_text(page, params)
     across = [block for block in page.blocks if not any(block is other for other in beside)]
-    spans = merged([(block.box[1] + 1, block.box[3] - 1) for block in across], 0)
+    spans = merged([(block.box[1], block.box[3]) for block in across], -_MAX_OVERLAP)
     sides = []
     for ordered in (spans, spans[::-1]):
         bands = []
         for index, (top, bottom) in enumerate(ordered[: params.max_furniture_bands]):
-            inside = [block for block in across if top <= block.box[1] + 1 <= bottom]
+            inside = [block for block in across if top <= block.box[1] and block.box[3] <= bottom]
             depth = bottom if ordered is spans else page.height - top
             found = undecided(inside)
+            is_wrapped = any(len(block.lines) > 1 for block in found)
+            share = params.wrapped_furniture_share if is_wrapped else params.furniture_share
             if (
-                depth > params.furniture_share * page.height
+                depth > share * page.height
                 or not 0 < len(found) == len(inside) <= _MAX_BAND_BLOCKS
                 or any(len(block.lines) > params.max_heading_lines for block in found)
             ):
                 break
             gaps = [max(start - bottom, top - end) for start, end in ordered[index + 1 : index + 2]]
-            is_apart = all(gap - 2 > params.furniture_gap * found[0].size for gap in gaps)
+            is_apart = any(gap > params.furniture_gap * found[0].size for gap in gaps)
+            is_apart |= len(ordered) == 1 and not is_wrapped
             bands.append(_Band(page.number, found, index == 0, is_apart))
         sides.append(bands)
     return _Margins(

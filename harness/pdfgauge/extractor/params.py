@@ -101,6 +101,8 @@ class ExtractorParams:
     min_numbered_lines: int = 15  # Numbers that count fewer lines are those of a list.
     max_drawn_between: int = 4  # Pieces with more objects between them were not drawn in turn.
     max_label_length: int = 80  # Characters. A longer text is not a figure's label.
+    min_wrapped_starts: float = 0.4  # This share of prose's lines starts with no capital.
+    min_running_line: int = 30  # Characters. Shorter lines may be labels that await values.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
     # Layout: columns and tables.

@@ -1,5 +1,6 @@
 """Order from geometry alone, by a recursive XY-cut: the page is cut at gutters into columns."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -146,7 +147,8 @@ def _are_columns(
     lines = [len(rows_of(side, params)) for side in (left, right)]
     is_prose = [full >= max(total / 2, 2) for full, total in zip(prose, lines, strict=True)]
     if favours_rows:
-        return all(is_prose) and min(prose) >= params.min_interleaved_lines
+        is_long = min(prose) >= params.min_interleaved_lines
+        return all(is_prose) and is_long and _wraps(left, params) and _wraps(right, params)
     if all(is_prose) or min(prose) >= 3:
         return True
     if not any(is_prose) and max(prose) < 6:
@@ -154,8 +156,19 @@ def _are_columns(
     # Beside prose, a table's other column is narrow, and starts level with some of its lines.
     is_alike = min(widths) > 0.75 * max(widths) and min(prose) >= 1
     other, text = (right, left) if prose[0] >= prose[1] else (left, right)
-    level = sum(any(abs(cell.middle - line.middle) < 0.1 * em for line in text) for cell in other)
+    middles = sorted(line.middle for line in text)
+    level = sum(
+        bisect(middles, cell.middle - 0.1 * em) < bisect(middles, cell.middle + 0.1 * em)
+        for cell in other
+    )
     return is_alike or (2 * level < len(other) and min(widths) > params.min_prose_width * em / 2)
+
+
+def _wraps(side: list[Segment], params: ExtractorParams) -> bool:
+    """Return whether lines often start inside a sentence, unlike the cells of a table."""
+    starts = [row[0].clusters[0][0] for row in rows_of(side, params)]
+    inside = sum(start.isalpha() and not start.isupper() for start in starts)
+    return inside >= params.min_wrapped_starts * len(starts)
 
 
 def _prose_lines(side: list[Segment], em: float, params: ExtractorParams) -> int:

@@ -30,6 +30,13 @@ class Passage:
     # It and the passages that were drawn in turn with it, down the page.
     story: list["Passage"] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, item: Item) -> "Passage":
+        segments = segments_of(item)
+        length = sum([len(segment.clusters) for segment in segments])
+        size = segments[0].size if segments else 1
+        return cls([item], item.left, item.top, item.right, item.bottom, size, length)
+
     @property
     def width(self) -> float:
         return self.right - self.left
@@ -79,17 +86,35 @@ def find_passages(
     return passages
 
 
+def with_rows_of_heads_split(passages: list[Passage], params: ExtractorParams) -> list[Passage]:
+    """Cut each lone line whose parts stand over different columns, such as their headings."""
+    columns = sorted((one for one in passages if one.lines > 1), key=lambda one: one.top)
+
+    def column_under(part: Passage) -> Passage | None:
+        column = next((one for one in columns if is_under(part, one)), None)
+        reach = params.max_box_heading_gap * part.size
+        return column if column and column.top - part.bottom < reach else None
+
+    split = []
+    for passage in passages:
+        parts: dict[Passage | None, Passage] = {}
+        for part in map(
+            Passage.of, passage.items if passage.lines == 1 < len(passage.items) else ()
+        ):
+            if (first := parts.setdefault(column_under(part), part)) is not part:
+                first.add(part)
+        split += parts.values() if len(parts) > 1 and None not in parts else [passage]
+    return split
+
+
 def _lines(items: list[Item], params: ExtractorParams) -> list[Passage]:
     lines: list[Passage] = []
     for item in items:
-        segments = segments_of(item)
-        length = sum([len(segment.clusters) for segment in segments])
-        size = segments[0].size if segments else 1
-        part = Passage([item], item.left, item.top, item.right, item.bottom, size, length)
+        part = Passage.of(item)
         last = lines[-1].items[-1] if lines else None
         if not (isinstance(last, Segment) and isinstance(item, Segment)):
             lines.append(part)
-        elif abs(item.middle - last.middle) < params.max_line_offset * max(size, last.size):
+        elif abs(item.middle - last.middle) < params.max_line_offset * max(item.size, last.size):
             lines[-1].add(part)
         else:
             lines.append(part)

@@ -10,6 +10,7 @@ from pdfgauge.extractor.layout.passages import (
     Passage,
     find_passages,
     runs_on,
+    with_rows_of_heads_split,
 )
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.extractor.layout.stories import (
@@ -71,6 +72,7 @@ def _authored_passages(
     if sum(segment.order > 0 for segment in segments) > least:
         orders.append(find_passages(items, lambda segment: segment.order or inf, params))
     orders = [passages for passages in orders if len(passages) <= params.max_passages]
+    orders = [with_rows_of_heads_split(passages, params) for passages in orders]
     for passages in orders:
         mark_stories(passages)
     scores = [_coherence(passages, params) for passages in orders]
@@ -146,9 +148,12 @@ class _Sequence:
 
     def _precedes(self, one: Passage, other: Passage) -> bool:
         """Return whether `one` is read first, whichever of the two was drawn first."""
-        if one.top >= other.bottom or (one in self._labels and other in self._labels):
+        if one.top >= other.bottom:
             return False
         em = min(one.size, other.size)
+        if one in self._labels and other in self._labels:
+            is_near = 0 < other.top - one.bottom < self._params.max_box_heading_gap * em
+            return is_near and abs(one.left + one.right - other.left - other.right) < em
         if one.overlap_across(other) > min(em, one.width / 2, other.width / 2):
             return one.top < other.top - em / 2
         if one.story[0] in self._lone_stories and one.story[-1].bottom < other.top:

@@ -52,7 +52,13 @@ def with_foot_notes_last(
         for rest in following[len(small) : len(small) + 1]:
             if rest.top < body.bottom and runs_on(body, rest, params, right_to_left):
                 notes |= {note: None for note in small if is_under(body, note)}
-    return [passage for passage in passages if passage not in notes] + list(notes)
+                last_body = body
+    if not notes:
+        return passages
+    kept = [passage for passage in passages if passage not in notes]
+    # The last column's own notes stay behind those of the others.
+    end = max(at for at, one in enumerate(kept, 1) if not one.is_smaller(last_body, params))
+    return [*kept[:end], *notes, *kept[end:]]
 
 
 def with_stories_whole(
@@ -82,7 +88,7 @@ def floating_groups(
     boxes = [fill for fill in fills[: params.max_passages] if not _holds(fill, body)]
 
     def floats(story: list[Passage]) -> bool:
-        first, last = story[0], story[-1]
+        first = story[0]
         is_inset = any(
             other.length > first.length
             and other.story is not story
@@ -90,7 +96,11 @@ def floating_groups(
             and other.overlap_across(first) > first.width / 2
             for other in passages
         )
-        is_boxed = any(_holds(box, first) and _holds(box, last) for box in boxes)
+        is_boxed = any(
+            all(_holds(box, other) == (other.story is story) for other in passages)
+            for box in boxes
+            if _holds(box, first)
+        )
         return is_inset or is_boxed or _is_margin_note(story, main, params)
 
     floating = [story for story in stories if story is not main and floats(story)]

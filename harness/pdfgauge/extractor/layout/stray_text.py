@@ -59,8 +59,7 @@ def with_strays_in_rows(
         passage.story.remove(passage)
         for stray, host in zip(strays, hosts, strict=True):
             owners[stray] = host
-            box = stray.left, stray.top, stray.right, stray.bottom
-            host.add(Passage([stray], *box, host.size, len(stray.clusters)))
+            host.add(Passage.of(stray))
     return kept
 
 
@@ -72,12 +71,15 @@ def _is_value(
     stray: Segment, own: Passage, label: Segment, host: Passage, params: ExtractorParams
 ) -> bool:
     """Return whether a segment completes the row of the text before it."""
-    text = label.text
-    prose = params.min_prose_width * label.size
-    if own.lines == 1 and host.left < stray.left and stray.right < host.right + stray.size:
+    # The heading of a box or a column may be level with a line beside it by chance.
+    if any(other.lines > 1 and other is not own for other in own.story):
+        return False
+    if _LABEL_END.search(label.text):
         return True
-    if _LABEL_END.search(text):
-        return own.lines > 1 or all(other.lines == 1 for other in own.story)
-    is_running_text = host.lines > 2 and host.length / host.lines * label.size / 2 > 2 * prose
+    if host.lines > 2 and host.length > params.min_running_line * host.lines:
+        return own.lines == 1 and _gap(label, stray) < stray.size
+    if max(stray.size, label.size) > params.min_title_size * min(stray.size, label.size):
+        return False
+    is_inside = own.lines == 1 and host.left < stray.left and stray.right < host.right + stray.size
     is_amount = not _WORD.search(stray.text) and any(map(str.isdigit, stray.text))
-    return is_amount and not is_running_text and bool(_WORD.search(text))
+    return is_inside or (is_amount and bool(_WORD.search(label.text)))

@@ -59,6 +59,8 @@ def _rest_of(
             return None
         if other.role in ("table", "caption") or not isinstance(other, TypesetBlock):
             continue
+        if other.floating_group and not block.floating_group and not other.text[0].islower():
+            continue
         is_resized = abs(other.size - block.size) > params.max_size_noise * block.size
         if other.frame.angle != block.frame.angle or is_resized:
             continue

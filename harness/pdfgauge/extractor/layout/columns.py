@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median
 
-from pdfgauge.extractor.geometry import Interval, merged
+from pdfgauge.extractor.geometry import Interval, bounds, merged
 from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.params import ExtractorParams
@@ -137,6 +137,10 @@ def _are_columns(
     sides: list[list[Item]], em: float, favours_rows: bool, params: ExtractorParams
 ) -> bool:
     """Return whether each side is read by itself, unlike the columns of a table."""
+    tops, bottoms = zip(*(bounds(side)[1::2] for side in sides), strict=True)
+    # A letterhead at one side is no column beside the address under it at the other.
+    if max(tops) > min(bottoms):
+        return False
     if any(isinstance(item, TableGrid) for side in sides for item in side):
         return True
     left, right = ([item for item in side if isinstance(item, Segment)] for side in sides)

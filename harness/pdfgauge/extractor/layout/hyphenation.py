@@ -27,7 +27,7 @@ _LANGUAGES_WITH_LISTS = "en", "fr"
 # These are words, or are listed as such, but are written solid with the rest of a word.
 _PREFIXES = _words("""
     ab ad an anti auto be bi bio co com con contra counter de di dis down electro em en ex extra
-    fore geo hydro hyper in infra inter intra macro meta micro mid mini mis mono multi nano neo
+    fore geo hydro hyper infra inter intra macro meta micro mid mini mis mono multi nano neo
     out over para per photo poly pre pro re semi sub super sur tele trans tri ultra un under uni
     up
 """)
@@ -43,7 +43,10 @@ _LAST_ELEMENTS = _words("""
 """)
 # Shorter words are too like syllables, but for these.
 _MIN_ELEMENT_LENGTH = 3
-_SHORT_ELEMENTS = _words("by ci il là of to up")
+_SHORT_ELEMENTS = _words("by ci il in là of to up")
+_MIN_PARTICIPLE_LENGTH = 8
+# So few capitals that spell no word are a code or a pair of abbreviations.
+_MAX_CODE_LENGTH = 6
 
 
 class Spellings:
@@ -67,13 +70,17 @@ class Spellings:
             return bool(earlier or later)
         if self._is_listed(start + rest):
             return False
+        if after.isupper() and not self._is_word(start) and len(start + rest) <= _MAX_CODE_LENGTH:
+            return True
         if start in _FIRST_ELEMENTS or (rest in _LAST_ELEMENTS and start not in _PREFIXES):
             return True
         if earlier or later:
             return self._is_word(start) or self._is_word(rest)
         if start in _PREFIXES or rest in _SUFFIXES:
             return False
-        return self._is_element(start) and self._is_element(rest)
+        # A participle takes a hyphen after any word, even a name that no list has.
+        is_participle = len(rest) >= _MIN_PARTICIPLE_LENGTH and rest.endswith(("ed", "ing"))
+        return self._is_element(rest) and (is_participle or self._is_element(start))
 
     def _is_element(self, word: str) -> bool:
         is_long = len(word) >= _MIN_ELEMENT_LENGTH or word in _SHORT_ELEMENTS

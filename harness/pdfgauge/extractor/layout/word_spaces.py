@@ -44,10 +44,12 @@ class WordSpaces:
                 least = params.cjk_word_gap + spacing
             elif not has_cjk and _is_thin_space_usual(before, after):
                 least = params.thin_word_gap + spacing
+            elif is_kerned:
+                least = max(params.word_gap + spacing, params.kerned_word_gap)
             else:
-                least = params.word_gap + spacing
-                if is_kerned:
-                    least = max(least, params.kerned_word_gap)
+                # Letters that are set together as words are never kerned so far apart.
+                are_words = pair.isalpha() and len(before) > 1 < len(after)
+                least = (params.thin_word_gap if are_words else params.word_gap) + spacing
             if gap > least:
                 places.append(place)
         return places

@@ -65,7 +65,9 @@ class ExtractorParams:
     gutter: float = 0.72  # A wider gap ends a segment.
     number_gutter: float = 0.48  # The same between numbers, if the page draws its spaces.
     word_gap: float = 0.14  # A wider gap is a space.
-    thin_word_gap: float = 0.1  # The same between words, or a word and a number, or beside an operator.
+    thin_word_gap: float = (
+        0.1  # The same between words, or a word and a number, or beside an operator.
+    )
     kerned_word_gap: float = (
         0.21  # A wider gap is a space where most are drawn, or beside CJK text.
     )

@@ -27,7 +27,7 @@ class WordSpaces:
     def places(self, pieces: list[TextPiece], gaps: list[int], size: float) -> list[int]:
         """Return those of the `gaps` that are spaces. Each is the index of the piece after it."""
         params = self._params
-        spacing = self._letter_spacing(pieces, size) if 2 * len(gaps) >= len(pieces) - 1 else 0
+        spacing = self._letter_spacing(pieces, size) if 3 * len(gaps) >= len(pieces) else 0
         texts = [piece.text for piece in pieces]
         text = "".join(texts)
         has_cjk = not text.isascii() and bool(CJK_CHARACTER.search(text))

@@ -71,6 +71,8 @@ class EmbeddedCMap:
 
     def text(self, code: int) -> str | None:
         for target, step in self._targets(code):
+            if len(digits := target[1:-1]) == 4 and target[0] == "<" and digits.isalnum():
+                return chr((int(digits, 16) + step) & 0xFFFF)  # Nearly every target is one unit.
             units = _bytes(target[1:-1]) if target[0] == "<" else int(target).to_bytes(4)[2:]
             if step or len(units) % 2:
                 length = len(units) + len(units) % 2

@@ -6,9 +6,12 @@ fontTools takes ten times as long over a font's substitutions as a whole page ma
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 _SINGLE, _MULTIPLE, _LIGATURE, _EXTENSION = 1, 2, 4, 7
+# Further features and subtables are ignored, since a damaged table can list millions.
+_MAX_LISTED = 3000
 # The standard glyphs that a `post` table refers to by number follow Mac OS Roman.
 _STANDARD_GLYPHS = 258
 _STANDARD_CHARACTERS = dict(
@@ -83,19 +86,25 @@ def substitutions(gsub: bytes) -> Iterator[Substitution]:
     """Yield the substitutions in the font's order, without the contexts in which they apply."""
     feature_list, lookup_list = _shorts(gsub, 6, 2)
     features = defaultdict(set)
-    records = gsub[feature_list + 2 : feature_list + 2 + 6 * _short(gsub, feature_list)]
+    records = gsub[
+        feature_list + 2 : feature_list + 2 + 6 * min(_short(gsub, feature_list), _MAX_LISTED)
+    ]
     for tag, offset in struct.iter_unpack(">4sH", records):
-        for index in _array(gsub, feature_list + offset + 2):
+        for index in _array(gsub, feature_list + offset + 2)[:_MAX_LISTED]:
             features[index].add(tag)
-    for index, lookup in enumerate(_places(gsub, lookup_list, 0)):
-        for start in _places(gsub, lookup, 4):
-            kind, subtable = _short(gsub, lookup), start
-            if kind == _EXTENSION:
-                kind, offset = struct.unpack_from(">HI", gsub, start + 2)
-                subtable += offset
-            if kind in (_SINGLE, _MULTIPLE, _LIGATURE):
-                for inputs, output in _changes(gsub, kind, subtable):
-                    yield Substitution(inputs, output, features[index])
+    subtables = (
+        (index, _short(gsub, lookup), start)
+        for index, lookup in enumerate(_places(gsub, lookup_list, 0))
+        for start in _places(gsub, lookup, 4)
+    )
+    for index, listed_kind, start in islice(subtables, _MAX_LISTED):
+        is_extension = listed_kind == _EXTENSION
+        kind, offset = (
+            struct.unpack_from(">HI", gsub, start + 2) if is_extension else (listed_kind, 0)
+        )
+        if kind in (_SINGLE, _MULTIPLE, _LIGATURE):
+            for inputs, output in _changes(gsub, kind, start + offset):
+                yield Substitution(inputs, output, features[index])
 
 
 def _changes(gsub: bytes, kind: int, start: int) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -68,9 +68,8 @@ _SYMBOLIC_FLAG = 1 << 2
 # In thousandths of an em. An accent leaves the width of its letter as it is.
 _MAX_ACCENT_WIDTH = 5
 _MAX_CID = 0xFFFF
-# Most TrueType fonts have ASCII's characters in order, from glyph 3 on.
-_ASCII_GLYPHS = {code - 29: chr(code) for code in range(32, 127)}
-# So many glyphs' widths must follow Helvetica's so closely to show that a font has that order.
+_ASCII = range(32, 127)
+# So many glyphs' widths must follow Helvetica's so closely to show that a font follows ASCII.
 _MIN_COMPARED_WIDTHS, _MIN_WIDTH_CORRELATION = 12, 0.85
 
 _Dictionary = dict[str, Any]
@@ -124,6 +123,7 @@ class _Font:
 
     is_vertical = False
     em = 1.0
+    ascii_shift = 0
     widths: Mapping[int, float]
 
     def __init__(self, spec: _Dictionary, described: _Dictionary) -> None:
@@ -131,6 +131,7 @@ class _Font:
         names = described.get("BaseFont"), self.descriptor.get("FontName"), spec.get("Name")
         self.name = next(filter(None, map(_name, names)), "unknown").rpartition("+")[2]
         self._symbols = symbol_codes(self.name)
+        self._has_pictures = "ding" in self.name.lower()
         table = _data(spec.get("ToUnicode"))
         self._to_unicode = EmbeddedCMap(table)
         self._is_shaped = bool(_SHAPED_TARGET.search(table))
@@ -155,6 +156,9 @@ class _Font:
         for candidate in candidates:
             if candidate is None:
                 continue
+            # A font of pictures may give, as their letters, the keys that type them.
+            if self._has_pictures and len(candidate) == 1 and ord(candidate) in self._symbols:
+                return self._symbols[ord(candidate)]
             if candidate.isascii() and candidate.isprintable():
                 return candidate
             if REPLACEMENT in (text := plain(candidate)):
@@ -165,6 +169,19 @@ class _Font:
                 return symbol
             private = private or _BULLETS.get(text, text)
         return private or REPLACEMENT
+
+    @cached_property
+    def _has_ascii_order(self) -> bool:
+        """Whether the widths show that the font has ASCII's characters in their usual places."""
+        pairs = [
+            (width, _USUAL_WIDTHS.get(chr(code), 500))
+            for code in _ASCII
+            if (width := self.widths.get(code - self.ascii_shift))
+        ]
+        with suppress(StatisticsError):
+            if len(pairs) >= _MIN_COMPARED_WIDTHS:
+                return correlation(*zip(*pairs, strict=True)) > _MIN_WIDTH_CORRELATION
+        return False
 
     @cached_property
     def _program(self) -> FontProgram:
@@ -216,9 +233,7 @@ class _SimpleFont(_Font):
         # Some maps give only one letter of a ligature.
         if mapped and named and mapped != named and len(mapped) == 1 and mapped in plain(named):
             yield named
-        # The map of a font of pictures may only repeat its codes.
-        if not (self._symbols and "ding" in self.name.lower() and mapped == chr(code)):
-            yield mapped
+        yield mapped
         yield named
         yield self._symbols.get(code)
         if not name:
@@ -227,13 +242,14 @@ class _SimpleFont(_Font):
         yield from self._program.readings(self._program.glyph_of_code(code))
         if self._to_unicode:
             return
-        number = numbered_code(name) if name else code
-        # Codes from 1 on are given out in the order of use, and say nothing.
-        is_renumbered = all(self.widths.get(first) for first in (1, 2, 3))
-        if self._subtype == "Type3" and not is_renumbered:
-            yield TEX_CODES.get(code, chr(code))
-        elif number == code and ord(" ") <= code <= ord("~"):
-            yield chr(code)  # Such fonts nearly always keep to ASCII.
+        # Such fonts nearly always keep to ASCII, or to TeX's extension of it.
+        if not name or numbered_code(name) == code or self._has_ascii_order:
+            # Codes from 1 on are given out in the order of use, and say nothing.
+            is_renumbered = all(self.widths.get(first) for first in (1, 2, 3))
+            if self._subtype == "Type3" and not is_renumbered:
+                yield TEX_CODES.get(code, chr(code))
+            elif code in _ASCII:
+                yield chr(code)
 
     @cached_property
     def _built_in_encoding(self) -> Mapping[int, str]:
@@ -251,6 +267,9 @@ class _SimpleFont(_Font):
 
 class _CompositeFont(_Font):
     """A Type 0 font, whose CMap turns codes of one or more bytes into CIDs."""
+
+    # Most TrueType fonts have the space as glyph 3, and the rest of ASCII after it.
+    ascii_shift = ord(" ") - 3
 
     def __init__(self, spec: _Dictionary) -> None:
         descendants = spec["DescendantFonts"]
@@ -303,8 +322,8 @@ class _CompositeFont(_Font):
         if self._is_unicode:
             yield code.to_bytes(4).decode("utf-16-be", "replace").lstrip("\0")
         yield from self._program.readings(self._glyph_index(cid))
-        if self._has_ascii_order:
-            yield _ASCII_GLYPHS.get(cid)
+        if cid + self.ascii_shift in _ASCII and self._has_ascii_order:
+            yield chr(cid + self.ascii_shift)
 
     def _shaped_text(self, glyph: int, mapped: str) -> str | None:
         """Return a shaped glyph's text by the font program, which the map only chooses among.
@@ -340,19 +359,6 @@ class _CompositeFont(_Font):
     @cached_property
     def _glyph_indexes(self) -> bytes:
         return _data(self._cid_font.get("CIDToGIDMap"))
-
-    @cached_property
-    def _has_ascii_order(self) -> bool:
-        """Whether the widths show the order of glyphs that most TrueType fonts have."""
-        pairs = [
-            (width, _USUAL_WIDTHS[text])
-            for cid, text in _ASCII_GLYPHS.items()
-            if (width := self.widths.get(cid))
-        ]
-        with suppress(StatisticsError):
-            if len(pairs) >= _MIN_COMPARED_WIDTHS:
-                return correlation(*zip(*pairs, strict=True)) > _MIN_WIDTH_CORRELATION
-        return False
 
 
 def _cid_widths(array: object, numbers_per_glyph: int) -> dict[int, float]:

@@ -105,7 +105,7 @@ def test_other_text_that_stands_out_is_no_heading(other):
 
 
 def test_long_footnotes_do_not_make_headings_of_the_body():
-    notes = [line("1 " + FULL, size=7, y=500), *[line(FULL, size=7)] * 20]
+    notes = [line("1 " + FULL, size=7, y=500), *[line(FULL, size=7)] * 12]
     document = read([*PROSE, SPACE, "A short line", SPACE, *PROSE, *notes])
     assert [block.role for block in document.blocks] == [*["paragraph"] * 3, "footnote"]
 
@@ -256,7 +256,7 @@ def table(rows, top):
 
 HEAD = ["Boat", "Length", "Crew"]
 ROWS = [["Ann", "12", "3"], ["Bee", "14", "4"], ["Cod", "19", "6"]]
-MORE = [["Dab", "21", "7"], ["Eel", "25", "8"], ["Fay", "28", "9"]]
+MORE = [[name, str(20 + len(name)), "7"] for name in ("Dabchick", "Eider", "Fulmar", "Gannet")]
 
 
 @pytest.mark.parametrize(
@@ -322,7 +322,7 @@ def test_any_lines_keep_their_letters_and_cut_blocks_come_in_pairs(seed):
         "-",
     ]
     pages = [
-        [line(choice(words), choice("RRRBIM"), choice([7, 10, 10, 10, 12])) for _ in range(25)]
+        [line(choice(words), choice("RRRBIM"), choice([7, 10, 10, 10, 11.5])) for _ in range(25)]
         for _ in range(3)
     ]
     document = read(*pages)

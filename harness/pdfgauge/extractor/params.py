@@ -175,6 +175,7 @@ class ExtractorParams:
     flush_tolerance: float = 0.3  # Justified lines end this close to each other.
     min_room: float = 1.5  # A line with this much room after the next word ends its paragraph.
     ragged_share: float = 0.2  # A full line may leave this share of its column empty.
+    max_wrapped_gap: float = 5  # A line with wider gaps inside it is a row, and does not wrap.
     min_indent: float = 0.6  # A smaller shift of a line's start is no indent.
     max_indent: float = 5  # A larger shift makes room for a picture.
     max_dot_size: float = 9  # Points. A larger shape is no bullet.
@@ -209,6 +210,7 @@ class ExtractorParams:
     max_heading_lines: int = 4  # A longer block of large text is a paragraph.
     max_heading_length: int = 200  # Characters.
     max_label_words: int = 6  # More words with a full stop are a sentence.
+    max_bold_words: int = 22  # A longer bold text is a paragraph.
     max_faint_words: int = 14  # A longer line is no heading unless it is bold or large.
     max_heading_gap: float = 2.5  # A wider gap in a line divides the heads of columns.
     min_space_above: float = 0.3  # A heading in the body's size has so much more space above it.

@@ -32,7 +32,9 @@ def is_code(lines: Sequence[TypesetLine], is_among_prose: bool, params: Extracto
     if any(RIGHT_TO_LEFT.search(line.text) for line in lines):
         return False
     signs = sum(bool(_CODE_SIGN.search(line.text)) for line in lines)
-    return is_among_prose or (len(lines) > 1 and signs >= params.min_code_share * len(lines))
+    if len(lines) == 1:
+        return is_among_prose and not lines[0].text.isupper()
+    return is_among_prose or (signs >= params.min_code_share * len(lines))
 
 
 def code_text(lines: Sequence[TypesetLine]) -> str:

@@ -126,12 +126,15 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
     end = edge if is_justified else ends[-1]
     # A quotation or an abstract may be narrower than its column.
     width = (end - start) / size
-    if width < 2 * params.min_wrapped_width or not (is_justified or _wraps(group, width, params)):
+    is_prose = is_justified or _wraps(group, width, params)
+    if width < 2 * params.min_wrapped_width or not is_prose:
         end = column_end
     if end - start < params.min_wrapped_width * size:
         return
-    for line, following in zip(group, [*group[1:], None], strict=True):
+    for index, (line, following) in enumerate(zip(group, [*group[1:], None], strict=True)):
         room = end - line.end
+        if _is_row(line, params):
+            continue
         if following is None:
             line.is_full = room < params.ragged_share * (end - start)
         elif is_justified and ends_sentence(line.text):
@@ -140,11 +143,27 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
             text = following.text
             word = max(len(_FIRST_WORD.findall(text[:60])[0]), 2)
             needed = (following.end - following.start) * word / len(text)
-            line.is_full = room <= needed + params.min_room * size
+            line.is_full = room <= needed + params.min_room * size or (
+                is_prose and _is_narrowed(line, group[max(index - 2, 0) : index + 3], params)
+            )
     # The longest line of an address only seems full.
     full = [line for line in group if line.is_full]
     if len(full) == 1 and len(group) > 2 and width < params.min_sentence_width:
         full[0].is_full = False
+
+
+def _is_row(line: TypesetLine, params: ExtractorParams) -> bool:
+    """Return whether a line has several gaps that are wider than justification makes them."""
+    gaps = [after.left - before.right for before, after in pairwise(line.row)]
+    return sum(gap > params.max_wrapped_gap * line.size for gap in gaps) > 1
+
+
+def _is_narrowed(line: TypesetLine, near: Lines, params: ExtractorParams) -> bool:
+    """Return whether an unfinished line ends where its neighbours do, as beside a picture."""
+    width = line.end - line.start
+    alike = sum(abs(other.end - line.end) < params.ragged_share * width for other in near)
+    is_wide = width > params.min_wrapped_width * line.size
+    return alike > 2 and is_wide and not ends_sentence(line.text)
 
 
 def _wraps(group: Lines, width: float, params: ExtractorParams) -> bool:

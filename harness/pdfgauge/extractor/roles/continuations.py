@@ -47,7 +47,7 @@ def _flow(page: Page) -> list[Block]:
 def _is_unfinished(block: TypesetBlock) -> bool:
     if block.role != "paragraph" or ends_sentence(block.text) or CONTENTS_ENTRY.match(block.text):
         return False
-    return block.last.is_full or block.text[-1] in HYPHENS
+    return block.last.is_full or block.text[-1] in HYPHENS or len(block.lines) > 2
 
 
 def _rest_of(
@@ -79,7 +79,9 @@ def _rest_of(
         is_prose = len(block.lines) > 1 and (len(other.lines) > 1 or ends_sentence(other.text))
         width, other_width = (line.end - line.start for line in (block.last, other.first))
         is_alike = len(other.lines) == 1 or abs(width - other_width) < params.ragged_share * width
-        return other if is_wide and is_flush and is_prose and is_alike else None
+        return (
+            other if block.last.is_full and is_wide and is_flush and is_prose and is_alike else None
+        )
     return None
 
 

@@ -79,9 +79,10 @@ def heading_candidates(
     }
     found: list[Candidate] = []
     # A heading heads something, so the page is judged from its end.
-    for block, following in reversed(list(zip(flow, [*flow[1:], None], strict=False))):
+    for index, block in reversed(list(enumerate(flow))):
         if not isinstance(block, TypesetBlock) or not _is_brief(block, params):
             continue
+        following = _under(block, flow[index + 1 : index + 3])
         evidence = _evidence(block, following, body, _type_of(block) in prose_types, params)
         if candidate := _candidate(block, evidence, bookmarks, params):
             below = found[-1] if found and found[-1].block is following else None
@@ -92,6 +93,15 @@ def heading_candidates(
             if _has_section(candidate, below, following, len(flow), params):
                 found.append(candidate)
     return found[::-1]
+
+
+def _under(block: TypesetBlock, following: list[Block]) -> Block | None:
+    """Return the next block, or the one after it if a float beside the column comes between."""
+    left, top, right, _ = block.box
+    for other in following if block.frame.angle == 0 else ():
+        if other.box[1] > top and other.box[0] < right and left < other.box[2]:
+            return other
+    return following[0] if following else None
 
 
 def _type_of(block: TypesetBlock) -> tuple[int, Style]:
@@ -206,7 +216,7 @@ def _reads_as_heading(block: TypesetBlock, evidence: Evidence, params: Extractor
     if title[0].islower() or (is_lead_in and not (number and is_short)):
         return False
     if evidence == Evidence.BOLD:
-        return len(block.lines) < params.max_heading_lines
+        return len(block.lines) < params.max_heading_lines and words <= params.max_bold_words
     return len(block.lines) == 1 and words <= params.max_faint_words
 
 
@@ -223,7 +233,7 @@ def _has_columns(block: TypesetBlock, params: ExtractorParams) -> bool:
 
 def _heads_text(block: TypesetBlock, following: Block | None, params: ExtractorParams) -> bool:
     if following is None or following.role in ("table", "code"):
-        return following is not None
+        return following is not None and following.box[3] > block.box[3]
     if not isinstance(following, TypesetBlock) or following.frame.angle != block.frame.angle:
         return False
     is_text = (

@@ -49,9 +49,10 @@ class _Outline:
         self._params = params
         self._sizes: list[float] = []
         self._uses: Counter[_Look] = Counter()
-        # For each look, the least depth of its numbers, and the levels that are declared for it.
+        # For each look, the least depth of its numbers.
         self._depths: dict[_Look, int] = {}
-        self._declared: dict[_Rank, int] = {}
+        # It is 1 if a title stands above the declared levels, and None until one is declared.
+        self._title_levels: int | None = None
         self._tagged: set[_Look] = set()
         self._levels: dict[_Rank, int] = {}
 
@@ -68,19 +69,25 @@ class _Outline:
         """Mark the headings among a page's candidates, which are the first of those ahead."""
         top = max(self._uses)
         chosen = [candidate for candidate in ahead if self._is_heading(candidate, top)]
-        ranks = {id(candidate): self._rank(candidate) for candidate in chosen}
-        for candidate in chosen:
-            if candidate.declared_level:
-                self._declared.setdefault(ranks[id(candidate)], candidate.declared_level)
-        levels = self._ranked(set(ranks.values()))
+        self._note_declared(chosen)
+        levels = self._ranked({self._rank(candidate) for candidate in chosen})
         for candidate in own:
-            if rank := ranks.get(id(candidate)):
+            if self._is_heading(candidate, top):
+                rank = self._rank(candidate)
                 level = self._levels.setdefault(rank, levels[rank])
-                # Headings that look alike may be declared at different levels.
                 if candidate.declared_level:
-                    level += candidate.declared_level - self._declared[rank]
-                candidate.block.role = "heading"
-                candidate.block.level = min(max(level, 1), _MAX_LEVEL)
+                    level = candidate.declared_level + (self._title_levels or 0)
+                candidate.block.role, candidate.block.level = "heading", min(level, _MAX_LEVEL)
+
+    def _note_declared(self, chosen: list[Candidate]) -> None:
+        """Give their levels to the ranks whose headings the tags or the bookmarks name."""
+        declared = [(self._rank(one), one.declared_level) for one in chosen if one.declared_level]
+        if declared and self._title_levels is None:
+            outermost = max([*map(self._rank, chosen), *self._levels])
+            has_title = outermost > max(declared)[0] and any(level == 1 for _, level in declared)
+            self._title_levels = int(has_title)
+        for rank, level in declared:
+            self._levels.setdefault(rank, level + (self._title_levels or 0))
 
     def _look(self, candidate: Candidate) -> _Look:
         block = candidate.block
@@ -115,13 +122,8 @@ class _Outline:
     def _ranked(self, ranks: set[_Rank]) -> dict[_Rank, int]:
         """Return a level for each rank, which fits between the levels that are already given."""
         levels: dict[_Rank, int] = {}
-        level, declared = 0, 0
+        level = 0
         for rank in sorted(ranks | self._levels.keys(), reverse=True):
-            own = self._declared.get(rank, 0)
-            if rank in self._levels:
-                level = self._levels[rank]
-            elif not own or own != declared:
-                inner = [given for other, given in self._levels.items() if other < rank]
-                level = min([max(level + 1, own), *inner])
-            levels[rank], declared = level, own or declared
+            inner = [given for other, given in self._levels.items() if other < rank]
+            levels[rank] = level = self._levels.get(rank) or min([level + 1, *inner])
         return levels

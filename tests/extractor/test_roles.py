@@ -256,7 +256,7 @@ def table(rows, top):
 
 HEAD = ["Boat", "Length", "Crew"]
 ROWS = [["Ann", "12", "3"], ["Bee", "14", "4"], ["Cod", "19", "6"]]
-MORE = [[name, str(20 + len(name)), "7"] for name in ("Dabchick", "Eider", "Fulmar", "Gannet")]
+MORE = [["Dab", "21.5", "17"], ["Eel", "25.0", "8"], ["Fay", "28.5", "11"]]
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,7 @@ class ExtractorParams:
     max_dot_size: float = 9  # Points. A larger shape is no bullet.
     max_dots: int = 300  # Further dots on a page are a chart's.
     max_bullet_size: float = 0.55  # A larger shape before a line is a box to tick, or a key.
-    max_bullet_gap: float = 2.5  # A dot further from the start of a line is not its bullet.
+    max_dot_gap: float = 2.5  # A dot further from the start of a line is not its bullet.
     number_gap: float = 0.1  # A wider gap after a heading's number is a space, even in CJK.
     min_code_share: float = 0.4  # With no prose nearby, this share of a listing's lines has signs.
 

@@ -86,7 +86,7 @@ def _mark_drawn_bullets(
         nearest = bisect_left(middles, middle)
         for line in lines[max(nearest - 1, 0) : nearest + 1]:
             is_level = abs(line.middle - middle) < line.size / 3
-            is_before = 0 < line.start - end < params.max_bullet_gap * line.size
+            is_before = 0 < line.start - end < params.max_dot_gap * line.size
             if is_level and is_before and right - left < params.max_bullet_size * line.size:
                 line.has_drawn_bullet = True
 

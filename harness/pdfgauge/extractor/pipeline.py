@@ -3,6 +3,7 @@
 source -> PageContent; routing -> Route; OCR fallback -> OcrResult; layout -> blocks; -> Page.
 """
 
+import gc
 import os
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
@@ -118,7 +119,9 @@ def open_source(
     else:
         with open_pdf(source, name, options.passwords) as pdf:
             selected = _selected(partial(pdf.pages, params), name, options, on_page)
-            pages = with_roles(map(stages.run_on_pdf, selected), params, pdf.bookmarks())
+            pages = with_roles(
+                _without_collection(map(stages.run_on_pdf, selected)), params, pdf.bookmarks()
+            )
             yield PagedFile(name, with_context(pages), pdf)
 
 
@@ -136,6 +139,24 @@ def _selected(
         on_page()
         if number in wanted:
             yield page
+
+
+def _without_collection(pages: Iterator[Page]) -> Iterator[Page]:
+    """Yield the pages, with the garbage collector paused while each is made.
+
+    A page makes many short-lived objects and no cycles, so searching them only wastes time.
+    """
+    while True:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            page = next(pages, None)
+        finally:
+            if was_enabled:
+                gc.enable()
+        if page is None:
+            return
+        yield page
 
 
 def _check_page_count(name: str, page_count: int, options: ReadingOptions) -> None:

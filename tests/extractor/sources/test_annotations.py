@@ -67,6 +67,15 @@ def test_a_long_value_is_wrapped_in_its_box():
     assert block.box[2] <= 260
 
 
+def test_a_box_replaces_the_one_that_is_printed_under_it():
+    font = "<</Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[111/uni2610]>>>>"
+    resources = f"/Resources<</Font<</F{font}>>>>"
+    page = page_with(
+        "/Subtype/Widget/FT/Btn/AS/Yes", content=text_at(156, 205, "o"), page=resources
+    )
+    assert words(page) == "☒"
+
+
 def test_a_hidden_field_is_hidden_text():
     page = page_with("/Subtype/Widget/FT/Tx/V(Ann)/F 2")
     assert words(page) == "Name: End"

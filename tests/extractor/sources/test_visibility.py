@@ -137,6 +137,12 @@ def test_invisible_text_on_a_background_picture_is_no_scan():
     assert [text.text for text in page.hidden] == ["word"]
 
 
+def test_a_page_that_is_painted_over_too_often_keeps_its_text():
+    coats = "0 0 400 250 re f " * 3000
+    assert words(page_with(f"{coats} 1 g {WORD}")) == f"{HEAD} word"
+    assert first_page(coats).status == "blank"
+
+
 def random_painting(random):
     colour = random.choice(["0 g 0 G", "1 g 1 G", "1 0 0 rg 1 0 0 RG"])
     x, y = random.randrange(60, 105), random.randrange(70, 100)

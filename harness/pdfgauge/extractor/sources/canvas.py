@@ -19,6 +19,8 @@ from pdfgauge.model.document import Box
 PaintKind = Literal["rule", "fill", "picture", "shape"]
 # Those of a rounded box.
 _MAX_BOX_SEGMENTS, _MIN_BOX_LINES = 16, 2
+# A shape with more is a drawing, and slow to test points against.
+_MAX_COVER_CORNERS = 64
 _UNIT_SQUARE = (0, 0, 1, 1)
 _CIRCLE_CURVES = (4, 8, 16)
 # In points. A smaller square is the corner of two rules.
@@ -153,6 +155,6 @@ class Canvas:
             inside = min(left, right), min(top, bottom), max(left, right), max(top, bottom)
         elif left >= right or top >= bottom:
             return False
-        is_opaque = is_solid and state.is_opaque(ink)
+        is_opaque = is_solid and state.is_opaque(ink) and len(outline or ()) <= _MAX_COVER_CORNERS
         self.paints.append(Paint(order, kind, inside, state.colour(ink), is_opaque, outline))
         return True

@@ -10,6 +10,12 @@ from pdfgauge.model.document import Box
 _CELLS = 24
 # Fewer paints are quicker to go through than to index.
 _MIN_INDEXED = 12
+# An index may look at so many cells and paints, and at more for each paint and each search.
+_FIRST_STEPS, _FURTHER_STEPS = 1_000_000, 100
+
+
+class OverpaintedError(Exception):
+    """So much is painted in the same places that searching it would take quadratic time."""
 
 
 class PaintIndex:
@@ -17,23 +23,33 @@ class PaintIndex:
         self._paints = sorted(paints, key=attrgetter("order"), reverse=True)
         self._across, self._down = _CELLS / page[2], _CELLS / page[3]
         self._cells: dict[int, list[int]] = {}
+        self._steps_left = _FIRST_STEPS
         if len(self._paints) >= _MIN_INDEXED:
             for index, paint in enumerate(self._paints):
-                for cell in self._cells_of(paint.box):
+                self._spend(len(cells := self._cells_of(paint.box)))
+                for cell in cells:
                     self._cells.setdefault(cell, []).append(index)
 
     def touching(self, box: Box) -> list[Paint]:
         """Return the paints whose boxes meet a box, the last painted first."""
+        if not self._paints:
+            return []
         paints, (left, top, right, bottom) = self._paints, box
         if cells := self._cells:
-            near = {index for cell in self._cells_of(box) for index in cells.get(cell, ())}
-            paints = [paints[index] for index in sorted(near)]
+            near = [index for cell in self._cells_of(box) for index in cells.get(cell, ())]
+            self._spend(len(near))
+            paints = [paints[index] for index in sorted(set(near))]
         return [
             paint
             for paint in paints
             if (its := paint.box)[1] <= bottom and top <= its[3]
             if its[0] <= right and left <= its[2]
         ]
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left += _FURTHER_STEPS - steps
+        if self._steps_left < 0:
+            raise OverpaintedError
 
     def _cells_of(self, box: Box) -> list[int]:
         columns = range(_step(box[0] * self._across), _step(box[2] * self._across) + 1)

@@ -19,7 +19,7 @@ from pdfgauge.extractor.sources.interpreter import Interpreter, unpacked
 from pdfgauge.extractor.sources.optional_content import Layers
 from pdfgauge.extractor.sources.page_tree import page_view
 from pdfgauge.extractor.sources.text_runs import ActualText, LoadedFont
-from pdfgauge.extractor.sources.visibility import Verdict, Visibility
+from pdfgauge.extractor.sources.visibility import Verdict, what_is_seen
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, object_number
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.display import cause_of
@@ -58,11 +58,12 @@ class ContentReader:
             self._paint(page, Interpreter(canvas, state, self._layers, self._font))
         except Exception as error:
             content.damage = cause_of(error)
-        visibility = Visibility(canvas, box)
-        verdicts = visibility.text()
+        verdicts, content.rules, content.fills = what_is_seen(canvas, box)
         _add_text(verdicts, content)
+        # Annotations are painted last, but their text has the order of the text beside it.
+        for pieces in content.pieces.values() if "Annots" in page else ():
+            pieces.sort(key=attrgetter("order"))
         content.hidden = hidden_texts(verdicts, self._params)
-        content.rules, content.fills = visibility.shapes("rule"), visibility.shapes("fill")
         content.pictures, content.curves = canvas.pictures, canvas.curves
         content.dots = canvas.dots
         content.has_vertical_writing = canvas.has_vertical_writing
@@ -103,9 +104,6 @@ def _add_text(verdicts: list[Verdict], content: PageContent) -> None:
             if seen:
                 content.pieces.setdefault(run.angle, []).extend(seen)
                 content.has_invisible_text |= run.cause == "invisible"
-    # Annotations are painted last, but their text has the order of the text beside it.
-    for pieces in content.pieces.values():
-        pieces.sort(key=attrgetter("order"))
 
 
 def _replacement(pieces: list[TextPiece], actual_text: ActualText) -> TextPiece:

@@ -1,6 +1,7 @@
 """Telling what a reader sees of all that a page paints. What is in doubt counts as seen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.sources import paths
 from pdfgauge.extractor.sources.canvas import Canvas, Paint, PaintKind
 from pdfgauge.extractor.sources.graphics_state import WHITE, Colour
-from pdfgauge.extractor.sources.paint_index import PaintIndex
+from pdfgauge.extractor.sources.paint_index import OverpaintedError, PaintIndex
 from pdfgauge.extractor.sources.text_runs import BODY, TextRun
 from pdfgauge.model.document import Box, HiddenCause
 from pdfgauge.text.characters import REPLACEMENT
@@ -35,11 +36,22 @@ class Verdict(NamedTuple):
         return any(glyph.text.strip() for _, glyph in self.hidden)
 
 
-class Visibility:
-    def __init__(self, canvas: Canvas, page: Box) -> None:
-        self._canvas, self._page, self._params = canvas, page, canvas.params
-        self._areas = PaintIndex((paint for paint in canvas.paints if paint.kind != "rule"), page)
-        self._pictures = [paint for paint in canvas.paints if paint.kind == "picture"]
+def what_is_seen(canvas: Canvas, page: Box) -> tuple[list[Verdict], list[Box], list[Box]]:
+    """Return a verdict on each run, and the rules and the fills that show."""
+    try:
+        return _Visibility(canvas, page, canvas.paints).judge()
+    except OverpaintedError:
+        # All its paint then counts as one picture behind the text.
+        return _Visibility(
+            replace(canvas, drawings=[]), page, [Paint(0, "picture", page, None)]
+        ).judge()
+
+
+class _Visibility:
+    def __init__(self, canvas: Canvas, page: Box, paints: list[Paint]) -> None:
+        self._canvas, self._page, self._params, self._paints = canvas, page, canvas.params, paints
+        self._areas = PaintIndex((paint for paint in paints if paint.kind != "rule"), page)
+        self._pictures = [paint for paint in paints if paint.kind == "picture"]
         # OCR may put its text under the scan, in any colour. That is all text before this order.
         self._scan_order, area = 0, 0.0
         for picture in reversed(self._pictures):
@@ -48,14 +60,17 @@ class Visibility:
                 self._scan_order = picture.order
                 break
 
-    def text(self) -> list[Verdict]:
+    def judge(self) -> tuple[list[Verdict], list[Box], list[Box]]:
+        return self._verdicts(), self._shapes("rule"), self._shapes("fill")
+
+    def _verdicts(self) -> list[Verdict]:
         verdicts = [self._verdict(run) for run in self._canvas.runs]
         if self._pictures and not self._scan_order and not any(seen for _, seen, _ in verdicts):
             self._scan_order = self._pictures[-1].order  # A scan that is small for its page.
-            return self.text()
+            verdicts = [self._verdict(run) for run in self._canvas.runs]
         return verdicts
 
-    def shapes(self, kind: PaintKind) -> list[Box]:
+    def _shapes(self, kind: PaintKind) -> list[Box]:
         """Return the rules, or the fills, that stand out from what is round them."""
         shortest = self._params.min_rule_length
         largest = self._params.max_fill_share * shared_area(self._page, self._page)
@@ -175,7 +190,7 @@ class Visibility:
     @cached_property
     def _details(self) -> PaintIndex:
         """Return the drawings and the rules. A gradient may be made of thin strips."""
-        rules = [paint for paint in self._canvas.paints if paint.kind == "rule"]
+        rules = [paint for paint in self._paints if paint.kind == "rule"]
         return PaintIndex([*rules, *self._drawings()], self._page)
 
     def _drawings(self) -> Iterator[Paint]:
@@ -218,7 +233,7 @@ class Visibility:
                 for run in runs
                 if not run.cause and REPLACEMENT in _text(run)
             ]
-            shapes = [paint for paint in self._canvas.paints if paint.kind == "shape"]
+            shapes = [paint for paint in self._paints if paint.kind == "shape"]
             letters = PaintIndex([*self._drawings(), *shapes, *unmapped], self._page)
             found |= {run for run in others if self._is_on_letters(run, letters)}
         # If most of it has its ink, the rest is only placed badly.

@@ -25,6 +25,8 @@ CAPTION = regex.compile(
     r" ?\p{L}?[-.]?\d|(?:sources?|notes?|quelle|fuente|注|出典) ?[:：]"
 )
 LEADER = regex.compile(r"(?:[.·・] ?){4,}|(?:… ?){2,}[. ]*")
+# The first dots of a widely spaced leader are in the segment of its label.
+_LEADER_OR_END = regex.compile(rf"{LEADER.pattern}|^(?:\. )+|(?: \.)+$")
 _FIGURE = r"[-−–+*]*\p{Sc}?\d(?:[\d.,]*\d)?%?"
 _TIGHT_FIGURES = regex.compile(rf"(?<!\S)({_FIGURE}) (?=({_FIGURE})(?!\S))")
 _FIGURE_GROUPS = regex.compile(r"[^.,%]* (?:\d+|\d{3}[.,]\d+%?)")
@@ -40,7 +42,12 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
     Leaders are left out, tight figures are parted, and bullets and currency signs join their text.
     """
     dots = _spaced_leaders(segments, params)
-    parts = {part: [whole] for whole in segments if whole not in dots for part in _split(whole)}
+    parts = {
+        part: [whole]
+        for whole in segments
+        if whole not in dots
+        for part in _split(whole, _LEADER_OR_END if dots else LEADER)
+    }
     signs = {part for part in parts if len(part.clusters) == 1}
     if not any(BULLET.match(sign.text) or _CURRENCY.match(sign.text) for sign in signs):
         return parts
@@ -79,9 +86,9 @@ def _spaced_leaders(segments: list[Segment], params: ExtractorParams) -> set[Seg
     return dots
 
 
-def _split(segment: Segment) -> Iterator[Segment]:
+def _split(segment: Segment, leader: regex.Pattern[str]) -> Iterator[Segment]:
     text = segment.text
-    cuts = [match.span() for match in LEADER.finditer(text)]
+    cuts = [match.span() for match in leader.finditer(text)]
     if len(text) > 2 * len(_LETTER.findall(text)):
         cuts += [
             (match.end() - 1, match.end())

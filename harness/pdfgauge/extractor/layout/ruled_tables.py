@@ -1,16 +1,25 @@
 """Finding tables whose cells are drawn with rules."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 
-from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER
+import regex
+
+from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, YEARS
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_ruled_table
 from pdfgauge.extractor.layout.table_grid import TableGrid
+from pdfgauge.extractor.layout.table_region import Region
 from pdfgauge.extractor.layout.table_rules import Rules, Ruling
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
+
+
+# Years, ranges and the numbers of columns may be heads. Other numbers are values.
+_HEAD_NUMBER = regex.compile(rf"{YEARS.pattern}|\W?\d{{1,2}}(?:\W+\d{{1,2}})?\W?")
 
 
 class _FreeText:
@@ -45,10 +54,19 @@ def ruled_tables(
     ):
         if not (inner := _without_caption_and_notes(box, network, text, params)):
             continue
-        inside = text.inside(inner)
-        if len(inside) < 3 or _goes_on_outside(inner, inside, boxes, text, params):
+        whole = _with_unruled_body(inner, ruling.level, boxes, text, params)
+        inside = text.inside(whole)
+        if len(inside) < 3 or _is_boxed_part(whole, inside, boxes, text, params):
             continue
-        grid = build_grid(inside, inner, network, shading, params)
+        # Rules across the rows need not meet the border, but those under words are no row's.
+        across = [
+            rule
+            for rule in ruling.level.crossing(whole[1], whole[3], (whole[0] + whole[2]) / 2)
+            if rule.start < whole[0] + params.max_cell_padding
+            and rule.end > whole[2] - params.max_cell_padding
+        ]
+        network = Ruling(Rules({*network.level.all, *across}), network.upright)
+        grid = build_grid(inside, whole, network, shading, params)
         if is_ruled_table(grid, network, params):
             text.taken.update(inside)
             yield grid, inside
@@ -56,32 +74,26 @@ def ruled_tables(
 
 def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -> list[Ruling]:
     """Return the networks, with those joined that only the title of a section parts."""
-    joined: dict[tuple[int, ...], list[Ruling]] = {}
+    stacks: dict[frozenset[int], list[Ruling]] = defaultdict(list)
     for network in networks:
-        places = tuple(sorted({round(rule.place) for rule in network.upright.all}))
-        stack = joined.setdefault(places, [])
+        places = frozenset(round(rule.place) for rule in network.upright.all)
+        stack = stacks[places]
         if stack and len(places) > 2:
             left, top, right, _ = network.box
             bottom = stack[-1].box[3]
-            between = text.inside((left, bottom, right, top))
-            room = (
-                params.max_section_height * between[0].size
-                if between
-                else params.max_cell_padding / 2
-            )
-            if (
-                len(between) < 2
-                and top - bottom < room
-                and not any(CAPTION.match(title.text) for title in between)
-            ):
+            match text.inside((left, bottom, right, top)):
+                case []:
+                    room = params.max_cell_padding / 2
+                case [title] if not CAPTION.match(title.text):
+                    room = params.max_section_height * title.size
+                case _:
+                    room = -inf
+            if top - bottom < room:
                 above = stack.pop()
-                level, upright = (
-                    above.level.all + network.level.all,
-                    above.upright.all + network.upright.all,
-                )
-                network = Ruling(Rules(level), Rules(upright))
+                level = Rules(above.level.all + network.level.all)
+                network = Ruling(level, Rules(above.upright.all + network.upright.all))
         stack.append(network)
-    return [network for stack in joined.values() for network in stack]
+    return [network for stack in stacks.values() for network in stack]
 
 
 def _without_caption_and_notes(
@@ -117,39 +129,51 @@ def _without_caption_and_notes(
     return left, above[0], right, below[-1]
 
 
-def _goes_on_outside(
+def _is_boxed_part(
     box: Box, inside: list[Segment], boxes: list[Box], text: _FreeText, params: ExtractorParams
 ) -> bool:
-    """Return whether the rules box only a part of a table, such as its head or its amounts."""
+    """Return whether the rules box only some columns of a table, such as the amounts of a form."""
     left, top, right, bottom = box
-    lines = rows_of(inside, params)
-    em = inside[-1].size
-
-    def is_unboxed(segment: Segment) -> bool:
-        return not any(
-            b[0] < segment.left + 1 < b[2] and b[1] < segment.middle < b[3] for b in boxes
-        )
-
-    start, end = min(part.order for part in inside), max(part.order for part in inside)
+    orders = [segment.order for segment in inside]
+    start, end = min(orders), max(orders)
     beside = [
         segment
         for segment in text.level_with(top, bottom)
-        if start < segment.order < end
-        and not left < segment.left + 1 < right
-        and is_unboxed(segment)
+        if start < segment.order < end and not left < segment.left + 1 < right
     ]
-    if 2 * len(rows_of(beside, params)) >= len(lines) > 2:
-        return True
-    below = rows_of(
-        filter(
-            is_unboxed, text.inside((left, bottom, right, bottom + 2 * params.max_row_gap * em))
-        ),
-        params,
+    lines = len(rows_of(inside, params))
+    return 2 * len(rows_of(_unboxed(beside, boxes), params)) >= lines > 2
+
+
+def _unboxed(segments: list[Segment], boxes: list[Box]) -> list[Segment]:
+    return [
+        segment
+        for segment in segments
+        if not any(
+            left < segment.left + 1 < right and top < segment.middle < bottom
+            for left, top, right, bottom in boxes
+        )
+    ]
+
+
+def _with_unruled_body(
+    box: Box, level: Rules, boxes: list[Box], text: _FreeText, params: ExtractorParams
+) -> Box:
+    """Return the box, extended over the rows under it if it has only the head of a table."""
+    left, top, right, bottom = box
+    head = rows_of(text.inside(box), params)
+    texts = (segment.text for line in head for segment in line)
+    has_values = any(NUMBER.fullmatch(text) and not _HEAD_NUMBER.fullmatch(text) for text in texts)
+    if has_values or not 0 < len(head) <= params.max_head_lines:
+        return box
+    reach = bottom + 2 * params.max_row_gap * head[-1][0].size
+    near = rows_of(_unboxed(text.inside((left, bottom, right, reach)), boxes), params)
+    widest = max(map(len, head))
+    if sum(2 * len(line) > max(widest, 2) for line in near) < 2:
+        return box
+    lines = rows_of(text.inside((left, bottom, right, inf)), params)
+    region = Region(
+        lines, next(at for at, line in enumerate(lines) if len(line) > 1), level, params
     )
-    widest = max(map(len, lines))
-    has_data = (
-        sum(2 * sum(bool(NUMBER.fullmatch(part.text)) for part in line) > widest for line in lines)
-        > 1
-    )
-    is_head = len(lines) <= params.max_head_lines and not has_data
-    return is_head and sum(2 * len(line) > max(widest, 2) for line in below) > 1
+    region.add_last_lines()
+    return left, top, right, max(segment.bottom for segment in lines[region.end - 1])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import groupby, pairwise, product
+from itertools import pairwise, product
 
 from pdfgauge.extractor.geometry import bounds, merged
 from pdfgauge.extractor.layout.cell_texts import NUMBER, WORD, goes_on, runs_leftwards
@@ -62,6 +62,8 @@ class _Builder:
             self._head += sum(head > 0 and band < lines[head - 1].band for band in blank)
             self._rows += [[Line(band, (ys[band] + ys[band + 1]) / 2)] for band in blank]
             self._rows.sort(key=lambda row: row[0].band)
+        labelled = (row for row in self._rows if any(self._stub in line.cells for line in row))
+        self._labels_in_band = Counter(row[0].band for row in labelled)
         self._slots: dict[tuple[int, int], GridCell] = {}
 
     def _row_rules(self, segments: list[Segment], level: Rules, shading: Rules) -> list[Rule]:
@@ -98,6 +100,11 @@ class _Builder:
         most = self._params.max_head_lines
         data = [index for index, line in enumerate(lines) if line.has_data(self._stub)]
         for index, (above, below) in enumerate(pairwise(lines[: most + 1]), 1):
+            if (
+                sum(len(line.numbers) > 1 for line in lines[:index])
+                >= self._params.min_unruled_rows
+            ):
+                break
             # A head may have numbers, but then no full line stands above them.
             if data and index > data[0]:
                 is_full = (
@@ -160,10 +167,15 @@ class _Builder:
         first, last = self._columns.under(segment)
         if first < last:
             # Text that overflows its cell does not span one that has its own.
-            others = (self._columns.under(part) for part in line.segments)
+            others = (
+                self._columns.under(part) for other in self._rows[row] for part in other.segments
+            )
             own = {start for start, end in others if start == end}
-            first += first in own
-            last -= last in own and first < last
+            main = bisect_left(self._columns.edges, (segment.left + segment.right) / 2) - 1
+            if first in own and first < main:
+                first += 1
+            if last in own and last > max(main, first):
+                last -= 1
         if self._is_ruled:
             start, end = first, last
             while start and self._is_undrawn(start - 1, segment.middle, row):
@@ -228,7 +240,7 @@ class _Builder:
             cell.column_span, cell.column = max(centred)[0] + 1, max(centred)[1]
 
     def _widen_total(self, cell: GridCell, row: int) -> None:
-        """Let a label that is set against the numbers of the last rows start at the table's side."""
+        """Let a label that is set against a total start at the side of the table."""
         body = [other[0] for other in self._rows[self._head : row][: self._params.max_head_lines]]
         last = cell.column + cell.column_span - 1
         inner = cell.column if self._stub else last
@@ -267,29 +279,15 @@ class _Builder:
         if any(self._is_closed(border, cell.column, last) for border in range(upper, lower)):
             return False
         if row < self._head:
-            # The lowest heads stay under those that span them.
-            return (
-                self._is_ruled
-                or cell.column_span == 1
-                or (
-                    not self._is_free(cell, row) and self._slots.get((row, cell.column)) is not cell
-                )
-            )
+            # A head over several columns takes in its own next line, but no empty places.
+            has_text_below = self._slots.get((row, cell.column), cell) is not cell
+            return self._is_ruled or cell.column_span == 1 or has_text_below
         if upper != lower:
             return self._is_ruled and row != self._head
         # A label that is alone between two rules is that of all the rows there.
         if cell.column != self._stub or cell.column_span > 1 or len(self._borders) < 2:
             return False
         return self._labels_in_band[lower] == 1
-
-    @property
-    def _labels_in_band(self) -> dict[int, int]:
-        if not hasattr(self, "_labels"):
-            self._labels = {
-                band: sum(any(self._stub in line.cells for line in row) for row in rows)
-                for band, rows in groupby(self._rows, lambda row: row[0].band)
-            }
-        return self._labels
 
     def _extend_down(self, cell: GridCell) -> None:
         for row in range(cell.row + 1, len(self._rows)):

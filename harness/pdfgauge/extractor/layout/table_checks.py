@@ -16,6 +16,7 @@ from pdfgauge.extractor.layout.cell_texts import (
     YEARS,
     is_prose,
     is_wide,
+    runs_leftwards,
 )
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
@@ -75,7 +76,7 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
     split, texts = table.split, table.texts
     if split < 2 or 3 * split < len(table.rows) or table.share < params.min_filled_share:
         return False
-    if len(texts) < 2 or table.is_chart() or _is_contents(texts) or _is_contents(texts[::-1]):
+    if len(texts) < 2 or table.is_chart() or _is_contents(texts):
         return False
     room = params.wide_column_gap * table.em
     rules = [
@@ -91,27 +92,26 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
         return False
     if all(is_prose(_lines(column), params) for column in table.columns):
         return table.has_spaced_rows()
-    if sum(cell.column_span > 1 or cell.row_span > 1 for cell in table.filled if cell.row) > len(
-        table.filled
-    ) / 4 or (split == 2 and table.share < params.min_level_share):
+    spans = sum(cell.column_span * cell.row_span > 1 for cell in table.filled if cell.row)
+    if 4 * spans > len(table.filled):
         return False
-    if len(rules) > 1 and any(grid.top < place < grid.bottom for place in rules):
-        return len(texts) > 2 or not table.is_list()
-    if table.is_list() or table.is_formula():
+    is_ruled = len(rules) > 1 and any(grid.top < place < grid.bottom for place in rules)
+    if is_ruled and (len(texts) > 2 or not table.is_list()):
+        return split > params.min_unruled_rows or table.share > params.max_chart_share
+    if table.is_list() or table.is_formula() or table.is_scattered():
         return False
     gaps = table.gaps()
     if any(_mostly(NUMBER.fullmatch, column) for column in texts):
         return split > 2 or (min(gaps) > room and len(texts) > len(table.rows))
     # The stretched spaces of justified lines may meet by chance.
     small = sum(cell.segments[0].text[0].islower() for cell in table.filled)
-    is_aligned = median(gaps) > room and (2 * small < len(table.filled) or min(gaps) > room)
-    return split >= params.min_unruled_rows * (1 if is_aligned else 2) and (
-        is_aligned or 2 * small < len(table.filled)
-    )
+    if 2 * small >= len(table.filled):
+        return split >= params.min_unruled_rows and min(gaps) > room
+    return split >= params.min_unruled_rows * (1 if median(gaps) > room else 2)
 
 
 class _Candidate:
-    """A grid that may be a table. Its columns have the cells that stand beside others."""
+    """A grid that may be a table. Its columns, in reading order, omit cells that stand alone."""
 
     def __init__(self, grid: TableGrid, params: ExtractorParams) -> None:
         self._params = params
@@ -129,6 +129,8 @@ class _Candidate:
             for _, stack in sorted(self._stacks.items())
         )
         self.columns = [column for column in columns if len(column) > 1]
+        if runs_leftwards([cell.segments[0] for cell in self.filled]):
+            self.columns.reverse()
         self.texts = [[cell.segments[0].text for cell in column] for column in self.columns]
 
     def gaps(self) -> list[float]:
@@ -165,28 +167,37 @@ class _Candidate:
                     and upper.text.count(" ") >= self._params.min_prose_spaces
                     and lower.right < upper.right + 2 * upper.size
                 )
-        return 3 * cuts.total() >= len(self.rows)
+        return 3 * cuts.total() >= len(self.rows) - 1
 
     def is_list(self) -> bool:
         """Return whether its columns are pairs of markers and items, or of labels and values."""
-        numbered = [all(map(_ITEM_NUMBER.fullmatch, column)) for column in self.texts]
-        worded = [any(map(WORD.search, column)) for column in self.texts]
+        first, *others = self.texts
+        is_numbered = all(map(_ITEM_NUMBER.fullmatch, first)) and any(map(WORD.search, others[0]))
         marks = sum(
             all(map(MARKER.fullmatch, column))
             or all(map(_LABEL.search, column))
             or (len(set(column)) == 1 and not any(map(str.isalnum, column[0])))
             for column in self.texts
         )
-        if len(self.texts) == 2 and any(numbered) and any(worded):
-            # Numbers after their labels are values.
-            ends = [bounds(_lines(column)) for column in self.columns]
-            is_leftwards = any(regex.search(r"\p{bc=R}|\p{bc=AL}", text) for text in self.texts[0])
-            marks += numbered[-1 if is_leftwards else 0] and ends[0][2] < ends[1][0]
-        bulleted = (
-            _mostly(lambda text: BULLET.search(text[0] + text[-1]) and len(text) > 1, column)
-            for column in self.texts
+        texts = (cell.segments[0].text for cell in self.filled)
+        bullets = sum(len(text) > 1 and bool(BULLET.search(text[0] + text[-1])) for text in texts)
+        is_pairs = 2 * marks >= len(self.texts) or (is_numbered and len(others) == 1)
+        # Where a margin numbers the lines, blank ones have a number too.
+        lone = [cells[0].segments[0].text for cells in self.rows.values() if len(cells) == 1]
+        has_line_numbers = is_numbered and sum(map(str.isdecimal, lone)) > 2
+        is_sparse = self.share < self._params.max_chart_share
+        return (
+            is_pairs or has_line_numbers or 2 * bullets >= self.split or (is_sparse and bullets > 1)
         )
-        return 2 * marks >= len(self.texts) or any(bulleted)
+
+    def is_scattered(self) -> bool:
+        """Return whether its rows are too few or too ragged to be sure of, without rules."""
+        if self.split <= self._params.min_unruled_rows:
+            places = len(self.rows) * len(self._stacks)
+            covered = sum(cell.column_span * cell.row_span for cell in self.filled)
+            is_plain = covered == len(self.filled) or covered == places
+            return places - covered > (2 if is_plain else 0) + len(self._stacks) // 4
+        return 2 * self.split <= len(self.rows)
 
     def is_formula(self) -> bool:
         texts = [part.text for cell in self.filled for part in cell.segments]
@@ -230,12 +241,9 @@ def _is_contents(texts: list[list[str]]) -> bool:
     """Return whether the columns are titles, perhaps numbered, and page numbers that rise."""
     *before, pages = texts
     values = [int(page) for page in pages if page.isdecimal()]
+    if not all(map(_PAGE_NUMBER.fullmatch, pages)) or values != sorted(values):
+        return False
     titles = [column for column in before if not _mostly(_ITEM_NUMBER.fullmatch, column)]
-    return (
-        all(map(_PAGE_NUMBER.fullmatch, pages))
-        and values == sorted(values)
-        and 0 < len(titles) <= 2 - (len(before) == 2 and len(titles[0]) == len(pages))
-        and all(
-            _mostly(WORD.search, column) or _mostly(MARKER.fullmatch, column) for column in titles
-        )
-    )
+    # Titles of two levels may be in two columns, of which no row fills both.
+    entries = sum(map(len, titles))
+    return 0 < entries <= len(pages) + 1 and all(_mostly(WORD.search, column) for column in titles)

@@ -27,6 +27,9 @@ class Columns:
         self.gaps = gaps
         self.edges = [left, *(gap.place for gap in gaps), right]
         self.count = len(gaps) + 1
+        # A column reaches to its rules, or else as far as its text.
+        self._starts = [left, *(gap.place if gap.is_ruled else gap.right for gap in gaps)]
+        self._ends = [*(gap.place if gap.is_ruled else gap.left for gap in gaps), right]
         self._lefts, self._rights = [gap.left for gap in gaps], [gap.right for gap in gaps]
 
     def under(self, segment: Segment) -> tuple[int, int]:
@@ -39,7 +42,7 @@ class Columns:
         return first, last
 
     def middle(self, first: int, last: int) -> float:
-        return (self.edges[first] + self.edges[last + 1]) / 2
+        return (self._starts[first] + self._ends[last]) / 2
 
     def parts(self, segment: Segment, params: ExtractorParams) -> list[Segment]:
         """Return the segment, cut where it is the cells of several columns that stand tight."""
@@ -53,10 +56,15 @@ class Columns:
         parts, start, end = [], 0, 0
         for (before, after), space in zip(pairwise(words), spaces, strict=True):
             end = segment.pieces.index(before.pieces[-1], end) + 1
-            is_apart = space > least or (
-                NUMBER.fullmatch(before.text) and NUMBER.fullmatch(after.text)
+            column = self.under(before)[1]
+            if column >= self.under(after)[0]:
+                continue
+            numbers = sum(bool(NUMBER.fullmatch(word.text)) for word in (before, after))
+            is_drawn_apart = before.pieces[-1].order != after.pieces[0].order
+            is_at_rule = (
+                self.gaps[column].is_ruled and before.right < self.gaps[column].place < after.left
             )
-            if is_apart and self.under(before)[1] < self.under(after)[0]:
+            if space > least or numbers == 2 or (numbers and is_drawn_apart and is_at_rule):
                 parts.append(segment.part(start, end))
                 start = end + 1
         return [*parts, segment.part(start, len(segment.clusters))]

@@ -1,5 +1,6 @@
 """Grouping the lines of a table into rows, from rules, spacing, wording and order of drawing."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
@@ -47,44 +48,43 @@ def body_rows(
     if not lines:
         return []
     wrapping = _Wrapping(lines, stub, params)
-    bands: dict[int, list[list[Line]]] = {}
+    bands: dict[int, list[list[Line]]] = defaultdict(list)
     row = Line(-1, 0)
     for index, line in enumerate(lines):
         if line.band != row.band or not wrapping.continues(row, index):
-            bands.setdefault(line.band, []).append([])
+            bands[line.band].append([])
             row = Line(line.band, line.middle)
         bands[line.band][-1].append(line)
         row.numbers |= line.numbers - row.cells.keys()
         row.cells |= line.cells
     single = sum(len(rows) == 1 for rows in bands.values())
-    # Where rules part most rows, it takes labels and numbers to show that one is missing.
-    has_row_rules = len(bands) >= (2 if is_ruled else 3) and 2 * single >= len(bands)
+    least = 2 if is_ruled else params.min_unruled_rows
+    has_row_rules = len(bands) >= least and 2 * single >= len(bands)
+    has_row_rules |= is_ruled and len(bands) > params.min_unruled_rows
     found = []
     for rows in bands.values():
-        with_data = sum(
-            any(
-                line.has_data(
-                    stub
-                    if (is_ruled and stub in line.cells) or len(line.cells) < 2
-                    else next(iter(line.cells.keys() - line.numbers), stub)
-                )
-                for line in row
-            )
-            for row in rows
-        )
-        with_numbers = sum(any(len(line.numbers) > 1 for line in row) for row in rows)
-        labelled = sum(stub in row[0].cells and len(row[0].cells) > 1 for row in rows)
-        is_one = (
-            (has_row_rules or (is_ruled and len(bands) > 3))
-            and with_data < 2
-            and with_numbers < (3 if is_ruled else 2)
-            and (
-                (is_ruled and labelled < params.min_unruled_rows)
-                or (labelled < 2 and len(rows[0][0].cells) > 1)
-            )
-        )
+        is_one = has_row_rules and not _are_several(rows, stub, is_ruled=is_ruled, params=params)
         found += [[line for row in rows for line in row]] if is_one else rows
     return found
+
+
+def _are_several(
+    rows: list[list[Line]], stub: int, *, is_ruled: bool, params: ExtractorParams
+) -> bool:
+    """Return whether what lies between two rules is several rows, though rules part the others."""
+    least = params.min_unruled_rows if is_ruled else 2
+    # Each column's numbers that have a label in their line.
+    values = Counter(
+        column
+        for row in rows
+        for column in {
+            at for line in row if len(line.cells) > len(line.numbers) for at in line.numbers
+        }
+    )
+    with_numbers = sum(any(len(line.numbers) > 1 for line in row) for row in rows)
+    labelled = sum(stub in row[0].cells and len(row[0].cells) > 1 for row in rows)
+    has_title = not is_ruled and len(rows[0][0].cells) == 1
+    return max(values.values(), default=0) > 1 or max(with_numbers, labelled) >= least or has_title
 
 
 class _Wrapping:

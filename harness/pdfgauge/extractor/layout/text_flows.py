@@ -77,10 +77,13 @@ class Gutters:
     def _unrelated_run(self, lines: Rows, channel: _Channel) -> range | None:
         """Return the lines of a channel that nothing links across it, if they are enough."""
         x, params = channel.x, self._params
+        middle = x - channel.width / 3
         runs: list[list[int]] = [[]]
         for index in range(channel.start, channel.end):
             line = lines[index]
-            if runs[-1] and self._level.crossing(lines[index - 1][0].middle, line[0].middle, x):
+            if runs[-1] and self._level.crossing(
+                lines[index - 1][0].middle, line[0].middle, middle
+            ):
                 runs.append([])
             at = bisect_left(line, x, key=_left)
             if 0 < at < len(line) and self._are_drawn_together(line[at - 1], line[at]):
@@ -94,10 +97,13 @@ class Gutters:
         return None
 
     def _are_drawn_together(self, before: Segment, after: Segment) -> bool:
-        """Return whether two neighbours were drawn in turn, as the lines of two columns seldom are."""
+        """Return whether two neighbours were drawn in turn, and are not lines of prose."""
         is_next = abs(self._ranks[after.order] - self._ranks[before.order]) <= 1
-        is_long = min(len(before.text), len(after.text)) > self._params.min_prose_characters
-        return self._has_order and is_next and not is_long
+        if not (self._has_order and is_next):
+            return False
+        texts = (before.text, after.text)
+        long = [text for text in texts if len(text) > self._params.min_prose_characters]
+        return len(long) < 2 and not any(text[0].islower() for text in long)
 
     def _are_unrelated(self, lines: Rows, x: float) -> bool:
         params = self._params
@@ -122,14 +128,20 @@ class Gutters:
             2 * sum(bool(NUMBER.fullmatch(segment.text)) for segment in side) > len(side)
             for side in (before, after)
         )
-        if not self._has_order or turns > max(2, fewer / params.min_gutter_lines):
+        # A title and a footer add turns, so more are allowed where the lines are out of step.
+        most = 4 if 2 * level < fewer > params.min_unruled_rows else 2
+        if not self._has_order or turns > max(most, fewer / params.min_gutter_lines):
             if is_numeric or not any(prose) or fewer < params.min_gutter_lines / 2:
                 return False
             if all(prose):
                 return params.min_gutter_lines * _row_spaces(lines, params) < len(lines)
             return not is_level and not self._has_order
-        if any(map(_counts_lines, (before, after))) and fewer > params.min_gutter_lines:
-            return any(prose) or level < more
+        if (
+            fewer > params.min_gutter_lines
+            and level < more
+            and any(map(_counts_lines, (before, after)))
+        ):
+            return True
         # Some tables are drawn column by column.
         if is_level and is_numeric and (2 * level >= more or not any(prose)):
             return False
@@ -148,5 +160,4 @@ def _row_spaces(lines: Rows, params: ExtractorParams) -> int:
 
 def _counts_lines(side: list[Segment]) -> bool:
     numbers = [int(text) for segment in side if (text := segment.text).isdecimal()]
-    counted = sum(after == before + 1 for before, after in pairwise(numbers))
-    return counted >= len(side) - 3
+    return numbers == list(range(1, len(side) + 1))

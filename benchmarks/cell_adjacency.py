@@ -2,8 +2,8 @@
 
 Each cell that has text is related to the nearest such cell to its right in each of its rows, and
 below it in each of its columns. A relation is the two texts and its direction. Texts are compared
-without white space, letter case and leaders. The relations of all of a document's tables are pooled,
-so a table that is missed or invented counts against it.
+without white space, letter case and leaders. The relations of all of a document's tables are
+pooled, so a table that is missed or invented counts against it.
 """
 
 import unicodedata

@@ -1,8 +1,8 @@
 """Accuracy on other people's documents: real_documents.py FOLDER [SET]…
 
-FOLDER holds pages/, tables/, scans/ and web/, each a corpus; whole/, with PDFs that have no truth;
-and other valid reading orders in pages-second-order/. Every third document in the order of names is
-one that nothing was tuned to.
+FOLDER holds pages/, tables/, scans/, web/ and formats/word/, each a corpus; whole/, with PDFs that
+have no truth; and other valid reading orders in pages-second-order/. Every third document in the
+order of names is one that nothing was tuned to.
 """
 
 import sys
@@ -10,12 +10,15 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from cell_adjacency import adjacency_f1
 from common import timed_command
 
 import pdfgauge
 from pdfgauge.check.checker import Checker, find_pdfs
 from pdfgauge.check.verdicts import NEAR
+from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.corpus.truth_files import read_truth
+from pdfgauge.scoring.output import Output
 
 LIBRARIES = [
     "pdfminer",
@@ -46,6 +49,10 @@ SETS = {
     ],
     "web": ["pdfgauge", "resiliparse", "trafilatura"],
 }
+STRUCTURE_METRICS = {
+    "tables": ["adjacency_f1", "teds", "cell_recall"],
+    "formats/word": ["heading_f1"],
+}
 
 
 def measure(corpus: Path, backends: list[str]) -> pd.DataFrame:
@@ -68,11 +75,21 @@ def print_means(name: str, cer: pd.DataFrame) -> None:
         print(f"| {backend} | {mean:.3f} | {third[backend].mean():.3f} |", flush=True)
 
 
-def print_table_scores(corpus: Path, backends: list[str]) -> None:
+def print_structure_scores(corpus: Path, backends: list[str], metrics: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        scores = pdfgauge.run(corpus, backends, output=scratch).scores
-    for metric in ("teds", "cell_recall"):
-        print_means(metric, scores.pivot(index="document", columns="backend", values=metric))
+        run = pdfgauge.run(corpus, backends, output=scratch)
+        scores = run.scores
+        if "adjacency_f1" in metrics:
+            truths = {document.name: document.truth for document in load_corpus(corpus).documents}
+            f1s = []
+            for name, label in zip(scores["document"], scores["backend"], strict=True):
+                markdown = run.backends[label].writes_markdown
+                output = Output.read(run.output(name, label), truths[name], markdown=markdown)
+                f1s.append(adjacency_f1(truths[name].structure.tables, output.structure.tables))
+            scores = scores.assign(adjacency_f1=f1s)
+    for metric in metrics:
+        table = scores.pivot(index="document", columns="backend", values=metric)
+        print_means(metric, table)
 
 
 def print_picks(corpus: Path, cer: pd.DataFrame) -> None:
@@ -117,12 +134,12 @@ def print_ocr_overhead(folder: Path) -> None:
 
 if __name__ == "__main__":
     folder, *names = sys.argv[1:]
-    for name in names or [*SETS, "whole"]:
+    for name in names or [*SETS, "formats/word", "whole"]:
         if name == "whole":
             print_ocr_overhead(Path(folder, name))
             continue
-        if name == "tables":
-            print_table_scores(Path(folder, name), SETS[name])
+        if name in STRUCTURE_METRICS:
+            print_structure_scores(Path(folder, name), SETS["tables"], STRUCTURE_METRICS[name])
             continue
         cer = measure(Path(folder, name), SETS[name])
         print_means(name, cer)

@@ -1,6 +1,6 @@
 """What the text of a cell looks like: numbers, markers, leaders and lines that wrap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -110,6 +110,11 @@ def _split(segment: Segment, leader: regex.Pattern[str]) -> Iterator[Segment]:
             kept[-1].append(index)
         place += len(cluster)
     yield from (segment.part(run[0], run[-1] + 1) for run in kept if run)
+
+
+def mostly(test: Callable[[str], object], texts: list[str]) -> bool:
+    """Return whether at least half of the texts pass a test."""
+    return 2 * sum(bool(test(text)) for text in texts) >= len(texts)
 
 
 def runs_leftwards(segments: Sequence[Segment]) -> bool:

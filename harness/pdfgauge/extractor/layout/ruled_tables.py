@@ -17,7 +17,6 @@ from pdfgauge.extractor.layout.table_rules import Rules, Ruling
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
 
-
 # Years, ranges and the numbers of columns may be heads. Other numbers are values.
 _HEAD_NUMBER = regex.compile(rf"{YEARS.pattern}|\W?\d{{1,2}}(?:\W+\d{{1,2}})?\W?")
 

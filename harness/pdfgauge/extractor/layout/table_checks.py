@@ -1,7 +1,6 @@
 """Telling tables from the charts, lists, contents and columns of prose that look like them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -16,6 +15,7 @@ from pdfgauge.extractor.layout.cell_texts import (
     YEARS,
     is_prose,
     is_wide,
+    mostly,
     runs_leftwards,
 )
 from pdfgauge.extractor.layout.segments import Segment, rows_of
@@ -101,7 +101,7 @@ def is_unruled_table(grid: TableGrid, level: Rules, params: ExtractorParams) -> 
     if table.is_list() or table.is_formula() or table.is_scattered():
         return False
     gaps = table.gaps()
-    if any(_mostly(NUMBER.fullmatch, column) for column in texts):
+    if any(mostly(NUMBER.fullmatch, column) for column in texts):
         return split > 2 or (min(gaps) > room and len(texts) > len(table.rows))
     # The stretched spaces of justified lines may meet by chance.
     small = sum(cell.segments[0].text[0].islower() for cell in table.filled)
@@ -224,10 +224,6 @@ def _lines(cells: list[GridCell]) -> list[Segment]:
     return sorted((part for cell in cells for part in cell.segments), key=lambda part: part.middle)
 
 
-def _mostly(test: Callable[[str], object], texts: list[str]) -> bool:
-    return 2 * sum(bool(test(text)) for text in texts) >= len(texts)
-
-
 def _has_scale(texts: list[str], params: ExtractorParams) -> bool:
     """Return whether most of the texts are numbers that fall in equal steps."""
     ticks = (_TICK.fullmatch(text.replace(",", "").replace("−", "-")) for text in texts)
@@ -243,7 +239,7 @@ def _is_contents(texts: list[list[str]]) -> bool:
     values = [int(page) for page in pages if page.isdecimal()]
     if not all(map(_PAGE_NUMBER.fullmatch, pages)) or values != sorted(values):
         return False
-    titles = [column for column in before if not _mostly(_ITEM_NUMBER.fullmatch, column)]
+    titles = [column for column in before if not mostly(_ITEM_NUMBER.fullmatch, column)]
     # Titles of two levels may be in two columns, of which no row fills both.
     entries = sum(map(len, titles))
-    return 0 < entries <= len(pages) + 1 and all(_mostly(WORD.search, column) for column in titles)
+    return 0 < entries <= len(pages) + 1 and all(mostly(WORD.search, column) for column in titles)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from pdfgauge.extractor.geometry import Interval, merged
-from pdfgauge.extractor.layout.cell_texts import MARKER, NUMBER
+from pdfgauge.extractor.layout.cell_texts import MARKER, NUMBER, mostly
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -141,13 +141,12 @@ def _supported(columns: Columns, lines: Rows, params: ExtractorParams) -> list[G
         fewer = min(before, after, key=len)
         if is_ruled:
             # Among rules, white space may be that of justified text or of a list.
-            is_list = any(all(map(MARKER.fullmatch, side.values())) for side in (before, after))
-            numbers = max(
-                sum(map(bool, map(NUMBER.fullmatch, side.values()))) / max(len(side), 1)
-                for side in (before, after)
-            )
-            is_full = 2 * both >= max(len(before), len(after)) or numbers > params.min_level_share
-            is_gap = both >= params.min_unruled_rows and is_full and not is_list
+            sides = [list(side.values()) for side in (before, after)]
+            is_list = any(all(map(MARKER.fullmatch, side)) for side in sides)
+            numeric = sum(mostly(NUMBER.fullmatch, side) for side in sides)
+            is_full = numeric > 0 or 2 * both >= max(map(len, sides))
+            least = 2 if numeric == 2 else params.min_unruled_rows
+            is_gap = both >= least and is_full and not is_list
         else:
             # A head may stand to one side of its column, and a label to one side of others.
             is_gap = both > 0 or (len(fewer) > 2 and all(map(NUMBER.fullmatch, fewer.values())))

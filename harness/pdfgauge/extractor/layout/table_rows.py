@@ -84,7 +84,12 @@ def _are_several(
     with_numbers = sum(any(len(line.numbers) > 1 for line in row) for row in rows)
     labelled = sum(stub in row[0].cells and len(row[0].cells) > 1 for row in rows)
     has_title = not is_ruled and len(rows[0][0].cells) == 1
-    return max(values.values(), default=0) > 1 or max(with_numbers, labelled) >= least or has_title
+    return (
+        max(values.values(), default=0) > 1
+        or with_numbers >= least
+        or labelled >= params.min_unruled_rows
+        or has_title
+    )
 
 
 class _Wrapping:

@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose
+from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose, mostly
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -125,8 +125,7 @@ class Gutters:
         prose = [is_prose(side, params) for side in (before, after)]
         is_level = level >= params.min_level_share * fewer
         is_numeric = any(
-            2 * sum(bool(NUMBER.fullmatch(segment.text)) for segment in side) > len(side)
-            for side in (before, after)
+            mostly(NUMBER.fullmatch, [segment.text for segment in side]) for side in (before, after)
         )
         # A title and a footer add turns, so more are allowed where the lines are out of step.
         most = 4 if 2 * level < fewer > params.min_unruled_rows else 2

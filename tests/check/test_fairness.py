@@ -47,7 +47,7 @@ def test_a_table_of_prose_is_not_judged_by_our_own_order(pdfgauge_command, tmp_p
     verdict = verdict_on(pdfgauge_command, "a.pdf")
     right = {"pdfminer", "pdftotext", "pymupdf", "pypdf", "pypdfium2"}
     assert verdict["best"] in right
-    assert (verdict["confidence"], "order" in verdict["basis"]) == ("low", True)
+    assert (verdict["confidence"], "look at the" in verdict["basis"]) == ("low", True)
     assert {finding["kind"] for finding in verdict["findings"] if finding["backend"] in right} <= {
         "order-differs"
     }

@@ -169,8 +169,9 @@ def test_doubts(tmp_path, name, truth, first, second, doubt):
     assert "harbour" not in table_of(run)
 
 
-def test_ours_is_not_advised_on_its_own_output(own_corpus, tmp_path):
-    folder = own_corpus("a")
+@pytest.mark.parametrize("fixture", ["en-river-article/typst_*", "report-fr/libreoffice*"])
+def test_ours_is_not_advised_on_its_own_output(fixture, own_corpus, tmp_path):
+    folder = own_corpus("a", fixture)
     (folder / "a.txt").write_text(pdfgauge.extract(folder / "a.pdf").text)
     other = write(tmp_path / "other", {"a.txt": (folder / "a.txt").read_text()[50:]})
     run = pdfgauge.run(folder, ["pdfgauge", f"dir:{other}"], output=tmp_path / "run")

@@ -31,6 +31,8 @@ _PAGE_BREAKS = ("\f", "\f\n", "\n", "\n\n", "")
 _MIN_LINES = 3
 # The items of a typed list can look wrapped too, but in wrapped prose most lines do.
 _MIN_SHARE_WRAPPED = 1 / 3
+# The other lines of our Markdown may be paragraphs that it joined.
+_MIN_SHARE_UNJOINED = 2 / 3
 # Whitespace that nobody would type just as an extractor does.
 _STRAY_WHITESPACE = re.compile(r"\f\s*\Z|\S +\n|\S {3}")
 _WRAPPED_LINE = regex.compile(rf"[\p{{L}},-]\n[\p{{Ll}}\p{{Lo}}{UNSPACED_CLASS}]")
@@ -100,7 +102,9 @@ class TruthAudit:
                 evidence.copies.add(resolved.label)
         elif _is_copy(written, output):
             evidence.copies.add(resolved.label)
-        elif _is_identical(written, output, is_markdown=resolved.backend.writes_markdown):
+        elif _is_identical(written, output, is_markdown=resolved.backend.writes_markdown) or (
+            resolved.backend.is_ours and _is_our_plain_text(written, output)
+        ):
             evidence.identical.add(resolved.label)
             evidence.identical_extractors.add(extractor)
             evidence.has_layout = _has_layout(_as_draft(written))
@@ -159,6 +163,22 @@ def _is_identical(written: str, output: str, *, is_markdown: bool) -> bool:
     text = _as_draft(written)
     is_long = sum(map(bool, text.split("\n"))) >= _MIN_LINES
     return is_long and text in map(_as_draft, set(_saved_forms(output, is_markdown=is_markdown)))
+
+
+def _is_our_plain_text(written: str, markdown: str) -> bool:
+    """Return True if the truth has the lines of the text that we write in place of this Markdown.
+
+    That text also has bullets and every running head, and its paragraphs end with their pages.
+    """
+    shown = plain_text(re.sub(r"<!-- (.+?) -->", r"\1", markdown), "")
+    lines, own = (
+        [letters for line in text.splitlines() if (letters := re.sub(r"\W", "", line))]
+        for text in (clean(written), clean(shown))
+    )
+    if len(lines) < _MIN_LINES or len(set(own) & set(lines)) < _MIN_SHARE_UNJOINED * len(set(own)):
+        return False
+    joined = "\n".join(set(own) - set(lines))
+    return all(line in joined for line in set(lines) - set(own))
 
 
 def _has_layout(text: str) -> bool:

@@ -173,7 +173,7 @@ def test_doubts(tmp_path, name, truth, first, second, doubt):
 def test_ours_is_not_advised_on_its_own_output(fixture, own_corpus, tmp_path):
     folder = own_corpus("a", fixture)
     (folder / "a.txt").write_text(pdfgauge.extract(folder / "a.pdf").text)
-    other = write(tmp_path / "other", {"a.txt": (folder / "a.txt").read_text()[50:]})
+    other = write(tmp_path / "other", {"a.txt": (folder / "a.txt").read_text()[500:]})
     run = pdfgauge.run(folder, ["pdfgauge", f"dir:{other}"], output=tmp_path / "run")
     assert "No winner: pdfgauge (ours) leads on truths that match its own" in table_of(run)
 

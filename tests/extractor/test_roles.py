@@ -97,6 +97,7 @@ def test_a_title_that_is_broken_by_hand_is_one_heading():
         line("“A boat is a hole in the water to pour money into”", "B", 15),
         line("Boats . . . . . . . . . . . 7", "B", 14),
         line("Tonnes", "B", 7),
+        line("Source: Harbour office", "B"),
         line("48.5%", "B", 20),
     ],
 )
@@ -200,6 +201,7 @@ def test_markers(text, marker):
     [
         ("Figure 2.1: Tides", True),
         ("Table IV Boats", True),
+        ("TABLE. Boats", True),
         ("図3 港の船", True),
         ("Table 2 shows the boats", False),
         ("Figure 2.1 shows the tides", False),
@@ -244,6 +246,11 @@ def test_a_paragraph_goes_on_over_a_footnote_and_a_page_with_its_broken_word():
 )
 def test_only_an_unfinished_paragraph_goes_on(end, start, continues):
     assert any(block.continues for block in read([FULL, end], start).blocks) == continues
+
+
+def test_a_formula_keeps_its_place_in_its_sentence():
+    document = read([FULL, FULL, line("d = v t", size=14, indent=90), "where v is the speed."])
+    assert document.markdown.index("d = v t") < document.markdown.index("where")
 
 
 def table(rows, top):

@@ -32,7 +32,7 @@ CAPTION = regex.compile(
     r"(?:(?i:fig(?:ure|ura)?|tab(?:le|elle|leau|la|ella|ela|el)?|abb(?:ildung)?|chart|exhibit"
     r"|listing|algorithm|scheme|plate|photo|map|gráfico|cuadro|рис(?:унок)?|таблица)\.?"
     r"|[図图圖表]|図表|그림|표|(?:ال)?(?:جدول|شكل)|شکل|איור|טבלה|तालिका|चित्र|ตารางที่|รูปที่)"
-    r" ?(?>\(?(?:[A-Z][.-]?)?\d+(?:[-–.]\d+)*[a-z]?\)?|[IVX]+\b)"
+    r" ?(?>\(?(?:[A-Z]{1,2}[.-]?)?\d+(?:[-–.]\d+)*[a-z]?\)?|[IVX]+\b|(?<=\p{Lu})(?=[.:] ))"
     r"(?:$| ?[.:：．|–—-]|\s[^\p{Ll}(のにはをで所])"
 )
 CONTENTS_ENTRY = regex.compile(r"(?r)(?:[.·…_] ?){4} ?(?:\d{1,4}|[ivxlc]{1,6})$")

@@ -167,15 +167,14 @@ def _is_narrowed(line: TypesetLine, near: Lines, params: ExtractorParams) -> boo
 
 
 def _wraps(group: Lines, width: float, params: ExtractorParams) -> bool:
-    """Return whether the words show that most lines go on in the next. The width is in ems."""
+    """Return whether the words show that most unfinished lines go on in the next. The width is in ems."""
     # In a script with no capitals, only a long sentence shows it.
     is_sentence = width > params.min_sentence_width and ends_sentence(group[-1].text)
+    starts = [below.text[0] for above, below in pairwise(group) if not ends_sentence(above.text)]
     wrapped = sum(
-        below.text[0].islower() or (is_sentence and bool(_CASELESS.match(below.text)))
-        for above, below in pairwise(group)
-        if not ends_sentence(above.text)
+        bool(start.islower() or (is_sentence and _CASELESS.match(start))) for start in starts
     )
-    return wrapped >= max(len(group) // 2, 1)
+    return 2 * wrapped >= max(len(starts), len(group) / 2)
 
 
 def _ends_paragraph(lines: Lines, below: TypesetLine, params: ExtractorParams) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from operator import attrgetter
 
+import regex
+
 from pdfgauge.extractor.layout.line_joining import paragraph
 from pdfgauge.extractor.layout.markers import CONTENTS_ENTRY, ends_sentence, list_marker
 from pdfgauge.extractor.layout.typesetting import TypesetBlock
@@ -13,6 +15,7 @@ from pdfgauge.extractor.roles.window import looking_ahead
 from pdfgauge.model.document import FURNITURE, Block, Joint, Page
 from pdfgauge.text.characters import HYPHENS
 
+_FORMULA = regex.compile(r"[=∑∫≤≥∈]")
 _OUT_OF_FLOW = (*FURNITURE, "footnote", "ruby")
 # No more blocks than this stand between the parts of a paragraph.
 _MAX_BETWEEN = 60
@@ -63,26 +66,33 @@ def _rest_of(
             continue
         is_resized = abs(other.size - block.size) > params.max_size_noise * block.size
         if other.frame.angle != block.frame.angle or is_resized:
+            # A displayed formula is part of the sentence, and keeps its place in it.
+            if _FORMULA.search(other.text) and _is_below(other, block):
+                return None
             continue
-        is_restyled = Style.BOLD in block.last.style ^ other.first.style
-        if other.role != "paragraph" or list_marker(other.text):
-            return None
-        if other.first.has_drawn_bullet:
-            return None
         # Inside a column, only a float explains a space in a sentence.
-        if other is following[0] and other.space_above < params.min_float_height:
-            return None
-        is_wide = block.last.end - block.last.start > 1.5 * params.min_wrapped_width * block.size
-        if other.text[0].islower():
-            return other if is_wide or len(block.lines) > 1 else None
-        is_flush = other.indent < params.min_indent and not is_restyled
-        is_prose = len(block.lines) > 1 and (len(other.lines) > 1 or ends_sentence(other.text))
-        width, other_width = (line.end - line.start for line in (block.last, other.first))
-        is_alike = len(other.lines) == 1 or abs(width - other_width) < params.ragged_share * width
-        return (
-            other if block.last.is_full and is_wide and is_flush and is_prose and is_alike else None
-        )
+        is_cut = other is not following[0] or other.space_above >= params.min_float_height
+        return other if is_cut and _resumes(block, other, params) else None
     return None
+
+
+def _resumes(block: TypesetBlock, other: TypesetBlock, params: ExtractorParams) -> bool:
+    if other.role != "paragraph" or list_marker(other.text) or other.first.has_drawn_bullet:
+        return False
+    width, other_width = (line.end - line.start for line in (block.last, other.first))
+    is_wide = width > 1.5 * params.min_wrapped_width * block.size
+    is_prose = len(other.lines) > 1 or ends_sentence(other.text)
+    if other.text[0].islower():
+        return (is_prose or other.text.count(" ") > 2) and (is_wide or len(block.lines) > 1)
+    # With no small letter to show it, both parts must be set as one paragraph would be.
+    is_alike = len(other.lines) == 1 or abs(width - other_width) < params.ragged_share * width
+    is_alike &= Style.BOLD not in block.last.style ^ other.first.style
+    is_cut = block.last.is_full and is_wide and len(block.lines) > 1
+    return is_cut and is_prose and is_alike and other.indent < params.min_indent
+
+
+def _is_below(block: Block, other: Block) -> bool:
+    return block.box[1] > other.box[1] and other.box[0] < block.box[0] < other.box[2]
 
 
 def _joint(block: TypesetBlock, rest: TypesetBlock) -> Joint:

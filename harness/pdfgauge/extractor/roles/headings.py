@@ -24,10 +24,12 @@ from pdfgauge.model.document import FURNITURE, Block, OcrLine, Page
 from pdfgauge.text.characters import CJK_CHARACTER
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
-# A quotation, an address, a formula, or a part of a sentence.
+# A quotation, an address, a formula, a part of a sentence, or a label with its value.
 _NO_TITLE = regex.compile(
     r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*|.*(?:[,;，、；،]|: [\d/.-]+)"
+    r"|(?i:sources?|notes?|quelle) ?: .*"
 )
+_FULL_STOPS = ".。．।"
 _NUMBER_DEPTHS = {"part": 1, "chapter": 2, "decimal": 3, "section": 4, "clause": 8}
 # Numbers such as "1." and "(a)" start the items of lists as often as headings.
 _LIST_DEPTHS = (_NUMBER_DEPTHS["decimal"], _NUMBER_DEPTHS["clause"])
@@ -75,7 +77,7 @@ def heading_candidates(
     prose_types = {
         _type_of(block)
         for block in undecided(flow)
-        if len(block.lines) > 1 and ends_sentence(block.text) and Style.BOLD not in block.style
+        if len(block.lines) > 1 and block.text[-1] in _FULL_STOPS and Style.BOLD not in block.style
     }
     found: list[Candidate] = []
     # A heading heads something, so the page is judged from its end.
@@ -208,16 +210,16 @@ def _reads_as_heading(block: TypesetBlock, evidence: Evidence, params: Extractor
         return False
     words = text.count(" ") + 1 + len(CJK_CHARACTER.findall(text)) // 2
     is_short = words <= params.max_label_words
-    if text[-1] in ".。．।" and not (is_short and (number or evidence == Evidence.DISPLAY)):
+    if text[-1] in _FULL_STOPS and not (is_short and (number or evidence == Evidence.DISPLAY)):
         return False
     if evidence >= Evidence.LARGE:
         return (is_short or not text[0].islower()) and len(block.lines) <= params.max_heading_lines
-    is_lead_in = text[-1] in ":：" or text[0] in "(["
+    is_lead_in = text[-1] in ":：" or (text[0] in "([" and not number)
     if title[0].islower() or (is_lead_in and not (number and is_short)):
         return False
     if evidence == Evidence.BOLD:
         return len(block.lines) < params.max_heading_lines and words <= params.max_bold_words
-    return len(block.lines) == 1 and words <= params.max_faint_words
+    return len(block.lines) <= (2 if text.isupper() else 1) and words <= params.max_faint_words
 
 
 def _has_columns(block: TypesetBlock, params: ExtractorParams) -> bool:

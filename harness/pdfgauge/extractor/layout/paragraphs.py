@@ -167,7 +167,7 @@ def _is_narrowed(line: TypesetLine, near: Lines, params: ExtractorParams) -> boo
 
 
 def _wraps(group: Lines, width: float, params: ExtractorParams) -> bool:
-    """Return whether the words show that most unfinished lines go on in the next. The width is in ems."""
+    """Return whether the words show that most unfinished lines wrap. The width is in ems."""
     # In a script with no capitals, only a long sentence shows it.
     is_sentence = width > params.min_sentence_width and ends_sentence(group[-1].text)
     starts = [below.text[0] for above, below in pairwise(group) if not ends_sentence(above.text)]

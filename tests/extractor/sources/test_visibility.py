@@ -126,6 +126,15 @@ def test_part_of_a_string_is_hidden_with_its_box():
     assert hidden.box == pytest.approx((57, 190, 98, 202), abs=3.5)
 
 
+def test_a_corrected_value_is_hidden_whole_though_some_digits_stay():
+    old, new = (
+        "".join(text_at(100 + 6 * at, 100, digit) for at, digit in enumerate(value))
+        for value in ("450", "750")
+    )
+    page = first_page(f"{old} q 1 g {BOX} f Q {new}")
+    assert (words(page), [text.text for text in page.hidden]) == ("750", ["450"])
+
+
 def test_an_actual_text_does_not_give_hidden_glyphs_away():
     span = f"/Span<</ActualText(to Ann)>>BDC {text_at(20, 100, 'to Ann')} EMC"
     assert words(first_page(f"{span} 31 97 41 12 re f")) == "to"

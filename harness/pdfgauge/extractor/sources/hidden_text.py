@@ -13,32 +13,31 @@ from pdfgauge.model.document import HiddenCause, HiddenText
 
 def hidden_texts(verdicts: list[Verdict], params: ExtractorParams) -> list[HiddenText]:
     """Return the stretches of hidden text, in the order of drawing."""
-    if not any(verdict.hidden for verdict in verdicts):
+    lines: list[tuple[HiddenCause, int, list[TextPiece]]] = []
+    for run, _, hidden in verdicts:
+        for cause, glyph in hidden:
+            is_alike = lines and lines[-1][:2] == (cause, run.angle)
+            if not (is_alike and _follows(glyph, lines[-1][2][-1], params)):
+                lines.append((cause, run.angle, []))
+            lines[-1][2].append(glyph)
+    if not lines:
         return []
-    # A halo, a shadow or a first coat of text that is seen in the same place hides nothing.
+    # A halo or a first coat of text that is seen in the same place hides nothing.
+    middles = {round(glyph.middle) for _, _, glyphs in lines for glyph in glyphs}
     seen = {
         _place(glyph)
         for run, pieces, hidden in verdicts
-        if pieces and not hidden
-        for glyph in run.pieces
+        if pieces and round(pieces[0].middle) in middles
+        for glyph in (pieces if hidden else run.glyphs())
     }
-    lines: list[tuple[HiddenCause, int, list[TextPiece]]] = []
-    for run, _, hidden in verdicts:
-        if hidden and not all(_place(piece) in seen for piece in run.pieces):
-            for cause, glyph in hidden:
-                if not (
-                    lines
-                    and lines[-1][:2] == (cause, run.angle)
-                    and _follows(glyph, lines[-1][2][-1], params)
-                ):
-                    lines.append((cause, run.angle, []))
-                lines[-1][2].append(glyph)
     return [
         HiddenText(
-            text, on_page(enclosing_box([glyph.page_box(0) for glyph in glyphs]), angle), cause
+            _text(glyphs, params),
+            on_page(enclosing_box([glyph.page_box(0) for glyph in glyphs]), angle),
+            cause,
         )
         for cause, angle, glyphs in lines
-        if (text := _text(glyphs, params))
+        if any(glyph.text.strip() and _place(glyph) not in seen for glyph in glyphs)
     ]
 
 

@@ -30,7 +30,9 @@ def written(content, *objects, resources="", page="", catalog="", kids="3 0 R"):
         *objects,
     ]
     numbered = "".join(f"{number} 0 obj\n{body}\nendobj\n" for number, body in enumerate(bodies, 1))
-    return f"%PDF-1.7\n{numbered}trailer <</Root 1 0 R/Size {len(bodies) + 1}>>\n%%EOF\n".encode("latin-1")
+    return f"%PDF-1.7\n{numbered}trailer <</Root 1 0 R/Size {len(bodies) + 1}>>\n%%EOF\n".encode(
+        "latin-1"
+    )
 
 
 def first_page(content, *objects, **parts):

@@ -177,3 +177,14 @@ def test_what_only_looks_like_a_table_is_none_and_loses_no_text(rows):
     assert not any(block.cells for block in blocks)
     words = {word for row in rows for cell in row for word in cell.split() if word.isalpha()}
     assert words <= {word for block in blocks for word in block.text.split()}
+
+
+def test_a_typed_rule_parts_the_head_and_is_no_cell():
+    assert Sheet().rows([TIMBER[0], ["-" * 48], *TIMBER[1:]]).tables() == [TIMBER]
+
+
+def test_the_lines_of_ruled_cells_that_are_drawn_whole_are_one_row():
+    addresses = ["Ada Marsh\nQuay Lane\nHull\nEngland", "Tom Reed\nMill Road\nLeeds\nEngland"]
+    sheet = Sheet().rows([["From", "To"], ["Yard", "Mill"], addresses]).level(500, 520, 540, 600)
+    (table,) = sheet.upright(0, 100, 300, bottom=600).tables()
+    assert table[2:] == [[address.replace("\n", " ") for address in addresses]]

@@ -24,6 +24,7 @@ CAPTION = regex.compile(
     r"(?i)(?:tab(?:le|\.|elle|leau|la|el+a)|fig(?:ure|ura|\.)|exhibit|chart|abb\.|表|図|图|таблица)"
     r" ?\p{L}?[-.]?\d|(?:sources?|notes?|quelle|fuente|注|出典) ?[:：]"
 )
+TYPED_RULE = regex.compile(r"[-=_─━═]{8,}")
 LEADER = regex.compile(r"(?:[.·・] ?){4,}|(?:… ?){2,}[. ]*")
 # The first dots of a widely spaced leader are in the segment of its label.
 _LEADER_OR_END = regex.compile(rf"{LEADER.pattern}|^(?:\. )+|(?: \.)+$")
@@ -39,13 +40,14 @@ _UNFINISHED = regex.compile(r"(?:[,/&(]|\p{L}[-\u00ad]|\b(?:and|or|of|the|for|to
 def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment, list[Segment]]:
     """Return the segments as a table has them, each with those that it is made of.
 
-    Leaders are left out, tight figures are parted, and bullets and currency signs join their text.
+    Leaders and typed rules are left out, tight figures are parted, and bullets and currency signs
+    join their text.
     """
     dots = _spaced_leaders(segments, params)
     parts = {
         part: [whole]
         for whole in segments
-        if whole not in dots
+        if whole not in dots and not TYPED_RULE.fullmatch(whole.text)
         for part in _split(whole, _LEADER_OR_END if dots else LEADER)
     }
     signs = {part for part in parts if len(part.clusters) == 1}

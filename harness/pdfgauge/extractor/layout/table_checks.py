@@ -36,8 +36,8 @@ def is_ruled_table(grid: TableGrid, network: Ruling, params: ExtractorParams) ->
     if len(filled) < 3 or len(rows) < 2 or table.is_chart():
         return False
     # Columns of prose may have a border and a rule between them.
-    if len(filled) <= 4 and sum(map(table.is_passage, filled)) >= 2:
-        return False
+    if sum(map(table.is_passage, filled)) >= 2:
+        return len(filled) > 4 and table.split > 1
     parts = [part for cell in filled for part in cell.segments]
     struck = sum(
         bool(
@@ -131,7 +131,10 @@ class _Candidate:
         self.columns = [column for column in columns if len(column) > 1]
         if runs_leftwards([cell.segments[0] for cell in self.filled]):
             self.columns.reverse()
-        self.texts = [[cell.segments[0].text for cell in column] for column in self.columns]
+        self.texts = [
+            [max((part.text for part in cell.segments), key=len) for cell in column]
+            for column in self.columns
+        ]
 
     def gaps(self) -> list[float]:
         return [

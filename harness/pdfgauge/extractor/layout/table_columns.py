@@ -144,9 +144,9 @@ def _supported(columns: Columns, lines: Rows, params: ExtractorParams) -> list[G
             sides = [list(side.values()) for side in (before, after)]
             is_list = any(all(map(MARKER.fullmatch, side)) for side in sides)
             numeric = sum(mostly(NUMBER.fullmatch, side) for side in sides)
-            is_full = numeric > 0 or 2 * both >= max(map(len, sides))
-            least = 2 if numeric == 2 else params.min_unruled_rows
-            is_gap = both >= least and is_full and not is_list
+            is_full = 2 * both >= max(map(len, sides))
+            least = 2 if is_full and numeric == 2 else params.min_unruled_rows
+            is_gap = both >= least and (is_full or numeric > 0) and not is_list
         else:
             # A head may stand to one side of its column, and a label to one side of others.
             is_gap = both > 0 or (len(fewer) > 2 and all(map(NUMBER.fullmatch, fewer.values())))

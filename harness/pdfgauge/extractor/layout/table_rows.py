@@ -115,7 +115,11 @@ class _Wrapping:
         self._is_interleaved = [False, *(a > b for a, b in zip(latest, earliest[1:], strict=False))]
         starts = [index for index, is_so in enumerate(self._is_interleaved) if not is_so]
         longest = max(end - start for start, end in pairwise([*starts, len(lines)]))
-        self._is_by_cell = 1 < longest <= params.max_row_share * len(lines)
+        borders = [at for at in range(1, len(lines)) if lines[at].band != lines[at - 1].band]
+        is_by_band = bool(borders) and not any(self._is_interleaved[at] for at in borders)
+        self._is_by_cell = longest > 1 and (
+            is_by_band or longest <= params.max_row_share * len(lines)
+        )
 
     def continues(self, row: Line, index: int) -> bool:
         """Return whether a line belongs to the row, which has the last line of each cell so far."""
@@ -160,4 +164,4 @@ class _Wrapping:
             return False
         if self._has_row_spacing:
             return all(map(max, worded, wrapped))
-        return all(worded) and any(wrapped)
+        return (all(worded) and any(wrapped)) or (all(wrapped) and self._is_interleaved[index])

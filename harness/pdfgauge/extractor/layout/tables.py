@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pdfgauge.extractor.layout.cell_texts import cell_parts
+from pdfgauge.extractor.layout.cell_texts import TYPED_RULE, cell_parts
 from pdfgauge.extractor.layout.ruled_tables import ruled_tables
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
@@ -23,6 +23,8 @@ def find_tables(
 ) -> tuple[list[TableGrid], list[Segment]]:
     """Return the tables of a frame, and the segments outside them."""
     sources = cell_parts(segments, params)
+    typed = (segment for segment in segments if TYPED_RULE.fullmatch(segment.text))
+    rules = rules + [(line.left, line.middle, line.right, line.middle) for line in typed]
     ruling, shading = Ruling.of(rules, params), shading_edges(fills, params)
     grids: list[TableGrid] = []
     taken: set[Segment] = set()

@@ -38,7 +38,7 @@ def stories_of(passages: list[Passage]) -> list[list[Passage]]:
 
 def usual_width(story: list[Passage]) -> float:
     """Return the width of the column that a story is in, which may start under a wide title."""
-    return max(story, key=lambda passage: passage.length).width
+    return _main_passage(story).width
 
 
 def with_foot_notes_last(
@@ -82,7 +82,7 @@ def floating_groups(
     """Return a number for the passages of each margin note, inset and box beside the main story."""
     stories = stories_of(passages)
     main = max(stories, key=lambda story: sum(passage.length for passage in story))
-    body = max(main, key=lambda passage: passage.length)
+    body = _main_passage(main)
     if body.is_table or body.lines <= params.min_interleaved_lines:
         return {}
     boxes = [fill for fill in fills[: params.max_passages] if not _holds(fill, body)]
@@ -116,11 +116,17 @@ def _rest_of(
 ) -> list[Passage] | None:
     """Return the story that stands right under this one, if it belongs to it."""
     last = story[-1]
-    below = [passage for passage in passages if is_under(last, passage)]
+    below = [
+        passage for passage in passages if is_under(last, passage) and passage.story is not story
+    ]
     first = min(below, key=lambda passage: passage.top, default=None)
+    if not first or first is not first.story[0]:
+        return None
+    if _is_one_column(story, first.story, passages, params):
+        return first.story
     later = [other for other in later if other]
     place = next((place for place, other in enumerate(later) if other[0] is first), None)
-    if not first or place is None:
+    if place is None:
         return None
     between = later[:place]
     if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
@@ -135,9 +141,32 @@ def _rest_of(
     return first.story if is_headed or _share_a_box(last, first, between[0][0], fills) else None
 
 
+def _is_one_column(
+    upper: list[Passage], lower: list[Passage], passages: list[Passage], params: ExtractorParams
+) -> bool:
+    """Return whether two stories are set alike, and the space between them ends at their column."""
+    above, below = _main_passage(upper), _main_passage(lower)
+    last, first = upper[-1], lower[0]
+    is_alike = (
+        min(above.lines, below.lines) > 1
+        and above.has_size_of(below, params)
+        and above.overlap_across(below) > params.full_line_share * max(above.width, below.width)
+        and first.top - last.bottom < params.max_box_heading_gap * above.size
+    )
+    # A space that crosses the page divides rows of boxes, or one article from the next.
+    return is_alike and any(
+        other.top < last.bottom and first.top < other.bottom and other.overlap_across(above) <= 0
+        for other in passages
+    )
+
+
+def _main_passage(story: list[Passage]) -> Passage:
+    return max(story, key=lambda passage: passage.length)
+
+
 def _is_margin_note(note: list[Passage], story: list[Passage], params: ExtractorParams) -> bool:
     """Return whether a story is narrow and in small type, unlike a heading in the margin."""
-    main, body = (max(part, key=lambda passage: passage.length) for part in (note, story))
+    main, body = _main_passage(note), _main_passage(story)
     return (
         main.lines > 2
         and main.is_smaller(body, params)

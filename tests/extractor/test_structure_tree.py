@@ -2,9 +2,9 @@
 
 import playa
 from pikepdf import Array, Dictionary, Name
+from tagged import TaggedPdf
 
 from pdfgauge.extractor.sources.structure_tree import StructureTree
-from tests.tagged import TaggedPdf
 
 
 def tags_of(pdf, *children, loop=None):
@@ -38,14 +38,21 @@ def test_tags_give_the_place_the_block_and_its_role():
     assert sorted(tags, key=lambda mcid: tags[mcid].place) == [5, 2, 1, 3, 4]
     assert (tags[5].role, tags[5].heading_level) == ("H2", 2)
     assert tags[1].element == tags[2].element != tags[5].element
-    assert [(tags[mcid].list_depth, tags[mcid].is_label) for mcid in (3, 4)] == [(1, True), (1, False)]
+    assert [(tags[mcid].list_depth, tags[mcid].is_label) for mcid in (3, 4)] == [
+        (1, True),
+        (1, False),
+    ]
 
 
 def test_a_cell_stands_after_those_that_span_its_row():
     pdf = TaggedPdf()
     tall = "Oak", {"A": Dictionary(O=Name.Table, RowSpan=2)}
     tags = tags_of(pdf, pdf.tag("Table", pdf.row(700, tall, "7"), pdf.row(680, None, "4")))
-    assert [tags[mcid].cell[1:5] for mcid in (1, 2, 3)] == [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)]
+    assert [tags[mcid].cell[1:5] for mcid in (1, 2, 3)] == [
+        (0, 0, 2, 1),
+        (0, 1, 1, 1),
+        (1, 1, 1, 1),
+    ]
 
 
 def test_a_tag_inside_itself_leaves_the_page_untagged():

@@ -66,7 +66,9 @@ def test_columns_follow_their_title_however_they_are_drawn(drawn):
 
 
 def test_right_to_left_columns_start_at_the_right_however_they_are_drawn():
-    left, right = (lines([" ".join([word] * 8)] * 6, x, 160) for word, x in (("אאא", 50), ("בבב", 300)))
+    left, right = (
+        lines([" ".join([word] * 8)] * 6, x, 160) for word, x in (("אאא", 50), ("בבב", 300))
+    )
     assert read(left, right) == words_of(right, left)
 
 
@@ -78,8 +80,13 @@ def test_a_grid_of_boxes_is_read_as_it_is_drawn():
 
 
 def test_tags_decide_what_geometry_leaves_open_and_no_more():
-    boxes = [prose(name, x, y, 3) for name, x, y in zip("abcd", (50, 300) * 2, (160, 160, 260, 260), strict=True)]
-    marked = [[replace(line, mcid=mcid) for line in part] for mcid, part in enumerate([*boxes, TITLE])]
+    boxes = [
+        prose(name, x, y, 3)
+        for name, x, y in zip("abcd", (50, 300) * 2, (160, 160, 260, 260), strict=True)
+    ]
+    marked = [
+        [replace(line, mcid=mcid) for line in part] for mcid, part in enumerate([*boxes, TITLE])
+    ]
     tags = {mcid: Tag(place, mcid, "P") for place, mcid in enumerate([0, 2, 1, 3, 4])}
     assert read(*marked, tags=tags) == words_of(TITLE, boxes[0], boxes[2], boxes[1], boxes[3])
 

@@ -68,7 +68,7 @@ def _columns(
     """Return each range of bands that has columns, with the items on both sides of its gutter."""
     if favours_rows and sum(len(band) - 1 for band in bands) < params.min_interleaved_lines:
         return []
-    gutters = _gutters(bands, 0.9 * params.gutter * em)
+    gutters = _gutters(bands, 0.9 * params.gutter * em, params.max_columns)
     chosen: list[tuple[int, int, list[list[Item]]]] = []
     for start, end, x in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter)):
         start, end = _trimmed(bands, start, end, x, em, right_to_left)
@@ -81,11 +81,13 @@ def _columns(
     return sorted(chosen, key=lambda columns: columns[0])
 
 
-def _gutters(bands: list[list[Item]], least: float) -> set[tuple[int, int, float]]:
+def _gutters(bands: list[list[Item]], least: float, most: int) -> set[tuple[int, int, float]]:
     """Return each vertical gap between texts as (first band, band after the last, x)."""
     covered = [merged(extents(band), least) for band in bands]
 
     def narrowed(gap: Interval, index: int) -> Interval | None:
+        if len(covered[index]) > most:
+            return None
         edges = [gap[0], *(x for span in covered[index] for x in span), gap[1]]
         spaces = zip(edges[::2], edges[1::2], strict=True)
         free = [(max(left, gap[0]), min(right, gap[1])) for left, right in spaces]
@@ -96,9 +98,11 @@ def _gutters(bands: list[list[Item]], least: float) -> set[tuple[int, int, float
     running: list[tuple[int, Interval]] = []
     for index, spans in enumerate(covered):
         running = [(end, gap) for end, gap in running if end > index]
+        if len(spans) > most:
+            continue
         # The lines of two columns may be out of step, so that no band has both.
         with_next = merged([*spans, *covered[min(index + 1, len(bands) - 1)]], least)
-        for (_, left), (right, _) in [*pairwise(spans), *pairwise(with_next)]:
+        for (_, left), (right, _) in [*pairwise(spans), *pairwise(with_next[:most])]:
             if any(left <= gap[0] and gap[1] <= right for _, gap in running):
                 continue
             gap, start, end = (left, right), index, index + 1

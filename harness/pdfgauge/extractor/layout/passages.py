@@ -95,12 +95,11 @@ def with_rows_of_heads_split(passages: list[Passage], params: ExtractorParams) -
         reach = params.max_box_heading_gap * part.size
         return column if column and column.top - part.bottom < reach else None
 
-    split = []
+    split: list[Passage] = []
     for passage in passages:
         parts: dict[Passage | None, Passage] = {}
-        for part in map(
-            Passage.of, passage.items if passage.lines == 1 < len(passage.items) else ()
-        ):
+        is_row = passage.lines == 1 and 1 < len(passage.items) <= params.max_columns
+        for part in map(Passage.of, passage.items if is_row else ()):
             if (first := parts.setdefault(column_under(part), part)) is not part:
                 first.add(part)
         split += parts.values() if len(parts) > 1 and None not in parts else [passage]

@@ -26,9 +26,12 @@ def mark_stories(passages: list[Passage]) -> None:
 
 
 def _is_divided(upper: Passage, lower: Passage, passages: list[Passage]) -> bool:
+    """Return whether other text stands between two passages, or flows round the upper one."""
     return any(
-        upper.bottom < other.top and other.bottom < lower.top and other.overlap_across(upper) > 0
+        (other.overlap_across(upper) > 0 and other.top > upper.bottom)
+        or (other.overlap_across(upper) > upper.width / 2 and other.top < upper.top)
         for other in passages
+        if upper.bottom < other.bottom < lower.top
     )
 
 
@@ -128,13 +131,15 @@ def _rest_of(
     place = next((place for place, other in enumerate(later) if other[0] is first), None)
     if place is None:
         return None
-    between = later[:place]
-    if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
-        return None
     gap = (first.top - last.bottom) / last.size
     is_same_type = last.has_size_of(first, params)
     is_wrapped = min(first.lines, last.lines) > 2 and is_same_type and gap < params.max_leading
-    if is_wrapped or all(_is_margin_note(other, story, params) for other in between):
+    if is_wrapped:
+        return first.story
+    between = later[:place]
+    if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
+        return None
+    if all(_is_margin_note(other, story, params) for other in between):
         return first.story
     is_near = gap < params.max_box_heading_gap
     is_headed = is_near and _heads(story, first, params)

@@ -190,8 +190,10 @@ class _Sequence:
         return is_near and upper.overlap_across(lower) > 0
 
     def _goes_on(self, before: Passage, after: Passage) -> bool:
-        is_drawn_next = self._successors.get(before) is after
-        return is_drawn_next and runs_on(before, after, self._params, self._right_to_left)
+        if self._successors.get(before) is not after:
+            return False
+        is_next_line = self._touches(before, after) and before.has_size_of(after, self._params)
+        return is_next_line or runs_on(before, after, self._params, self._right_to_left)
 
 
 def _figure_labels(passages: list[Passage], params: ExtractorParams) -> set[Passage]:

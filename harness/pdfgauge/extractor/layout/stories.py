@@ -137,6 +137,9 @@ def _rest_of(
     if is_wrapped:
         return first.story
     between = later[:place]
+    # A title over two columns goes with neither.
+    if between and is_under(last, between[0][0]):
+        return None
     if any(first.overlap_across(other[-1]) > 0 and other[0].top < first.top for other in between):
         return None
     if all(_is_margin_note(other, story, params) for other in between):

@@ -16,6 +16,8 @@ _DPI = 144
 _WINDOW = 7
 # In grey levels, since thin lines are drawn lighter or darker.
 _MAX_DIFFERENCE = 100
+# The tip of a line may vanish. A full stop has more pixels.
+_MAX_CHANGED_PIXELS = 3
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def _is_within(image: NDArray[np.int16], other: NDArray[np.int16]) -> bool:
     common = tuple(slice(_WINDOW, side - _WINDOW) for side in np.minimum(image.shape, other.shape))
     darkest, lightest = minimum_filter(other, _WINDOW), maximum_filter(other, _WINDOW)
     excess = np.maximum(darkest[common] - image[common], image[common] - lightest[common])
-    return bool(excess.max() <= _MAX_DIFFERENCE)
+    return int(np.count_nonzero(excess > _MAX_DIFFERENCE)) <= _MAX_CHANGED_PIXELS
 
 
 REPRINTS = {

@@ -1,5 +1,7 @@
 """Turning a genre's document into a producer's markup, through the design for that producer."""
 
+from functools import lru_cache
+
 from selectolax.lexbor import LexborNode
 
 from pdfgauge_generators.composed_document import Colour
@@ -13,6 +15,8 @@ from pdfgauge_generators.line_breaks import with_soft_hyphens
 _MARK_RED = 201
 
 
+# A suite asks again for each treatment of a document.
+@lru_cache(maxsize=16)
 def why_no_design(document: GenreDocument, design_file: str) -> str | None:
     if not (FOLDER / document.genre / design_file).is_file():
         designs = sorted(

@@ -48,13 +48,14 @@ def correct_amount(root: LexborNode, random: Random) -> None:
     old = found[0]
     while old == found[0]:
         old = with_other_numbers(found[0], random)
-    # With no offsets, the correction stands where the old amount starts, and is drawn after it.
-    correction = "position:absolute;text-indent:0;color:#000;background:#fff"
+    # One cell of a grid holds both, so the box is as wide as the wider, and is drawn last.
+    correction = "grid-area:1/1;position:relative;color:#000;background:#fff"
     node.replace_with(
         _parsed(
             f"<span>{escape(found.string[: found.start()])}"
-            f'<span style="white-space:nowrap;font-variant-numeric:tabular-nums">'
-            f'<span style="{correction}">{found[0]}</span><span data-hidden>{old}</span>'
+            f'<span style="display:inline-grid;white-space:nowrap;text-indent:0">'
+            f'<span style="{correction}">{found[0]}</span>'
+            f'<span data-hidden style="grid-area:1/1">{old}</span>'
             f"</span>{escape(found.string[found.end() :])}</span>"
         )
     )

@@ -105,7 +105,7 @@ class ExtractorParams:
     max_label_length: int = 80  # Characters. A longer text is not a figure's label.
     min_wrapped_starts: float = 0.4  # This share of prose's lines starts with no capital.
     min_running_line: int = 30  # Characters. Shorter lines may be labels that await values.
-    max_columns: int = 24  # A line of more segments is a row, and does not cross columns.
+    max_text_columns: int = 24  # A line of more segments is a row of cells.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
     # Layout: columns and tables.

@@ -68,7 +68,7 @@ def _columns(
     """Return each range of bands that has columns, with the items on both sides of its gutter."""
     if favours_rows and sum(len(band) - 1 for band in bands) < params.min_interleaved_lines:
         return []
-    gutters = _gutters(bands, 0.9 * params.gutter * em, params.max_columns)
+    gutters = _gutters(bands, 0.9 * params.gutter * em, params.max_text_columns)
     chosen: list[tuple[int, int, list[list[Item]]]] = []
     for start, end, x in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter)):
         start, end = _trimmed(bands, start, end, x, em, right_to_left)

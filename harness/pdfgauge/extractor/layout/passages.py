@@ -98,7 +98,7 @@ def with_rows_of_heads_split(passages: list[Passage], params: ExtractorParams) -
     split: list[Passage] = []
     for passage in passages:
         parts: dict[Passage | None, Passage] = {}
-        is_row = passage.lines == 1 and 1 < len(passage.items) <= params.max_columns
+        is_row = passage.lines == 1 and 1 < len(passage.items) <= params.max_text_columns
         for part in map(Passage.of, passage.items if is_row else ()):
             if (first := parts.setdefault(column_under(part), part)) is not part:
                 first.add(part)

@@ -32,7 +32,7 @@ def with_strays_in_rows(
             bisect_left(middles, stray.middle - reach),
             bisect_right(middles, stray.middle + reach),
         )
-        if end - start > params.max_columns:
+        if end - start > params.max_text_columns:
             return None
         row = [other for other in by_height[start:end] if owners[other] is not owners[stray]]
         before = [other for other in row if sign * other.left < sign * stray.left]

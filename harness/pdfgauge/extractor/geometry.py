@@ -13,6 +13,8 @@ Interval = tuple[float, float]
 
 # The angle of vertical text, in degrees clockwise.
 DOWNWARDS = 90
+# It stands in for a guessed page size, which must not cut off any text.
+ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
 
 
 class HasEdges(Protocol):
@@ -45,9 +47,13 @@ def contains(outer: Box, inner: Box) -> bool:
     return left <= inner[0] and top <= inner[1] and inner[2] <= right and inner[3] <= bottom
 
 
-def shared_area(one: Box, other: Box) -> float:
-    left, top, right, bottom = clipped(one, other)
+def area_of(box: Box) -> float:
+    left, top, right, bottom = box
     return (right - left) * (bottom - top) if right > left and bottom > top else 0
+
+
+def shared_area(one: Box, other: Box) -> float:
+    return area_of(clipped(one, other))
 
 
 def turned(box: Box, angle: float) -> Box:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pdfgauge.external import page_checks
 from pdfgauge.external.page_checks import POINTS_PER_INCH
 from pdfgauge.extractor.fallback.settings import OcrSettings
-from pdfgauge.extractor.geometry import clipped, enclosing_box, merged, shared_area
+from pdfgauge.extractor.geometry import area_of, clipped, enclosing_box, merged, shared_area
 from pdfgauge.extractor.page_content import PageContent, Rasterize, SourcePage
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.suspect_fonts import suspect_fonts
@@ -30,7 +30,7 @@ def page_status(content: PageContent, params: ExtractorParams) -> PageStatus:
         return "damaged"
     texts = [piece.text.strip() for pieces in content.pieces.values() for piece in pieces]
     characters = sum(map(len, texts))
-    pictured = sum(shared_area(picture.box, picture.box) for picture in content.pictures)
+    pictured = sum(area_of(picture.box) for picture in content.pictures)
     has_ink = bool(content.pictures) or content.curves >= params.min_text_curves
     if page_checks.is_scan(pictured, content.width * content.height, characters, has_ink=has_ink):
         return "no-text-layer"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
-from pdfgauge.extractor.geometry import DOWNWARDS, bounds, turned
+from pdfgauge.extractor.geometry import ANY_PAGE, DOWNWARDS, bounds, turned
 from pdfgauge.extractor.layout.columns import Item, bands_of
 from pdfgauge.extractor.layout.directions import interleaved
 from pdfgauge.extractor.layout.line_joining import Frame, paragraph
@@ -20,13 +20,10 @@ from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Block, Box
 
-# A guessed page size must not cut off any text.
-_ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
-
 
 def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
     """Return the blocks in reading order. Marks are joined to the content's pieces in place."""
-    area = _ANY_PAGE if content.is_size_guessed else content.visible_box
+    area = ANY_PAGE if content.is_size_guessed else content.visible_box
     by_angle = dict(content.pieces)
     across, down = split_vertical(by_angle.pop(0, []), params)
     by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}

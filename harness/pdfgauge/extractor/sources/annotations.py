@@ -7,17 +7,23 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import ContentStream, resolve1
 from playa.utils import apply_matrix_norm, apply_matrix_pt, mult_matrix, transform_bbox
 
 from pdfgauge.extractor.geometry import contains
 from pdfgauge.extractor.page_content import TextPiece
-from pdfgauge.extractor.sources.fonts import plain
-from pdfgauge.extractor.sources.graphics_state import GraphicsState, Ink, rgb
-from pdfgauge.extractor.sources.interpreter import Interpreter, as_matrix
-from pdfgauge.extractor.sources.page_tree import as_box, as_number
-from pdfgauge.extractor.sources.text_runs import Marks, TextRun, in_frame
+from pdfgauge.extractor.sources.fonts import USUAL_WIDTHS, plain
+from pdfgauge.extractor.sources.graphics_state import GraphicsState
+from pdfgauge.extractor.sources.inks import Ink, rgb
+from pdfgauge.extractor.sources.interpreter import Interpreter
+from pdfgauge.extractor.sources.pdf_values import (
+    as_box,
+    as_matrix,
+    as_number,
+    as_numbers,
+)
+from pdfgauge.extractor.sources.text_placement import in_frame
+from pdfgauge.extractor.sources.text_runs import Marks, TextRun
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_text
 from pdfgauge.model.document import Box
 
@@ -27,7 +33,6 @@ _HIDDEN_FLAGS = 2 | 32
 _MULTILINE, _PASSWORD, _RADIO, _PUSH_BUTTON, _COMB = (1 << bit for bit in (12, 13, 15, 16, 24))
 _MAX_FIELD_DEPTH = 32
 _FONT_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
-_WIDTHS = FONT_METRICS["Helvetica"][1]
 # In points, for text whose size is left to the viewer; the margin inside a box; and in ems.
 _AUTOMATIC_SIZE, _PADDING, _LINE_SPACING = 11, 2, 1.15
 _TICKED, _EMPTY = "☒", "☐"
@@ -43,7 +48,7 @@ def paint_annotations(page: dict[str, Any], form: dict[str, Any], painter: Inter
     for annotation in map(as_dict, as_list(page.get("Annots"))):
         subtype = as_name(annotation.get("Subtype"))
         if subtype in _PAINTED and (box := as_box(annotation.get("Rect"))):
-            is_hidden = bool(int(as_number(annotation.get("F"), 0)) & _HIDDEN_FLAGS)
+            is_hidden = bool(int(as_number(annotation.get("F"))) & _HIDDEN_FLAGS)
             painter.marks = Marks(is_off=is_hidden or painter.layers.is_off(annotation.get("OC")))
             painter.state = GraphicsState(page_state.ctm, page_state.clip)
             painter.state.group_alpha = as_number(annotation.get("CA"), 1)
@@ -69,7 +74,7 @@ class _Annotation:
             if not parent:
                 break
             self._entries, parent = parent | self._entries, as_dict(parent.get("Parent"))
-        self._flags = int(as_number(self._entries.get("Ff"), 0))
+        self._flags = int(as_number(self._entries.get("Ff")))
 
     def paint(self, subtype: str) -> None:
         runs = self._painter.canvas.runs
@@ -120,7 +125,7 @@ class _Annotation:
 
     def _fill_box(self) -> None:
         painter, (left, bottom, right, top) = self._painter, self._box
-        colour = rgb([as_number(value, 0) for value in as_list(self._own.get("IC"))])
+        colour = rgb(as_numbers(self._own.get("IC")))
         if colour and not painter.marks.is_off:
             painter.state.fill = Ink(colour)
             painter.run(b"%f %f %f %f re f" % (left, bottom, right - left, top - bottom), {})
@@ -155,7 +160,7 @@ class _Annotation:
         """Set text in the box as a viewer would, a line to a piece."""
         painter, entries = self._painter, self._form | self._entries
         turn = as_dict(self._own.get("MK")).get("R", self._own.get("Rotate"))
-        radians = math.radians(as_number(turn, 0) // 90 * 90)
+        radians = math.radians(as_number(turn) // 90 * 90)
         ctm, params = painter.state.ctm, painter.canvas.params
         along = apply_matrix_norm(ctm, (math.cos(radians), math.sin(radians)))
         (angle, x0, y0), (_, x1, y1) = (
@@ -173,7 +178,7 @@ class _Annotation:
         size = min(size, height / (_LINE_SPACING * max(len(lines) - 1, 0) + 1))
         is_centred = len(lines) == 1 and (not wraps or height < 2 * _LINE_SPACING * size)
         middle = top + (height / 2 if is_centred else size / 2)
-        share = min(as_number(entries.get("Q"), 0) if alignment is None else alignment, 2) / 2
+        share = min(as_number(entries.get("Q")) if alignment is None else alignment, 2) / 2
         for line in lines:
             length = min(_width(line) * size, room)
             start = left + (width - room) / 2 + share * (room - length)
@@ -190,7 +195,7 @@ class _Annotation:
 
 def _width(text: str) -> float:
     """Return about how many ems wide a text is."""
-    return sum(_WIDTHS.get(letter, 1000 if letter > "\u2000" else 550) for letter in text) / 1000
+    return sum(USUAL_WIDTHS.get(sign, 1000 if sign > "\u2000" else 550) for sign in text) / 1000
 
 
 def _wrapped(lines: list[str], ems: float) -> Iterator[str]:

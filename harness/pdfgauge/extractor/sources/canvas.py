@@ -11,7 +11,8 @@ from pdfgauge.extractor.geometry import clipped
 from pdfgauge.extractor.page_content import Picture
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.sources import paths
-from pdfgauge.extractor.sources.graphics_state import Colour, GraphicsState, Ink
+from pdfgauge.extractor.sources.graphics_state import GraphicsState
+from pdfgauge.extractor.sources.inks import Colour, Ink
 from pdfgauge.extractor.sources.text_runs import TextRun
 from pdfgauge.model.document import Box
 

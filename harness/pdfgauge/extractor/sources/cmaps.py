@@ -23,7 +23,7 @@ class EmbeddedCMap:
     """
 
     def __init__(self, data: bytes) -> None:
-        self._data = data = _COMMENT.sub(b"", data)
+        self.data = data = _COMMENT.sub(b"", data)
         self._singles: dict[int, str] = {}
         self._ranges: list[tuple[int, int, str]] = []
         for kind, section in _SECTION.findall(data):
@@ -48,15 +48,15 @@ class EmbeddedCMap:
     @property
     def parent(self) -> str:
         """The name of the predefined CMap that this one extends, if any."""
-        return found[1].decode() if (found := _PARENT.search(self._data)) else ""
+        return found[1].decode() if (found := _PARENT.search(self.data)) else ""
 
     @property
     def is_vertical(self) -> bool:
-        return bool(_VERTICAL.search(self._data))
+        return bool(_VERTICAL.search(self.data))
 
     def code_pattern(self) -> re.Pattern[bytes] | None:
         """Return a pattern that matches one code, if the CMap declares its code space."""
-        limits = _STRING.findall(b"".join(_CODE_SPACE.findall(self._data)).decode("latin-1"))
+        limits = _STRING.findall(b"".join(_CODE_SPACE.findall(self.data)).decode("latin-1"))
         spaces = [
             b"".join(
                 b"[\\x%02x-\\x%02x]" % (min(pair), max(pair))

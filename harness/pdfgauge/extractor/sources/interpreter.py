@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
-from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, resolve1
-from playa.utils import mult_matrix, transform_bbox
+from playa.pdftypes import ContentStream, resolve1
+from playa.utils import mult_matrix
 
-from pdfgauge.extractor.geometry import clipped, shared_area
 from pdfgauge.extractor.page_content import PAGINATION, Style
 from pdfgauge.extractor.sources import content_syntax, paths
 from pdfgauge.extractor.sources.canvas import Canvas
 from pdfgauge.extractor.sources.content_syntax import OperandError, last_name, numbers, text_parts
-from pdfgauge.extractor.sources.graphics_state import (
-    BLACK,
-    Clip,
-    GraphicsState,
-    Ink,
-    components_of,
-    rgb,
-)
+from pdfgauge.extractor.sources.font_decoder import LoadedFont
+from pdfgauge.extractor.sources.graphics_state import Clip, GraphicsState
+from pdfgauge.extractor.sources.inks import BLACK, COMPONENTS, Ink, components_of, rgb
 from pdfgauge.extractor.sources.optional_content import Layers
-from pdfgauge.extractor.sources.page_tree import as_box, as_number
-from pdfgauge.extractor.sources.text_runs import ActualText, LoadedFont, Marks, TextRun, set_text
+from pdfgauge.extractor.sources.pdf_values import (
+    as_box,
+    as_matrix,
+    as_number,
+    unpacked,
+)
+from pdfgauge.extractor.sources.state_operators import STATE_OPERATORS, next_line
+from pdfgauge.extractor.sources.text_placement import set_text
+from pdfgauge.extractor.sources.text_runs import ActualText, Marks, TextRun
+from pdfgauge.extractor.sources.tiles import tile_state
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_text
 from pdfgauge.model.document import HiddenCause
 
@@ -31,7 +32,6 @@ _MAX_FORM_DEPTH = 24
 _MAX_OBJECTS = 2_000_000
 _FILLING_MODES, _STROKING_MODES, _CLIPPING_MODES = (0, 2, 4, 6), (1, 2, 5, 6), (4, 5, 6, 7)
 _ONLY_MCID = re.compile(rb"\s*/\w+\s*<<\s*/MCID\s+(\d{1,9})\s*>>\s*")
-_DEVICE_SPACES = {"DeviceGray": 1, "DeviceRGB": 3, "DeviceCMYK": 4}
 
 
 class Interpreter:
@@ -108,16 +108,20 @@ class Interpreter:
             operands, path, operator = match.groups()
             if path:
                 self._path.append(match[0])
-            elif method := _OPERATORS.get(operator):
-                try:  # noqa: SIM105  (`suppress` would take as long as most operators.)
+                continue
+            try:
+                if change := STATE_OPERATORS.get(operator):
+                    change(self.state, operands)
+                    continue
+                if method := _OPERATORS.get(operator):
                     method(self, operands)
-                except OperandError:
-                    pass
-            elif operator == b"ID":
+            except OperandError:
+                continue
+            if operator == b"ID":
                 image, end = content_syntax.inline_image(operands, data, match.end() + 1)
                 self._draw_image(image)
                 return end
-            elif operator == b"(":
+            if operator == b"(":
                 raise ValueError("a string in its content does not end")
             if self.order > _MAX_OBJECTS:
                 raise ValueError(f"it draws more than {_MAX_OBJECTS:,} objects")
@@ -134,10 +138,6 @@ class Interpreter:
     def _restore(self, _: bytes) -> None:
         if self._saved:
             self.state = self._saved.pop()
-
-    def _transform(self, operands: bytes) -> None:
-        a, b, c, d, e, f = numbers(operands, 6)
-        self.state.ctm = mult_matrix((a, b, c, d, e, f), self.state.ctm)
 
     def _set_parameters(self, operands: bytes) -> None:
         state, given = self.state, as_dict(self._resource("ExtGState", last_name(operands)))
@@ -158,7 +158,7 @@ class Interpreter:
 
     def _in_space(self, ink: Ink, operands: bytes) -> Ink:
         name = last_name(operands)
-        count = _DEVICE_SPACES.get(name) or components_of(self._resource("ColorSpace", name))
+        count = COMPONENTS.get(name) or components_of(self._resource("ColorSpace", name))
         return Ink(BLACK if count else None, ink.alpha, count)
 
     def _in_colour(self, ink: Ink, operands: bytes) -> Ink:
@@ -166,9 +166,6 @@ class Interpreter:
             return Ink(None, ink.alpha, 0, self._resource("Pattern", last_name(operands)) or {})
         values = numbers(operands)
         return Ink(rgb(values) if len(values) == ink.components else None, *ink[1:3])
-
-    def _in_device_colour(self, ink: Ink, operands: bytes, count: int) -> Ink:
-        return Ink(rgb(numbers(operands, count)), ink.alpha, count)
 
     # Paths, images and forms.
 
@@ -206,24 +203,12 @@ class Interpreter:
         return True
 
     def _draw_tile(self, pattern: Any, path: bytes) -> None:
-        """Draw a pattern's cell if it fills most of a path alone. A smaller one is a texture."""
-        if not isinstance(pattern, ContentStream) or not (cell := as_box(pattern.get("BBox"))):
+        outer = self.state
+        if not isinstance(pattern, ContentStream):
             return
-        outer, matrix = self.state, as_matrix(pattern.get("Matrix"))
-        a, b, c, d, e, f = to_page = mult_matrix(matrix, self._first_ctm)
-        area = clipped(paths.path_box(path, outer.ctm) or (0, 0, 0, 0), outer.clip.box)
-        tile = transform_bbox(to_page, cell)
-        if not 0 < shared_area(area, area) <= 2 * shared_area(tile, tile) or a * d == b * c:
+        if not (state := tile_state(pattern, path, outer, self._first_ctm)):
             return
-        # The tile to draw is the one in the middle of the area.
-        x, y = (area[0] + area[2]) / 2 - e, (area[1] + area[3]) / 2 - f
-        across = (x * d - y * c) / (a * d - b * c) - cell[0]
-        up = (y * a - x * b) / (a * d - b * c) - cell[1]
-        across -= across % (abs(as_number(pattern.get("XStep"), 0)) or cell[2] - cell[0])
-        up -= up % (abs(as_number(pattern.get("YStep"), 0)) or cell[3] - cell[1])
-        shift = (1, 0, 0, 1, across * a + up * c, across * b + up * d)
-        clip, unknown = outer.clip.narrowed(area, is_exact=False), Ink(None)
-        self.state = GraphicsState(mult_matrix(self._first_ctm, shift), clip, unknown, unknown)
+        self.state = state
         try:
             self.draw_form(pattern)
         finally:
@@ -281,40 +266,14 @@ class Interpreter:
 
     # Text.
 
-    def _begin_text(self, _: bytes) -> None:
-        self.state.line_matrix = self.state.text_matrix = MATRIX_IDENTITY
-
     def _set_font(self, operands: bytes) -> None:
         if operands not in self._fonts:
             font = self._load_font(self._resource("Font", last_name(operands)))
             self._fonts[operands] = font, numbers(operands, 1)[0]
         self.state.font, self.state.font_size = self._fonts[operands]
 
-    def _set_stretch(self, operands: bytes) -> None:
-        self.state.stretch = numbers(operands, 1)[0] / 100
-
-    def _set_text_matrix(self, operands: bytes) -> None:
-        a, b, c, d, e, f = numbers(operands, 6)
-        self.state.line_matrix = self.state.text_matrix = a, b, c, d, e, f
-
-    def _start_line(self, x: float, y: float) -> None:
-        state = self.state
-        a, b, c, d, e, f = state.line_matrix
-        state.line_matrix = state.text_matrix = a, b, c, d, x * a + y * c + e, x * b + y * d + f
-
-    def _move(self, operands: bytes) -> None:
-        self._start_line(*numbers(operands, 2))
-
-    def _move_and_set_leading(self, operands: bytes) -> None:
-        x, y = numbers(operands, 2)
-        self.state.leading = -y
-        self._start_line(x, y)
-
-    def _next_line(self, _: bytes) -> None:
-        self._start_line(0, -self.state.leading)
-
     def _show_on_next_line(self, operands: bytes) -> None:
-        self._next_line(b"")
+        next_line(self.state, b"")
         self._show(operands)
 
     def _show_with_spacing(self, operands: bytes) -> None:
@@ -350,28 +309,7 @@ class Interpreter:
                 state.clip = Clip(state.clip.box, False, clipping)
 
 
-def as_matrix(value: Any) -> Matrix:
-    if len(values := as_list(value)) != len(MATRIX_IDENTITY):
-        return MATRIX_IDENTITY
-    a, b, c, d, e, f = (as_number(number, 0) for number in values)
-    return a, b, c, d, e, f
-
-
-def unpacked(stream: ContentStream) -> tuple[bytes, bool]:
-    """Return as much of a stream's content as can be read, and whether that is all."""
-    try:
-        return stream.decode(strict=True), True
-    except ValueError:
-        data = stream.decode()
-        # Many sound files only lack the checksum, or pack nothing into no bytes.
-        return data, not stream.rawdata.strip() or data.rstrip().endswith((b"ET", b"Q", b"EMC"))
-
-
 _Operator = Callable[[Interpreter, bytes], None]
-
-
-def _number_operator(name: str) -> _Operator:
-    return lambda self, operands: setattr(self.state, name, numbers(operands, 1)[0])
 
 
 def _ink_operator(name: str, changed: Callable[[Interpreter, Ink, bytes], Ink]) -> _Operator:
@@ -394,16 +332,11 @@ _INK_OPERATORS: dict[bytes, Callable[[Interpreter, Ink, bytes], Ink]] = {
     b"cs": Interpreter._in_space,
     b"sc": Interpreter._in_colour,
     b"scn": Interpreter._in_colour,
-    b"g": partial(Interpreter._in_device_colour, count=1),
-    b"rg": partial(Interpreter._in_device_colour, count=3),
-    b"k": partial(Interpreter._in_device_colour, count=4),
 }
 # The others, such as those for dashes and line caps, change neither the text nor what hides it.
 _OPERATORS: dict[bytes, _Operator] = {
     b"q": Interpreter._save,
     b"Q": Interpreter._restore,
-    b"cm": Interpreter._transform,
-    b"w": _number_operator("line_width"),
     b"gs": Interpreter._set_parameters,
     **{name: _ink_operator("fill", change) for name, change in _INK_OPERATORS.items()},
     **{name.upper(): _ink_operator("stroke", change) for name, change in _INK_OPERATORS.items()},
@@ -415,18 +348,7 @@ _OPERATORS: dict[bytes, _Operator] = {
     b"BMC": Interpreter._begin_mark,
     b"BDC": Interpreter._begin_mark_with_properties,
     b"EMC": Interpreter._end_mark,
-    b"BT": Interpreter._begin_text,
-    b"Tc": _number_operator("character_spacing"),
-    b"Tw": _number_operator("word_spacing"),
-    b"Tz": Interpreter._set_stretch,
-    b"TL": _number_operator("leading"),
     b"Tf": Interpreter._set_font,
-    b"Tr": _number_operator("render_mode"),
-    b"Ts": _number_operator("rise"),
-    b"Td": Interpreter._move,
-    b"TD": Interpreter._move_and_set_leading,
-    b"Tm": Interpreter._set_text_matrix,
-    b"T*": Interpreter._next_line,
     b"Tj": Interpreter._show,
     b"TJ": Interpreter._show,
     b"'": Interpreter._show_on_next_line,

@@ -1,16 +1,18 @@
 """The pages of a PDF, and the part of each that a viewer shows."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import playa
-from playa.pdftypes import Matrix, rect_value, resolve1
-from playa.utils import normalize_rect, transform_bbox
+from playa.pdftypes import Matrix
+from playa.utils import transform_bbox
 
 from pdfgauge.extractor.geometry import clipped, shared_area
+from pdfgauge.extractor.sources.pdf_values import (
+    as_box,
+    as_number,
+)
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, object_number
-from pdfgauge.model.document import Box
 
 _INHERITED = ("Resources", "MediaBox", "CropBox", "Rotate")
 _LETTER = (0, 0, 612, 792)
@@ -59,20 +61,7 @@ def page_view(page: dict[str, Any]) -> PageView:
         box = clipped(crop, box)
     unit = as_number(page.get("UserUnit"), 1)
     unit = unit if unit > 0 else 1
-    turn = _TURNS.get(int(as_number(page.get("Rotate"), 0)) % 360, _TURNS[0])
+    turn = _TURNS.get(int(as_number(page.get("Rotate"))) % 360, _TURNS[0])
     a, b, c, d = (unit * value for value in turn)
     left, top, right, bottom = transform_bbox((a, b, c, d, 0, 0), box)
     return PageView((a, b, c, d, -left, -top), right - left, bottom - top, unit, not media)
-
-
-def as_box(value: Any) -> Box | None:
-    """Return a rectangle, or None for one that is broken or empty, which viewers ignore."""
-    with suppress(Exception):
-        box = normalize_rect(rect_value(value))
-        return box if shared_area(box, box) else None
-    return None
-
-
-def as_number(value: Any, default: float) -> float:
-    resolved = resolve1(value)
-    return resolved if isinstance(resolved, int | float) else default

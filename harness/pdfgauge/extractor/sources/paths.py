@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from playa.pdftypes import Matrix, Point
 
-from pdfgauge.extractor.geometry import shared_area
+from pdfgauge.extractor.geometry import area_of, shared_area
 from pdfgauge.extractor.sources.content_syntax import OperandError, numbers, segments
 from pdfgauge.model.document import Box
 
@@ -106,8 +106,8 @@ def filled_parts(
         is_even_odd or len({signed_area(outline) > 0 for outline in outlines}) > 1
     )
     if may_have_holes and shapes == [None, None]:
-        inner, outer = sorted(boxes, key=lambda box: shared_area(box, box))
-        if shared_area(inner, outer) == shared_area(inner, inner) > 0:
+        inner, outer = sorted(boxes, key=area_of)
+        if shared_area(inner, outer) == area_of(inner) > 0:
             left, top, right, bottom = outer
             yield (left, top, right, inner[1]), None, True
             yield (left, inner[3], right, bottom), None, True

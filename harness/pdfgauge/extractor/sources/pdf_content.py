@@ -5,36 +5,30 @@ from operator import attrgetter
 from typing import Any
 
 import playa
-from playa.font import Font
 from playa.pdftypes import ContentStream, resolve1
 
+from pdfgauge.extractor.geometry import ANY_PAGE
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.sources.annotations import paint_annotations
 from pdfgauge.extractor.sources.canvas import Canvas
-from pdfgauge.extractor.sources.fonts import FontDecoder, plain
+from pdfgauge.extractor.sources.font_decoder import FontDecoder, LoadedFont
+from pdfgauge.extractor.sources.fonts import plain
 from pdfgauge.extractor.sources.graphics_state import Clip, GraphicsState
 from pdfgauge.extractor.sources.hidden_text import hidden_texts
-from pdfgauge.extractor.sources.interpreter import Interpreter, unpacked
+from pdfgauge.extractor.sources.interpreter import Interpreter
 from pdfgauge.extractor.sources.optional_content import Layers
 from pdfgauge.extractor.sources.page_tree import page_view
-from pdfgauge.extractor.sources.text_runs import ActualText, LoadedFont
+from pdfgauge.extractor.sources.pdf_values import (
+    unpacked,
+)
+from pdfgauge.extractor.sources.text_runs import ActualText
 from pdfgauge.extractor.sources.visibility import Verdict, what_is_seen
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, object_number
 from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.display import cause_of
 
 _MAX_FONTS_KEPT = 200
-# A guessed page size must not cut off any text.
-_ANY_PAGE = (-1e5, -1e5, 1e5, 1e5)
-
-
-class _DecodedFont(Font):
-    """Stands in for playa's font, which is slow to load and gives up at the first fault."""
-
-    def __init__(self, spec: dict[str, object]) -> None:
-        self.decoder = FontDecoder(spec)
-        self.vertical = self.decoder.is_vertical
 
 
 class ContentReader:
@@ -51,7 +45,7 @@ class ContentReader:
         box = (0, 0, view.width, view.height)
         content = PageContent(number, round(view.width, 2), round(view.height, 2), box)
         content.is_size_guessed, content.user_unit = view.is_guessed, view.user_unit
-        state = GraphicsState(view.ctm, Clip(_ANY_PAGE if view.is_guessed else box))
+        state = GraphicsState(view.ctm, Clip(ANY_PAGE if view.is_guessed else box))
         if len(self._fonts) > _MAX_FONTS_KEPT:
             self._fonts.clear()
         try:

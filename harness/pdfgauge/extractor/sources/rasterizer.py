@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pdfgauge.external.page_checks import POINTS_PER_INCH, check_pixels
-from pdfgauge.extractor.geometry import shared_area
+from pdfgauge.extractor.geometry import area_of, shared_area
 from pdfgauge.extractor.page_content import PageContent
 from pdfgauge.model.document import Box
 
@@ -47,7 +47,7 @@ class Rasterizer:
 def _scan_dpi(content: PageContent, area: Box) -> float:
     """Return the resolution of the pictures in an area, since resampling would blur them."""
     resolutions = [
-        POINTS_PER_INCH * math.sqrt(across * down / shared_area(box, box))
+        POINTS_PER_INCH * math.sqrt(across * down / area_of(box))
         for box, across, down in content.pictures
         if shared_area(box, area)
     ]

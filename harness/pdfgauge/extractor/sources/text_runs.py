@@ -1,38 +1,17 @@
-"""Placing the glyphs that a text operator shows."""
+"""The text that one operator shows, and its glyphs as positioned pieces."""
 
-import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pdfgauge.extractor.geometry import turned
 from pdfgauge.extractor.page_content import TextPiece
-from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.extractor.sources.content_syntax import string_value, text_parts
-from pdfgauge.extractor.sources.fonts import FontDecoder, Glyph
-from pdfgauge.extractor.sources.graphics_state import Colour, GraphicsState
+from pdfgauge.extractor.sources.content_syntax import text_parts
+from pdfgauge.extractor.sources.font_decoder import LoadedFont
+from pdfgauge.extractor.sources.inks import Colour
 from pdfgauge.model.document import Box, HiddenCause
 
-# In ems, from the baseline to the middle of the em square.
-MIDDLE = 0.36
-# In ems, up and down from that middle: the part of a letter that it cannot be read without.
+# In ems, up and down from the middle of the em square: what a letter cannot be read without.
 BODY = 0.22
-_MAX_STRINGS_KEPT = 2000
-_MAX_GLYPHS_AT_GAPS = 3
-# A shift that undoes this share of the spacing takes it back.
-_TAKEN_BACK = 0.7
-
-
-class LoadedFont(dict[bytes, list[Glyph]]):
-    """A font, and the glyphs of the strings that it showed lately, by their tokens."""
-
-    def __init__(self, decoder: FontDecoder) -> None:
-        self.decoder = decoder
-
-    def __missing__(self, token: bytes) -> list[Glyph]:
-        if len(self) > _MAX_STRINGS_KEPT:
-            self.clear()
-        glyphs = self[token] = self.decoder.decode(string_value(token))
-        return glyphs
 
 
 @dataclass(slots=True, eq=False)
@@ -77,7 +56,7 @@ class TextRun:
 
     def glyphs(self) -> list[TextPiece]:
         """Return the pieces with no letters joined."""
-        return _place(self, self.setting, 0)[0] if self.setting else self.pieces
+        return place_glyphs(self, self.setting, 0)[0] if self.setting else self.pieces
 
 
 # The operands, the font, where the text starts and its size in its frame, the font size, the scale
@@ -85,70 +64,7 @@ class TextRun:
 Setting = tuple[bytes, LoadedFont, float, float, float, float, float, float, float, float]
 
 
-def in_frame(
-    x: float, y: float, along_x: float, along_y: float, params: ExtractorParams
-) -> tuple[int, float, float]:
-    """Return the angle of the frame in which text runs along a vector, and a point in it."""
-    degrees = math.degrees(math.atan2(along_y, along_x))
-    angle = round(degrees / params.angle_step) * params.angle_step % 360
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return angle, x * cos + y * sin, y * cos - x * sin
-
-
-def set_text(
-    run: TextRun,
-    operands: bytes,
-    font: LoadedFont,
-    state: GraphicsState,
-    params: ExtractorParams,
-) -> None:
-    """Give a run its pieces, and move the text matrix past them."""
-    ta, tb, tc, td, te, tf = state.text_matrix
-    ca, cb, cc, cd, ce, cf = state.ctm
-    a, b, c, d = ta * ca + tb * cc, ta * cb + tb * cd, tc * ca + td * cc, tc * cb + td * cd
-    x, y = te * ca + tf * cc + ce + c * state.rise, te * cb + tf * cd + cf + d * state.rise
-    font_size, decoder = state.font_size, font.decoder
-    between, after_word = state.character_spacing, state.word_spacing
-    if decoder.is_vertical:
-        along_x, along_y, size = -c, -d, math.hypot(a, b)
-        between, after_word = -between, -after_word
-    else:
-        along_x, along_y = a * state.stretch, b * state.stretch
-        size = (a * d - b * c) / (math.hypot(a, b) or 1)
-    size, scale = abs(size * font_size) * decoder.em, math.hypot(along_x, along_y)
-    if font_size < 0:
-        along_x, along_y, scale = -along_x, -along_y, -scale
-    if along_y or along_x < 0:
-        run.angle, x, y = in_frame(x, y, along_x, along_y, params)
-    middle = y if decoder.is_vertical else y - MIDDLE * size
-    # Letter-spacing is no gap.
-    is_tracked = params.max_kerning / 2 * size < between * scale < params.max_letter_spacing * size
-    tracking = (
-        between * scale if is_tracked and _is_spaced_out(operands, font, between / font_size) else 0
-    )
-    run.setting = operands, font, x, middle, size, font_size, scale, between, after_word, tracking
-    pieces, advance = _place(run, run.setting, params.max_kerning * size)
-    if size and scale:
-        run.pieces = pieces
-    if decoder.is_vertical:
-        state.text_matrix = ta, tb, tc, td, te - advance * tc, tf - advance * td
-    else:
-        advance *= state.stretch
-        state.text_matrix = ta, tb, tc, td, te + advance * ta, tf + advance * tb
-
-
-def _is_spaced_out(operands: bytes, font: LoadedFont, spacing: float) -> bool:
-    """Return whether a spacing in ems is between a word's letters.
-
-    Producers also use it for the gaps beside a word of one letter, and take it back elsewhere.
-    """
-    parts = text_parts(operands)
-    return any(len(font[token]) > _MAX_GLYPHS_AT_GAPS for token, _ in parts if token) and not any(
-        float(number) > 1000 * spacing * _TAKEN_BACK for _, number in parts if number
-    )
-
-
-def _place(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
+def place_glyphs(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
     """Return the pieces, with letters joined if nearer than `kern`, and the advance of all."""
     operands, font, start, middle, size, font_size, scale, between, after_word, tracking = setting
     name, style, order, mcid = font.decoder.name, font.decoder.style, run.order, run.marks.mcid

@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pdfgauge.external.page_checks import SCAN_COVERAGE
-from pdfgauge.extractor.geometry import clipped, contains, shared_area, turned
+from pdfgauge.extractor.geometry import area_of, clipped, contains, shared_area, turned
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.sources import paths
 from pdfgauge.extractor.sources.canvas import Canvas, Paint, PaintKind
-from pdfgauge.extractor.sources.graphics_state import WHITE, Colour
+from pdfgauge.extractor.sources.inks import WHITE, Colour
 from pdfgauge.extractor.sources.paint_index import OverpaintedError, PaintIndex
 from pdfgauge.extractor.sources.text_runs import BODY, TextRun
 from pdfgauge.model.document import Box, HiddenCause
@@ -55,8 +55,8 @@ class _Visibility:
         # OCR may put its text under the scan, in any colour. That is all text before this order.
         self._scan_order, area = 0, 0.0
         for picture in reversed(self._pictures):
-            area += shared_area(picture.box, picture.box)
-            if area > SCAN_COVERAGE * shared_area(page, page):
+            area += area_of(picture.box)
+            if area > SCAN_COVERAGE * area_of(page):
                 self._scan_order = picture.order
                 break
 
@@ -73,7 +73,7 @@ class _Visibility:
     def _shapes(self, kind: PaintKind) -> list[Box]:
         """Return the rules, or the fills, that stand out from what is round them."""
         shortest = self._params.min_rule_length
-        largest = self._params.max_fill_share * shared_area(self._page, self._page)
+        largest = self._params.max_fill_share * area_of(self._page)
         return [
             box
             for paint in self._canvas.paints

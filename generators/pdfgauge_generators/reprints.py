@@ -14,8 +14,8 @@ NO_REPRINT = "none"
 _DPI = 144
 # In pixels, both ways together: Cairo rounds a page's size, which moves its content by a point.
 _WINDOW = 7
-# In grey levels, since thin lines are drawn lighter or darker.
-_MAX_DIFFERENCE = 100
+# Half of the grey levels, since smoothing makes thin lines and gaps lighter or darker.
+_MAX_DIFFERENCE = 128
 # The tip of a line may vanish. A full stop has more pixels.
 _MAX_CHANGED_PIXELS = 3
 

@@ -153,3 +153,10 @@ def test_a_line_in_the_margin_is_furniture_if_it_repeats_or_counts(heads, role):
     ]
     marked = with_roles(pages, PARAMS)
     assert [[block.role for block in page.blocks] for page in marked] == [[role, "paragraph"]] * 2
+
+
+def test_labels_with_amounts_of_like_length_stay_apart():
+    lines = ["Fare to the island 120", "Bicycle and trailer 15", "Total to be paid 135"]
+    pieces = [piece(line, 50, 100 + 12 * row) for row, line in enumerate(lines)]
+    content = PageContent(1, 400, 300, (0, 0, 400, 300), {0: pieces})
+    assert "\n".join(block.text for block in lay_out(content, PARAMS)).splitlines() == lines

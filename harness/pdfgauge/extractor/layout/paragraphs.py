@@ -117,6 +117,9 @@ def _groups(lines: Lines, spacing: dict[int, float], params: ExtractorParams) ->
 
 
 def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -> None:
+    # Labels with their amounts may be about as long as each other, but have not wrapped.
+    if len(group) > 2 and all(line.text[-1].isdigit() for line in group):
+        return
     size = group[0].size
     start, ends = min(line.start for line in group), sorted(line.end for line in group)
     # A line may stick out of a justified column.

@@ -8,10 +8,11 @@ from io import BytesIO
 import numpy as np
 import pikepdf
 import pytest
-from drawn import drawn, grid
+from drawn import drawn, grid, text_at
 from PIL import Image
 from samples import core
 from scans import fixture, lines_of, printed, saved, sources_of, truth_of, with_picture
+from written import written
 
 import pdfgauge
 
@@ -220,3 +221,10 @@ def test_a_stamp_annotation_does_not_hide_the_scan_under_it():
         pdf.pages[0].Annots = [pdf.make_indirect(stamp)]
         pdf.save(file := BytesIO())
     assert pdfgauge.extract(file.getvalue(), lang="en").text.split() == " ".join(NOTE).split()
+
+
+def test_ocr_does_not_read_what_an_annotation_blacks_out():
+    lines = text_at(20, 200, NOTE[0]) + text_at(20, 150, NOTE[1])
+    box = "<</Subtype/Square/Rect[15 140 300 168]/IC[0 0 0]>>"
+    pdf = written(lines, box, page="/Annots[6 0 R]/CropBox[10 100 350 250]")
+    assert pdfgauge.extract(pdf, ocr="always", lang="en").text.strip() == NOTE[0]

@@ -104,6 +104,8 @@ class PageContent:
     tags: dict[int, Tag] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)
     hidden: list[HiddenText] = field(default_factory=list)
+    # The areas that annotations black out, which OCR must not read either.
+    blackouts: list[Box] = field(default_factory=list)
     curves: int = 0
     has_vertical_writing: bool = False
     # Invisible text comes from an earlier OCR, which places its words only roughly.

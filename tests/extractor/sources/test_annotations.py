@@ -93,3 +93,12 @@ def test_a_hidden_field_is_hidden_text():
 def test_only_an_opaque_annotation_covers_text(entries, is_kept):
     page = page_with(entries, content=LABELS + text_at(70, 205, "Ann"))
     assert ("Ann" in words(page)) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [("/C[0 0 0]", "End"), ("/C[1 1 0]", "Name: End"), ("/C[0 0 0]/CA .4", "Name: End")],
+)
+def test_only_a_black_highlight_hides_text(entries, expected):
+    highlight = "/Subtype/Highlight/BM/Multiply/QuadPoints[18 218 60 218 18 200 60 200]"
+    assert words(page_with(highlight + entries)) == expected

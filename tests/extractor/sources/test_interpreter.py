@@ -160,3 +160,23 @@ def test_objects_are_read_from_object_streams():
 def test_rules_and_fills_are_those_that_show(content, rules, fills):
     found = source_page(written(content)).content
     assert (len(found.rules), len(found.fills)) == (rules, fills)
+
+
+@pytest.mark.parametrize("content", ["/X Do", "BT /G 9 Tf ET"])
+def test_an_object_that_the_file_lacks_is_damage(content):
+    resources = "/XObject<</X 99 0 R>>/Font<</F 5 0 R/G 99 0 R>>"
+    page = first_page(f"{content} {text_at(20, 200, 'Kept')}", resources=resources)
+    assert (words(page), page.status) == ("Kept", "damaged")
+
+
+def test_a_wrong_checksum_is_damage_and_a_missing_one_is_not():
+    packed = zlib.compress(text_at(20, 200, "Pay 120").encode(), 0).decode("latin-1")
+    for data, status in (packed.replace("120", "720"), "damaged"), (packed[:-4], "ok"):
+        page = first_page("", stream(data, "/Filter/FlateDecode"), page="/Contents 6 0 R")
+        assert page.status == status
+
+
+@pytest.mark.parametrize("node", ["<</Type/Pages/Kids 99 0 R>>", "<</Type/Pages/Count 2>>"])
+def test_a_branch_of_pages_that_is_lost_is_named(node):
+    pdf = written(text_at(20, 200, "Text"), node, kids="3 0 R 6 0 R")
+    assert [page.status for page in pdfgauge.extract(pdf).pages] == ["ok", "damaged"]

@@ -14,7 +14,7 @@ from pdfgauge.extractor.geometry import contains
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.sources.fonts import USUAL_WIDTHS, plain
 from pdfgauge.extractor.sources.graphics_state import GraphicsState
-from pdfgauge.extractor.sources.inks import Ink, rgb
+from pdfgauge.extractor.sources.inks import BLACK, Colour, Ink, rgb
 from pdfgauge.extractor.sources.interpreter import Interpreter
 from pdfgauge.extractor.sources.pdf_values import (
     as_box,
@@ -28,7 +28,8 @@ from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_te
 from pdfgauge.model.document import Box
 
 # The others mark up the text and leave it legible, or show theirs only when they are opened.
-_PAINTED = ("Widget", "FreeText", "Stamp", "Watermark", "Square", "Circle", "Polygon", "Redact")
+_WITH_TEXT = ("Widget", "FreeText", "Stamp", "Watermark")
+_SHAPES = ("Square", "Circle", "Polygon", "Redact", "Highlight")
 _HIDDEN_FLAGS = 2 | 32
 _MULTILINE, _PASSWORD, _RADIO, _PUSH_BUTTON, _COMB = (1 << bit for bit in (12, 13, 15, 16, 24))
 _MAX_FIELD_DEPTH = 32
@@ -47,13 +48,18 @@ def paint_annotations(page: dict[str, Any], form: dict[str, Any], painter: Inter
     pictures, curves = len(canvas.pictures), canvas.curves
     for annotation in map(as_dict, as_list(page.get("Annots"))):
         subtype = as_name(annotation.get("Subtype"))
-        if subtype in _PAINTED and (box := as_box(annotation.get("Rect"))):
+        if subtype in _WITH_TEXT + _SHAPES and (box := as_box(annotation.get("Rect"))):
             is_hidden = bool(int(as_number(annotation.get("F"))) & _HIDDEN_FLAGS)
             painter.marks = Marks(is_off=is_hidden or painter.layers.is_off(annotation.get("OC")))
             painter.state = GraphicsState(page_state.ctm, page_state.clip)
             painter.state.group_alpha = as_number(annotation.get("CA"), 1)
             painter.state.is_group_blended = as_name(annotation.get("BM")) not in ("", "Normal")
+            earlier = len(canvas.paints)
             _Annotation(annotation, box, form, painter).paint(subtype)
+            if subtype in _SHAPES:
+                canvas.blackouts += [
+                    paint.box for paint in canvas.paints[earlier:] if paint.is_opaque
+                ]
     # Their shapes hide text and set it off, but are no part of the page's tables or scans.
     del canvas.pictures[pictures:]
     canvas.curves = curves
@@ -83,6 +89,9 @@ class _Annotation:
             if not self._painter.marks.is_off:
                 self._write(_TICKED if self._is_ticked() else _EMPTY, alignment=1)
             return
+        if subtype == "Highlight":
+            self._fill_black_highlight()
+            return
         has_appearance = self._paint_appearance()
         if kind == "Tx" and self._flags & _PASSWORD:
             del runs[count:]
@@ -92,8 +101,12 @@ class _Annotation:
                 self._write(value, wraps=kind == "Ch" or bool(self._flags & _MULTILINE))
         elif subtype == "FreeText" and not has_appearance:
             self._write(as_text(self._own.get("Contents")) or "", wraps=True)
-        elif subtype == "Square" and not has_appearance:
-            self._fill_box()
+        elif (
+            subtype == "Square"
+            and not has_appearance
+            and (colour := rgb(as_numbers(self._own.get("IC"))))
+        ):
+            self._fill(self._box, colour)
 
     def _shows(self, value: str, runs: list[TextRun]) -> bool:
         """Return whether an appearance has a field's value. It may be stale, or have scrolled."""
@@ -123,12 +136,19 @@ class _Annotation:
         state.ctm = ctm
         return True
 
-    def _fill_box(self) -> None:
-        painter, (left, bottom, right, top) = self._painter, self._box
-        colour = rgb(as_numbers(self._own.get("IC")))
-        if colour and not painter.marks.is_off:
-            painter.state.fill = Ink(colour)
-            painter.run(b"%f %f %f %f re f" % (left, bottom, right - left, top - bottom), {})
+    def _fill_black_highlight(self) -> None:
+        """Paint a highlight if it is black, since that alone leaves no text legible."""
+        if rgb(as_numbers(self._own.get("C"))) == BLACK:
+            self._painter.state.is_group_blended = False
+            points = as_numbers(self._own.get("QuadPoints"))
+            for start in range(0, len(points) - 7, 8):
+                xs, ys = points[start : start + 8 : 2], points[start + 1 : start + 8 : 2]
+                self._fill((min(xs), min(ys), max(xs), max(ys)), BLACK)
+
+    def _fill(self, box: Box, colour: Colour) -> None:
+        left, bottom, right, top = box
+        self._painter.state.fill = Ink(colour)
+        self._painter.run(b"%f %f %f %f re f" % (left, bottom, right - left, top - bottom), {})
 
     def _is_ticked(self) -> bool:
         state, value = as_name(self._own.get("AS")), as_name(self._entries.get("V"))

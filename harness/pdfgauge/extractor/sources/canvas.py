@@ -54,6 +54,7 @@ class Canvas:
     # Curved paths seldom matter, so they stay unparsed: order, colour, path, matrix and margin.
     drawings: list[tuple[int, Colour, bytes, Matrix, float]] = field(default_factory=list)
     dots: list[Box] = field(default_factory=list)
+    blackouts: list[Box] = field(default_factory=list)
     curves: int = 0
     has_vertical_writing: bool = False
 

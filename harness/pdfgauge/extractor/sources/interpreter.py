@@ -19,6 +19,7 @@ from pdfgauge.extractor.sources.pdf_values import (
     as_box,
     as_matrix,
     as_number,
+    is_missing,
     unpacked,
 )
 from pdfgauge.extractor.sources.state_operators import STATE_OPERATORS, next_line
@@ -48,6 +49,8 @@ class Interpreter:
         # How many things have been painted.
         self.order = 0
         self.marks = Marks()
+        # A font or a drawn object is missing from the file.
+        self.lacks_objects = False
         self._saved: list[GraphicsState] = []
         self._outer_marks: list[Marks] = []
         self._resources: dict[str, Any] = {}
@@ -128,7 +131,9 @@ class Interpreter:
         return None
 
     def _resource(self, kind: str, name: str) -> Any:
-        return as_dict(self._resources.get(kind)).get(name)
+        resource = as_dict(self._resources.get(kind)).get(name)
+        self.lacks_objects |= kind in ("Font", "XObject") and is_missing(resource)
+        return resource
 
     # The graphics state.
 

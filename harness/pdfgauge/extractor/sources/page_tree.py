@@ -11,6 +11,7 @@ from pdfgauge.extractor.geometry import clipped, shared_area
 from pdfgauge.extractor.sources.pdf_values import (
     as_box,
     as_number,
+    is_missing,
 )
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, object_number
 
@@ -47,10 +48,11 @@ def page_dictionaries(pdf: playa.Document) -> Iterator[dict[str, Any] | None]:
             if (number := object_number(reference) or id(node)) not in seen:
                 seen.add(number)
                 inherited = inherited | {key: node[key] for key in _INHERITED if key in node}
-                waiting += [(kid, inherited) for kid in reversed(as_list(node["Kids"]))]
+                kids = [None] if is_missing(node["Kids"]) else as_list(node["Kids"])
+                waiting += [(kid, inherited) for kid in reversed(kids)]
         elif as_name(node.get("Type")) == "Page" or (node and "Type" not in node):
             yield inherited | node
-        elif as_name(node.get("Type")) != "Pages":
+        elif as_name(node.get("Type")) != "Pages" or node.get("Count"):
             yield None
 
 

@@ -20,6 +20,7 @@ from pdfgauge.extractor.sources.interpreter import Interpreter
 from pdfgauge.extractor.sources.optional_content import Layers
 from pdfgauge.extractor.sources.page_tree import page_view
 from pdfgauge.extractor.sources.pdf_values import (
+    is_missing,
     unpacked,
 )
 from pdfgauge.extractor.sources.text_runs import ActualText
@@ -59,7 +60,7 @@ class ContentReader:
             pieces.sort(key=attrgetter("order"))
         content.hidden = hidden_texts(verdicts, self._params)
         content.pictures, content.curves = canvas.pictures, canvas.curves
-        content.dots = canvas.dots
+        content.dots, content.blackouts = canvas.dots, canvas.blackouts
         content.has_vertical_writing = canvas.has_vertical_writing
         return content
 
@@ -73,8 +74,10 @@ class ContentReader:
             paint_annotations(page, as_dict(self._pdf.catalog.get("AcroForm")), interpreter)
         if not all(is_whole for _, is_whole in streams):
             raise ValueError("its content cannot be unpacked")
-        if len(streams) < len(listed) or (object_number(contents) and resolve1(contents) is None):
+        if len(streams) < len(listed) or is_missing(contents):
             raise ValueError("its content is missing from the file")
+        if interpreter.lacks_objects:
+            raise ValueError("a font, picture or form on it is missing from the file")
 
     def _font(self, reference: Any) -> LoadedFont:
         key = object_number(reference) or repr(reference)

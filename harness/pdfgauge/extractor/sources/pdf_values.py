@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, rect_value, resolve1
+from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, ObjRef, rect_value, resolve1
 from playa.utils import normalize_rect
 
 from pdfgauge.extractor.geometry import area_of
@@ -39,8 +39,10 @@ def unpacked(stream: ContentStream) -> tuple[bytes, bool]:
     """Return as much of a stream's content as can be read, and whether that is all."""
     try:
         return stream.decode(strict=True), True
-    except ValueError:
+    except ValueError as error:
         data = stream.decode()
+        if "incorrect data check" in str(error):
+            return data, False
         # Many sound files only lack the checksum, or pack nothing into no bytes.
         return data, not stream.rawdata.strip() or data.rstrip().endswith((b"ET", b"Q", b"EMC"))
 
@@ -50,3 +52,8 @@ def stream_data(value: Any) -> bytes:
         if isinstance(found := resolve1(value), ContentStream):
             return found.buffer
     return b""
+
+
+def is_missing(value: Any) -> bool:
+    """Return whether a value refers to an object that the file lacks."""
+    return isinstance(value, ObjRef) and resolve1(value) is None

@@ -33,9 +33,17 @@ class Rasterizer:
         dpi = dpi or (_DPI if with_text or content.curves else _scan_dpi(content, area))
         # PDFium takes the file's units for points.
         margins, dpi = [margin / content.user_unit for margin in margins], dpi * content.user_unit
-        return raster.render_region(
+        image = raster.render_region(
             self._document, content.number - 1, margins, dpi, with_text=with_text, with_markup=False
         )
+        scale = image.width / (area[2] - area[0])
+        for box in content.blackouts:
+            left, top, right, bottom = (
+                round((edge - origin) * scale)
+                for edge, origin in zip(box, area[:2] * 2, strict=True)
+            )
+            image.paste("white", (left, top, right, bottom))
+        return image
 
     def close(self) -> None:
         if self._document:

@@ -36,7 +36,15 @@ _UNDER_EVERY_ADAPTER = (
     *("workers", "external", "backends/extraction.py"),
     *("backends/user_tools.py", "backends/tesseract_models.py"),
 )
-_UNDER_OURS = (*_UNDER_EVERY_ADAPTER, "extractor", "formats", "model", "text", "files.py")
+_UNDER_OURS = (
+    *_UNDER_EVERY_ADAPTER,
+    "extractor",
+    "formats",
+    "model",
+    "text",
+    "files.py",
+    "jobs.py",
+)
 # Other files that a command names may be those that it writes.
 _CODE_OR_SETTINGS = re.compile(r"\.(?:py|sh|js|jar|rb|pl|toml|ya?ml|ini|cfg|conf|json)$")
 # PDFium, MuPDF and Poppler take these for fonts that a PDF does not embed.

@@ -25,12 +25,14 @@ class HasEdges(Protocol):
 
 
 def bounds(items: Sequence[HasEdges]) -> Box:
-    return (
-        min([item.left for item in items]),
-        min([item.top for item in items]),
-        max([item.right for item in items]),
-        max([item.bottom for item in items]),
-    )
+    first = items[0]
+    left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    for item in items:
+        left = item.left if item.left < left else left
+        top = item.top if item.top < top else top
+        right = item.right if item.right > right else right
+        bottom = item.bottom if item.bottom > bottom else bottom
+    return left, top, right, bottom
 
 
 def enclosing_box(boxes: Sequence[Box]) -> Box:
@@ -39,7 +41,14 @@ def enclosing_box(boxes: Sequence[Box]) -> Box:
 
 
 def clipped(box: Box, to: Box) -> Box:
-    return max(box[0], to[0]), max(box[1], to[1]), min(box[2], to[2]), min(box[3], to[3])
+    # Calls of `min` and `max` would take three times as long.
+    left, top, right, bottom = box
+    return (
+        to[0] if to[0] > left else left,
+        to[1] if to[1] > top else top,
+        to[2] if to[2] < right else right,
+        to[3] if to[3] < bottom else bottom,
+    )
 
 
 def contains(outer: Box, inner: Box) -> bool:

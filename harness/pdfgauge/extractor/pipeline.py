@@ -119,10 +119,8 @@ def open_source(
     else:
         with open_pdf(source, name, options.passwords) as pdf:
             selected = _selected(partial(pdf.pages, params), name, options, on_page)
-            pages = with_roles(
-                _without_collection(map(stages.run_on_pdf, selected)), params, pdf.bookmarks()
-            )
-            yield PagedFile(name, with_context(pages), pdf)
+            pages = with_roles(map(stages.run_on_pdf, selected), params, pdf.bookmarks())
+            yield PagedFile(name, with_context(_without_collection(pages)), pdf)
 
 
 def _selected(

@@ -29,6 +29,8 @@ _CLOSING_HASHES = regex.compile(r"(?<=^| )#(?=#*+$)")
 _RUN = re.compile(r"\*+|_+|~+|`+|\$+")
 _TEX = re.compile(r"[\\^]|_[{0-9]|\$\$")
 _SPACES = re.compile(r"[^\S\n\u00a0\u202f\u3000]+")
+# All inline markup has one of these, and most text has none.
+_INLINE_SIGN = re.compile(r"[\\&\]^<*_~`$]")
 
 
 def paragraph_lines(text: str) -> list[str]:
@@ -58,6 +60,8 @@ def _places(pattern: regex.Pattern[str], text: str) -> set[int]:
 
 def _escaped(text: str, places: set[int]) -> str:
     """Return the text with a backslash at these places, and before all inline markup."""
+    if not places and not _INLINE_SIGN.search(text):
+        return text
     places |= _places(_INLINE, text)
     places.update(found.start() for found in _TAG_START.finditer(text, 0, text.rfind(">") + 1))
     places.update(_paired_delimiters(text))

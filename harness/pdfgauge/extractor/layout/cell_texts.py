@@ -91,7 +91,7 @@ def _spaced_leaders(segments: list[Segment], params: ExtractorParams) -> set[Seg
 def _split(segment: Segment, leader: regex.Pattern[str]) -> Iterator[Segment]:
     text = segment.text
     cuts = [match.span() for match in leader.finditer(text)]
-    if len(text) > 2 * len(_LETTER.findall(text)):
+    if " " in text and len(text) > 2 * sum(map(str.isalpha, text)):
         cuts += [
             (match.end() - 1, match.end())
             for match in _TIGHT_FIGURES.finditer(text)

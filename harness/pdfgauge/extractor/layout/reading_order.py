@@ -1,6 +1,6 @@
 """Reading order: that of the tags or of drawing, corrected where the page's geometry forbids it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from math import inf
 
@@ -51,6 +51,7 @@ def reading_order(
         for region in _regions(list(flow), passages):
             parts = column_order(region, params, right_to_left=right_to_left, favours_rows=True)
             yield from ((part, group) for part in parts)
+    _forget_stories(passages)
 
 
 def _authored_passages(
@@ -77,7 +78,16 @@ def _authored_passages(
         mark_stories(passages)
     scores = [_coherence(passages, params) for passages in orders]
     enough = max(params.min_coherence, max(scores, default=0) - params.tags_advantage)
-    return next((found for found, score in zip(orders, scores, strict=True) if score >= enough), [])
+    sound = (found for found, score in zip(orders, scores, strict=True) if score >= enough)
+    chosen = next(sound, [])
+    _forget_stories(passage for found in orders if found is not chosen for passage in found)
+    return chosen
+
+
+def _forget_stories(passages: Iterable[Passage]) -> None:
+    """Break the reference cycles, so that a page's text is freed without the garbage collector."""
+    for passage in passages:
+        passage.story.clear()
 
 
 def _coherence(passages: list[Passage], params: ExtractorParams) -> float:

@@ -46,14 +46,12 @@ class Segment:
     mcid: int | None = None
     # The piece that each cluster comes from. A space that is not drawn has the piece after it.
     pieces: list[TextPiece] = field(default_factory=list)
+    # These follow from the others, and are read often.
+    middle: float = field(init=False)
+    text: str = field(init=False)
 
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
-
-    @property
-    def text(self) -> str:
-        return "".join(self.clusters)
+    def __post_init__(self) -> None:
+        self.middle, self.text = (self.top + self.bottom) / 2, "".join(self.clusters)
 
     def words(self) -> list["Segment"]:
         """Return the stretches between the spaces, from the left, each with its own position."""

@@ -15,18 +15,23 @@ from playa.pdftypes import PSLiteral
 
 _MAX_STRING_DEPTH = 32
 _STRING = reduce(
-    lambda inner, _: rb"\((?:[^()\\]++|\\.|%b)*+\)" % inner, range(_MAX_STRING_DEPTH), b"(?!)"
+    lambda inner, _: rb"\([^()\\]*+(?:\)|(?:[^()\\]++|\\.|%b)*+\))" % inner,
+    range(_MAX_STRING_DEPTH),
+    b"(?!)",
 )
-_HEX = rb"<[0-9A-Fa-f\s\0]*+>"
-_NAME = rb"/[^\s\0/\[\]()<>{}%]*+"
+_HEX = rb"<[0-9A-Fa-f \t-\r\0]*+>"
+_NAME = rb"/[^ \t-\r\0/\[\]()<>{}%]*+"
 _COMMENT = rb"%[^\r\n]*+"
-_NUMBER = rb"-?(?:\d+\.?\d*|\.\d+)"
+_NUMBER = rb"-?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)"
 _SEGMENT = rb"(?:[mlcvyh]|re)(?![A-Za-z])"
-_OPERANDS = rb"""(?:[^A-Za-z'"/(<%%]++|%b|%b|%b|<|%b|true|false|null)*+"""
+# Numbers, spaces and the brackets of arrays.
+_PLAIN = rb"""[^A-Za-z'"/(<%]*+"""
+_OTHER_OPERAND = b"|".join([_STRING, _HEX, _NAME, b"<", _COMMENT, b"true|false|null"])
+_OPERANDS = rb"%b(?:(?:%b)%b)*+" % (_PLAIN, _OTHER_OPERAND, _PLAIN)
 # Its groups are the operands, and then either an operator or all the rest of a path.
 _OPERATION = re.compile(
     rb"(%b)(?:(%b(?:[-+.0-9 \r\n]*+%b)*+)|([A-Za-z][A-Za-z*]*+|.|\Z))"
-    % (_OPERANDS % (_NAME, _STRING, _HEX, _COMMENT), _SEGMENT, _SEGMENT),
+    % (_OPERANDS, _SEGMENT, _SEGMENT),
     re.DOTALL,
 )
 _TEXT_PART = re.compile(rb"(%b|%b)|(%b)|%b" % (_STRING, _HEX, _NUMBER, _COMMENT), re.DOTALL)

@@ -3,6 +3,7 @@
 This is the only code that relies on playa's private fields.
 """
 
+import re
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -15,6 +16,7 @@ from pdfgauge.errors import PdfgaugeError
 
 _MAX_OBJECTS_KEPT = 2000
 _MAX_OBJECT_STREAMS_KEPT = 50
+_FONT_WITH_WIDTHS = re.compile(rb"(\s*<<[^<>(%]*?)/Widths\s*\[([0-9 \r\n]*+)\]([^<>(%]*+>>)")
 _CATALOG = b"%PDF-1.4\n1 0 obj <</Type/Catalog>> endobj\ntrailer <</Root 1 0 R>>\n"
 
 
@@ -46,6 +48,10 @@ class PdfObjects(playa.Document):
         data, starts = self._unpacked[stream.objid]
         if index >= len(starts):
             raise PDFSyntaxError(f"object {objid} is missing from its stream")
+        # A font's widths are most of all that is parsed, and playa is slow over so many numbers.
+        if font := _FONT_WITH_WIDTHS.match(data, starts[index]):
+            spec: Any = next(ObjectParser(font[1] + font[3], self))[1]
+            return spec | {"Widths": list(map(int, font[2].split()))}
         return next(ObjectParser(data, self, starts[index]))[1]
 
 

@@ -115,6 +115,7 @@ class ExtractorParams:
 
     # Layout: where tables are.
     rule_tolerance: float = 2.5  # Points. Rules this close touch.
+    max_rule_break: float = 6  # Points. A vertical rule may stop so far short of a horizontal one.
     max_rule_crossings: int = 250_000  # Rules that could cross more often are a figure.
     max_cell_padding: float = 12  # Points. The most room between a cell's side and its text.
     max_cells_in_row: int = 60  # A fill is compared with so many others that are level with it.

@@ -13,7 +13,7 @@ from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_ruled_table
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.layout.table_region import Region
-from pdfgauge.extractor.layout.table_rules import Rules, Ruling
+from pdfgauge.extractor.layout.table_rules import Rule, Rules, Ruling
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
 
@@ -75,10 +75,10 @@ def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -
     """Return the networks, with those joined that only the title of a section parts."""
     stacks: dict[frozenset[int], list[Ruling]] = defaultdict(list)
     for network in networks:
-        places = frozenset(round(rule.place) for rule in network.upright.all)
+        left, top, right, _ = network.box
+        places = frozenset(map(round, (left, right, *(rule.place for rule in network.upright.all))))
         stack = stacks[places]
-        if stack and len(places) > 2:
-            left, top, right, _ = network.box
+        if stack and _inner_rules(network, params):
             bottom = stack[-1].box[3]
             match text.inside((left, bottom, right, top)):
                 case []:
@@ -95,15 +95,18 @@ def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -
     return [network for stack in stacks.values() for network in stack]
 
 
+def _inner_rules(network: Ruling, params: ExtractorParams) -> list[Rule]:
+    left, _, right, _ = network.box
+    margin = params.max_cell_padding / 2
+    return network.upright.between(left + margin, right - margin)
+
+
 def _without_caption_and_notes(
     box: Box, network: Ruling, text: _FreeText, params: ExtractorParams
 ) -> Box | None:
     """Return the box less a caption and notes inside its border, or None if it is only a border."""
     left, top, right, bottom = box
-    inner = network.upright.between(
-        left + params.max_cell_padding / 2, right - params.max_cell_padding / 2
-    )
-    if not inner:
+    if not (inner := _inner_rules(network, params)):
         return None
 
     def is_text(low: float, high: float, least: int) -> bool:

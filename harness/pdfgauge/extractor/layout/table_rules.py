@@ -60,7 +60,9 @@ class Ruling:
                 level.append(Rule((top + bottom) / 2, left, right))
             else:
                 upright.append(Rule((left + right) / 2, top, bottom))
-        return cls(Rules(level, params.rule_tolerance), Rules(upright, params.rule_tolerance))
+        across, down = Rules(level, params.rule_tolerance), Rules(upright, params.rule_tolerance)
+        extended = (_extended(rule, across, params) for rule in down.all)
+        return cls(across, Rules(extended, params.rule_tolerance))
 
     @property
     def box(self) -> Box:
@@ -85,6 +87,19 @@ class Ruling:
             networks.append((met, [rule, *(other for _, down in joined for other in down)]))
         found = (Ruling(Rules(level), Rules(upright)) for level, upright in networks)
         return sorted(found, key=lambda network: network.level.all[0])
+
+
+def _extended(rule: Rule, level: Rules, params: ExtractorParams) -> Rule:
+    """Return a vertical rule, with each loose end drawn on to a horizontal one just beyond it."""
+    place, start, end = rule
+    slack, reach = params.rule_tolerance, params.max_rule_break
+    above = level.crossing(start - reach, start + slack, place, slack)
+    below = level.crossing(end - slack, end + reach, place, slack)
+    return Rule(
+        place,
+        min(start, above[-1].place) if above else start,
+        max(end, below[0].place) if below else end,
+    )
 
 
 def shading_edges(fills: list[Box], params: ExtractorParams) -> Rules:

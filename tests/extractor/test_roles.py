@@ -341,3 +341,27 @@ def test_any_lines_keep_their_letters_and_cut_blocks_come_in_pairs(seed):
             assert block.continues == is_open
             is_open = block.is_continued
     assert not is_open
+
+
+def test_short_entries_of_like_length_stay_apart():
+    entries = ["Oak for the keel 1200", "Ash for the oars 85", "Elm for the piles 128"]
+    assert texts(read(entries), "paragraph") == entries
+
+
+def test_double_spaced_lines_in_the_margins_stay_in_their_paragraph():
+    lines = [line(FULL, y=y) for y in range(60, 760, 23)]
+    assert len(read(lines).blocks) == 1
+
+
+def test_a_sentence_is_whole_though_other_text_of_its_size_is_set_tighter():
+    loose = [line(PROSE[0], y=300), line(PROSE[2], y=320)]
+    assert texts(read([*PROSE, *PROSE, *loose]), "paragraph")[-1] == f"{PROSE[0]} {PROSE[2]}"
+
+
+def test_small_capitals_have_the_size_of_their_initials():
+    def small_capitals(word):
+        operators = f"BT /R 10 Tf 60 {{y}} Td ({word[0]}) Tj /R 8 Tf ({word[1:]}) Tj ET"
+        return [SPACE, operators.encode(), SPACE, *PROSE]
+
+    document = read([*PROSE, *small_capitals("HARBOURS"), *small_capitals("SHIPYARDS")])
+    assert texts(document, "heading") == ["HARBOURS", "SHIPYARDS"]

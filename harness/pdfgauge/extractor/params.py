@@ -119,7 +119,7 @@ class ExtractorParams:
     max_rule_crossings: int = 250_000  # Rules that could cross more often are a figure.
     max_cell_padding: float = 12  # Points. The most room between a cell's side and its text.
     max_cells_in_row: int = 60  # A fill is compared with so many others that are level with it.
-    max_section_height: float = 2.2  # A title in less room between two like grids joins them.
+    max_section_height: float = 3  # A title in less room between two like grids joins them.
     max_section_width: float = 0.7  # A line across a larger share of a table is running text.
     max_section_lines: int = 2  # More lines across the columns end an unruled table.
     max_row_gap: float = 2.8  # A wider gap between rows ends an unruled table.
@@ -172,6 +172,7 @@ class ExtractorParams:
     paragraph_size_change: float = 0.1  # A larger change of font size ends a paragraph.
     paragraph_gap: float = 0.2  # So much more than the usual line spacing ends a paragraph.
     sentence_gap: float = 0.13  # The same after the end of a sentence.
+    mid_sentence_gap: float = 0.9  # The same inside a sentence.
     loose_line_spacing: float = 1.5  # Wider line spacing is usual only if the whole column has it.
     max_line_spacing: float = 2.6  # Wider line spacing always ends a paragraph.
     flush_tolerance: float = 0.3  # Justified lines end this close to each other.

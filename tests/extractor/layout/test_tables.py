@@ -188,3 +188,43 @@ def test_the_lines_of_ruled_cells_that_are_drawn_whole_are_one_row():
     sheet = Sheet().rows([["From", "To"], ["Yard", "Mill"], addresses]).level(500, 520, 540, 600)
     (table,) = sheet.upright(0, 100, 300, bottom=600).tables()
     assert table[2:] == [[address.replace("\n", " ") for address in addresses]]
+
+
+def test_vertical_rules_that_stop_short_of_the_horizontal_ones_leave_a_table_whole():
+    sheet = Sheet().rows(TIMBER).level(497, 520, 560, 583)
+    for top, bottom in ((501, 518), (524, 558), (564, 581)):
+        sheet.upright(100, top=top, bottom=bottom)
+    assert sheet.tables() == [TIMBER]
+
+
+def test_a_column_of_numbers_before_one_that_rises_is_no_table_of_contents():
+    rows = [["Oak", "18", "4"], ["Ash", "12", "7"], ["Elm", "9", "12"]]
+    assert Sheet().rows(rows).tables() == [rows]
+
+
+def test_a_label_that_is_centred_beside_rows_of_words_does_not_join_them():
+    rows = [["", "Oak", "Keels"], ["", "Ash", "Oars"], ["", "Elm", "Piles"], ["", "Fir", "Masts"]]
+    sheet = Sheet().rows([["Kind", "Name", "Use"]]).level(500, 520, 600)
+    (table,) = sheet.text("Wood", 5, 560).rows(rows, top=530).tables()
+    assert [row[1:] for row in table[1:]] == [row[1:] for row in rows]
+
+
+def test_a_running_head_and_the_prose_under_it_are_no_part_of_a_table():
+    sheet = Sheet().rows([["2", "", "Timber"]], top=440)
+    sheet.rows([["\n".join([PROSE[0] + " there"] * 3)]], top=464)
+    assert sheet.rows(TIMBER).tables() == [TIMBER]
+
+
+def test_the_stretched_lines_of_references_are_no_table():
+    sheet = Sheet().rows([["[Ash15]", "A. Ash, The boats of the old harbour, 2015."]], xs=(5, 60))
+    stretched = [["[Elm16]", "B. Elm,", "Piles", "and"], ["", "Planks,", "Hull,", "2016."]]
+    sheet.rows(stretched, xs=(5, 60, 160, 250), top=530)
+    sheet.rows([["[Oak17]", "C. Oak,", "Keels", "2017."]], xs=(5, 60, 160, 250), top=570)
+    assert sheet.tables() == []
+
+
+def test_a_table_above_a_stretched_line_does_not_cut_it_into_columns():
+    sheet = Sheet().rows(TIMBER).level(500, 520, 580)
+    sheet.rows([[PROSE[0], "wait.", "They sail.", "We row.", "So"]], (5, 180, 215, 275, 320), 640)
+    sheet.text(PROSE[1], 5, 652).rows([["•", "Oak"], ["•", "Ash"]], xs=(5, 320), top=690)
+    assert "We row. So" in " ".join(block.text for block in sheet.blocks())

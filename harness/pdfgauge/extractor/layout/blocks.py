@@ -109,13 +109,22 @@ def _head_body_and_foot(
     margin = params.margin_share * (bottom - top)
     body = median([item.size for item in items if isinstance(item, Segment)] or [0])
 
-    def is_apart(band: list[Item], neighbour: list[Item]) -> bool:
-        (_, start, _, end), (_, other_start, _, other_end) = bounds(band), bounds(neighbour)
-        gap, height = max(other_start - end, start - other_end), end - start
+    def is_apart(band: list[Item], neighbour: list[Item], further: list[Item]) -> bool:
+        _, start, _, end = bounds(band)
+        gap, height = _space_between(band, neighbour), end - start
+        # The lines of double-spaced text are all far apart.
+        is_even = abs(gap - _space_between(neighbour, further)) < params.sentence_gap * height
+        if is_even and gap + height < params.max_line_spacing * height:
+            return False
         is_in_margin = end < top + margin or start > bottom - margin
         is_small = all(isinstance(item, Segment) and item.size < 1.08 * body for item in band)
         return is_small and gap > height * (1 if is_in_margin else 3) and height < margin / 3
 
-    head = bands.pop(0) if len(bands) > 2 and is_apart(bands[0], bands[1]) else []
-    foot = bands.pop() if len(bands) > 2 and is_apart(bands[-1], bands[-2]) else []
+    head = bands.pop(0) if len(bands) > 2 and is_apart(*bands[:3]) else []
+    foot = bands.pop() if len(bands) > 2 and is_apart(*bands[:-4:-1]) else []
     return [part for part in (head, [item for band in bands for item in band], foot) if part]
+
+
+def _space_between(band: list[Item], other: list[Item]) -> float:
+    (_, top, _, bottom), (_, other_top, _, other_bottom) = bounds(band), bounds(other)
+    return max(other_top - bottom, top - other_bottom)

@@ -145,9 +145,9 @@ def _are_columns(
     # A letterhead at one side is no column beside the address under it at the other.
     if max(tops) > min(bottoms):
         return False
-    if any(isinstance(item, TableGrid) for side in sides for item in side):
-        return True
     left, right = ([item for item in side if isinstance(item, Segment)] for side in sides)
+    if not (left and right) or _is_beside_table(*sides) or _is_beside_table(*sides[::-1]):
+        return True
     widths = [max(item.right for item in side) - min(item.left for item in side) for side in sides]
     if min(widths) < params.max_list_marker_width * em:
         return False
@@ -170,6 +170,13 @@ def _are_columns(
         for cell in other
     )
     return is_alike or (2 * level < len(other) and min(widths) > params.min_prose_width * em / 2)
+
+
+def _is_beside_table(side: list[Item], other: list[Item]) -> bool:
+    tables = (item for item in other if isinstance(item, TableGrid))
+    return any(
+        item.top < table.bottom and table.top < item.bottom for table in tables for item in side
+    )
 
 
 def _wraps(side: list[Segment], params: ExtractorParams) -> bool:

@@ -23,6 +23,7 @@ Lines = list[TypesetLine]
 
 _REFERENCE = regex.compile(r"\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+ ?[\p{Lu}\p{Lo}]")
 _CASELESS = regex.compile(r"\p{Lo}")
+_ENTRY = regex.compile(r"\p{Lu}.*\p{Ll}.*[\p{L}\d)%]")
 _FIRST_WORD = regex.compile(rf"[^ {CJK_CLASS}]*")
 _UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
 
@@ -108,12 +109,27 @@ def _groups(lines: Lines, spacing: dict[int, float], params: ExtractorParams) ->
         # A size with few lines shows no spacing of its own.
         usual = min(spacing[round(size)], max(tightest, params.loose_line_spacing) * size)
         gap = params.sentence_gap if ends_sentence(above.text) else params.paragraph_gap
+        # Prose may be spaced more widely than a table or a listing of its size.
+        if _breaks_sentence(above, below, params):
+            gap = params.mid_sentence_gap
         widest = min(usual + gap * size, params.max_line_spacing * size)
         is_resized = abs(below.size - size) > params.paragraph_size_change * size
         if is_resized or below.middle - above.middle > widest:
             groups.append([])
         groups[-1].append(below)
     return groups
+
+
+def _breaks_sentence(above: TypesetLine, below: TypesetLine, params: ExtractorParams) -> bool:
+    """Return whether a long line ends inside a sentence that the next one goes on with."""
+    return (
+        below.text[0].islower()
+        and above.text[-1].islower()
+        and above.end - above.start > params.min_sentence_width * above.size
+        and above.end > below.end - above.size
+        and below.start < above.start + above.size / 2
+        and above.style == below.style
+    )
 
 
 def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -> None:
@@ -149,10 +165,17 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
             line.is_full = room <= needed + params.min_room * size or (
                 is_prose and _is_narrowed(line, group[max(index - 2, 0) : index + 3], params)
             )
-    # The longest line of an address only seems full.
+    # The longest lines of an address or of a list with no bullets only seem full.
     full = [line for line in group if line.is_full]
-    if len(full) == 1 and len(group) > 2 and width < params.min_sentence_width:
-        full[0].is_full = False
+    is_narrow = len(group) > 2 and width < params.min_sentence_width
+    if is_narrow and (len(full) == 1 or all(map(_is_entry, group))):
+        for line in full:
+            line.is_full = False
+
+
+def _is_entry(line: TypesetLine) -> bool:
+    """Return whether a line starts as a sentence does, and has no sign of going on."""
+    return bool(_ENTRY.fullmatch(line.text)) and Style.BOLD not in line.style
 
 
 def _is_row(line: TypesetLine, params: ExtractorParams) -> bool:

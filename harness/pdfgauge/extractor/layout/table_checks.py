@@ -1,7 +1,8 @@
 """Telling tables from the charts, lists, contents and columns of prose that look like them."""
 
 from collections import Counter, defaultdict
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import dropwhile, groupby, pairwise
 from statistics import median
 
 import regex
@@ -189,9 +190,11 @@ class _Candidate:
         lone = [cells[0].segments[0].text for cells in self.rows.values() if len(cells) == 1]
         has_line_numbers = is_numbered and sum(map(str.isdecimal, lone)) > 2
         is_sparse = self.share < self._params.max_chart_share
-        return (
-            is_pairs or has_line_numbers or 2 * bullets >= self.split or (is_sparse and bullets > 1)
-        )
+        # The stretched lines of justified items fall apart, and the others cross those gaps.
+        has_spans = any(cell.column_span > 1 for cell in self.filled)
+        is_stretched = all(map(MARKER.fullmatch, first)) and (is_sparse or has_spans)
+        has_bullets = 2 * bullets >= self.split or (is_sparse and bullets > 1)
+        return is_pairs or has_line_numbers or is_stretched or has_bullets
 
     def is_scattered(self) -> bool:
         """Return whether its rows are too few or too ragged to be sure of, without rules."""
@@ -242,7 +245,7 @@ def _is_contents(texts: list[list[str]]) -> bool:
     values = [int(page) for page in pages if page.isdecimal()]
     if not all(map(_PAGE_NUMBER.fullmatch, pages)) or values != sorted(values):
         return False
-    titles = [column for column in before if not mostly(_ITEM_NUMBER.fullmatch, column)]
+    titles = list(dropwhile(partial(mostly, _ITEM_NUMBER.fullmatch), before))
     # Titles of two levels may be in two columns, of which no row fills both.
     entries = sum(map(len, titles))
     return 0 < entries <= len(pages) + 1 and all(mostly(WORD.search, column) for column in titles)

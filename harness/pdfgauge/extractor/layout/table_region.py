@@ -45,6 +45,8 @@ class Region:
                 return
             gaps, blocked = self._narrowed(line)
             if len(line) == 1:
+                # Prose under a running head leaves the wide gap in that open.
+                blocked += self.split_lines == 1 and self._is_long(line[0])
                 titles += blocked > 0
                 if titles > params.max_section_lines or (blocked and self._is_note(index, titles)):
                     return
@@ -81,11 +83,18 @@ class Region:
     def _is_note(self, index: int, titles: int) -> bool:
         """Return whether a line across columns is running text, and not the title of a section."""
         (segment,) = self._lines[index]
-        limit = self._params.max_section_width * (self._right - self._left)
         is_after_end = self.split_lines > 2 and bool(self._rules_above(index))
-        return segment.right - segment.left > limit and (
-            titles > 1 or (is_after_end and not segment.style & Style.BOLD)
+        # A justified line may have a wide space after a sentence.
+        is_after_prose = self.split_lines == 1 and all(
+            right - left < self._params.wide_column_gap * self._em for left, right in self._gaps
         )
+        return self._is_long(segment) and (
+            titles > 1 or ((is_after_end or is_after_prose) and not segment.style & Style.BOLD)
+        )
+
+    def _is_long(self, segment: Segment) -> bool:
+        limit = self._params.max_section_width * (self._right - self._left)
+        return segment.right - segment.left > limit
 
     def _fits(self, index: int, blocked: int, *, is_apart: bool) -> bool:
         """Return whether a line of several segments keeps to the columns."""

@@ -72,7 +72,6 @@ def _are_several(
     rows: list[list[Line]], stub: int, *, is_ruled: bool, params: ExtractorParams
 ) -> bool:
     """Return whether what lies between two rules is several rows, though rules part the others."""
-    least = params.min_unruled_rows if is_ruled else 2
     # Each column's numbers that have a label in their line.
     values = Counter(
         column
@@ -82,12 +81,13 @@ def _are_several(
         }
     )
     with_numbers = sum(any(len(line.numbers) > 1 for line in row) for row in rows)
-    labelled = sum(stub in row[0].cells and len(row[0].cells) > 1 for row in rows)
+    starts = [row[0] for row in rows if len(row[0].cells) > 1]
+    full = sum(stub in line.cells or not is_ruled for line in starts)
     has_title = not is_ruled and len(rows[0][0].cells) == 1
     return (
         max(values.values(), default=0) > 1
-        or with_numbers >= least
-        or labelled >= params.min_unruled_rows
+        or with_numbers > 1
+        or full >= params.min_unruled_rows
         or has_title
     )
 
@@ -130,10 +130,14 @@ class _Wrapping:
             # Under a figure may stand its share or its error, in brackets.
             is_gloss = all(pairs[at][1].text[0] in "([" != pairs[at][0].text[0] for at in clashes)
             return is_gloss and self._is_by_cell and self._is_interleaved[index]
-        if step < self._params.min_line_step * self._em:
-            return True  # Its cells are centred beside taller ones.
-        if self._is_by_cell and self._is_interleaved[index]:
-            return True
+        # One label may be centred beside several rows, which are then drawn one after the other.
+        values = [pair for column, pair in pairs.items() if column != stub]
+        is_next_row = len(values) > 1 and (
+            max(above.order for above, _ in values) < min(below.order for _, below in values)
+        )
+        is_centred = step < self._params.min_line_step * self._em
+        if is_centred or (self._is_by_cell and self._is_interleaved[index]):
+            return not is_next_row
         if step > self._tight or step > self._params.max_wrap_step * self._em:
             return False
         worded = [goes_on(*pair) for pair in pairs.values()]

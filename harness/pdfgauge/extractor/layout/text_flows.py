@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose, mostly
+from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose, is_wide, mostly
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -92,9 +92,23 @@ class Gutters:
                 runs[-1].append(index)
         least = max(2, min(params.min_gutter_lines, 2 * (channel.end - channel.start) / 3))
         for run in sorted((run for run in runs if len(run) >= least), key=len, reverse=True):
-            if self._are_unrelated(lines[run[0] : run[-1] + 1], x):
+            own = lines[run[0] : run[-1] + 1]
+            if not self._is_labelled_band(own, x, middle) and self._are_unrelated(own, x):
                 return range(run[0], run[-1] + 1)
         return None
+
+    def _is_labelled_band(self, lines: Rows, x: float, middle: float) -> bool:
+        """Return whether the lines lie between two rules, and one side is only their label."""
+        segments = [segment for line in lines for segment in line]
+        sides = [[part for part in segments if (part.left < x) == side] for side in (True, False)]
+        label, first, last = min(sides, key=len), lines[0][0], lines[-1][0]
+        room = self._params.wide_column_gap * first.size
+        return bool(
+            len(label) < self._params.min_unruled_rows
+            and not any(is_wide(part, self._params) for part in label)
+            and self._level.crossing(first.top - room, first.middle, middle)
+            and self._level.crossing(last.middle, last.bottom + room, middle)
+        )
 
     def _are_drawn_together(self, before: Segment, after: Segment) -> bool:
         """Return whether two neighbours were drawn in turn, and are not lines of prose."""

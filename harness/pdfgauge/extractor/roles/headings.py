@@ -172,7 +172,7 @@ def _evidence(
     if block.size >= large * body.size and not is_type_of_prose:
         is_display = block.size >= params.min_display_size * body.size
         return Evidence.DISPLAY if is_display else Evidence.LARGE
-    is_small = block.size < params.min_bold_heading_size * body.size
+    is_small = _full_size(block) < params.min_bold_heading_size * body.size
     if Style.BOLD in style and not is_small:
         return Evidence.BOLD
     if not isinstance(following, TypesetBlock) or Style.MONOSPACED in style:
@@ -189,6 +189,13 @@ def _evidence(
     is_section = _number_depth(block.text) not in (0, *_LIST_DEPTHS)
     stands_out = is_other_font or is_section or block.text.isupper() or Style.ITALIC in style
     return Evidence.FAINT if stands_out else Evidence.NONE
+
+
+def _full_size(block: TypesetBlock) -> float:
+    """Return a block's size, which for small capitals is that of their initials."""
+    if not block.text.isupper():
+        return block.size
+    return max([block.size, *(piece.size for part in block.first.row for piece in part.pieces)])
 
 
 def _number_depth(text: str) -> int:
@@ -243,7 +250,7 @@ def _heads_text(block: TypesetBlock, following: Block | None, params: ExtractorP
     )
     gap = (following.first.middle - block.last.middle) / block.size
     is_run_on = following.text[0].islower() and block.last.is_full
-    is_smaller = block.size < params.min_bold_heading_size * following.size
+    is_smaller = _full_size(block) < params.min_bold_heading_size * following.size
     return bool(is_text) and -1 < gap < params.max_space_below and not (is_smaller or is_run_on)
 
 

@@ -56,6 +56,10 @@ def contains(outer: Box, inner: Box) -> bool:
     return left <= inner[0] and top <= inner[1] and inner[2] <= right and inner[3] <= bottom
 
 
+def overlap_across(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2]
+
+
 def area_of(box: Box) -> float:
     left, top, right, bottom = box
     return (right - left) * (bottom - top) if right > left and bottom > top else 0

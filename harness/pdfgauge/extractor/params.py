@@ -65,12 +65,8 @@ class ExtractorParams:
     gutter: float = 0.72  # A wider gap ends a segment.
     number_gutter: float = 0.48  # The same between numbers, if the page draws its spaces.
     word_gap: float = 0.14  # A wider gap is a space.
-    thin_word_gap: float = (
-        0.1  # The same between words, or a word and a number, or beside an operator.
-    )
-    kerned_word_gap: float = (
-        0.21  # A wider gap is a space where most are drawn, or beside CJK text.
-    )
+    thin_word_gap: float = 0.1  # The same between whole words, or beside a number or an operator.
+    kerned_word_gap: float = 0.21  # The same where most spaces are drawn, or beside CJK text.
     cjk_word_gap: float = 0.6  # The same next to an ideograph, where typesetters leave room.
     max_line_offset: float = 0.52  # Text further up or down is on another line.
     max_superscript_size: float = 0.85  # Smaller raised digits are an exponent.
@@ -108,7 +104,7 @@ class ExtractorParams:
     max_text_columns: int = 24  # A line of more segments is a row of cells.
     max_marker_gap: float = 3  # A bullet or number is at most this far from its text.
 
-    # Layout: columns and tables.
+    # Layout: columns.
     min_prose_width: float = 7.5  # A narrower line is a table's cell and not prose.
     full_line_share: float = 0.72  # A line of prose fills this much of its column.
     max_list_marker_width: float = 2.2  # A narrower column holds bullets or numbers.
@@ -140,9 +136,7 @@ class ExtractorParams:
     min_level_share: float = 0.8  # The columns of a table have this share of their lines level.
     min_prose_line: float = 8  # A shorter line is not running text.
     min_prose_spaces: int = 3  # Nor is a line with fewer spaces.
-    min_prose_characters: int = (
-        25  # Two longer lines may be prose that is drawn across its columns.
-    )
+    min_prose_characters: int = 25  # Two longer lines may be prose that is drawn row by row.
     min_prose_fill: float = 0.75  # A line of running text fills this share of its column.
     max_prose_capitals: float = 0.7  # Entries, not prose, start more of their lines with a capital.
     min_prose_row_gap: float = 0.6  # Rows of running text need this much space between them.
@@ -162,7 +156,7 @@ class ExtractorParams:
     min_wrapped_cell: float = 4  # A shorter line has not wrapped for lack of room.
     max_row_share: float = 0.7  # If more lines are drawn as one row, the drawing is by column.
 
-    # Layout: paragraphs and roles.
+    # Layout: watermarks and margins.
     min_watermark_size: float = 2.5  # Times the median size of the text.
     margin_share: float = 0.12  # The top margin, and the bottom one, as a share of the height.
 

@@ -1,6 +1,6 @@
 """Placing text that runs in another direction among the blocks of a page's main text."""
 
-from pdfgauge.extractor.geometry import enclosing_box
+from pdfgauge.extractor.geometry import enclosing_box, overlap_across
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Block
 
@@ -35,5 +35,4 @@ def _size(block: Block) -> float:
 
 
 def _ends_under(lower: Block, upper: Block) -> bool:
-    left, _, right, bottom = upper.box
-    return lower.box[3] > bottom and lower.box[0] < right and left < lower.box[2]
+    return lower.box[3] > upper.box[3] and overlap_across(lower.box, upper.box)

@@ -10,13 +10,12 @@ from pdfgauge.extractor.geometry import bounds, on_page
 from pdfgauge.extractor.layout.bidi import kinds_of, logical_order
 from pdfgauge.extractor.layout.hyphenation import Spellings
 from pdfgauge.extractor.layout.segments import Rows, Segment
+from pdfgauge.extractor.layout.word_spaces import HANGUL_OR_THAI
 from pdfgauge.model.document import Block, Direction, Line
 from pdfgauge.text.characters import CJK_CHARACTER, HYPHENS, NON_JOINER, SOFT_HYPHEN
 from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.direction import RIGHT_TO_LEFT
 
-# These have spaces, but also wrap where there is none.
-_WRAPS_ANYWHERE = regex.compile(r"[\p{Hangul}\p{Thai}]")
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
 _WORD_BEFORE_HYPHEN = regex.compile(rf"(?r)({_WORD.pattern})[{HYPHENS}]$")
 # As in "pre- and post-war" and "Ein- und Ausgang", but not in "dem- and".
@@ -146,7 +145,7 @@ def _joinable(line: str, following: str, spellings: Spellings) -> str:
     ):
         return line
     # Nothing on the page tells whether a space stood here, so the break stays.
-    return line + ("\n" if _WRAPS_ANYWHERE.search(pair) else " ")
+    return line + ("\n" if HANGUL_OR_THAI.search(pair) else " ")
 
 
 def _is_broken_address(last: str, first: str) -> bool:

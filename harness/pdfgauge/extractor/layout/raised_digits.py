@@ -35,13 +35,9 @@ def shift_digits(
         rise = (main.middle - piece.middle) / main.size + params.middle_height * (
             1 - piece.size / main.size
         )
-        return (
-            1
-            if rise > params.min_superscript_rise
-            else -1
-            if rise < -params.min_subscript_drop
-            else 0
-        )
+        if rise > params.min_superscript_rise:
+            return 1
+        return -1 if rise < -params.min_subscript_drop else 0
 
     runs = [(shift, list(run)) for shift, run in groupby(range(len(clusters)), key=level) if shift]
     for shift, run in reversed(runs):

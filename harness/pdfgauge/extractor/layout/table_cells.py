@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import pairwise, product
+from itertools import product
 
-from pdfgauge.extractor.geometry import bounds, merged
+from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.cell_texts import NUMBER, WORD, goes_on, runs_leftwards
 from pdfgauge.extractor.layout.segments import Segment, rows_of
+from pdfgauge.extractor.layout.table_borders import Borders, head_line_count
 from pdfgauge.extractor.layout.table_columns import Columns, find_columns
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
 from pdfgauge.extractor.layout.table_rows import Line, body_rows
-from pdfgauge.extractor.layout.table_rules import Rule, Rules, Ruling
+from pdfgauge.extractor.layout.table_rules import Rules, Ruling
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
 
@@ -22,6 +23,10 @@ def build_grid(
     columns = find_columns(rows_of(segments, params), (box[0], box[2]), ruling.upright, params)
     parts = [part for segment in segments for part in columns.parts(segment, params)]
     return _Builder(parts, box, columns, ruling, shading, params).grid()
+
+
+def _columns_of(cell: GridCell) -> range:
+    return range(cell.column, cell.column + cell.column_span)
 
 
 class _Builder:
@@ -40,11 +45,8 @@ class _Builder:
         self._upright, self._is_ruled = ruling.upright, bool(ruling.upright.all)
         self._em = sorted(segment.size for segment in segments)[len(segments) // 2]
         self._stub = columns.count - 1 if runs_leftwards(segments) else 0
-        self._middles = [columns.middle(column, column) for column in range(columns.count)]
-        self._level = Rules(self._row_rules(segments, ruling.level, shading))
-        places = ((rule.place, rule.place) for rule in self._level.all)
-        self._borders = merged(places, params.min_row_height * self._em)
-        starts = [low for low, _ in self._borders]
+        self._borders = borders = Borders(box, columns, self._em, ruling, shading, params)
+        starts = [low for low, _ in borders.places]
         bands: list[list[Segment]] = [[] for _ in range(len(starts) + 1)]
         for segment in segments:
             bands[bisect_left(starts, segment.middle)].append(segment)
@@ -53,7 +55,7 @@ class _Builder:
             for band, inside in enumerate(bands)
             for line in rows_of(inside, params)
         ]
-        self._head = head = self._head_lines(lines)
+        self._head = head = head_line_count(lines, columns, borders, self._stub, params)
         self._rows = [[line] for line in lines[:head]]
         self._rows += body_rows(lines[head:], self._stub, is_ruled=self._is_ruled, params=params)
         if self._is_ruled:
@@ -65,68 +67,6 @@ class _Builder:
         labelled = (row for row in self._rows if any(self._stub in line.cells for line in row))
         self._labels_in_band = Counter(row[0].band for row in labelled)
         self._slots: dict[tuple[int, int], GridCell] = {}
-
-    def _row_rules(self, segments: list[Segment], level: Rules, shading: Rules) -> list[Rule]:
-        """Return the horizontal rules inside the table, without those that underline a cell."""
-        _, top, _, bottom = self._box
-        margin = self._params.min_row_height * self._em
-        rules = level.between(top + margin, bottom - margin)
-        if self._is_ruled:
-            rules = [rule for rule in rules if self._passed(rule)]
-        else:
-            passed = Counter[float]()
-            for rule in rules:
-                passed[rule.place] += len(self._passed(rule))
-            rules = [rule for rule in rules if passed[rule.place] > 1 and self._passed(rule)]
-        if self._is_ruled and len(rules) >= self._params.min_unruled_rows:
-            return rules
-        edges = shading.between(top + margin, bottom - margin)
-        least = max(2, self._columns.count - 1)
-        return rules + [edge for edge in edges if len(self._passed(edge)) >= least]
-
-    def _passed(self, rule: Rule) -> range:
-        """Return the columns whose middles the rule passes."""
-        slack = 0 if self._is_ruled else self._em
-        ends = rule.start - slack, rule.end + slack
-        return range(*(bisect_left(self._middles, end) for end in ends))
-
-    def _is_closed(self, border: int, first: int, last: int) -> bool:
-        """Return whether the border below a band is drawn in any of these columns."""
-        passed = map(self._passed, self._level.between(*self._borders[border]))
-        return any(columns.start <= last and first < columns.stop for columns in passed)
-
-    def _head_lines(self, lines: list[Line]) -> int:
-        """Count the lines above the first rule across the table, or else above its first data."""
-        most = self._params.max_head_lines
-        data = [index for index, line in enumerate(lines) if line.has_data(self._stub)]
-        for index, (above, below) in enumerate(pairwise(lines[: most + 1]), 1):
-            if (
-                sum(len(line.numbers) > 1 for line in lines[:index])
-                >= self._params.min_unruled_rows
-            ):
-                break
-            # A head may have numbers, but then no full line stands above them.
-            if data and index > data[0]:
-                is_full = (
-                    len(line.cells) >= len(lines[data[0]].cells) for line in lines[: data[0]]
-                )
-                if any(is_full) or (data[1:] and index > data[1]):
-                    break
-            if any(
-                all(self._is_closed(border, at, at) for at in range(self._columns.count))
-                for border in range(above.band, below.band)
-            ):
-                # Heads over several columns may have a rule across the table too.
-                spans = (self._columns.under(segment) for segment in above.segments)
-                is_upper = self._stub not in below.cells and len(below.cells) > len(above.cells)
-                if self._is_ruled or not (is_upper and any(a < b for a, b in spans)):
-                    return index
-        if self._is_ruled or not data or data[0] > most or 3 * len(data) < len(lines):
-            return 0
-        count = data[0]
-        while count and lines[count - 1].cells.keys() == {self._stub}:
-            count -= 1
-        return count
 
     def grid(self) -> TableGrid:
         cells = [cell for row in range(len(self._rows)) for cell in self._row_cells(row)]
@@ -186,8 +126,10 @@ class _Builder:
         elif row < self._head - 1:
             # A short rule under a head shows which columns it is over.
             low = self._rows[self._head - 1][0].middle
-            under = self._level.crossing(segment.middle, low, (segment.left + segment.right) / 2)
-            reach = self._passed(under[0]) if under else range(0)
+            under = self._borders.rules.crossing(
+                segment.middle, low, (segment.left + segment.right) / 2
+            )
+            reach = self._borders.passed(under[0]) if under else range(0)
             if first not in reach or last not in reach or self._stub in reach:
                 return first, last
         else:
@@ -219,7 +161,7 @@ class _Builder:
         if first <= self._stub <= last or (is_inside and not is_in_gap and not is_alone):
             return
         taken = {self._stub, -1, columns.count}.union(
-            *(range(one.column, one.column + one.column_span) for one in row if one is not cell)
+            *(_columns_of(one) for one in row if one is not cell)
         )
         starts = range(max(at for at in taken if at < first) + 1, first + 1)
         ends = range(last, min(at for at in taken if at > last))
@@ -234,7 +176,7 @@ class _Builder:
             (end - start, start)
             for start, end in product(starts, ends)
             if abs(columns.middle(start, end) - (left + right) / 2) < slack
-            and not any(self._middles[start] < limit < self._middles[end] for limit in limits)
+            and not any(columns.middles[start] < limit < columns.middles[end] for limit in limits)
         ]
         if centred:
             cell.column_span, cell.column = max(centred)[0] + 1, max(centred)[1]
@@ -265,18 +207,19 @@ class _Builder:
         return is_centred and not goes_on(cell.segments[0], below[cell.column][0])
 
     def _take(self, cell: GridCell, row: int) -> None:
-        for column in range(cell.column, cell.column + cell.column_span):
+        for column in _columns_of(cell):
             self._slots[row, column] = cell
 
     def _is_free(self, cell: GridCell, row: int) -> bool:
-        span = range(cell.column, cell.column + cell.column_span)
-        return not any((row, column) in self._slots for column in span)
+        return not any((row, column) in self._slots for column in _columns_of(cell))
 
     def _is_open(self, cell: GridCell, row: int) -> bool:
         """Return whether the cell may pass the top of a row."""
         upper, lower = self._rows[row - 1][0].band, self._rows[row][0].band
         last = cell.column + cell.column_span - 1
-        if any(self._is_closed(border, cell.column, last) for border in range(upper, lower)):
+        if any(
+            self._borders.is_closed(border, cell.column, last) for border in range(upper, lower)
+        ):
             return False
         if row < self._head:
             # A head over several columns takes in its own next line, but no empty places.
@@ -285,7 +228,7 @@ class _Builder:
         if upper != lower:
             return self._is_ruled and row != self._head
         # A label that is alone between two rules is that of all the rows there.
-        if cell.column != self._stub or cell.column_span > 1 or len(self._borders) < 2:
+        if cell.column != self._stub or cell.column_span > 1 or len(self._borders.places) < 2:
             return False
         return self._labels_in_band[lower] == 1
 
@@ -295,10 +238,7 @@ class _Builder:
                 return
             if not self._is_free(cell, row):
                 below = self._slots.get((row, cell.column))
-                if not below or (below.column, below.column_span) != (
-                    cell.column,
-                    cell.column_span,
-                ):
+                if not below or _columns_of(below) != _columns_of(cell):
                     return
                 if row >= self._head and not self._is_one_text(cell, below):
                     return
@@ -318,19 +258,9 @@ class _Builder:
             abs(part.middle - lower.middle) < 1 and not lower.left <= part.left <= lower.right
             for part in beside
         )
-        is_drawn_on = (
-            0
-            < lower.order
-            < min(
-                (
-                    part.order
-                    for line in self._rows[below.row - 1]
-                    for part in line.segments
-                    if part.order > upper.order
-                ),
-                default=0,
-            )
-        )
+        earlier = (part.order for line in self._rows[below.row - 1] for part in line.segments)
+        next_drawn = min((order for order in earlier if order > upper.order), default=0)
+        is_drawn_on = 0 < lower.order < next_drawn
         return not is_level or is_drawn_on or goes_on(upper, lower)
 
     def _finished(self, cells: list[GridCell]) -> TableGrid:
@@ -366,5 +296,5 @@ class _Builder:
     def _top(self, row: int) -> float:
         above, below = self._rows[row - 1][-1], self._rows[row][0]
         if above.band != below.band:
-            return sum(self._borders[below.band - 1]) / 2
+            return sum(self._borders.places[below.band - 1]) / 2
         return (above.middle + below.middle) / 2

@@ -31,6 +31,7 @@ class Columns:
         self._starts = [left, *(gap.place if gap.is_ruled else gap.right for gap in gaps)]
         self._ends = [*(gap.place if gap.is_ruled else gap.left for gap in gaps), right]
         self._lefts, self._rights = [gap.left for gap in gaps], [gap.right for gap in gaps]
+        self.middles = [self.middle(column, column) for column in range(self.count)]
 
     def under(self, segment: Segment) -> tuple[int, int]:
         """Return the first column that the segment stands in, and the last."""

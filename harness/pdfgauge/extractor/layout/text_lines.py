@@ -12,6 +12,8 @@ from pdfgauge.extractor.params import ExtractorParams
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Bopomofo}ー ]+")
 _INITIAL = regex.compile(r"\p{Pi}?[\p{Lu}\p{Han}]['’]? ?")
 _CAPITALIZED = regex.compile(r"\p{Lu}\p{Ll}")
+# In ems: how far a drop cap reaches up and down from its middle, and the gap after it.
+_CAP_TOP, _CAP_FOOT, _MAX_CAP_GAP = 0.45, 0.4, 1.2
 
 
 @dataclass(slots=True, eq=False)
@@ -99,13 +101,12 @@ def _with_drop_caps_joined(chains: list[Chain], params: ExtractorParams) -> list
     ordered = sorted(chains, key=attrgetter("middle")) if initials else []
     middles = [chain.middle for chain in ordered]
     for cap in initials:
-        # A capital is lower than its em square, and sits at the square's foot.
-        top, bottom = cap.middle - 0.45 * cap.size, cap.middle + 0.4 * cap.size
+        top, bottom = cap.middle - _CAP_TOP * cap.size, cap.middle + _CAP_FOOT * cap.size
         beside = [
             chain
             for chain in ordered[bisect_left(middles, top) : bisect_left(middles, bottom)]
             if params.min_drop_cap_size * chain.size < cap.size
-            and -chain.size < chain.left - cap.right < 1.2 * chain.size
+            and -chain.size < chain.left - cap.right < _MAX_CAP_GAP * chain.size
         ]
         if not beside or beside[-1].middle - (first := beside[0]).middle < first.size / 2:
             continue

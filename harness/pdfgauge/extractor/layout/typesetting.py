@@ -11,8 +11,10 @@ from typing import Any
 from pdfgauge.extractor.layout.line_joining import Frame, widest_of
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.page_content import Style, Tag
-from pdfgauge.model.document import Block
+from pdfgauge.model.document import FURNITURE, Block
 
+# The roles of the blocks that the running text goes on past.
+OUT_OF_FLOW = (*FURNITURE, "footnote", "ruby")
 _BLOCK_FIELDS = [field.name for field in fields(Block)]
 
 

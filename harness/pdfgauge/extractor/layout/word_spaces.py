@@ -8,7 +8,8 @@ from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.text.characters import CJK_CHARACTER
 
-_HANGUL_OR_THAI = regex.compile(r"[\p{Hangul}\p{Thai}]")
+# These have spaces, but also wrap where there is none.
+HANGUL_OR_THAI = regex.compile(r"[\p{Hangul}\p{Thai}]")
 _OPERATORS = frozenset("=<>≤≥±×")
 # A longer line with no drawn space has words all the same.
 _LONG_WORD = 25
@@ -39,7 +40,7 @@ class WordSpaces:
             gap = (pieces[place].left - pieces[place - 1].right) / size
             pair = before[-1] + after[0]
             if (has_cjk and CJK_CHARACTER.search(pair)) or (
-                self._are_drawn and not pair.isascii() and _HANGUL_OR_THAI.search(pair)
+                self._are_drawn and not pair.isascii() and HANGUL_OR_THAI.search(pair)
             ):
                 least = params.cjk_word_gap + spacing
             elif not has_cjk and _is_thin_space_usual(before, after):

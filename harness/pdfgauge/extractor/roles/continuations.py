@@ -8,15 +8,14 @@ import regex
 
 from pdfgauge.extractor.layout.line_joining import paragraph
 from pdfgauge.extractor.layout.markers import CONTENTS_ENTRY, ends_sentence, list_marker
-from pdfgauge.extractor.layout.typesetting import TypesetBlock
+from pdfgauge.extractor.layout.typesetting import OUT_OF_FLOW, TypesetBlock
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.roles.window import looking_ahead
-from pdfgauge.model.document import FURNITURE, Block, Joint, Page
+from pdfgauge.model.document import Block, Joint, Page
 from pdfgauge.text.characters import HYPHENS
 
 _FORMULA = regex.compile(r"[=∑∫≤≥∈]")
-_OUT_OF_FLOW = (*FURNITURE, "footnote", "ruby")
 # No more blocks than this stand between the parts of a paragraph.
 _MAX_BETWEEN = 60
 
@@ -44,7 +43,7 @@ def with_continuations(pages: Iterable[Page], params: ExtractorParams) -> Iterat
 
 
 def _flow(page: Page) -> list[Block]:
-    return [block for block in page.blocks if block.role not in _OUT_OF_FLOW]
+    return [block for block in page.blocks if block.role not in OUT_OF_FLOW]
 
 
 def _is_unfinished(block: TypesetBlock) -> bool:

@@ -8,7 +8,7 @@ from math import inf
 
 import regex
 
-from pdfgauge.extractor.geometry import enclosing_box
+from pdfgauge.extractor.geometry import enclosing_box, overlap_across
 from pdfgauge.extractor.layout.markers import (
     BULLET,
     CONTENTS_ENTRY,
@@ -16,11 +16,11 @@ from pdfgauge.extractor.layout.markers import (
     ends_sentence,
     list_marker,
 )
-from pdfgauge.extractor.layout.typesetting import TypesetBlock, undecided
+from pdfgauge.extractor.layout.typesetting import OUT_OF_FLOW, TypesetBlock, undecided
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.roles.body_type import BodyType, is_prose
-from pdfgauge.model.document import FURNITURE, Block, OcrLine, Page
+from pdfgauge.model.document import Block, OcrLine, Page
 from pdfgauge.text.characters import CJK_CHARACTER
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
@@ -73,7 +73,7 @@ def heading_candidates(
     page: Page, body: BodyType, bookmarks: Mapping[str, int], params: ExtractorParams
 ) -> list[Candidate]:
     _join_display_lines(page, body, params)
-    flow = [block for block in page.blocks if block.role not in (*FURNITURE, "ruby", "footnote")]
+    flow = [block for block in page.blocks if block.role not in OUT_OF_FLOW]
     prose_types = {
         _type_of(block)
         for block in undecided(flow)
@@ -99,9 +99,8 @@ def heading_candidates(
 
 def _under(block: TypesetBlock, following: list[Block]) -> Block | None:
     """Return the next block, or the one after it if a float beside the column comes between."""
-    left, top, right, _ = block.box
     for other in following if block.frame.angle == 0 else ():
-        if other.box[1] > top and other.box[0] < right and left < other.box[2]:
+        if other.box[1] > block.box[1] and overlap_across(other.box, block.box):
             return other
     return following[0] if following else None
 

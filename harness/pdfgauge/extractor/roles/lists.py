@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import regex
 
 from pdfgauge.extractor.layout.markers import BULLET, CONTENTS_ENTRY, list_marker
-from pdfgauge.extractor.layout.typesetting import TypesetBlock, undecided
+from pdfgauge.extractor.layout.typesetting import OUT_OF_FLOW, TypesetBlock, undecided
 from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.model.document import FURNITURE, Page
+from pdfgauge.model.document import Page
 
 _ORDINAL = regex.compile(r"[\p{L}\p{N}]+")
+# In ems. An item that starts further from the last one is in another column.
+_MAX_NESTING = 10
 _SERIES = [
     ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"],
     list("一二三四五六七八九十"),
@@ -36,7 +38,7 @@ class Lists:
         accepted = self._accepted_markers(page)
         above = None
         for block in page.blocks:
-            if block.role in (*FURNITURE, "footnote", "ruby") or block.continues:
+            if block.role in OUT_OF_FLOW or block.continues:
                 continue
             if not isinstance(block, TypesetBlock) or not _is_item(block, accepted):
                 self._open.clear()
@@ -59,7 +61,7 @@ class Lists:
         levels, start = self._open, block.first.start
         shape = _ORDINAL.sub(lambda found: "1" if found[0].isdigit() else "a", block.marker)
         tolerance = self._params.min_nesting * block.size
-        if levels and (is_new_column or abs(start - levels[-1].start) > 10 * block.size):
+        if levels and (is_new_column or abs(start - levels[-1].start) > _MAX_NESTING * block.size):
             # Only the marker shows which level goes on.
             alike = [level for level in levels if level.shape == shape] or levels[-1:]
             nearest = min(alike, key=lambda level: abs(level.start - start))

@@ -2,6 +2,7 @@
 
 import regex
 
+from pdfgauge.extractor.geometry import overlap_across
 from pdfgauge.extractor.layout.markers import CAPTION, CONTENTS_ENTRY
 from pdfgauge.extractor.layout.typesetting import TypesetBlock, undecided
 from pdfgauge.extractor.params import ExtractorParams
@@ -32,12 +33,12 @@ def mark_footnotes(page: Page, body: BodyType, params: ExtractorParams) -> None:
     lowest = [block for block in text if len(block.lines) > 1][: params.max_columns]
     note = None
     for block in blocks:
-        left, top, right, _ = block.box
+        top = block.box[1]
         is_low = top > params.min_footnote_depth * page.height and block.frame.angle == 0
         if _is_tagged(block, "Note", "FENote"):
             block.role = "footnote"
         elif block.size < small and is_low:
-            column = [other for other in lowest if other.box[0] < right and left < other.box[2]]
+            column = [other for other in lowest if overlap_across(other.box, block.box)]
             goes_on = note and note.size == block.size and block.space_above < 1
             is_last = all(other.box[1] < top for other in column)
             if is_last and (goes_on or (column and _NOTE_MARK.match(block.text))):

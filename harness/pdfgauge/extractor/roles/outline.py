@@ -11,6 +11,9 @@ from pdfgauge.extractor.roles.window import looking_ahead
 from pdfgauge.model.document import Page
 
 _MAX_LEVEL = 6
+_MAX_ABBREVIATION = 7
+# It is deeper than that of any number.
+_UNNUMBERED_DEPTH = 9
 
 
 class _Look(NamedTuple):
@@ -97,12 +100,14 @@ class _Outline:
             self._sizes.append(size := block.size)
         # A short title in capitals may be an abbreviation.
         is_capitals = block.text.isupper() and candidate.evidence < Evidence.LARGE
-        is_capitals = is_capitals and block.text.isascii() and len(block.text) > 7
+        is_capitals = is_capitals and block.text.isascii() and len(block.text) > _MAX_ABBREVIATION
         return _Look(size, Style.BOLD in block.style, is_capitals, Style.ITALIC not in block.style)
 
     def _rank(self, candidate: Candidate) -> _Rank:
         look = self._look(candidate)
-        return _Rank(look.size, -(candidate.number_depth or self._depths.get(look, 9)), look)
+        return _Rank(
+            look.size, -(candidate.number_depth or self._depths.get(look, _UNNUMBERED_DEPTH)), look
+        )
 
     def _is_heading(self, candidate: Candidate, top: _Look) -> bool:
         look, evidence = self._look(candidate), candidate.evidence

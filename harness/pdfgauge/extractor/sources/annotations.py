@@ -36,6 +36,8 @@ _MAX_FIELD_DEPTH = 32
 _FONT_SIZE = re.compile(r"(\d*\.?\d+)\s+Tf")
 # In points, for text whose size is left to the viewer; the margin inside a box; and in ems.
 _AUTOMATIC_SIZE, _PADDING, _LINE_SPACING = 11, 2, 1.15
+# In ems. Printed text that is further up or down is not on an annotation's line.
+_MAX_LINE_OFFSET = 0.6
 _TICKED, _EMPTY = "☒", "☐"
 _PRINTED_BOXES = frozenset("☐□❏❐❑❒◻▢○◯❍")
 _FONT_NAME = "annotation"
@@ -242,7 +244,7 @@ def _place_in_order(added: list[TextRun], printed: list[TextRun]) -> None:
         first = run.pieces[0]
         start, end = (
             bisect_left(places, (run.angle, first.middle + side * first.size))
-            for side in (-0.6, 0.6)
+            for side in (-_MAX_LINE_OFFSET, _MAX_LINE_OFFSET)
         )
         line = pieces[start:end]
         before = [piece for piece in line if piece.left < first.left]

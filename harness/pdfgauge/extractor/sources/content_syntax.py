@@ -13,6 +13,8 @@ from typing import Any
 from playa.parser import Lexer, ObjectParser
 from playa.pdftypes import PSLiteral
 
+from pdfgauge.extractor.sources.inks import COMPONENTS
+
 _MAX_STRING_DEPTH = 32
 _STRING = reduce(
     lambda inner, _: rb"\([^()\\]*+(?:\)|(?:[^()\\]++|\\.|%b)*+\))" % inner,
@@ -39,7 +41,7 @@ _NUMBERS = re.compile(rb"(%b)|%b|%b" % (_NUMBER, _NAME, _COMMENT))
 _SEGMENTS = re.compile(rb"((?:[^a-z%%]++|%b)*+)([a-z])e?" % _COMMENT)
 # An image's bytes may hold "EI" too, but seldom with plain text after it.
 _IMAGE_END = re.compile(rb"EI(?=[\s\0]|\Z)(?![\s\S]{0,5}[^\s\0 -~])")
-_COMPONENTS = {"G": 1, "DeviceGray": 1, "RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
+_COMPONENTS = COMPONENTS | {"G": 1, "RGB": 3, "CMYK": 4}
 
 
 class OperandError(Exception):

@@ -12,6 +12,9 @@ from pdfgauge.model.document import Box
 
 # The corners of a subpath, on the page. A curve is replaced by two straight lines.
 Outline = list[Point]
+# A path may both return to its start and be closed.
+_MAX_RECTANGLE_POINTS = 6
+_RECTANGLE_SHARE = 0.999
 
 
 def outlines_of(path: bytes, ctm: Matrix) -> list[Outline]:
@@ -81,7 +84,7 @@ def fills_share(outline: Outline, box: Box, share: float) -> bool:
 
 
 def is_rectangle(outline: Outline, box: Box) -> bool:
-    return len(outline) <= 6 and fills_share(outline, box, 0.999)
+    return len(outline) <= _MAX_RECTANGLE_POINTS and fills_share(outline, box, _RECTANGLE_SHARE)
 
 
 def encloses(outline: Outline, x: float, y: float) -> bool:

@@ -30,6 +30,8 @@ from pdfgauge.text.characters import SOFT_HYPHEN
 from pdfgauge.text.display import cause_of
 
 _MAX_FONTS_KEPT = 200
+# In ems. Replaced text that is further up or down is on another line.
+_MAX_LINE_OFFSET = 0.7
 
 
 class ContentReader:
@@ -113,6 +115,6 @@ def _replacement(pieces: list[TextPiece], actual_text: ActualText) -> TextPiece:
             continue  # A mark, which may lie anywhere.
         if whole.right <= whole.left:
             whole.left, whole.right, whole.middle = piece.left, piece.right, piece.middle
-        elif abs(piece.middle - whole.middle) < 0.7 * whole.size:
+        elif abs(piece.middle - whole.middle) < _MAX_LINE_OFFSET * whole.size:
             whole.left, whole.right = min(whole.left, piece.left), max(whole.right, piece.right)
     return whole

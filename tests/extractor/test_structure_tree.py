@@ -36,12 +36,9 @@ def test_tags_give_the_place_the_block_and_its_role():
     item = pdf.tag("LI", pdf.tag("Lbl", "1."), pdf.tag("LBody", "Ropes"))
     tags = tags_of(pdf, pdf.tag("Subhead", "Harbour"), text, pdf.tag("L", item))
     assert sorted(tags, key=lambda mcid: tags[mcid].place) == [5, 2, 1, 3, 4]
-    assert (tags[5].role, tags[5].heading_level) == ("H2", 2)
+    assert tags[5].heading_level == 2
     assert tags[1].element == tags[2].element != tags[5].element
-    assert [(tags[mcid].list_depth, tags[mcid].is_label) for mcid in (3, 4)] == [
-        (1, True),
-        (1, False),
-    ]
+    assert tags[3].list_item == tags[4].list_item != tags[1].list_item
 
 
 def test_a_cell_stands_after_those_that_span_its_row():

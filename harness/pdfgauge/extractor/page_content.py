@@ -55,7 +55,6 @@ class TaggedCell(NamedTuple):
     column: int
     row_span: int
     column_span: int
-    is_head: bool
 
 
 class Tag(NamedTuple):
@@ -66,15 +65,12 @@ class Tag(NamedTuple):
 
     # Its rank, in the order of the tree, among the marked content of the page.
     place: int
-    # The nearest element that is not inline, and its standard role, such as P, H2 or LBody.
+    # The nearest element that is not inline.
     element: int
-    role: str
     # From 1, or 0 outside a heading.
     heading_level: int = 0
-    # The nearest LI, how many lists it is in, and whether this is its bullet or number.
+    # The nearest LI, or 0.
     list_item: int = 0
-    list_depth: int = 0
-    is_label: bool = False
     cell: TaggedCell | None = None
     # The roles of all the elements that it is in, such as Caption, Note, Code, Aside or TOC.
     within: frozenset[str] = frozenset()

@@ -87,7 +87,7 @@ def test_tags_decide_what_geometry_leaves_open_and_no_more():
     marked = [
         [replace(line, mcid=mcid) for line in part] for mcid, part in enumerate([*boxes, TITLE])
     ]
-    tags = {mcid: Tag(place, mcid, "P") for place, mcid in enumerate([0, 2, 1, 3, 4])}
+    tags = {mcid: Tag(place, mcid) for place, mcid in enumerate([0, 2, 1, 3, 4])}
     assert read(*marked, tags=tags) == words_of(TITLE, boxes[0], boxes[2], boxes[1], boxes[3])
 
 

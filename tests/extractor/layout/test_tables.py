@@ -154,8 +154,8 @@ def test_tags_give_a_table_that_geometry_would_not():
     sheet, rows = Sheet(), [["Name:", "Ada"], ["Town:", "Hull"]]
     for mcid, (row, column) in enumerate(product(range(2), repeat=2)):
         sheet.text(rows[row][column], 100 * column, 510 + 20 * row, mcid=mcid)
-        cell = TaggedCell(1, row, column, 1, 1, is_head=False)
-        sheet.content.tags[mcid] = Tag(mcid, mcid + 2, "P", cell=cell)
+        cell = TaggedCell(1, row, column, 1, 1)
+        sheet.content.tags[mcid] = Tag(mcid, mcid + 2, cell=cell)
     assert sheet.tables() == [rows]
     assert Sheet().rows(rows).tables() == []
 

@@ -10,30 +10,10 @@ from pdfgauge.extractor.page_content import Tag, TaggedCell
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, object_number
 from pdfgauge.formats.tagged_pdf.vocabulary import Vocabulary
 
-_INLINE = frozenset(
-    [
-        "Span",
-        "Link",
-        "Reference",
-        "Quote",
-        "Em",
-        "Strong",
-        "Sub",
-        "Annot",
-        "Form",
-        "Code",
-        "Lbl",
-        "Ruby",
-        "RB",
-        "RT",
-        "RP",
-        "Warichu",
-        "WT",
-        "WP",
-        "NonStruct",
-        "Private",
-    ]
-)
+_INLINE = {
+    *("Span", "Link", "Reference", "Quote", "Em", "Strong", "Sub", "Annot", "Form", "Code", "Lbl"),
+    *("Ruby", "RB", "RT", "RP", "Warichu", "WT", "WP", "NonStruct", "Private"),
+}
 _HEADING_LEVELS = {"Title": 1} | {f"H{level}": level for level in range(1, 10)}
 _MAX_SPAN = 1000
 
@@ -136,14 +116,14 @@ class StructureTree:
                 column = 0
                 for kid in row.kids:
                     node = as_dict(kid)
-                    if (role := self._vocabulary.role(node)) not in ("TH", "TD"):
+                    if self._vocabulary.role(node) not in ("TH", "TD"):
                         continue
                     while free_from.get(column, 0) > index:
                         column += 1
                     spans = self._vocabulary.spans(node)
                     down, across = (_span(spans.get(name, "")) for name in ("rowspan", "colspan"))
                     down = min(down, len(rows) - index)
-                    cells[_key(kid)] = TaggedCell(number, index, column, down, across, role == "TH")
+                    cells[_key(kid)] = TaggedCell(number, index, column, down, across)
                     free_from |= dict.fromkeys(range(column, column + across), index + down)
                     column += across
         return cells
@@ -169,11 +149,8 @@ def _tag(owner: _Element, cells: dict[int, TaggedCell]) -> Tag:
     return Tag(
         place=0,
         element=block.number,
-        role=block.role,
         heading_level=level,
         list_item=item.number if item else 0,
-        list_depth=roles.count("L"),
-        is_label="Lbl" in roles,
         cell=cells.get(cell.number) if cell else None,
         within=frozenset(roles),
     )

@@ -173,7 +173,7 @@ def _ranked(
     def rank(candidate: Candidate) -> tuple[float, ...]:
         damaged, repairable = shares[candidate.backend]
         if candidate.backend not in close:
-            return candidate.loss, damaged, repairable
+            return candidate.loss, damaged, repairable, candidate.is_ours
         # Ties go to the fewest symptoms, then (with no OCR reference) to the text nearest the
         # others, then to an extractor that is not ours, then to the faster.
         own = texts[candidate.backend]

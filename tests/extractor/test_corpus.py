@@ -4,9 +4,10 @@ import sys
 import unicodedata
 from functools import cache
 from importlib import metadata
+from statistics import mean
 
 import pytest
-from samples import prose_fixtures
+from samples import core, prose_fixtures
 
 import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
@@ -111,3 +112,15 @@ def test_all_that_extract_imports_asks_only_for_a_notice(tmp_path):
         stated = facts.get("License-Expression") or " AND ".join(classifiers) or facts["License"]
         for part in re.split(" AND | OR ", stated):
             assert re.search(r"\b(MIT|BSD|Apache|ISC|PSF|CNRI)\b", part), (name, stated)
+
+
+def test_the_genres_are_read_nearly_right():
+    genres = [document for document in core() if document.tags["genre"] != "prose"]
+    errors = {
+        document.name: pdfgauge.cer(
+            document.truth, extracted(document.name).markdown, markdown=True
+        )
+        for document in genres
+    }
+    assert max(errors.values()) < 0.08, errors
+    assert mean(errors.values()) < 0.005

@@ -365,3 +365,10 @@ def test_small_capitals_have_the_size_of_their_initials():
 
     document = read([*PROSE, *small_capitals("HARBOURS"), *small_capitals("SHIPYARDS")])
     assert texts(document, "heading") == ["HARBOURS", "SHIPYARDS"]
+
+
+def test_a_scans_line_of_a_misjudged_size_stays_in_its_place():
+    picture = b"q 600 0 0 800 0 0 cm BI /W 40 /H 40 /BPC 8 /CS /G ID " + b"x" * 1600 + b" EI Q 3 Tr"
+    lines = [*PROSE[:2], line("Spring comes, and with it the visitors, who fill the", size=12.5)]
+    document = read([picture, *lines, *PROSE[1:]])
+    assert document.markdown.index("Spring") < document.markdown.index("season opens")

@@ -11,7 +11,7 @@ from typing import Any
 from pdfgauge.extractor.layout.line_joining import Frame, widest_of
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.page_content import Style, Tag
-from pdfgauge.model.document import FURNITURE, Block
+from pdfgauge.model.document import FURNITURE, Block, OcrLine
 
 # The roles of the blocks that the running text goes on past.
 OUT_OF_FLOW = (*FURNITURE, "footnote", "ruby")
@@ -70,6 +70,10 @@ class TypesetBlock(Block):
     @property
     def size(self) -> float:
         return self.first.size
+
+    @property
+    def has_estimated_size(self) -> bool:
+        return self.is_scanned or isinstance(self.lines[0], OcrLine)
 
     def plain(self) -> Block:
         return Block(**fields_of(self))

@@ -8,7 +8,7 @@ from pdfgauge.extractor.ocr.line_crops import LineCrop, typical_thickness
 
 # The size of an em in each script, as a fraction of the thickness of a full line's ink.
 _EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
-_WITHOUT_DESCENDERS = regex.compile(r"(?V1)[[\p{Latin}\d\p{P}\p{S} ]--[gjpqyçQ@()\[\]/]]+")
+_WITHOUT_DESCENDERS = regex.compile(r"(?V1)[[\p{Latin}\d\p{P}\p{S} ]--[gjpqyçQ,;@()\[\]/]]+")
 _CAPITAL_EMS = 0.76
 _LARGER, _SMALLER = 1.2, 0.66
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]{2,}")

@@ -68,6 +68,10 @@ def _rest_of(
             # A displayed formula is part of the sentence, and keeps its place in it.
             if _FORMULA.search(other.text) and _is_below(other, block):
                 return None
+            # So does a scan's next line, whose size is only an estimate.
+            step = (other.first.middle - block.last.middle) / block.size
+            if other.has_estimated_size and 0 < step < params.max_line_spacing:
+                return None
             continue
         # Inside a column, only a float explains a space in a sentence.
         is_cut = other is not following[0] or other.space_above >= params.min_float_height

@@ -20,7 +20,7 @@ from pdfgauge.extractor.layout.typesetting import OUT_OF_FLOW, TypesetBlock, und
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.roles.body_type import BodyType, is_prose
-from pdfgauge.model.document import Block, OcrLine, Page
+from pdfgauge.model.document import Block, Page
 from pdfgauge.text.characters import CJK_CHARACTER
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
@@ -165,7 +165,7 @@ def _evidence(
     is_type_of_prose: bool,
     params: ExtractorParams,
 ) -> Evidence:
-    is_scanned = block.is_scanned or isinstance(block.lines[0], OcrLine)
+    is_scanned = block.has_estimated_size
     large = params.min_scanned_heading_size if is_scanned else params.min_heading_size
     style = block.style & ~body.style
     if block.size >= large * body.size and not is_type_of_prose:

@@ -115,7 +115,7 @@ class ExtractorParams:
     max_rule_crossings: int = 250_000  # Rules that could cross more often are a figure.
     max_cell_padding: float = 12  # Points. The most room between a cell's side and its text.
     max_cells_in_row: int = 60  # A fill is compared with so many others that are level with it.
-    max_section_height: float = 3  # A title in less room between two like grids joins them.
+    max_section_height: float = 2.2  # A title in less room between two like grids joins them.
     max_section_width: float = 0.7  # A line across a larger share of a table is running text.
     max_section_lines: int = 2  # More lines across the columns end an unruled table.
     max_row_gap: float = 2.8  # A wider gap between rows ends an unruled table.

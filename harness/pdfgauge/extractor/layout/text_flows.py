@@ -77,13 +77,10 @@ class Gutters:
     def _unrelated_run(self, lines: Rows, channel: _Channel) -> range | None:
         """Return the lines of a channel that nothing links across it, if they are enough."""
         x, params = channel.x, self._params
-        middle = x - channel.width / 3
         runs: list[list[int]] = [[]]
         for index in range(channel.start, channel.end):
             line = lines[index]
-            if runs[-1] and self._level.crossing(
-                lines[index - 1][0].middle, line[0].middle, middle
-            ):
+            if runs[-1] and self._is_crossed(channel, lines[index - 1][0].middle, line[0].middle):
                 runs.append([])
             at = bisect_left(line, x, key=_left)
             if 0 < at < len(line) and self._are_drawn_together(line[at - 1], line[at]):
@@ -93,21 +90,26 @@ class Gutters:
         least = max(2, min(params.min_gutter_lines, 2 * (channel.end - channel.start) / 3))
         for run in sorted((run for run in runs if len(run) >= least), key=len, reverse=True):
             own = lines[run[0] : run[-1] + 1]
-            if not self._is_labelled_band(own, x, middle) and self._are_unrelated(own, x):
+            if not self._is_labelled_band(own, channel) and self._are_unrelated(own, x):
                 return range(run[0], run[-1] + 1)
         return None
 
-    def _is_labelled_band(self, lines: Rows, x: float, middle: float) -> bool:
+    def _is_crossed(self, channel: _Channel, top: float, bottom: float) -> bool:
+        """Return whether a rule between two heights runs from one side to the other."""
+        rules = self._level.crossing(top, bottom, channel.x)
+        return any(rule.start < channel.x - channel.width for rule in rules)
+
+    def _is_labelled_band(self, lines: Rows, channel: _Channel) -> bool:
         """Return whether the lines lie between two rules, and one side is only their label."""
-        segments = [segment for line in lines for segment in line]
+        x, segments = channel.x, [segment for line in lines for segment in line]
         sides = [[part for part in segments if (part.left < x) == side] for side in (True, False)]
         label, first, last = min(sides, key=len), lines[0][0], lines[-1][0]
         room = self._params.wide_column_gap * first.size
-        return bool(
+        return (
             len(label) < self._params.min_unruled_rows
             and not any(is_wide(part, self._params) for part in label)
-            and self._level.crossing(first.top - room, first.middle, middle)
-            and self._level.crossing(last.middle, last.bottom + room, middle)
+            and self._is_crossed(channel, first.top - room, first.middle)
+            and self._is_crossed(channel, last.middle, last.bottom + room)
         )
 
     def _are_drawn_together(self, before: Segment, after: Segment) -> bool:

@@ -81,6 +81,8 @@ class ExtractorParams:
     max_stack_step: float = 1.16  # Glyphs further apart need a stack three times as long.
     max_spaced_stack_step: float = 1.5  # Glyphs further apart are on horizontal lines.
     max_upright_width: float = 1.7  # Narrower horizontal text fits inside a vertical line.
+    max_stacked_labels: int = 30  # Among horizontal text, no more stacks than this are labels.
+    label_reach: float = 0.3  # Single glyphs this near to the side of a label belong to it.
     stack_reach: float = 2.6  # Single glyphs this near to the stacks are vertical too.
 
     # Layout: reading order.

@@ -225,6 +225,38 @@ def test_the_stretched_lines_of_references_are_no_table():
 
 def test_a_table_above_a_stretched_line_does_not_cut_it_into_columns():
     sheet = Sheet().rows(TIMBER).level(500, 520, 580)
-    sheet.rows([[PROSE[0], "wait.", "They sail.", "We row.", "So"]], (5, 180, 215, 275, 320), 640)
-    sheet.text(PROSE[1], 5, 652).rows([["•", "Oak"], ["•", "Ash"]], xs=(5, 320), top=690)
-    assert "We row. So" in " ".join(block.text for block in sheet.blocks())
+    words = [PROSE[0], "wait.", "They sail.", "We row.", "So"]
+    sheet.rows([words], (5, 180, 215, 275, 320), 640).text(PROSE[1], 5, 652)
+    sheet.text("Then they rest.", 5, 664)
+    assert " ".join(words) in " ".join(block.text for block in sheet.blocks())
+
+
+def test_a_rule_in_the_margin_makes_no_table_of_the_prose_beside_it():
+    sheet = Sheet().rows([[".\n".join(PROSE * 8)]]).level(495, right=260)
+    sheet.text("Harbour", 200, 511).text("studies", 200, 525).text("163", 220, 570)
+    sheet.level(588, left=172, right=260)
+    assert sheet.tables() == []
+
+
+def test_the_title_of_a_form_between_rules_is_no_table():
+    sheet = Sheet().rows([["Form 4\nHull", "\nFor the year", "Received\nChecked"]])
+    sheet.content.pieces[0].append(TextPiece("Levy", 105, 145, 506, 16, "Serif", order=3))
+    assert sheet.level(530).upright(100, 200, top=495, bottom=530).tables() == []
+
+
+def test_turned_labels_in_one_line_each_span_their_rows():
+    rows = [["", *row] for row in (["Oak", "18"], ["Ash", "12"], ["Iron", "7"], ["Lead", "9"])]
+    sheet = Sheet().rows(rows).level(500, 540, 580).level(520, 560, left=100)
+    sheet.text("Wood", 510, -50, angle=90).text("Metal", 548, -50, angle=90)
+    (table,) = sheet.upright(0, 100, 200, 300).tables()
+    assert [row[0] for row in table] == ["Wood", "", "Metal", ""]
+    assert sheet.spans() == {"Wood": (2, 1), "Metal": (2, 1)}
+
+
+def test_stacked_labels_take_no_figures_from_the_rows_between_them():
+    rows = [[str(number), "木材の長さ", str(9 - number)] for number in range(1, 5)]
+    sheet = Sheet()
+    for top in (440, 620):
+        for at, glyph in enumerate("申請者"):
+            sheet.text(glyph, 5, top + 10 * at)
+    assert sheet.rows(rows).tables() == [rows]

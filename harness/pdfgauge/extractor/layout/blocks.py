@@ -14,7 +14,7 @@ from pdfgauge.extractor.layout.reading_order import reading_order
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.tables import find_tables
-from pdfgauge.extractor.layout.turned_cells import with_turned_cells
+from pdfgauge.extractor.layout.turned_cells import is_row_of_labels, with_turned_cells
 from pdfgauge.extractor.layout.vertical_text import split_vertical
 from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -30,10 +30,13 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
     frames = []
     for angle, pieces in sorted(by_angle.items(), key=lambda item: -_length(item[1])):
         is_vertical = angle == DOWNWARDS and (content.has_vertical_writing or bool(down))
-        frames.append(list(_frame_blocks(pieces, content, area, angle, is_vertical, params)))
+        found = _frame_blocks(
+            pieces, content, area, angle, params, is_vertical=is_vertical, is_main=not frames
+        )
+        frames.append(list(found))
     blocks: list[Block] = []
-    for found in with_turned_cells(frames, params):
-        blocks = interleaved(blocks, [block for block in found if block.text.strip()], params)
+    for frame in with_turned_cells(frames, params):
+        blocks = interleaved(blocks, [block for block in frame if block.text.strip()], params)
     return blocks
 
 
@@ -46,8 +49,10 @@ def _frame_blocks(
     content: PageContent,
     area: Box,
     angle: int,
-    is_vertical: bool,
     params: ExtractorParams,
+    *,
+    is_vertical: bool,
+    is_main: bool,
 ) -> Iterator[Block]:
     """Yield the blocks of the text that runs in one direction, and last what is not in its flow."""
     left, top, right, bottom = turned(area, -angle)
@@ -72,11 +77,13 @@ def _frame_blocks(
         for part, group in reading_order(
             items, content.tags, fills, params, right_to_left=frame.right_to_left
         ):
-            for block in (
-                [grid_block(part, frame, params)]
-                if isinstance(part, TableGrid)
-                else paragraphs(part, frame, params, content)
-            ):
+            if isinstance(part, TableGrid):
+                blocks = [grid_block(part, frame, params)]
+            elif not is_main and is_row_of_labels(part, dividers):
+                blocks = [paragraph([[label]], frame) for row in part for label in row]
+            else:
+                blocks = list(paragraphs(part, frame, params, content))
+            for block in blocks:
                 block.floating_group = group
                 yield block
     yield from (paragraph([[watermark]], frame) for watermark in watermarks)

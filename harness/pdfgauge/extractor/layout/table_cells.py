@@ -80,7 +80,21 @@ class _Builder:
             while cell.row and self._is_open(cell, cell.row) and self._is_free(cell, cell.row - 1):
                 cell.row, cell.row_span = cell.row - 1, cell.row_span + 1
                 self._take(cell, cell.row)
-        return self._finished(cells)
+        return self._finished(cells + (self._empty_labels() if self._is_ruled else []))
+
+    def _empty_labels(self) -> list[GridCell]:
+        """Return the empty labels with their spans, since turned text may yet fill them."""
+        labels = []
+        for row in range(len(self._rows)):
+            if self._is_free(label := GridCell(row, self._stub), row):
+                self._take(label, row)
+                for below in range(row + 1, len(self._rows)):
+                    if not (self._is_open(label, below) and self._is_free(label, below)):
+                        break
+                    self._take(label, below)
+                    label.row_span += 1
+                labels.append(label)
+        return labels
 
     def _row_cells(self, row: int) -> list[GridCell]:
         cells: list[GridCell] = []

@@ -36,6 +36,12 @@ def is_ruled_table(grid: TableGrid, network: Ruling, params: ExtractorParams) ->
     filled, rows = table.filled, table.rows
     if len(filled) < 3 or len(rows) < 2 or table.is_chart():
         return False
+    # The title of a form may stand between rules, with its number and its office at the sides.
+    sizes = [cell.segments[0].size for cell in filled]
+    slack = params.rule_tolerance
+    has_row_rules = network.level.between(grid.top + slack, grid.bottom - slack)
+    if not has_row_rules and max(sizes) > params.max_table_size_change * median(sizes):
+        return False
     # Columns of prose may have a border and a rule between them.
     if sum(map(table.is_passage, filled)) >= 2:
         return len(filled) > 4 and table.split > 1

@@ -2,11 +2,23 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfgauge.extractor.geometry import enclosing_box
+from pdfgauge.extractor.layout.segments import Rows
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.formats.text import table_text
 from pdfgauge.model.document import Block, Box, Cell, Line
+
+
+def is_row_of_labels(rows: Rows, dividers: list[Box]) -> bool:
+    """Return whether rules cut a line of turned text, as they do the labels of a table's rows."""
+    return any(
+        before.right <= left <= after.left and top < after.middle < bottom
+        for row in rows
+        for before, after in pairwise(row)
+        for left, top, _, bottom in dividers
+    )
 
 
 def with_turned_cells(frames: list[list[Block]], params: ExtractorParams) -> list[list[Block]]:

@@ -7,6 +7,7 @@ import regex
 
 from pdfgauge.extractor.page_content import TextPiece
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CLASS
 
 _CJK_OR_HANGUL = regex.compile(rf"[{CJK_CLASS}\p{{Hangul}}]")
@@ -16,25 +17,29 @@ def split_vertical(
     pieces: list[TextPiece], params: ExtractorParams
 ) -> tuple[list[TextPiece], list[TextPiece]]:
     """Return the pieces that stay horizontal, and the vertical ones moved into their own frame."""
-    in_stack = {index for stack in _stacks(pieces, params) for index in stack}
-    stacked = [pieces[index] for index in in_stack]
-    if not stacked:
+    if not (stacks := _stacks(pieces, params)):
         return pieces, []
-    reach = params.stack_reach * max(piece.size for piece in stacked)
-    left, right = min(piece.left for piece in stacked), max(piece.right for piece in stacked)
-    top, bottom = min(piece.middle for piece in stacked), max(piece.middle for piece in stacked)
+    in_stack = {index for stack in stacks for index in stack}
+    # A few labels, as on a form, take no glyphs from the cells between them.
+    if len(stacks) <= params.max_stacked_labels and 2 * len(in_stack) < len(pieces):
+        areas = [
+            _area([pieces[at] for at in stack], params.label_reach, params) for stack in stacks
+        ]
+    else:
+        areas = [_area([pieces[at] for at in in_stack], params.stack_reach, params)]
 
     across: list[TextPiece] = []
     down: list[TextPiece] = []
     for group in _side_by_side(pieces, in_stack):
         first, last = group[0], group[-1]
-        is_near = left - reach < first.left < right + reach
-        is_near = is_near and top - reach / 2 < first.middle < bottom + reach / 2
         is_short = len(group) == 1 == len(first.text) or (
             last.right - first.left < params.max_upright_width * first.size
             and not any(_CJK_OR_HANGUL.match(piece.text) for piece in group)
         )
-        if is_near and is_short:
+        if is_short and any(
+            left < first.left < right and top < first.middle < bottom
+            for left, top, right, bottom in areas
+        ):
             text, half = "".join(piece.text for piece in group), first.size / 2
             centre = (first.left + last.right) / 2
             if _CJK_OR_HANGUL.match(text) and last.right - first.left > half:
@@ -44,6 +49,15 @@ def split_vertical(
         else:
             across += group
     return across, down
+
+
+def _area(stacked: list[TextPiece], sideways: float, params: ExtractorParams) -> Box:
+    """Return where single glyphs belong to the stacked ones. `sideways` is in ems."""
+    size = max(piece.size for piece in stacked)
+    lefts, middles = [piece.left for piece in stacked], [piece.middle for piece in stacked]
+    across, down = sideways * size, params.stack_reach * size / 2
+    right = max(piece.right for piece in stacked)
+    return min(lefts) - across, min(middles) - down, right + across, max(middles) + down
 
 
 def _stacks(pieces: list[TextPiece], params: ExtractorParams) -> list[list[int]]:

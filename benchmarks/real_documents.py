@@ -7,6 +7,7 @@ order of names is one that nothing was tuned to.
 
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -68,8 +69,8 @@ def measure(corpus: Path, backends: list[str]) -> pd.DataFrame:
     return cer.clip(upper=1)
 
 
-def print_means(name: str, cer: pd.DataFrame) -> None:
-    third = cer.iloc[2::3]
+def print_means(name: str, cer: pd.DataFrame, left_out: Sequence[str] = ()) -> None:
+    cer, third = (part[~part.index.isin(left_out)] for part in (cer, cer.iloc[2::3]))
     print(f"\n| {name} | All {len(cer)} | The untuned {len(third)} |\n|---|--:|--:|")
     for backend, mean in cer.mean().sort_values().items():
         print(f"| {backend} | {mean:.3f} | {third[backend].mean():.3f} |", flush=True)
@@ -134,14 +135,20 @@ def print_ocr_overhead(folder: Path) -> None:
 
 if __name__ == "__main__":
     folder, *names = sys.argv[1:]
-    for name in names or [*SETS, "formats/word", "whole"]:
+    for name in names or [*SETS, "formats/word", "check", "whole"]:
         if name == "whole":
             print_ocr_overhead(Path(folder, name))
             continue
         if name in STRUCTURE_METRICS:
             print_structure_scores(Path(folder, name), SETS["tables"], STRUCTURE_METRICS[name])
             continue
+        if name == "check":
+            print_picks(Path(folder, "pages"), measure(Path(folder, "pages"), LIBRARIES))
+            continue
         cer = measure(Path(folder, name), SETS[name])
-        print_means(name, cer)
-        if name == "pages":
-            print_picks(Path(folder, name), cer)
+        # No backend without OCR can read these.
+        documents = load_corpus(Path(folder, name)).documents
+        unreadable = [
+            entry.name for entry in documents if entry.tags.get("kind") == "unrecoverable"
+        ]
+        print_means(name, cer, unreadable)

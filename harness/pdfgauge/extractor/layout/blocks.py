@@ -27,7 +27,7 @@ def lay_out(content: PageContent, params: ExtractorParams) -> list[Block]:
     by_angle = dict(content.pieces)
     across, down = split_vertical(by_angle.pop(0, []), params)
     by_angle |= {0: across, DOWNWARDS: by_angle.get(DOWNWARDS, []) + down}
-    frames = []
+    frames: list[list[Block]] = []
     for angle, pieces in sorted(by_angle.items(), key=lambda item: -_length(item[1])):
         is_vertical = angle == DOWNWARDS and (content.has_vertical_writing or bool(down))
         found = _frame_blocks(

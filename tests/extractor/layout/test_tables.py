@@ -233,7 +233,7 @@ def test_a_table_above_a_stretched_line_does_not_cut_it_into_columns():
 
 def test_a_rule_in_the_margin_makes_no_table_of_the_prose_beside_it():
     sheet = Sheet().rows([[".\n".join(PROSE * 8)]]).level(495, right=260)
-    sheet.text("Harbour", 200, 511).text("studies", 200, 525).text("163", 220, 570)
+    sheet.text("Harbour", 200, 510).text("12", 200, 534).text("163", 200, 570)
     sheet.level(588, left=172, right=260)
     assert sheet.tables() == []
 

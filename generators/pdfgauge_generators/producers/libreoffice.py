@@ -24,6 +24,7 @@ from pdfgauge_generators.composed_document import (
 from pdfgauge_generators.fixture import TextFixture
 from pdfgauge_generators.producers.soffice import office_producer
 
+_MAX_KEPT_ROWS = 12
 _LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "ar": "ar-SA"}
 
 
@@ -97,13 +98,18 @@ def _centred(document: ComposedDocument, runs: str) -> str:
 
 
 def _paragraph(
-    document: ComposedDocument, passage: Passage, gap: float = BLOCK_GAP, section: str = ""
+    document: ComposedDocument,
+    passage: Passage,
+    gap: float = BLOCK_GAP,
+    section: str = "",
+    *,
+    keeps_next: bool = False,
 ) -> str:
     indent = _twips(passage.indent)
     # An exact height would cut ruby off.
     rule = "atLeast" if document.layout.ruby else "exact"
     properties = (
-        ("<w:keepNext/>" if passage.role == "heading" and not section else "")
+        ("<w:keepNext/>" if keeps_next or (passage.role == "heading" and not section) else "")
         # LibreOffice may draw the next paragraph over a vertical one with ruby that it splits.
         + ("<w:keepLines/>" if document.layout.vertical and document.layout.ruby else "")
         + f'<w:bidi w:val="{int(document.right_to_left != passage.has_opposite_direction)}"/>'
@@ -181,11 +187,14 @@ def _table(document: ComposedDocument, table: ComposedTable) -> str:
 
 def _cell(document: ComposedDocument, table: ComposedTable, cell: ComposedCell, row: int) -> str:
     part = "restart" if cell.row == row else "continue"
+    # LibreOffice may lose the rest of a table that it splits between balanced columns.
+    keeps_next = document.layout.columns > 1 and row + 1 < len(table.rows) <= _MAX_KEPT_ROWS
+    content = _paragraph(document, cell.passage, gap=0, keeps_next=keeps_next)
     merge = f'<w:vMerge w:val="{part}"/>' if cell.row_span > 1 else ""
     return (
         f'<w:tc><w:tcPr><w:tcW w:w="{_twips(table.width_of(cell))}" w:type="dxa"/>'
         f'<w:gridSpan w:val="{cell.column_span}"/>{merge}</w:tcPr>'
-        f"{_paragraph(document, cell.passage, gap=0) if cell.row == row else _spacer(1)}</w:tc>"
+        f"{content if cell.row == row else _spacer(1)}</w:tc>"
     )
 
 

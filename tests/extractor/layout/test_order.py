@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from pdfgauge.extractor.layout.blocks import lay_out
+from pdfgauge.extractor.layout.drawing_order import is_drawn_across
+from pdfgauge.extractor.layout.segments import find_segments
 from pdfgauge.extractor.page_content import PageContent, Tag, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 
@@ -140,3 +142,16 @@ def test_only_a_long_count_in_the_margin_is_line_numbers(count, is_furniture):
 @pytest.mark.parametrize(("size", "place"), [(24, 0), (7, -1)])
 def test_turned_text_in_the_margin_comes_first_only_if_it_is_a_title(size, place):
     assert read(LEFT, turned=lines(["Starters"], -300, 25, size))[place] == "Starters"
+
+
+def test_drawing_goes_across_columns_only_if_most_long_lines_alternate():
+    left, right = prose("a", 50, 100, 9), prose("b", 300, 106, 9)
+    params = ExtractorParams()
+
+    def is_across(pieces):
+        numbered = [replace(piece, order=place) for place, piece in enumerate(pieces, 1)]
+        return is_drawn_across(find_segments(numbered, [], params, is_rough=False), params)
+
+    assert is_across(sorted(left + right, key=lambda line: line.middle))
+    assert not is_across(left + right)
+    assert not is_across([left[0], right[0], left[1], right[1], *left[2:], *right[2:]])

@@ -6,6 +6,7 @@ from math import inf
 
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.columns import Item, column_order, has_prose_columns, segments_of
+from pdfgauge.extractor.layout.drawing_order import is_drawn_across
 from pdfgauge.extractor.layout.passages import (
     Passage,
     find_passages,
@@ -70,7 +71,9 @@ def _authored_passages(
     if tags and sum(tagged_place(segment) < inf for segment in segments) > least:
         orders.append(find_passages(items, tagged_place, params))
     # OCR's lines have no order.
-    if sum(segment.order > 0 for segment in segments) > least:
+    has_order = sum(segment.order > 0 for segment in segments) > least
+    prose = [item for item in items if isinstance(item, Segment)]
+    if has_order and not (is_drawn_across(prose, params) and has_prose_columns(items, params)):
         orders.append(find_passages(items, lambda segment: segment.order or inf, params))
     orders = [passages for passages in orders if len(passages) <= params.max_passages]
     orders = [with_rows_of_heads_split(passages, params) for passages in orders]

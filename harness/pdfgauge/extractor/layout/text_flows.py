@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
 from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose, is_wide, mostly
+from pdfgauge.extractor.layout.drawing_order import is_drawn_across
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -30,7 +31,7 @@ class Gutters:
     def __init__(self, lines: Rows, level: Rules, params: ExtractorParams) -> None:
         orders = sorted({segment.order for line in lines for segment in line})
         self._ranks = {order: rank for rank, order in enumerate(orders)}
-        self._has_order = len(orders) > 1
+        self._has_order = len(orders) > 1 and not is_drawn_across(chain(*lines), params)
         self._level, self._params = level, params
 
     def cut(self, lines: Rows) -> list[Rows]:

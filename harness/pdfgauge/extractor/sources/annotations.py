@@ -16,6 +16,7 @@ from pdfgauge.extractor.sources.fonts import USUAL_WIDTHS, plain
 from pdfgauge.extractor.sources.graphics_state import GraphicsState
 from pdfgauge.extractor.sources.inks import BLACK, Colour, Ink, rgb
 from pdfgauge.extractor.sources.interpreter import Interpreter
+from pdfgauge.extractor.sources.marked_content import Marks
 from pdfgauge.extractor.sources.pdf_values import (
     as_box,
     as_matrix,
@@ -23,7 +24,7 @@ from pdfgauge.extractor.sources.pdf_values import (
     as_numbers,
 )
 from pdfgauge.extractor.sources.text_placement import in_frame
-from pdfgauge.extractor.sources.text_runs import Marks, TextRun
+from pdfgauge.extractor.sources.text_runs import TextRun
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, as_name, as_text
 from pdfgauge.model.document import Box
 

@@ -7,7 +7,7 @@ stay unparsed until an operator needs them, which is several times faster than a
 import re
 from binascii import unhexlify
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import Any
 
 from playa.parser import Lexer, ObjectParser
@@ -30,17 +30,22 @@ _SEGMENT = rb"(?:[mlcvyh]|re)(?![A-Za-z])"
 _PLAIN = rb"""[^A-Za-z'"/(<%]*+"""
 _OTHER_OPERAND = b"|".join([_STRING, _HEX, _NAME, b"<", _COMMENT, b"true|false|null"])
 _OPERANDS = rb"%b(?:(?:%b)%b)*+" % (_PLAIN, _OTHER_OPERAND, _PLAIN)
-# Its groups are the operands, and then either an operator or all the rest of a path.
+_PATH = rb"%b(?:[-+.0-9 \r\n]*+%b)*+[ \r\n]*+" % (_SEGMENT, _SEGMENT)
+# Its groups are the operands, all the rest of a path if they start one, and an operator. After a
+# path, the operator is empty unless it needs no operands.
 _OPERATION = re.compile(
-    rb"(%b)(?:(%b(?:[-+.0-9 \r\n]*+%b)*+)|([A-Za-z][A-Za-z*]*+|.|\Z))"
-    % (_OPERANDS, _SEGMENT, _SEGMENT),
-    re.DOTALL,
+    rb"(%b)(%b)?+([A-Za-z][A-Za-z*]*+|(?(2)|(?:.|\Z)))" % (_OPERANDS, _PATH), re.DOTALL
 )
-_TEXT_PART = re.compile(rb"(%b|%b)|(%b)|%b" % (_STRING, _HEX, _NUMBER, _COMMENT), re.DOTALL)
+_TEXT_PART = re.compile(
+    rb"(%b|%b) ?+(%b|)|(%b)|%b" % (_STRING, _HEX, _NUMBER, _NUMBER, _COMMENT), re.DOTALL
+)
+_ONLY_NAME = re.compile(rb"\s*/([\w.+-]+)(?:\s[-.\d\s]*)?")
 _NUMBERS = re.compile(rb"(%b)|%b|%b" % (_NUMBER, _NAME, _COMMENT))
 _SEGMENTS = re.compile(rb"((?:[^a-z%%]++|%b)*+)([a-z])e?" % _COMMENT)
 # An image's bytes may hold "EI" too, but seldom with plain text after it.
 _IMAGE_END = re.compile(rb"EI(?=[\s\0]|\Z)(?![\s\S]{0,5}[^\s\0 -~])")
+# Numbers are far quicker to search for than strings of one byte.
+_LESS_THAN, _BACKSLASH = b"<\\"
 _COMPONENTS = COMPONENTS | {"G": 1, "RGB": 3, "CMYK": 4}
 
 
@@ -70,8 +75,9 @@ def objects(operands: bytes) -> list[Any]:
     return [value for _, value in ObjectParser(operands)]
 
 
-@lru_cache(maxsize=1024)
 def last_name(operands: bytes) -> str:
+    if found := _ONLY_NAME.fullmatch(operands):
+        return found[1].decode()
     for value in reversed(objects(operands)):
         if isinstance(value, PSLiteral):
             return value.name
@@ -83,17 +89,16 @@ def segments(path: bytes) -> list[tuple[bytes, bytes]]:
     return _SEGMENTS.findall(path)
 
 
-@lru_cache(maxsize=512)
-def text_parts(operands: bytes) -> list[tuple[bytes, bytes]]:
-    """Return a pair for each operand of a text operator: a string's token, or else a number's."""
+def text_parts(operands: bytes) -> list[tuple[bytes, bytes, bytes]]:
+    """Return each string's token with the number after it, and third any number that is alone."""
     return _TEXT_PART.findall(operands)
 
 
 def string_value(token: bytes) -> bytes:
-    if token.startswith(b"<"):
+    if token[0] == _LESS_THAN:
         digits = token.translate(None, b"<> \t\n\r\f\v\0")
         return unhexlify(digits + b"0" if len(digits) % 2 else digits)
-    if b"\\" not in token:
+    if _BACKSLASH not in token:
         return token[1:-1]
     value: bytes = next(Lexer(token))[1]
     return value

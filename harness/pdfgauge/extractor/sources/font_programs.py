@@ -63,9 +63,9 @@ class FontProgram:
             has_joined_form = not self._letters_with_joined_forms.isdisjoint(map(_plain, texts))
             return has_joined_form and not any(map(_is_joined_form, texts))
         rules = self._rules_by_output.get(glyph, [])
-        if any(rule.features & _JOINED_TO_NEXT for rule in rules):
+        if any(features & _JOINED_TO_NEXT for _, _, features in rules):
             return False
-        letters = [rule.inputs for rule in rules if rule.features & _NOT_JOINED_TO_NEXT]
+        letters = [inputs for inputs, _, features in rules if features & _NOT_JOINED_TO_NEXT]
         return not self._joining_letters.isdisjoint([(glyph,), *letters])
 
     def _readings(self, glyph: int, depth: int) -> list[str]:
@@ -105,16 +105,23 @@ class FontProgram:
         return dict(_sound(font_tables.glyph_names(self._tables[b"post"])))
 
     @cached_property
+    def _rules(self) -> list[Substitution]:
+        return _sound(font_tables.substitutions(self._tables[b"GSUB"]))
+
+    @cached_property
     def _rules_by_output(self) -> dict[int, list[Substitution]]:
         rules = defaultdict(list)
-        for rule in _sound(font_tables.substitutions(self._tables[b"GSUB"])):
-            rules[rule.output].append(rule)
+        for rule in self._rules:
+            rules[rule[1]].append(rule)
         return rules
 
     @cached_property
     def _joining_letters(self) -> set[tuple[int, ...]]:
-        rules = (rule for rules in self._rules_by_output.values() for rule in rules)
-        return {rule.inputs for rule in rules if rule.features & _JOINED_TO_NEXT}
+        return {
+            inputs
+            for inputs, _, features in self._rules
+            if not _JOINED_TO_NEXT.isdisjoint(features)
+        }
 
     @cached_property
     def _letters_with_joined_forms(self) -> set[str]:
@@ -134,6 +141,9 @@ def _is_virama(character: str) -> bool:
     return unicodedata.combining(character) == _VIRAMA_CLASS
 
 
-def _sound(entries: Iterator[_Entry]) -> Iterator[_Entry]:
+def _sound(entries: Iterator[_Entry]) -> list[_Entry]:
+    """Return the entries that precede any damage."""
+    sound: list[_Entry] = []
     with suppress(struct.error):
-        yield from islice(entries, _MAX_ENTRIES)
+        sound.extend(islice(entries, _MAX_ENTRIES))
+    return sound

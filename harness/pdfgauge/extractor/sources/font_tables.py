@@ -5,9 +5,8 @@ fontTools takes ten times as long over a font's substitutions as a whole page ma
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 
 _SINGLE, _MULTIPLE, _LIGATURE, _EXTENSION = 1, 2, 4, 7
 # Further features and subtables are ignored, since a damaged table can list millions.
@@ -19,12 +18,9 @@ _STANDARD_CHARACTERS = dict(
 )
 
 
-class Substitution(NamedTuple):
-    """A rule that makes one glyph of others. With no inputs, it makes a part of a letter."""
-
-    inputs: tuple[int, ...]
-    output: int
-    features: set[bytes]
+# A rule that makes one glyph of others, with the features that use it. With no inputs, it makes a
+# part of a letter. A font may have ten thousand, and named tuples are slow to make.
+Substitution = tuple[tuple[int, ...], int, set[bytes]]
 
 
 def tables_of(font: bytes) -> dict[bytes, bytes]:
@@ -83,7 +79,11 @@ def glyph_names(post: bytes) -> Iterator[tuple[int, str]]:
 
 
 def substitutions(gsub: bytes) -> Iterator[Substitution]:
-    """Yield the substitutions in the font's order, without the contexts in which they apply."""
+    """Return the substitutions in the font's order, without the contexts in which they apply."""
+    return chain.from_iterable(_subtables(gsub))
+
+
+def _subtables(gsub: bytes) -> Iterator[Iterator[Substitution]]:
     feature_list, lookup_list = _shorts(gsub, 6, 2)
     features = defaultdict(set)
     records = gsub[
@@ -102,37 +102,40 @@ def substitutions(gsub: bytes) -> Iterator[Substitution]:
         kind, offset = (
             struct.unpack_from(">HI", gsub, start + 2) if is_extension else (listed_kind, 0)
         )
-        if kind in (_SINGLE, _MULTIPLE, _LIGATURE):
-            for inputs, output in _changes(gsub, kind, start + offset):
-                yield Substitution(inputs, output, features[index])
-
-
-def _changes(gsub: bytes, kind: int, start: int) -> Iterator[tuple[tuple[int, ...], int]]:
-    covered = _coverage(gsub, start + _short(gsub, start + 2))
-    if kind == _SINGLE and _short(gsub, start) == 1:
-        delta = _short(gsub, start + 4)
-        yield from (((glyph,), (glyph + delta) & 0xFFFF) for glyph in covered)
-        return
-    for glyph, value in zip(covered, _array(gsub, start + 4), strict=False):
         if kind == _SINGLE:
-            yield (glyph,), value
-        elif kind == _MULTIPLE:
+            yield _single_changes(gsub, start + offset, features[index])
+        elif kind in (_MULTIPLE, _LIGATURE):
+            yield _sequence_changes(gsub, kind, start + offset, features[index])
+
+
+def _single_changes(gsub: bytes, start: int, features: set[bytes]) -> Iterator[Substitution]:
+    if _short(gsub, start) == 1:
+        delta = _short(gsub, start + 4)
+        return (((glyph,), (glyph + delta) & 0xFFFF, features) for glyph in _covered(gsub, start))
+    return zip(zip(_covered(gsub, start)), _array(gsub, start + 4), repeat(features))
+
+
+def _sequence_changes(
+    gsub: bytes, kind: int, start: int, features: set[bytes]
+) -> Iterator[Substitution]:
+    for glyph, value in zip(_covered(gsub, start), _array(gsub, start + 4), strict=False):
+        if kind == _MULTIPLE:
             outputs = _array(gsub, start + value)
             inputs = (glyph,) if len(outputs) == 1 else ()
-            yield from ((inputs, output) for output in outputs if output != glyph)
+            yield from ((inputs, output, features) for output in outputs if output != glyph)
         else:
             for ligature in _places(gsub, start + value, 0):
                 output, count = _shorts(gsub, ligature, 2)
-                yield (glyph, *_shorts(gsub, ligature + 4, count - 1)), output
+                yield (glyph, *_shorts(gsub, ligature + 4, count - 1)), output, features
 
 
-def _coverage(table: bytes, start: int) -> Iterator[int]:
-    if _short(table, start) == 1:
-        yield from _array(table, start + 2)
-        return
-    ranges = _shorts(table, start + 4, 3 * _short(table, start + 2))
-    for first, last in zip(ranges[::3], ranges[1::3], strict=True):
-        yield from range(first, last + 1)
+def _covered(gsub: bytes, subtable: int) -> Iterable[int]:
+    """Return the glyphs that a subtable applies to."""
+    start = subtable + _short(gsub, subtable + 2)
+    if _short(gsub, start) == 1:
+        return _array(gsub, start + 2)
+    ranges = _shorts(gsub, start + 4, 3 * _short(gsub, start + 2))
+    return chain.from_iterable(map(range, ranges[::3], [last + 1 for last in ranges[1::3]]))
 
 
 def _places(table: bytes, start: int, field: int) -> list[int]:

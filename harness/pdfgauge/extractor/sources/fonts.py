@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from statistics import StatisticsError, correlation
-from typing import Any, NamedTuple
+from typing import Any
 
 from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import PSLiteral, resolve1
@@ -52,14 +52,10 @@ ASCII = range(32, 127)
 _MIN_COMPARED_WIDTHS, _MIN_WIDTH_CORRELATION = 12, 0.85
 
 
-class Glyph(NamedTuple):
-    """What one code of a font stands for. `advance` is in ems along the line, even if vertical."""
-
-    text: str
-    advance: float
-    takes_word_spacing: bool
-    # Digits and European letters take no special handling, so a word of them can be one piece.
-    is_plain: bool
+# What one code stands for: its text, its advance in ems along the line, whether it takes word
+# spacing, and whether it is plain. Digits and European letters are, so a word of them can be one
+# piece. A named tuple would take twice as long to unpack.
+Glyph = tuple[str, float, bool, bool]
 
 
 def plain(text: str) -> str:
@@ -89,11 +85,11 @@ class Font:
 
     def _glyph(self, text: str, advance: float, takes_word_spacing: bool) -> Glyph:
         if text.isascii():
-            return Glyph(text, advance, takes_word_spacing, text.isalnum())
+            return text, advance, takes_word_spacing, text.isalnum()
         if text == SOFT_HYPHEN and advance:
             text = "-"  # It is drawn, and many fonts have one glyph for both.
         text = unicodedata.normalize("NFC", text)
-        return Glyph(text, advance, takes_word_spacing, bool(_PLAIN_LETTERS.fullmatch(text)))
+        return text, advance, takes_word_spacing, bool(_PLAIN_LETTERS.fullmatch(text))
 
     def _best(self, candidates: Iterable[str | None]) -> str:
         """Return the first candidate that is a real character, else the first private one."""

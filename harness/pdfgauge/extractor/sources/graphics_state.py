@@ -7,7 +7,7 @@ from typing import NamedTuple
 from playa.pdftypes import MATRIX_IDENTITY, Matrix
 
 from pdfgauge.extractor.geometry import clipped
-from pdfgauge.extractor.sources.font_decoder import LoadedFont
+from pdfgauge.extractor.sources.font_decoder import FontDecoder
 from pdfgauge.extractor.sources.inks import Colour, Ink
 from pdfgauge.extractor.sources.text_runs import TextRun
 from pdfgauge.model.document import Box
@@ -41,7 +41,7 @@ class GraphicsState:
     is_group_blended: bool = False
     line_matrix: Matrix = MATRIX_IDENTITY
     text_matrix: Matrix = MATRIX_IDENTITY
-    font: LoadedFont | None = None
+    font: FontDecoder | None = None
     font_size: float = 1
     character_spacing: float = 0
     word_spacing: float = 0

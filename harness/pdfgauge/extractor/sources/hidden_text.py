@@ -14,11 +14,12 @@ from pdfgauge.model.document import HiddenCause, HiddenText
 def hidden_texts(verdicts: list[Verdict], params: ExtractorParams) -> list[HiddenText]:
     """Return the stretches of hidden text, in the order of drawing."""
     lines: list[tuple[HiddenCause, int, list[TextPiece]]] = []
-    for run, _, hidden in verdicts:
-        for cause, glyph in hidden:
-            is_alike = lines and lines[-1][:2] == (cause, run.angle)
+    for verdict in verdicts:
+        for cause, glyph in verdict.hidden:
+            angle = verdict.run.angle
+            is_alike = lines and lines[-1][:2] == (cause, angle)
             if not (is_alike and _follows(glyph, lines[-1][2][-1], params)):
-                lines.append((cause, run.angle, []))
+                lines.append((cause, angle, []))
             lines[-1][2].append(glyph)
     if not lines:
         return []
@@ -26,9 +27,9 @@ def hidden_texts(verdicts: list[Verdict], params: ExtractorParams) -> list[Hidde
     middles = {round(glyph.middle) for _, _, glyphs in lines for glyph in glyphs}
     seen = {
         _place(glyph)
-        for run, pieces, hidden in verdicts
-        if pieces and round(pieces[0].middle) in middles
-        for glyph in (pieces if hidden else run.glyphs())
+        for verdict in verdicts
+        if verdict.seen and round(verdict.seen[0].middle) in middles
+        for glyph in (verdict.seen if verdict.hidden else verdict.run.glyphs())
     }
     return [
         HiddenText(

@@ -1,7 +1,6 @@
 """The geometry of the paths that a page fills, strokes and clips with."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 from playa.pdftypes import Matrix, Point
@@ -21,7 +20,7 @@ def outlines_of(path: bytes, ctm: Matrix) -> list[Outline]:
     a, b, c, d, e, f = ctm
     outlines: list[Outline] = []
     for operands, operator in segments(path):
-        with suppress(OperandError):
+        try:
             if operator == b"r":
                 x, y, width, height = numbers(operands, 4)
                 right, top = x + width, y + height
@@ -39,6 +38,8 @@ def outlines_of(path: bytes, ctm: Matrix) -> list[Outline]:
             else:
                 x, y = numbers(operands, 2)
                 outlines[-1].append((x, y))
+        except OperandError:
+            continue
     return [
         [(a * x + c * y + e, b * x + d * y + f) for x, y in outline]
         for outline in outlines

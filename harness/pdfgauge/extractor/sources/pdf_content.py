@@ -12,18 +12,18 @@ from pdfgauge.extractor.page_content import PageContent, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.sources.annotations import paint_annotations
 from pdfgauge.extractor.sources.canvas import Canvas
-from pdfgauge.extractor.sources.font_decoder import FontDecoder, LoadedFont
+from pdfgauge.extractor.sources.font_decoder import FontDecoder
 from pdfgauge.extractor.sources.fonts import plain
 from pdfgauge.extractor.sources.graphics_state import Clip, GraphicsState
 from pdfgauge.extractor.sources.hidden_text import hidden_texts
 from pdfgauge.extractor.sources.interpreter import Interpreter
+from pdfgauge.extractor.sources.marked_content import ActualText
 from pdfgauge.extractor.sources.optional_content import Layers
 from pdfgauge.extractor.sources.page_tree import page_view
 from pdfgauge.extractor.sources.pdf_values import (
     is_missing,
     unpacked,
 )
-from pdfgauge.extractor.sources.text_runs import ActualText
 from pdfgauge.extractor.sources.visibility import Verdict, what_is_seen
 from pdfgauge.formats.tagged_pdf.objects import as_dict, as_list, object_number
 from pdfgauge.text.characters import SOFT_HYPHEN
@@ -40,7 +40,7 @@ class ContentReader:
     def __init__(self, pdf: playa.Document, params: ExtractorParams) -> None:
         self._pdf, self._params = pdf, params
         self._layers = Layers(pdf.catalog)
-        self._fonts: dict[int | str, LoadedFont] = {}
+        self._fonts: dict[int | str, FontDecoder] = {}
 
     def read(self, page: dict[str, Any], number: int) -> PageContent:
         """Return the content of a page. If it is damaged, that is all that precedes the damage."""
@@ -78,31 +78,31 @@ class ContentReader:
             raise ValueError("its content cannot be unpacked")
         if len(streams) < len(listed) or is_missing(contents):
             raise ValueError("its content is missing from the file")
-        if interpreter.lacks_objects:
+        if interpreter.resources.missing:
             raise ValueError("a font, picture or form on it is missing from the file")
 
-    def _font(self, reference: Any) -> LoadedFont:
+    def _font(self, reference: Any) -> FontDecoder:
         key = object_number(reference) or repr(reference)
         if key not in self._fonts:
-            self._fonts[key] = LoadedFont(FontDecoder(as_dict(reference)))
+            self._fonts[key] = FontDecoder(as_dict(reference))
         return self._fonts[key]
 
 
 def _add_text(verdicts: list[Verdict], content: PageContent) -> None:
-    for actual_text, group in groupby(verdicts, key=lambda verdict: verdict.run.marks.actual_text):
+    for actual_text, group in groupby(verdicts, key=attrgetter("run.marks.actual_text")):
         marked = list(group)
         # The replacement would give away glyphs that are hidden.
         is_replaced = actual_text and not any(verdict.hides_text() for verdict in marked)
         if (
             actual_text
             and is_replaced
-            and (pieces := [piece for _, seen, _ in marked for piece in seen])
+            and (pieces := [piece for verdict in marked for piece in verdict.seen])
         ):
             marked = [Verdict(marked[0].run, [_replacement(pieces, actual_text)], [])]
-        for run, seen, _ in marked:
-            if seen:
-                content.pieces.setdefault(run.angle, []).extend(seen)
-                content.has_invisible_text |= run.cause == "invisible"
+        for verdict in marked:
+            if verdict.seen:
+                content.pieces.setdefault(verdict.run.angle, []).extend(verdict.seen)
+                content.has_invisible_text |= verdict.run.cause == "invisible"
 
 
 def _replacement(pieces: list[TextPiece], actual_text: ActualText) -> TextPiece:

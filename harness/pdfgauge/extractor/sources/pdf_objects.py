@@ -4,7 +4,8 @@ This is the only code that relies on playa's private fields.
 """
 
 import re
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import Any, BinaryIO
 
 import playa
@@ -13,10 +14,15 @@ from playa.parser import ObjectParser
 from playa.pdftypes import ContentStream, int_value
 
 from pdfgauge.errors import PdfgaugeError
+from pdfgauge.extractor.sources.object_syntax import PlainParser
 
 _MAX_OBJECTS_KEPT = 2000
 _MAX_OBJECT_STREAMS_KEPT = 50
-_FONT_WITH_WIDTHS = re.compile(rb"(\s*<<[^<>(%]*?)/Widths\s*\[([0-9 \r\n]*+)\]([^<>(%]*+>>)")
+_OBJECT_START = re.compile(rb"\s*(\d{1,10}) (\d{1,5}) obj")
+_OBJECT_END = re.compile(rb"endobj\s|stream\r?\n")
+_STREAM_END = re.compile(rb"\r?\n?endstream\s+endobj\s")
+# In bytes. An object that lacks its end must not cost a search of the whole file.
+_MAX_PLAIN_LENGTH = 100_000
 _CATALOG = b"%PDF-1.4\n1 0 obj <</Type/Catalog>> endobj\ntrailer <</Root 1 0 R>>\n"
 
 
@@ -48,11 +54,40 @@ class PdfObjects(playa.Document):
         data, starts = self._unpacked[stream.objid]
         if index >= len(starts):
             raise PDFSyntaxError(f"object {objid} is missing from its stream")
-        # A font's widths are most of all that is parsed, and playa is slow over so many numbers.
-        if font := _FONT_WITH_WIDTHS.match(data, starts[index]):
-            spec: Any = next(ObjectParser(font[1] + font[3], self))[1]
-            return spec | {"Widths": list(map(int, font[2].split()))}
-        return next(ObjectParser(data, self, starts[index]))[1]
+        start, end = starts[index], starts[index + 1] if index + 1 < len(starts) else len(data)
+        try:
+            return self._plain.parse(data[start : min(end, start + _MAX_PLAIN_LENGTH)])
+        except ValueError:
+            return next(ObjectParser(data, self, start))[1]
+
+    def _getobj_parse(self, pos: int, objid: int) -> Any:
+        if not self.decipher:
+            with suppress(ValueError):
+                return self._plain_object(pos, objid)
+        return super()._getobj_parse(pos, objid)
+
+    def _plain_object(self, place: int, number: int) -> Any:
+        """Return the object at a place in the file, or raise ValueError if it is not plain."""
+        data = self.buffer
+        start = _OBJECT_START.match(data, place)
+        end = start and _OBJECT_END.search(data, place, place + _MAX_PLAIN_LENGTH)
+        if not start or not end or int(start[1]) != number:
+            raise ValueError("the object is not there")
+        value = self._plain.parse(data[start.end() : end.start()])
+        if end[0].startswith(b"endobj"):
+            return value
+        length = value.get("Length") if isinstance(value, dict) else None
+        if type(length) is not int or not 0 <= length < len(data):
+            raise ValueError("the stream has no direct length")
+        if not _STREAM_END.match(data, end.end() + length):
+            raise ValueError("the stream has another length")
+        stream = ContentStream(value, data[end.end() : end.end() + length])
+        stream.objid, stream.genno = number, int(start[2])
+        return stream
+
+    @cached_property
+    def _plain(self) -> PlainParser:
+        return PlainParser(ObjectParser(b"", self).docref)
 
 
 @cache

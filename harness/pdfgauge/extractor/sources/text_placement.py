@@ -3,8 +3,7 @@
 import math
 
 from pdfgauge.extractor.params import ExtractorParams
-from pdfgauge.extractor.sources.content_syntax import text_parts
-from pdfgauge.extractor.sources.font_decoder import LoadedFont
+from pdfgauge.extractor.sources.font_decoder import FontDecoder, ShownText
 from pdfgauge.extractor.sources.graphics_state import GraphicsState
 from pdfgauge.extractor.sources.text_runs import TextRun, place_glyphs
 
@@ -26,7 +25,7 @@ def in_frame(
 def set_text(
     run: TextRun,
     operands: bytes,
-    font: LoadedFont,
+    font: FontDecoder,
     state: GraphicsState,
     params: ExtractorParams,
 ) -> None:
@@ -35,42 +34,39 @@ def set_text(
     ca, cb, cc, cd, ce, cf = state.ctm
     a, b, c, d = ta * ca + tb * cc, ta * cb + tb * cd, tc * ca + td * cc, tc * cb + td * cd
     x, y = te * ca + tf * cc + ce + c * state.rise, te * cb + tf * cd + cf + d * state.rise
-    font_size, decoder = state.font_size, font.decoder
+    font_size, shown = state.font_size, font.decode(operands)
     between, after_word = state.character_spacing, state.word_spacing
-    if decoder.is_vertical:
+    if font.is_vertical:
         along_x, along_y, size = -c, -d, math.hypot(a, b)
         between, after_word = -between, -after_word
     else:
         along_x, along_y = a * state.stretch, b * state.stretch
         size = (a * d - b * c) / (math.hypot(a, b) or 1)
-    size, scale = abs(size * font_size) * decoder.em, math.hypot(along_x, along_y)
+    size, scale = abs(size * font_size) * font.em, math.hypot(along_x, along_y)
     if font_size < 0:
         along_x, along_y, scale = -along_x, -along_y, -scale
     if along_y or along_x < 0:
         run.angle, x, y = in_frame(x, y, along_x, along_y, params)
-    middle = y if decoder.is_vertical else y - params.middle_height * size
+    middle = y if font.is_vertical else y - params.middle_height * size
     # Letter-spacing is no gap.
     is_tracked = params.max_kerning / 2 * size < between * scale < params.max_letter_spacing * size
-    tracking = (
-        between * scale if is_tracked and _is_spaced_out(operands, font, between / font_size) else 0
-    )
-    run.setting = operands, font, x, middle, size, font_size, scale, between, after_word, tracking
+    tracking = between * scale if is_tracked and _is_spaced_out(shown, between / font_size) else 0
+    run.setting = shown, font, x, middle, size, font_size, scale, between, after_word, tracking
     pieces, advance = place_glyphs(run, run.setting, params.max_kerning * size)
     if size and scale:
         run.pieces = pieces
-    if decoder.is_vertical:
+    if font.is_vertical:
         state.text_matrix = ta, tb, tc, td, te - advance * tc, tf - advance * td
     else:
         advance *= state.stretch
         state.text_matrix = ta, tb, tc, td, te + advance * ta, tf + advance * tb
 
 
-def _is_spaced_out(operands: bytes, font: LoadedFont, spacing: float) -> bool:
+def _is_spaced_out(shown: ShownText, spacing: float) -> bool:
     """Return whether a spacing in ems is between a word's letters.
 
     Producers also use it for the gaps beside a word of one letter, and take it back elsewhere.
     """
-    parts = text_parts(operands)
-    return any(len(font[token]) > _MAX_GLYPHS_AT_GAPS for token, _ in parts if token) and not any(
-        float(number) > 1000 * spacing * _TAKEN_BACK for _, number in parts if number
+    return any(len(glyphs) > _MAX_GLYPHS_AT_GAPS for glyphs, _ in shown) and not any(
+        shift > 1000 * spacing * _TAKEN_BACK for _, shift in shown
     )

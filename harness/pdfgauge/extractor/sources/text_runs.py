@@ -1,32 +1,16 @@
 """The text that one operator shows, and its glyphs as positioned pieces."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from pdfgauge.extractor.geometry import turned
 from pdfgauge.extractor.page_content import TextPiece
-from pdfgauge.extractor.sources.content_syntax import text_parts
-from pdfgauge.extractor.sources.font_decoder import LoadedFont
+from pdfgauge.extractor.sources.font_decoder import FontDecoder, ShownText
 from pdfgauge.extractor.sources.inks import Colour
+from pdfgauge.extractor.sources.marked_content import Marks
 from pdfgauge.model.document import Box, HiddenCause
 
 # In ems, up and down from the middle of the em square: what a letter cannot be read without.
 BODY = 0.22
-
-
-@dataclass(slots=True, eq=False)
-class ActualText:
-    """The text that replaces all the glyphs of one stretch of marked content."""
-
-    text: str
-
-
-class Marks(NamedTuple):
-    """What the marked content round an operator says of it."""
-
-    mcid: int | None = None
-    actual_text: ActualText | None = None
-    is_off: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -59,27 +43,24 @@ class TextRun:
         return place_glyphs(self, self.setting, 0)[0] if self.setting else self.pieces
 
 
-# The operands, the font, where the text starts and its size in its frame, the font size, the scale
+# The text, its font, where it starts and its size in its frame, the font size, the scale
 # from text space, the spacing after each glyph and each word, and the letter-spacing in points.
-Setting = tuple[bytes, LoadedFont, float, float, float, float, float, float, float, float]
+Setting = tuple[ShownText, FontDecoder, float, float, float, float, float, float, float, float]
 
 
 def place_glyphs(run: TextRun, setting: Setting, kern: float) -> tuple[list[TextPiece], float]:
     """Return the pieces, with letters joined if nearer than `kern`, and the advance of all."""
-    operands, font, start, middle, size, font_size, scale, between, after_word, tracking = setting
-    name, style, order, mcid = font.decoder.name, font.decoder.style, run.order, run.marks.mcid
+    shown, font, start, middle, size, font_size, scale, between, after_word, tracking = setting
+    name, style, order, mcid = font.name, font.style, run.order, run.marks.mcid
     unit, between, after_word = font_size * scale, between * scale, after_word * scale
-    pieces, left = [], start
+    pieces, left, overlap = [], start, -kern
     word: TextPiece | None = None
-    step = unit / (1000 if font.decoder.is_vertical else -1000)
-    for token, number in text_parts(operands):
-        if not token:
-            left += float(number or 0) * step
-            continue
-        for text, advance, takes_word_spacing, is_plain in font[token]:
+    step = unit / (1000 if font.is_vertical else -1000)
+    for glyphs, shift in shown:
+        for text, advance, takes_word_spacing, is_plain in glyphs:
             end = left + advance * unit
             right = end + tracking if advance else left
-            if is_plain and word is not None and -kern < left - word.right < kern:
+            if is_plain and word is not None and overlap < left - word.right < kern:
                 word.text += text
                 word.right = right
             else:
@@ -87,4 +68,5 @@ def place_glyphs(run: TextRun, setting: Setting, kern: float) -> tuple[list[Text
                 pieces.append(piece)
                 word = piece if is_plain else None
             left = end + between + after_word if takes_word_spacing else end + between
+        left += shift * step
     return pieces, (left - start) / (scale or 1)

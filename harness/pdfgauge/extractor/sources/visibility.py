@@ -1,10 +1,9 @@
 """Telling what a reader sees of all that a page paints. What is in doubt counts as seen."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
 
 from pdfgauge.external.page_checks import SCAN_COVERAGE
 from pdfgauge.extractor.geometry import area_of, clipped, contains, shared_area, turned
@@ -25,7 +24,8 @@ _SIDE = 0.4
 _BACKGROUND_SIZE = 1.5
 
 
-class Verdict(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Verdict:
     """A run's pieces that are seen, and its glyphs that are not."""
 
     run: TextRun
@@ -65,7 +65,7 @@ class _Visibility:
 
     def _verdicts(self) -> list[Verdict]:
         verdicts = [self._verdict(run) for run in self._canvas.runs]
-        if self._pictures and not self._scan_order and not any(seen for _, seen, _ in verdicts):
+        if self._pictures and not self._scan_order and not any(one.seen for one in verdicts):
             self._scan_order = self._pictures[-1].order  # A scan that is small for its page.
             verdicts = [self._verdict(run) for run in self._canvas.runs]
         return verdicts

@@ -8,7 +8,7 @@ MAX_PIXELS = 150_000_000
 DEFAULT_PAGE_SECONDS, DEFAULT_TIMEOUT = 120, 30
 SCAN_COVERAGE = 0.6
 
-_MAX_STAMP_CHARACTERS = 40
+MAX_STAMP_CHARACTERS = 40
 
 
 class TooLargeError(Exception):
@@ -32,5 +32,5 @@ def is_scan(
     pictured_area: float, page_area: float, characters: int, *, has_ink: bool = False
 ) -> bool:
     """Return True if a page has ink and no text, or is an image with only a stamp for text."""
-    is_stamped = pictured_area > SCAN_COVERAGE * page_area and characters < _MAX_STAMP_CHARACTERS
+    is_stamped = pictured_area > SCAN_COVERAGE * page_area and characters < MAX_STAMP_CHARACTERS
     return is_stamped or (has_ink and not characters)

@@ -27,6 +27,7 @@ from pdfgauge.extractor.page_content import SourcePage, unreadable_page
 from pdfgauge.extractor.page_selection import PageSelection
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.extractor.roles.stage import with_roles
+from pdfgauge.extractor.roles.window import looking_ahead
 from pdfgauge.extractor.routing import choose_route, page_status
 from pdfgauge.extractor.sources.pdf import PdfSource, open_pdf
 from pdfgauge.extractor.web.page import WebPage, is_url, is_web_page
@@ -142,19 +143,21 @@ def _selected(
 def _without_collection(pages: Iterator[Page]) -> Iterator[Page]:
     """Yield the pages, with the garbage collector paused while each is made.
 
-    A page makes many short-lived objects and no cycles, so searching them only wastes time.
+    A page makes many short-lived objects and no cycles, so searching them only wastes time. The
+    next page is made before one is yielded, so that the last has nothing left to search.
     """
+    windows = looking_ahead(pages, 1)
     while True:
         was_enabled = gc.isenabled()
         gc.disable()
         try:
-            page = next(pages, None)
+            window = next(windows, None)
         finally:
             if was_enabled:
                 gc.enable()
-        if page is None:
+        if window is None:
             return
-        yield page
+        yield window[0]
 
 
 def _check_page_count(name: str, page_count: int, options: ReadingOptions) -> None:

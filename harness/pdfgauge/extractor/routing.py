@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pdfgauge.external import page_checks
 from pdfgauge.external.page_checks import POINTS_PER_INCH
@@ -28,8 +29,8 @@ def page_status(content: PageContent, params: ExtractorParams) -> PageStatus:
     """Return the status that the page has before any OCR."""
     if content.damage:
         return "damaged"
-    texts = [piece.text.strip() for pieces in content.pieces.values() for piece in pieces]
-    characters = sum(map(len, texts))
+    texts = (piece.text.strip() for _, piece in content.angled_pieces())
+    characters = sum(map(len, islice(filter(None, texts), page_checks.MAX_STAMP_CHARACTERS)))
     pictured = sum(area_of(picture.box) for picture in content.pictures)
     has_ink = bool(content.pictures) or content.curves >= params.min_text_curves
     if page_checks.is_scan(pictured, content.width * content.height, characters, has_ink=has_ink):

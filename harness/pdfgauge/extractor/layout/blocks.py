@@ -55,7 +55,7 @@ def _frame_blocks(
     is_main: bool,
 ) -> Iterator[Block]:
     """Yield the blocks of the text that runs in one direction, and last what is not in its flow."""
-    left, top, right, bottom = turned(area, -angle)
+    left, top, right, bottom = map(float, turned(area, -angle))
     pieces = [
         piece
         for piece in pieces

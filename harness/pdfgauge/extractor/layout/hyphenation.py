@@ -16,7 +16,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN_START = re.compile(r"\b\w+-$", re.MULTILINE)
+_BROKEN_START = re.compile(r"\b\w+-$")
 # These tell a page's language. Only the first two write many compounds with a hyphen.
 _COMMON_WORDS = {
     "en": "the of and to with that for",
@@ -103,7 +103,9 @@ class Spellings:
     @cached_property
     def _counts(self) -> Counter[str]:
         """The page's words, and the pairs of elements in its compounds, in lower case."""
-        counts = Counter(_WORD.findall(_BROKEN_START.sub("", self._text.lower())))
+        lines = self._text.lower().split("\n")
+        whole = (_BROKEN_START.sub("", line) if line.endswith("-") else line for line in lines)
+        counts = Counter(_WORD.findall("\n".join(whole)))
         for compound in [word for word in counts if word.count("-") > 1]:
             counts.update(map("-".join, pairwise(compound.split("-"))))
         return counts

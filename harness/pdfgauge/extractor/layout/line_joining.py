@@ -106,7 +106,8 @@ def paragraph(rows: Rows, frame: Frame) -> Block:
         box = on_page(bounds(row), frame.angle)
         lines.append(Line(text, box, direction, widest.font, round(widest.size, 2)))
     text = _unwrapped([line.text for line in lines if line.text], frame.spellings)
-    return Block("paragraph", text, on_page(bounds(segments), frame.angle), direction, lines)
+    box = lines[0].box if len(rows) == 1 else on_page(bounds(segments), frame.angle)
+    return Block("paragraph", text, box, direction, lines)
 
 
 def _with_non_joiners_settled(text: str) -> str:
@@ -125,6 +126,8 @@ def _unwrapped(lines: list[str], spellings: Spellings) -> str:
 def _joinable(line: str, following: str, spellings: Spellings) -> str:
     """Return the line as it joins the next: dehyphenated, or with a space, a break or nothing."""
     last, first = line.rpartition(" ")[2], following.partition(" ")[0]
+    if last.isascii() and last.isalpha() and following[0].isascii():
+        return line + " "  # Most lines end so, and none of the searches below would find anything.
     if line[-1] == SOFT_HYPHEN:
         return line[:-1]
     if _is_broken_address(last, first):

@@ -46,4 +46,4 @@ def list_marker(text: str) -> str:
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-6:]))
+    return not text[-1:].isalpha() and bool(_SENTENCE_END.search(text[-6:]))

@@ -24,8 +24,9 @@ Lines = list[TypesetLine]
 _REFERENCE = regex.compile(r"\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+ ?[\p{Lu}\p{Lo}]")
 _CASELESS = regex.compile(r"\p{Lo}")
 _ENTRY = regex.compile(r"\p{Lu}.*\p{Ll}.*[\p{L}\d)%]")
-_FIRST_WORD = regex.compile(rf"[^ {CJK_CLASS}]*")
+_WORD_END = regex.compile(rf"[ {CJK_CLASS}]")
 _UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
+_MAX_WORD_LENGTH = 60
 
 
 def paragraphs(
@@ -160,7 +161,8 @@ def _mark_full_lines(group: Lines, column_end: float, params: ExtractorParams) -
             line.is_full = room < params.min_room * size
         else:
             text = following.text
-            word = max(len(_FIRST_WORD.findall(text[:60])[0]), 2)
+            word_end = _WORD_END.search(text, 0, _MAX_WORD_LENGTH)
+            word = max(word_end.start() if word_end else min(len(text), _MAX_WORD_LENGTH), 2)
             needed = (following.end - following.start) * word / len(text)
             line.is_full = room <= needed + params.min_room * size or (
                 is_prose and _is_narrowed(line, group[max(index - 2, 0) : index + 3], params)
@@ -180,6 +182,8 @@ def _is_entry(line: TypesetLine) -> bool:
 
 def _is_row(line: TypesetLine, params: ExtractorParams) -> bool:
     """Return whether a line has several gaps that are wider than justification makes them."""
+    if len(line.row) <= 2:
+        return False
     gaps = [after.left - before.right for before, after in pairwise(line.row)]
     return sum(gap > params.max_wrapped_gap * line.size for gap in gaps) > 1
 

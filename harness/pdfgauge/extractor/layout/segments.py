@@ -25,6 +25,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_left, _middle = attrgetter("left"), attrgetter("middle")
 
 
 @dataclass(slots=True, eq=False)
@@ -100,13 +101,18 @@ def find_segments(
 
 def rows_of(segments: Iterable[Segment], params: ExtractorParams) -> Rows:
     rows: Rows = []
-    offset = params.max_line_offset
-    for segment in sorted(segments, key=attrgetter("middle")):
-        first = rows[-1][0] if rows else None
-        if not first or segment.middle - first.middle > offset * max(segment.size, first.size):
-            rows.append([])
-        rows[-1].append(segment)
-    return [sorted(row, key=attrgetter("left")) for row in rows]
+    offset, first = params.max_line_offset, None
+    for segment in sorted(segments, key=_middle):
+        if first and (
+            (step := segment.middle - first.middle) <= offset * first.size
+            or step <= offset * segment.size
+        ):
+            rows[-1].append(segment)
+        else:
+            rows.append([first := segment])
+    for row in rows:
+        row.sort(key=_left)
+    return rows
 
 
 def extents(items: Iterable[HasEdges]) -> list[Interval]:

@@ -64,6 +64,8 @@ def _stacks(pieces: list[TextPiece], params: ExtractorParams) -> list[list[int]]
     """Return the indexes in each stack of CJK characters that are drawn under each other."""
     stacks: list[list[int]] = []
     for index, (above, below) in enumerate(pairwise(pieces)):
+        if above.middle == below.middle:
+            continue
         size = above.size
         if (
             0.3 * size < below.middle - above.middle < params.max_spaced_stack_step * size

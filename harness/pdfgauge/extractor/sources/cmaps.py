@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 
 _SECTION = re.compile(rb"begin(?:bf|cid)(char|range)([^n]*)")
 _CODE_SPACE = re.compile(rb"begincodespacerange([^n]*)")
@@ -70,27 +69,28 @@ class EmbeddedCMap:
         return next((int(to) + step for to, step in self._targets(code) if to.isdigit()), None)
 
     def text(self, code: int) -> str | None:
-        for target, step in self._targets(code):
-            if len(digits := target[1:-1]) == 4 and target[0] == "<" and digits.isalnum():
-                return chr((int(digits, 16) + step) & 0xFFFF)  # Nearly every target is one unit.
-            units = _bytes(target[1:-1]) if target[0] == "<" else int(target).to_bytes(4)[2:]
-            if step or len(units) % 2:
-                length = len(units) + len(units) % 2
-                # Adding to the whole number lets a range run on past a last byte of FF.
-                number = int.from_bytes(units) + step
-                units = (number % 256**length).to_bytes(length)
-            return units.decode("utf-16-be", "replace")
-        return None
+        if not (targets := self._targets(code)):
+            return None
+        target, step = targets[0]
+        if len(digits := target[1:-1]) == 4 and target[0] == "<" and digits.isalnum():
+            return chr((int(digits, 16) + step) & 0xFFFF)  # Nearly every target is one unit.
+        units = _bytes(target[1:-1]) if target[0] == "<" else int(target).to_bytes(4)[2:]
+        if step or len(units) % 2:
+            length = len(units) + len(units) % 2
+            # Adding to the whole number lets a range run on past a last byte of FF.
+            number = int.from_bytes(units) + step
+            units = (number % 256**length).to_bytes(length)
+        return units.decode("utf-16-be", "replace")
 
-    def _targets(self, code: int) -> Iterator[tuple[str, int]]:
-        """Yield the target of the entry that has the code, and the code's place in its range."""
+    def _targets(self, code: int) -> list[tuple[str, int]]:
+        """Return the target of each entry that has the code, and the code's place in its range."""
         if (target := self._singles.get(code)) and target[0] != "[":
-            yield target, 0
-        elif place := bisect_right(self._ranges, (code + 1,)):
-            # Ranges seldom overlap, except that the first may span all the others.
-            for start, stop, target in (self._ranges[place - 1], self._ranges[0]):
-                if code < stop:
-                    yield target, code - start
+            return [(target, 0)]
+        if not (place := bisect_right(self._ranges, (code + 1,))):
+            return []
+        # Ranges seldom overlap, except that the first may span all the others.
+        ranges = self._ranges[place - 1], self._ranges[0]
+        return [(target, code - start) for start, stop, target in ranges if code < stop]
 
 
 def _bytes(digits: str) -> bytes:

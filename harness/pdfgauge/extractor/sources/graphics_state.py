@@ -4,11 +4,12 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import NamedTuple
 
-from playa.pdftypes import MATRIX_IDENTITY, Matrix
+from playa.pdftypes import Matrix
 
 from pdfgauge.extractor.geometry import clipped
 from pdfgauge.extractor.sources.font_decoder import FontDecoder
 from pdfgauge.extractor.sources.inks import Colour, Ink
+from pdfgauge.extractor.sources.pdf_values import IDENTITY
 from pdfgauge.extractor.sources.text_runs import TextRun
 from pdfgauge.model.document import Box
 
@@ -32,22 +33,22 @@ class GraphicsState:
     clip: Clip
     fill: Ink = Ink()  # noqa: RUF009
     stroke: Ink = Ink()  # noqa: RUF009
-    line_width: float = 1
+    line_width: float = 1.0
     is_blended: bool = False
     is_masked: bool = False
     overprints: bool = False
     # What the forms round the content were painted with, which their own content cannot undo.
-    group_alpha: float = 1
+    group_alpha: float = 1.0
     is_group_blended: bool = False
-    line_matrix: Matrix = MATRIX_IDENTITY
-    text_matrix: Matrix = MATRIX_IDENTITY
+    line_matrix: Matrix = IDENTITY
+    text_matrix: Matrix = IDENTITY
     font: FontDecoder | None = None
-    font_size: float = 1
-    character_spacing: float = 0
-    word_spacing: float = 0
-    stretch: float = 1
-    leading: float = 0
-    rise: float = 0
+    font_size: float = 1.0
+    character_spacing: float = 0.0
+    word_spacing: float = 0.0
+    stretch: float = 1.0
+    leading: float = 0.0
+    rise: float = 0.0
     render_mode: int = 0
 
     def copy(self) -> "GraphicsState":

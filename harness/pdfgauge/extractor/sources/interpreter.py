@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from playa.pdftypes import ContentStream, resolve1
+from playa.pdftypes import ContentStream
 from playa.utils import mult_matrix
 
 from pdfgauge.extractor.sources import content_syntax, paths
@@ -143,7 +143,7 @@ class Interpreter:
         if fills and self._leaves_ink(state.fill):
             self.canvas.fill(self.order, path, state, is_even_odd=is_even_odd)
             if state.fill.pattern is not None:
-                self._draw_tile(resolve1(state.fill.pattern), path)
+                self._draw_tile(state.fill.pattern, path)
         if strokes and self._leaves_ink(state.stroke):
             self.canvas.stroke(self.order, path + b" h" if closes else path, state)
         if not clips:
@@ -184,7 +184,7 @@ class Interpreter:
             self.canvas.shade(self.order, self.state)
 
     def _draw_object(self, operands: bytes) -> None:
-        drawn = resolve1(self.resources.find("XObject", operands))
+        drawn = self.resources.find("XObject", operands)
         if isinstance(drawn, ContentStream):
             if (subtype := as_name(drawn.get("Subtype"))) == "Form":
                 self.draw_form(drawn)

@@ -11,7 +11,11 @@ from pdfgauge.formats.tagged_pdf.objects import as_dict, as_name, as_text
 
 # Most marked content has only its number, and perhaps its language.
 _LANGUAGE = rb"(?:/Lang\s*\([\w-]*\)\s*)?"
-_ONLY_MCID = re.compile(rb"\s*/\w+\s*<<\s*%b/MCID\s+(\d{1,9})\s*%b>>\s*" % (_LANGUAGE, _LANGUAGE))
+_ONLY_MCID = re.compile(
+    rb"\s*/[\w#]+\s*<<\s*%b/MCID\s+(\d{1,9})\s*%b>>\s*" % (_LANGUAGE, _LANGUAGE)
+)
+# Other operands say nothing of the text, unless they name their properties or escape a key.
+_TELLING_KEY = re.compile(rb"MCID|Pagination|ActualText|OC|#|\A[^<]*\Z")
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +40,8 @@ class Marks:
         mcid, actual_text, is_off = self.mcid, self.actual_text, self.is_off
         if found := _ONLY_MCID.fullmatch(operands):
             return Marks(mcid if is_numbered_apart else int(found[1]), actual_text, is_off)
+        if not _TELLING_KEY.search(operands):
+            return self
         tag, given = [None, None, *objects(operands)][-2:]
         given = resources.named("Properties", name) if (name := as_name(given)) else given
         is_off = is_off or (as_name(tag) == "OC" and layers.is_off(given))

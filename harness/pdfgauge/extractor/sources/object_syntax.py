@@ -8,13 +8,14 @@ import re
 from binascii import unhexlify
 from typing import Any
 
+from playa.parser import Lexer
 from playa.pdftypes import ObjRef, PSLiteral
 from playa.worker import DocumentRef
 
 _END = rb"(?![^\s/\[\]()<>])"
 _REFERENCE = rb"[1-9]\d*+ \d++ R" + _END
 _NUMBER = rb"[-.\d]++" + _END
-_NAME = rb"/[^\s/\[\]()<>{}%#]++" + _END
+_NAME = rb"/(?:[^\s/\[\]()<>{}%#]++|#[0-9A-Fa-f]{2})++" + _END
 # Strings with escapes, brackets or line ends are left to playa.
 _STRING = rb"\([^()\\\r]*+\)|<[0-9A-Fa-f]*+>"
 # The widths of a font are most of all that is parsed.
@@ -68,7 +69,7 @@ class PlainParser(dict[bytes, Any]):
         first = chr(token[0])
         value: Any
         if first == "/":
-            value = PSLiteral(token[1:].decode())
+            value = next(Lexer(token))[1] if ord("#") in token else PSLiteral(token[1:].decode())
         elif first == "[":
             return _NUMBER_ARRAY
         elif first in "(<":

@@ -10,6 +10,7 @@ from playa.utils import transform_bbox
 from pdfgauge.extractor.geometry import clipped, shared_area
 from pdfgauge.extractor.sources.pdf_values import (
     as_box,
+    as_matrix,
     as_number,
     is_missing,
 )
@@ -66,4 +67,5 @@ def page_view(page: dict[str, Any]) -> PageView:
     turn = _TURNS.get(int(as_number(page.get("Rotate"))) % 360, _TURNS[0])
     a, b, c, d = (unit * value for value in turn)
     left, top, right, bottom = transform_bbox((a, b, c, d, 0, 0), box)
-    return PageView((a, b, c, d, -left, -top), right - left, bottom - top, unit, not media)
+    ctm = as_matrix([a, b, c, d, -left, -top])
+    return PageView(ctm, right - left, bottom - top, unit, not media)

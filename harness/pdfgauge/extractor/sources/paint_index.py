@@ -1,6 +1,7 @@
 """Finding the paint in an area of a page, without looking at all of it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from pdfgauge.extractor.sources.canvas import Paint
@@ -22,13 +23,13 @@ class PaintIndex:
     def __init__(self, paints: Iterable[Paint], page: Box) -> None:
         self._paints = sorted(paints, key=attrgetter("order"), reverse=True)
         self._across, self._down = _CELLS / page[2], _CELLS / page[3]
-        self._cells: dict[int, list[int]] = {}
+        self._cells: dict[int, list[int]] = defaultdict(list)
         self._steps_left = _FIRST_STEPS
         if len(self._paints) >= _MIN_INDEXED:
             for index, paint in enumerate(self._paints):
                 self._spend(len(cells := self._cells_of(paint.box)))
                 for cell in cells:
-                    self._cells.setdefault(cell, []).append(index)
+                    self._cells[cell].append(index)
 
     def touching(self, box: Box) -> list[Paint]:
         """Return the paints whose boxes meet a box, the last painted first."""
@@ -36,8 +37,12 @@ class PaintIndex:
             return []
         paints, (left, top, right, bottom) = self._paints, box
         if cells := self._cells:
-            near = [index for cell in self._cells_of(box) for index in cells.get(cell, ())]
+            near = []
+            for cell in self._cells_of(box):
+                near += cells[cell]
             self._spend(len(near))
+            if not near:
+                return []
             paints = [paints[index] for index in sorted(set(near))]
         return [
             paint
@@ -51,10 +56,13 @@ class PaintIndex:
         if self._steps_left < 0:
             raise OverpaintedError
 
-    def _cells_of(self, box: Box) -> list[int]:
-        columns = range(_step(box[0] * self._across), _step(box[2] * self._across) + 1)
-        rows = range(_step(box[1] * self._down), _step(box[3] * self._down) + 1)
-        return [row * _CELLS + column for row in rows for column in columns]
+    def _cells_of(self, box: Box) -> Sequence[int]:
+        first, last = _step(box[0] * self._across), _step(box[2] * self._across)
+        top, bottom = _step(box[1] * self._down) * _CELLS, _step(box[3] * self._down) * _CELLS
+        if top == bottom:
+            return range(top + first, top + last + 1)
+        rows, columns = range(top, bottom + 1, _CELLS), range(first, last + 1)
+        return [row + column for row in rows for column in columns]
 
 
 def _step(place: float) -> int:

@@ -3,11 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
-from playa.pdftypes import MATRIX_IDENTITY, ContentStream, Matrix, ObjRef, rect_value, resolve1
+from playa.pdftypes import ContentStream, Matrix, ObjRef, rect_value, resolve1
 from playa.utils import normalize_rect
 
 from pdfgauge.extractor.geometry import area_of
 from pdfgauge.model.document import Box
+
+# Python is twice as fast at sums of floats as at those that mix them with integers.
+IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
 def as_box(value: Any) -> Box | None:
@@ -29,9 +32,9 @@ def as_numbers(value: Any) -> list[float]:
 
 
 def as_matrix(value: Any) -> Matrix:
-    if len(values := as_numbers(value)) != len(MATRIX_IDENTITY):
-        return MATRIX_IDENTITY
-    a, b, c, d, e, f = values
+    if len(values := as_numbers(value)) != len(IDENTITY):
+        return IDENTITY
+    a, b, c, d, e, f = map(float, values)
     return a, b, c, d, e, f
 
 

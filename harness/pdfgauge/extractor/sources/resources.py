@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from playa.pdftypes import resolve1
+
 from pdfgauge.extractor.sources.content_syntax import last_name, numbers
 from pdfgauge.extractor.sources.font_decoder import FontDecoder
 from pdfgauge.extractor.sources.pdf_values import is_missing
@@ -32,13 +34,13 @@ class Resources:
         return resource
 
     def find(self, kind: str, operands: bytes) -> Any:
-        """Return the resource that the last name among the operands stands for, unresolved."""
+        """Return the resource that the last name among the operands stands for."""
         if (key := (kind, operands)) not in self._found:
-            self._found[key] = self.named(kind, last_name(operands))
+            self._found[key] = resolve1(self.named(kind, last_name(operands)))
         return self._found[key]
 
     def font_and_size(self, operands: bytes) -> tuple[FontDecoder, float]:
         if not (found := self._fonts.get(operands)):
-            font = self.load_font(self.find("Font", operands))
+            font = self.load_font(self.named("Font", last_name(operands)))
             found = self._fonts[operands] = font, numbers(operands, 1)[0]
         return found

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from playa.pdftypes import MATRIX_IDENTITY
 from playa.utils import mult_matrix
 
 from pdfgauge.extractor.sources.content_syntax import numbers
 from pdfgauge.extractor.sources.graphics_state import GraphicsState
 from pdfgauge.extractor.sources.inks import Ink, rgb
+from pdfgauge.extractor.sources.pdf_values import IDENTITY
 
 _Operator = Callable[[GraphicsState, bytes], None]
 _COLOUR_COMPONENTS = {b"g": 1, b"rg": 3, b"k": 4}
@@ -19,7 +19,7 @@ def _transform(state: GraphicsState, operands: bytes) -> None:
 
 
 def _begin_text(state: GraphicsState, _: bytes) -> None:
-    state.line_matrix = state.text_matrix = MATRIX_IDENTITY
+    state.line_matrix = state.text_matrix = IDENTITY
 
 
 def _set_stretch(state: GraphicsState, operands: bytes) -> None:
@@ -48,7 +48,7 @@ def _move_and_set_leading(state: GraphicsState, operands: bytes) -> None:
 
 
 def next_line(state: GraphicsState, _: bytes) -> None:
-    _start_line(state, 0, -state.leading)
+    _start_line(state, 0.0, -state.leading)
 
 
 def _number_operator(name: str) -> _Operator:

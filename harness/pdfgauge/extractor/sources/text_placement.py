@@ -43,14 +43,18 @@ def set_text(
         along_x, along_y = a * state.stretch, b * state.stretch
         size = (a * d - b * c) / (math.hypot(a, b) or 1)
     size, scale = abs(size * font_size) * font.em, math.hypot(along_x, along_y)
-    if font_size < 0:
+    if font_size < 0.0:
         along_x, along_y, scale = -along_x, -along_y, -scale
-    if along_y or along_x < 0:
+    if along_y or along_x < 0.0:
         run.angle, x, y = in_frame(x, y, along_x, along_y, params)
     middle = y if font.is_vertical else y - params.middle_height * size
     # Letter-spacing is no gap.
-    is_tracked = params.max_kerning / 2 * size < between * scale < params.max_letter_spacing * size
-    tracking = between * scale if is_tracked and _is_spaced_out(shown, between / font_size) else 0
+    tracking = between * scale
+    if tracking and not (
+        params.max_kerning / 2 * size < tracking < params.max_letter_spacing * size
+        and _is_spaced_out(shown, between / font_size)
+    ):
+        tracking = 0.0
     run.setting = shown, font, x, middle, size, font_size, scale, between, after_word, tracking
     pieces, advance = place_glyphs(run, run.setting, params.max_kerning * size)
     if size and scale:

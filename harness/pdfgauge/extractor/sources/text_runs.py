@@ -36,11 +36,12 @@ class TextRun:
                 right = piece.right
             if piece.left < left:
                 left = piece.left
-        return turned((left, first.middle - half, right, first.middle + half), self.angle)
+        box = left, first.middle - half, right, first.middle + half
+        return turned(box, self.angle) if self.angle else box
 
     def glyphs(self) -> list[TextPiece]:
         """Return the pieces with no letters joined."""
-        return place_glyphs(self, self.setting, 0)[0] if self.setting else self.pieces
+        return place_glyphs(self, self.setting, 0.0)[0] if self.setting else self.pieces
 
 
 # The text, its font, where it starts and its size in its frame, the font size, the scale
@@ -55,7 +56,7 @@ def place_glyphs(run: TextRun, setting: Setting, kern: float) -> tuple[list[Text
     unit, between, after_word = font_size * scale, between * scale, after_word * scale
     pieces, left, overlap = [], start, -kern
     word: TextPiece | None = None
-    step = unit / (1000 if font.is_vertical else -1000)
+    step = unit / (1000.0 if font.is_vertical else -1000.0)
     for glyphs, shift in shown:
         for text, advance, takes_word_spacing, is_plain in glyphs:
             end = left + advance * unit

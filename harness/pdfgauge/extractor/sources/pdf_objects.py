@@ -64,6 +64,8 @@ class PdfObjects(playa.Document):
         if not self.decipher:
             with suppress(ValueError):
                 return self._plain_object(pos, objid)
+        # It counts as missing until it is read, since a stream's length may refer to the stream.
+        self._cached_objs[objid] = None
         return super()._getobj_parse(pos, objid)
 
     def _plain_object(self, place: int, number: int) -> Any:

@@ -72,7 +72,8 @@ def test_markup_stays_text_in_every_producer_and_nothing_is_fetched(tmp_path):
         with pytest.raises(BlockingIOError):
             server.accept()
     run = pdfgauge.run(tmp_path / "corpus", "pymupdf", output=tmp_path / "run")
-    assert len(run.scores) == 2 * len(PRODUCERS) + 4
+    # Impress and Calc render only their genres.
+    assert len(run.scores) == 2 * len(PRODUCERS.keys() - {"impress", "calc"}) + 4
     assert run.scores.cer.max() == 0
     assert r"\input{x}" in run.output("odd-text/lualatex_one-column_liberation-sans", "pymupdf")
 

@@ -32,6 +32,15 @@ def test_ocr_evidence_and_damage_survive_the_round_trip():
     assert written(read_json(written(document))) == written(document)
 
 
+def test_numbers_that_overflow_leave_the_json_valid():
+    huge = "1" + "0" * 200 + ".0"
+    pdf = drawn(text_at(30, 200, "Prices") + f"BT {huge} Tz /F {huge} Tf 30 100 Td (a) Tj ET")
+    (page,) = pdfgauge.extract(pdf, ocr="never").pages
+    text = "".join([page_json(page, is_first=True, hidden=True), *json_end()])
+    assert None in json.loads(text, parse_constant=pytest.fail)["pages"][0]["hidden"][0]["box"]
+    assert "Prices" in read_json(text).text
+
+
 def test_fields_that_older_files_lack_get_their_defaults():
     stored = json.loads(written(document := pdfgauge.extract(PDF)))
     for page in stored["pages"]:

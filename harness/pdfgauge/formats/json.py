@@ -20,7 +20,7 @@ def page_json(page: Page, *, is_first: bool, hidden: bool = False) -> str:
     if not hidden:
         del stored["hidden"]
     start = f'{{"format": {_FORMAT}, "pages": [' if is_first else ","
-    return f"{start}\n{json.dumps(stored, default=_stored_fields, ensure_ascii=False)}"
+    return f"{start}\n{_valid_json(stored)}"
 
 
 def json_end(pdf: tuple[object, Iterable[tuple[int, object]]] | None = None) -> Iterator[str]:
@@ -44,6 +44,15 @@ def read_json(text: str) -> ExtractedDocument:
         return ExtractedDocument(list(with_context(_page(**page) for page in stored["pages"])))
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"not the JSON of an extracted PDF or image ({error!r})") from None
+
+
+def _valid_json(value: object) -> str:
+    """Return JSON with null for NaN and the infinities, which a damaged PDF's sums can give."""
+    try:
+        return json.dumps(value, default=_stored_fields, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        lax = json.dumps(value, default=_stored_fields)
+        return json.dumps(json.loads(lax, parse_constant=lambda _: None), ensure_ascii=False)
 
 
 def _stored_fields(value: Any) -> dict[str, object]:

@@ -180,3 +180,9 @@ def test_a_wrong_checksum_is_damage_and_a_missing_one_is_not():
 def test_a_branch_of_pages_that_is_lost_is_named(node):
     pdf = written(text_at(20, 200, "Text"), node, kids="3 0 R 6 0 R")
     assert [page.status for page in pdfgauge.extract(pdf).pages] == ["ok", "damaged"]
+
+
+@pytest.mark.parametrize("entry", ["/UserUnit {}", "/MediaBox[0 0 {} 300]", "/Rotate {}"])
+def test_a_page_whose_measures_overflow_keeps_its_text(entry):
+    page = first_page(text_at(50, 200, "Prices"), page=entry.format("9" * 400 + ".0"))
+    assert (page.status, words(page)) == ("ok", "Prices")

@@ -1,6 +1,7 @@
 """Reading numbers, boxes, matrices and streams that may be indirect, absent or damaged."""
 
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from playa.pdftypes import ContentStream, Matrix, ObjRef, rect_value, resolve1
@@ -17,13 +18,13 @@ def as_box(value: Any) -> Box | None:
     """Return a rectangle, or None for one that is broken or empty, which viewers ignore."""
     with suppress(Exception):
         box = normalize_rect(rect_value(value))
-        return box if area_of(box) else None
+        return box if 0 < area_of(box) < inf else None
     return None
 
 
 def as_number(value: Any, default: float = 0) -> float:
     resolved = resolve1(value)
-    return resolved if isinstance(resolved, int | float) else default
+    return resolved if isinstance(resolved, int | float) and abs(resolved) < inf else default
 
 
 def as_numbers(value: Any) -> list[float]:

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pdfgauge.extractor.layout.blocks import lay_out
-from pdfgauge.extractor.layout.drawing_order import is_drawn_across
+from pdfgauge.extractor.layout.drawing_order import is_order_doubtful, is_order_useless
 from pdfgauge.extractor.layout.segments import find_segments
 from pdfgauge.extractor.page_content import PageContent, Tag, TextPiece
 from pdfgauge.extractor.params import ExtractorParams
@@ -144,14 +144,24 @@ def test_turned_text_in_the_margin_comes_first_only_if_it_is_a_title(size, place
     assert read(LEFT, turned=lines(["Starters"], -300, 25, size))[place] == "Starters"
 
 
-def test_drawing_goes_across_columns_only_if_most_long_lines_alternate():
-    left, right = prose("a", 50, 100, 9), prose("b", 300, 106, 9)
+def judged(test, pieces):
     params = ExtractorParams()
+    numbered = [replace(piece, order=place) for place, piece in enumerate(pieces, 1)]
+    return test(find_segments(numbered, [], params, is_rough=False), params)
 
-    def is_across(pieces):
-        numbered = [replace(piece, order=place) for place, piece in enumerate(pieces, 1)]
-        return is_drawn_across(find_segments(numbered, [], params, is_rough=False), params)
 
-    assert is_across(sorted(left + right, key=lambda line: line.middle))
-    assert not is_across(left + right)
-    assert not is_across([left[0], right[0], left[1], right[1], *left[2:], *right[2:]])
+def test_drawing_is_useless_only_if_most_long_lines_alternate_or_jump():
+    left, right = prose("a", 50, 100, 12), prose("b", 300, 106, 12)
+    assert judged(is_order_useless, sorted(left + right, key=lambda line: line.middle))
+    assert judged(is_order_useless, Random(1).sample(left + right, 24))
+    assert not judged(is_order_useless, left + right)
+    assert not judged(is_order_useless, prose("a", 50, 100, 48)[::4])
+    assert not judged(
+        is_order_useless, [left[0], right[0], left[1], right[1], *left[2:], *right[2:]]
+    )
+
+
+def test_a_few_lines_that_alternate_make_the_drawing_doubtful():
+    rows = sorted(prose("a", 50, 100, 3) + prose("b", 300, 106, 3), key=lambda line: line.middle)
+    assert judged(is_order_doubtful, rows)
+    assert not judged(is_order_useless, rows)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from pdfgauge.extractor.layout.markers import ends_sentence
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
@@ -158,5 +159,23 @@ def is_prose(segments: Sequence[Segment], params: ExtractorParams) -> bool:
     starts = [segment.clusters[0][0] for segment in segments]
     capitals = sum(start.isupper() or start.isdigit() for start in starts)
     return 2 * sum(width > full for width in widths) >= len(segments) and (
-        capitals < params.max_prose_capitals * len(starts)
+        capitals < params.max_prose_capitals * len(starts) or is_in_sentences(segments, params)
     )
+
+
+def is_in_sentences(lines: Sequence[Segment], params: ExtractorParams) -> bool:
+    """Return whether most lines, from the top, are in sentences that wrap and then end.
+
+    This tells prose even where many lines start with a capital, as they do in German.
+    """
+    counted, unfinished = 0, list[Segment]()
+    for line in lines:
+        if unfinished and line.top - unfinished[-1].bottom > params.max_passage_gap * line.size:
+            unfinished = []
+        if unfinished and ends_sentence(line.text) and not line.text.endswith(":"):
+            counted, unfinished = counted + len(unfinished) + 1, []
+        elif is_wide(line, params) and not ends_sentence(line.text):
+            unfinished.append(line)
+        else:
+            unfinished = []
+    return 2 * counted > len(lines)

@@ -7,6 +7,7 @@ from operator import attrgetter
 from statistics import median
 
 from pdfgauge.extractor.geometry import Interval, bounds, merged
+from pdfgauge.extractor.layout.cell_texts import is_in_sentences
 from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.params import ExtractorParams
@@ -181,9 +182,11 @@ def _is_beside_table(side: list[Item], other: list[Item]) -> bool:
 
 def _wraps(side: list[Segment], params: ExtractorParams) -> bool:
     """Return whether lines often start inside a sentence, unlike the cells of a table."""
-    starts = [row[0].clusters[0][0] for row in rows_of(side, params)]
+    rows = rows_of(side, params)
+    starts = [row[0].clusters[0][0] for row in rows]
     inside = sum(start.isalpha() and not start.isupper() for start in starts)
-    return inside >= params.min_wrapped_starts * len(starts)
+    is_wrapped = inside >= params.min_wrapped_starts * len(starts)
+    return is_wrapped or is_in_sentences([row[-1] for row in rows], params)
 
 
 def _prose_lines(side: list[Segment], em: float, params: ExtractorParams) -> int:

@@ -6,7 +6,7 @@ from math import inf
 
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.columns import Item, column_order, has_prose_columns, segments_of
-from pdfgauge.extractor.layout.drawing_order import is_drawn_across
+from pdfgauge.extractor.layout.drawing_order import is_order_doubtful
 from pdfgauge.extractor.layout.passages import (
     Passage,
     find_passages,
@@ -73,7 +73,7 @@ def _authored_passages(
     # OCR's lines have no order.
     has_order = sum(segment.order > 0 for segment in segments) > least
     prose = [item for item in items if isinstance(item, Segment)]
-    if has_order and not (is_drawn_across(prose, params) and has_prose_columns(items, params)):
+    if has_order and not (is_order_doubtful(prose, params) and has_prose_columns(items, params)):
         orders.append(find_passages(items, lambda segment: segment.order or inf, params))
     orders = [passages for passages in orders if len(passages) <= params.max_passages]
     orders = [with_rows_of_heads_split(passages, params) for passages in orders]

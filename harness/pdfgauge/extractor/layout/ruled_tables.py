@@ -7,7 +7,7 @@ from math import inf
 
 import regex
 
-from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, YEARS
+from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, YEARS, is_in_sentences
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_ruled_table
@@ -51,6 +51,8 @@ def ruled_tables(
     for box, network in sorted(
         zip(boxes, networks, strict=True), key=lambda pair: pair[0][3] - pair[0][1]
     ):
+        if _is_callout(box, network, params):
+            continue
         if not (inner := _without_caption_and_notes(box, network, text, params)):
             continue
         whole = _with_unruled_body(inner, ruling.level, boxes, text, params)
@@ -93,6 +95,16 @@ def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -
                 network = Ruling(level, Rules(above.upright.all + network.upright.all))
         stack.append(network)
     return [network for stack in stacks.values() for network in stack]
+
+
+def _is_callout(box: Box, network: Ruling, params: ExtractorParams) -> bool:
+    """Return whether the rules are narrow boxes, with lines that lead far out of them."""
+    left, top, right, bottom = box
+    slack = params.rule_tolerance
+    edges = (network.level.between(place - slack, place + slack) for place in (top, bottom))
+    return all(
+        0 < sum(rule.end - rule.start for rule in edge) < (right - left) / 2 for edge in edges
+    )
 
 
 def _inner_rules(network: Ruling, params: ExtractorParams) -> list[Rule]:
@@ -143,8 +155,17 @@ def _is_boxed_part(
         for segment in text.level_with(top, bottom)
         if start < segment.order < end and not left < segment.left + 1 < right
     ]
-    lines = len(rows_of(inside, params))
-    return 2 * len(rows_of(_unboxed(beside, boxes), params)) >= lines > 2
+    lines, labels = rows_of(inside, params), rows_of(_unboxed(beside, boxes), params)
+    if not 2 * len(labels) >= len(lines) > 2:
+        return False
+    # The page's next column may be drawn between the rows too, but it runs on, out of step.
+    starts, middles = [row[0] for row in labels], [line[0].middle for line in lines]
+    slack = params.level_slack * starts[0].size
+    level = sum(
+        bisect_left(middles, start.middle - slack) < bisect_right(middles, start.middle + slack)
+        for start in starts
+    )
+    return 2 * level >= len(lines) and not is_in_sentences(starts, params)
 
 
 def _unboxed(segments: list[Segment], boxes: list[Box]) -> list[Segment]:

@@ -7,8 +7,8 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from pdfgauge.extractor.layout.cell_texts import NUMBER, is_prose, is_wide, mostly
-from pdfgauge.extractor.layout.drawing_order import is_drawn_across
+from pdfgauge.extractor.layout.cell_texts import NUMBER, is_in_sentences, is_prose, is_wide, mostly
+from pdfgauge.extractor.layout.drawing_order import is_order_useless
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -31,7 +31,7 @@ class Gutters:
     def __init__(self, lines: Rows, level: Rules, params: ExtractorParams) -> None:
         orders = sorted({segment.order for line in lines for segment in line})
         self._ranks = {order: rank for rank, order in enumerate(orders)}
-        self._has_order = len(orders) > 1 and not is_drawn_across(chain(*lines), params)
+        self._has_order = len(orders) > 1 and not is_order_useless(chain(*lines), params)
         self._level, self._params = level, params
 
     def cut(self, lines: Rows) -> list[Rows]:
@@ -79,12 +79,16 @@ class Gutters:
         """Return the lines of a channel that nothing links across it, if they are enough."""
         x, params = channel.x, self._params
         runs: list[list[int]] = [[]]
+        # Columns that are drawn row by row have short lines too, which look like cells.
+        sides = _sides(lines[channel.start : channel.end], x)
+        are_sentences = all(is_in_sentences(side, params) for side in sides)
         for index in range(channel.start, channel.end):
             line = lines[index]
             if runs[-1] and self._is_crossed(channel, lines[index - 1][0].middle, line[0].middle):
                 runs.append([])
             at = bisect_left(line, x, key=_left)
-            if 0 < at < len(line) and self._are_drawn_together(line[at - 1], line[at]):
+            is_pair = 0 < at < len(line) and not are_sentences
+            if is_pair and self._are_drawn_together(line[at - 1], line[at]):
                 runs.append([])
             else:
                 runs[-1].append(index)
@@ -124,13 +128,10 @@ class Gutters:
 
     def _are_unrelated(self, lines: Rows, x: float) -> bool:
         params = self._params
-        before: list[Segment] = []
-        after: list[Segment] = []
+        before, after = _sides(lines, x)
         level = 0
         for line in lines:
             at = bisect_left(line, x, key=_left)
-            before += line[max(at - 1, 0) : at]
-            after += line[at : at + 1]
             if 0 < at < len(line):
                 offset = abs(line[at].middle - line[at - 1].middle)
                 level += offset < params.level_slack * line[at].size
@@ -162,6 +163,17 @@ class Gutters:
         if is_level and is_numeric and (2 * level >= more or not any(prose)):
             return False
         return any(prose) or level < max(2 * params.min_unruled_rows, params.min_level_share * more)
+
+
+def _sides(lines: Rows, x: float) -> tuple[list[Segment], list[Segment]]:
+    """Return the segments that are next to a channel, on its left and on its right."""
+    before: list[Segment] = []
+    after: list[Segment] = []
+    for line in lines:
+        at = bisect_left(line, x, key=_left)
+        before += line[max(at - 1, 0) : at]
+        after += line[at : at + 1]
+    return before, after
 
 
 def _row_spaces(lines: Rows, params: ExtractorParams) -> int:

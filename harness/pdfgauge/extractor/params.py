@@ -111,6 +111,9 @@ class ExtractorParams:
     # Layout: columns.
     min_prose_width: float = 7.5  # A narrower line is a table's cell and not prose.
     full_line_share: float = 0.72  # A line of prose fills this much of its column.
+    column_gutter: float = 0.648  # A narrower gap does not part the columns of a page.
+    min_twin_ratio: float = 0.75  # Columns this near in width are set alike.
+    row_slack: float = 0.1  # A cell this near in height to a line of prose is in its row.
     max_list_marker_width: float = 2.2  # A narrower column holds bullets or numbers.
 
     # Layout: where tables are.
@@ -162,6 +165,7 @@ class ExtractorParams:
 
     # Layout: watermarks and margins.
     min_watermark_size: float = 2.5  # Times the median size of the text.
+    max_margin_size: float = 1.08  # Times the median size. Larger text is no head or foot.
     margin_share: float = 0.12  # The top margin, and the bottom one, as a share of the height.
 
     # Layout: where paragraphs end.
@@ -217,6 +221,7 @@ class ExtractorParams:
     min_space_above: float = 0.3  # A heading in the body's size has so much more space above it.
     max_space_below: float = 5  # Text that is further below a block is not its section.
     min_nesting: float = 0.7  # A list item that starts so much later is nested.
+    min_cut_line: float = 10.5  # A shorter last line hardly shows that its paragraph is cut.
     min_float_height: float = 4  # A smaller space inside a column does not cut a paragraph.
     min_cut_depth: float = 0.7  # A table that ends above this share of the height is complete.
     column_shift: float = 6  # Points. A table's columns may move so far from page to page.

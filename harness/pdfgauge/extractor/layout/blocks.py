@@ -115,6 +115,7 @@ def _head_body_and_foot(
     bands = bands_of(items)
     margin = params.margin_share * (bottom - top)
     body = median([item.size for item in items if isinstance(item, Segment)] or [0])
+    largest = params.max_margin_size * body
 
     def is_apart(band: list[Item], neighbour: list[Item], further: list[Item]) -> bool:
         _, start, _, end = bounds(band)
@@ -124,7 +125,7 @@ def _head_body_and_foot(
         if is_even and gap + height < params.max_line_spacing * height:
             return False
         is_in_margin = end < top + margin or start > bottom - margin
-        is_small = all(isinstance(item, Segment) and item.size < 1.08 * body for item in band)
+        is_small = all(isinstance(item, Segment) and item.size < largest for item in band)
         return is_small and gap > height * (1 if is_in_margin else 3) and height < margin / 3
 
     head = bands.pop(0) if len(bands) > 2 and is_apart(*bands[:3]) else []

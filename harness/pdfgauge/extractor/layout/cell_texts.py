@@ -1,4 +1,4 @@
-"""What the text of a cell looks like: numbers, markers, leaders and lines that wrap."""
+"""What the text of a cell looks like: numbers, leaders and lines that wrap."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from pdfgauge.extractor.layout.markers import ends_sentence
+from pdfgauge.extractor.layout.markers import LONE_BULLET
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.page_content import Style
 from pdfgauge.extractor.params import ExtractorParams
@@ -17,14 +17,6 @@ from pdfgauge.text.direction import RIGHT_TO_LEFT
 NUMBER = regex.compile(r"[^\p{L}\d]*\d[^\p{L}]*(?:\p{L}{1,2}\W?)?")
 WORD = regex.compile(r"\p{L}{3}|\p{Lo}")
 YEARS = regex.compile(r"(?:19|20)\d\d(?:[-–/]\d+)?\D?")
-MARKER = regex.compile(
-    r"[^\w\s]|o|\p{Co}|[(\[（]?(?:\d{1,3}|\p{L}|[ivxIVX]+)[.)\]）]|[.(\[](?:\d{1,3}|\p{L})\)?"
-    r"|\d{1,2}(?:\.\d{1,2}){2,}\.?|\[[\w+]{1,12}\]"
-)
-CAPTION = regex.compile(
-    r"(?i)(?:tab(?:le|\.|elle|leau|la|el+a)|fig(?:ure|ura|\.)|exhibit|chart|abb\.|表|図|图|таблица)"
-    r" ?\p{L}?[-.]?\d|(?:sources?|notes?|quelle|fuente|注|出典) ?[:：]"
-)
 TYPED_RULE = regex.compile(r"[-=_─━═]{8,}")
 LEADER = regex.compile(r"(?:[.·・] ?){4,}|(?:… ?){2,}[. ]*")
 # The first dots of a widely spaced leader are in the segment of its label.
@@ -32,7 +24,6 @@ _LEADER_OR_END = regex.compile(rf"{LEADER.pattern}|^(?:\. )+|(?: \.)+$")
 _FIGURE = r"[-−–+*]*\p{Sc}?\d(?:[\d.,]*\d)?%?"
 _TIGHT_FIGURES = regex.compile(rf"(?<!\S)({_FIGURE}) (?=({_FIGURE})(?!\S))")
 _FIGURE_GROUPS = regex.compile(r"[^.,%]* (?:\d+|\d{3}[.,]\d+%?)")
-BULLET = regex.compile(r"[•◦▪●■‣・➢►\p{Co}]")
 _CURRENCY = regex.compile(r"\p{Sc}")
 _LETTER = regex.compile(r"\p{L}")
 _UNFINISHED = regex.compile(r"(?:[,/&(]|\p{L}[-\u00ad]|\b(?:and|or|of|the|for|to|in|by|with))$")
@@ -52,7 +43,7 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
         for part in _split(whole, _LEADER_OR_END if dots else LEADER)
     }
     signs = {part for part in parts if len(part.clusters) == 1}
-    if not any(BULLET.match(sign.text) or _CURRENCY.match(sign.text) for sign in signs):
+    if not any(LONE_BULLET.match(sign.text) or _CURRENCY.match(sign.text) for sign in signs):
         return parts
     for line in rows_of(parts, params):
         is_sign_last = bool(_CURRENCY.fullmatch(line[-1].text))
@@ -63,7 +54,7 @@ def cell_parts(segments: list[Segment], params: ExtractorParams) -> dict[Segment
             sign, amount = (after, before) if is_sign_last else (before, after)
             bullet, item = (after, before) if RIGHT_TO_LEFT.search(before.text) else (before, after)
             if (_CURRENCY.fullmatch(sign.text) and not _LETTER.search(amount.text)) or (
-                is_near and BULLET.fullmatch(bullet.text) and _LETTER.search(item.text)
+                is_near and LONE_BULLET.fullmatch(bullet.text) and _LETTER.search(item.text)
             ):
                 whole = replace(
                     max(before, after, key=lambda part: len(part.clusters)),
@@ -142,40 +133,3 @@ def has_wrapped(above: Segment, below: Segment, width: float, params: ExtractorP
     is_alike = (above.style ^ below.style) & Style.BOLD == 0
     is_wide = above.right - above.left > params.min_wrapped_cell * above.size
     return is_alike and is_wide and above.right - above.left + needed > width
-
-
-def is_wide(segment: Segment, params: ExtractorParams) -> bool:
-    """Return whether a segment is long enough to be a line of running text."""
-    return segment.right - segment.left > params.min_prose_line * segment.size
-
-
-def is_prose(segments: Sequence[Segment], params: ExtractorParams) -> bool:
-    """Return whether the segments of a column, from the top, are mostly lines of running text."""
-    wide = [segment for segment in segments if is_wide(segment, params)]
-    if len(wide) < max(2, len(segments) / 2):
-        return False
-    widths = sorted(segment.right - segment.left for segment in wide)
-    full = params.min_prose_fill * widths[3 * len(widths) // 4]
-    starts = [segment.clusters[0][0] for segment in segments]
-    capitals = sum(start.isupper() or start.isdigit() for start in starts)
-    return 2 * sum(width > full for width in widths) >= len(segments) and (
-        capitals < params.max_prose_capitals * len(starts) or is_in_sentences(segments, params)
-    )
-
-
-def is_in_sentences(lines: Sequence[Segment], params: ExtractorParams) -> bool:
-    """Return whether most lines, from the top, are in sentences that wrap and then end.
-
-    This tells prose even where many lines start with a capital, as they do in German.
-    """
-    counted, unfinished = 0, list[Segment]()
-    for line in lines:
-        if unfinished and line.top - unfinished[-1].bottom > params.max_passage_gap * line.size:
-            unfinished = []
-        if unfinished and ends_sentence(line.text) and not line.text.endswith(":"):
-            counted, unfinished = counted + len(unfinished) + 1, []
-        elif is_wide(line, params) and not ends_sentence(line.text):
-            unfinished.append(line)
-        else:
-            unfinished = []
-    return 2 * counted > len(lines)

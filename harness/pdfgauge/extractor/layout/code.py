@@ -15,6 +15,8 @@ from pdfgauge.text.direction import RIGHT_TO_LEFT
 _OTHER_SCRIPT = regex.compile(r"[\p{Lo}]")
 _CODE_SIGN = regex.compile(r"[{}=<>\\#]|\w[(\[_]\w|\(\)|;$|^\$ ")
 _ADDRESS = regex.compile(r"\S*(?:@|://|www\.)\S*")
+# A step so many times the least one has a blank line in it.
+_BLANK_LINE_STEP = 1.5
 
 
 def is_monospaced(lines: Sequence[TypesetLine]) -> bool:
@@ -50,5 +52,5 @@ def code_text(lines: Sequence[TypesetLine]) -> str:
         for segment in line.row:
             place = round((segment.left - left) / pitch)
             text = (text and text + " ").ljust(place) + segment.text
-        texts.append("\n" + text if step > 1.5 * usual else text)
+        texts.append("\n" + text if step > _BLANK_LINE_STEP * usual else text)
     return "\n".join(texts)

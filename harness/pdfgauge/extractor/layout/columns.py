@@ -7,12 +7,14 @@ from operator import attrgetter
 from statistics import median
 
 from pdfgauge.extractor.geometry import Interval, bounds, merged
-from pdfgauge.extractor.layout.cell_texts import is_in_sentences
+from pdfgauge.extractor.layout.prose import wraps
 from pdfgauge.extractor.layout.segments import Rows, Segment, extents, rows_of
 from pdfgauge.extractor.layout.table_grid import TableGrid
 from pdfgauge.extractor.params import ExtractorParams
 
 Item = Segment | TableGrid
+# Items that overlap less are in two bands: text in ems, and a table in points.
+_TEXT_OVERLAP, _TABLE_OVERLAP = 0.25, 2
 
 
 def segments_of(item: Item) -> list[Segment]:
@@ -51,7 +53,7 @@ def bands_of(items: Sequence[Item]) -> list[list[Item]]:
     bands: list[list[Item]] = []
     bottom = float("-inf")
     for item in sorted(items, key=attrgetter("top")):
-        slack = 0.25 * item.size if isinstance(item, Segment) else 2
+        slack = _TEXT_OVERLAP * item.size if isinstance(item, Segment) else _TABLE_OVERLAP
         if item.top + slack > bottom:
             bands.append([])
         bands[-1].append(item)
@@ -69,7 +71,7 @@ def _columns(
     """Return each range of bands that has columns, with the items on both sides of its gutter."""
     if favours_rows and sum(len(band) - 1 for band in bands) < params.min_interleaved_lines:
         return []
-    gutters = _gutters(bands, 0.9 * params.gutter * em, params.max_text_columns)
+    gutters = _gutters(bands, params.column_gutter * em, params.max_text_columns)
     chosen: list[tuple[int, int, list[list[Item]]]] = []
     for start, end, x in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter)):
         start, end = _trimmed(bands, start, end, x, em, right_to_left)
@@ -153,21 +155,21 @@ def _are_columns(
     if min(widths) < params.max_list_marker_width * em:
         return False
     prose = [_prose_lines(side, em, params) for side in (left, right)]
-    lines = [len(rows_of(side, params)) for side in (left, right)]
-    is_prose = [full >= max(total / 2, 2) for full, total in zip(prose, lines, strict=True)]
+    rows = [rows_of(side, params) for side in (left, right)]
+    is_prose = [full >= max(len(side) / 2, 2) for full, side in zip(prose, rows, strict=True)]
     if favours_rows:
         is_long = min(prose) >= params.min_interleaved_lines
-        return all(is_prose) and is_long and _wraps(left, params) and _wraps(right, params)
+        return all(is_prose) and is_long and all(wraps(side, params) for side in rows)
     if all(is_prose) or min(prose) >= 3:
         return True
     if not any(is_prose) and max(prose) < 6:
         return False
     # Beside prose, a table's other column is narrow, and starts level with some of its lines.
-    is_alike = min(widths) > 0.75 * max(widths) and min(prose) >= 1
+    is_alike = min(widths) > params.min_twin_ratio * max(widths) and min(prose) >= 1
     other, text = (right, left) if prose[0] >= prose[1] else (left, right)
-    middles = sorted(line.middle for line in text)
+    middles, slack = sorted(line.middle for line in text), params.row_slack * em
     level = sum(
-        bisect(middles, cell.middle - 0.1 * em) < bisect(middles, cell.middle + 0.1 * em)
+        bisect(middles, cell.middle - slack) < bisect(middles, cell.middle + slack)
         for cell in other
     )
     return is_alike or (2 * level < len(other) and min(widths) > params.min_prose_width * em / 2)
@@ -180,21 +182,12 @@ def _is_beside_table(side: list[Item], other: list[Item]) -> bool:
     )
 
 
-def _wraps(side: list[Segment], params: ExtractorParams) -> bool:
-    """Return whether lines often start inside a sentence, unlike the cells of a table."""
-    rows = rows_of(side, params)
-    starts = [row[0].clusters[0][0] for row in rows]
-    inside = sum(start.isalpha() and not start.isupper() for start in starts)
-    is_wrapped = inside >= params.min_wrapped_starts * len(starts)
-    return is_wrapped or is_in_sentences([row[-1] for row in rows], params)
-
-
 def _prose_lines(side: list[Segment], em: float, params: ExtractorParams) -> int:
     """Count the lines that fill their column with words. A side may itself be several columns."""
     narrowest = params.min_prose_width
     if not any(segment.right - segment.left >= narrowest * segment.size for segment in side):
         return 0
-    columns = merged(extents(side), params.gutter * em * 0.9)
+    columns = merged(extents(side), params.column_gutter * em)
     # A table has columns of short cells beside its long ones.
     if sum(em < right - left < narrowest * em for left, right in columns) >= 2:
         return 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from operator import attrgetter
 
-from pdfgauge.extractor.layout.cell_texts import is_wide
+from pdfgauge.extractor.layout.prose import is_wide
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
 

@@ -35,6 +35,10 @@ _MARKS_AFTER_NON_JOINER = regex.compile(rf"{NON_JOINER}+(\p{{M}}+)")
 _IDLE_NON_JOINER = regex.compile(rf"{NON_JOINER}(?!\p{{L}}(?<!\p{{Latin}}|ء))")
 _LABEL = regex.compile(r"\(?[a-zA-Z\d.]{1,6}\)?")
 _LAST_LETTER = regex.compile(r"(?r)\p{L}")
+# How much a right-to-left letter counts: for the page, and on a page of each direction.
+_PAGE_WEIGHT, _LEFTWARD_WEIGHT, _RIGHTWARD_WEIGHT = 1.5, 5, 0.7
+# In ems. A wider gap among ideographs is a space.
+_MAX_CJK_GAP = 0.95
 
 
 @dataclass(frozen=True)
@@ -49,13 +53,13 @@ class Frame:
     @classmethod
     def of(cls, segments: list[Segment], angle: int, *, is_vertical: bool) -> "Frame":
         spellings = Spellings("\n".join([segment.text for segment in segments]))
-        return cls(angle, is_vertical, _runs_leftwards(segments, weight=1.5), spellings)
+        return cls(angle, is_vertical, _runs_leftwards(segments, _PAGE_WEIGHT), spellings)
 
     def direction(self, segments: list[Segment]) -> Direction:
         """Return the segments' direction: the page's, unless they clearly run the other way."""
         if self.is_vertical:
             return "ttb"
-        weight = 5 if self.right_to_left else 0.7
+        weight = _LEFTWARD_WEIGHT if self.right_to_left else _RIGHTWARD_WEIGHT
         return "rtl" if _runs_leftwards(segments, weight, self.right_to_left) else "ltr"
 
 
@@ -89,7 +93,7 @@ def paragraph(rows: Rows, frame: Frame) -> Block:
         for before, segment in pairwise(row):
             # Justification and squeezed punctuation leave gaps of up to an em among ideographs.
             is_cjk = CJK_CHARACTER.search(before.clusters[-1][-1] + segment.clusters[0][0])
-            is_near = is_cjk and segment.left - before.right < 0.95 * segment.size
+            is_near = is_cjk and segment.left - before.right < _MAX_CJK_GAP * segment.size
             is_label = len(before.text) == 1 or (before is row[0] and _LABEL.fullmatch(before.text))
             space = [] if is_near and not is_label else [" "]
             clusters = clusters + space + segment.clusters

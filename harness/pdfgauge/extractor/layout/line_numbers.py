@@ -7,6 +7,8 @@ from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
 
 _MAX_DIGITS = 5
+# The numbers may be smaller than the lines that they count, by this factor.
+_MAX_SIZE_RATIO = 1.5
 
 
 def line_numbers(segments: list[Segment], params: ExtractorParams) -> list[Segment]:
@@ -49,9 +51,7 @@ def _counts_lines(column: list[Segment], segments: list[Segment], params: Extrac
     # Entries of a list or of a table of contents have several lines each, or no long ones.
     prose = [one for one in text if one.right - one.left > 2 * params.min_prose_width * one.size]
     heights = sorted(below.top - above.top for above, below in pairwise(column))
-    is_each_line = (
-        heights[len(heights) // 2] < step * params.max_line_spacing * column[0].size * 1.5
-    )
+    is_each_line = heights[len(heights) // 2] < step * reach * _MAX_SIZE_RATIO
     has_body = 2 * len(prose) > max(len(text) - len(column), step * count) and 2 * len(text) > len(
         segments
     ) - len(column)

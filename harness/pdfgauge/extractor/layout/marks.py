@@ -16,6 +16,10 @@ _MARK = regex.compile(r"[\p{M}\u200c\u200d]")
 _NEGATION = "\u0338"
 # The marks, and the pieces that were drawn before and after them.
 _Group = tuple[list[TextPiece], TextPiece | None, TextPiece | None]
+# Copies of a glyph that advance by less than this share of its width overlap.
+_MAX_KASHIDA_STEP = 0.8
+# In ems. A mark this near to its letter touches it.
+_MAX_MARK_GAP = 0.1
 
 
 def with_marks(pieces: list[TextPiece]) -> list[TextPiece]:
@@ -78,7 +82,7 @@ def _empty_kashidas(pieces: list[TextPiece]) -> None:
         for first, second in pairwise(unmapped)
         if shape(first) == shape(second)
         and first.middle == second.middle
-        and 0 < abs(second.left - first.left) < 0.8 * (first.right - first.left)
+        and 0 < abs(second.left - first.left) < _MAX_KASHIDA_STEP * (first.right - first.left)
     }
     if (
         strokes
@@ -140,6 +144,7 @@ def _attach(mark: TextPiece, base: TextPiece) -> None:
     elif mark.text not in base.text:
         base.text += mark.text
     # A glyph with a width but no letter of its own must leave no gap in the word.
-    touches = mark.left < base.right + 0.1 * base.size and mark.right > base.left - 0.1 * base.size
+    reach = _MAX_MARK_GAP * base.size
+    touches = mark.left < base.right + reach and mark.right > base.left - reach
     if mark.right > mark.left and touches:
         base.left, base.right = min(base.left, mark.left), max(base.right, mark.right)

@@ -27,6 +27,8 @@ _ENTRY = regex.compile(r"\p{Lu}.*\p{Ll}.*[\p{L}\d)%]")
 _WORD_END = regex.compile(rf"[ {CJK_CLASS}]")
 _UNSPACED_NUMBER = regex.compile(r"\d{1,2}[.)][\d.]*(?=\p{Lo})")
 _MAX_WORD_LENGTH = 60
+# In ems. An item that starts so much later than the line above is nested.
+_MIN_ITEM_SHIFT = 0.5
 
 
 def paragraphs(
@@ -244,7 +246,8 @@ def _starts_item(lines: Lines, below: TypesetLine, shift: float, params: Extract
         return True
     # A dash, a number or an initial may also be part of a sentence that has wrapped.
     if list_marker(lines[0].text) or _REFERENCE.match(lines[0].text):
-        return below.start < lines[0].start + above.size / 2 or not above.is_full or shift > 0.5
+        is_flush = below.start < lines[0].start + above.size / 2
+        return is_flush or not above.is_full or shift > _MIN_ITEM_SHIFT
     return not above.is_full or ends_sentence(above.text) or shift > params.min_indent
 
 

@@ -7,7 +7,9 @@ from math import inf
 
 import regex
 
-from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, YEARS, is_in_sentences
+from pdfgauge.extractor.layout.cell_texts import NUMBER, YEARS
+from pdfgauge.extractor.layout.markers import CAPTION_OR_NOTE
+from pdfgauge.extractor.layout.prose import is_in_sentences
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_ruled_table
@@ -85,7 +87,7 @@ def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -
             match text.inside((left, bottom, right, top)):
                 case []:
                     room = params.max_cell_padding / 2
-                case [title] if not CAPTION.match(title.text):
+                case [title] if not CAPTION_OR_NOTE.match(title.text):
                     room = params.max_section_height * title.size
                 case _:
                     room = -inf
@@ -130,7 +132,7 @@ def _without_caption_and_notes(
             and max(line[-1].right - line[-1].left for line in lines) > (right - left) / 2
         )
         is_single = 2 * sum(len(line) == 1 for line in lines) > len(lines)
-        return bool(CAPTION.match(lines[0][0].text)) or (is_single and is_long)
+        return bool(CAPTION_OR_NOTE.match(lines[0][0].text)) or (is_single and is_long)
 
     first, last = min(rule.start for rule in inner), max(rule.end for rule in inner)
     slack = params.rule_tolerance

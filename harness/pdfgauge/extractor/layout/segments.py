@@ -26,6 +26,16 @@ _ACCENTS = dict(
     )
 )
 _left, _middle = attrgetter("left"), attrgetter("middle")
+# In ems: pieces that overlap more may be one, and a drawn space with less room is drawn over.
+_MIN_OVERLAP, _MIN_SPACE = 0.02, 0.04
+# In ems. Gaps that differ by less are equal, and a narrower one is none.
+_GAP_NOISE = 0.1
+# A gap that one space fills is at most so many ems, and so many times that space's width.
+_MAX_SPACE, _MAX_SPACE_STRETCH = 1.1, 1.2
+# An accent or a bold copy lies over this share of the narrower piece.
+_MIN_COVERED_SHARE = 0.6
+# A page draws its spaces if more than one of so many pieces is one.
+_MAX_PIECES_A_SPACE = 50
 
 
 @dataclass(slots=True, eq=False)
@@ -80,7 +90,7 @@ def find_segments(
 ) -> list[Segment]:
     """Return the segments, cut at dividers. `is_rough` means that an earlier OCR made the text."""
     texts = [piece.text for piece in pieces]
-    has_spaces, has_blanks = 50 * texts.count(" ") > len(texts), "_" in texts
+    has_spaces, has_blanks = _MAX_PIECES_A_SPACE * texts.count(" ") > len(texts), "_" in texts
     spaces = WordSpaces(params, are_drawn=has_spaces)
     dividers = sorted(dividers)
     places = [divider[0] for divider in dividers]
@@ -152,7 +162,7 @@ def _split_at_gaps(
         is_joined = False
         if last:
             gap = piece.left - last.right
-            if gap < -0.02 * piece.size and _absorb(last, piece):
+            if gap < -_MIN_OVERLAP * piece.size and _absorb(last, piece):
                 continue
             size = piece.size if piece.size > last.size else last.size
             is_joined = gap < params.number_gutter * size or (
@@ -163,7 +173,7 @@ def _split_at_gaps(
             if cuts and gap > 0 and any(last.left < cut < piece.right for cut in cuts):
                 is_joined = False
             # A space does not count if its neighbours are drawn over it.
-            if is_joined and space and gap > 0.04 * piece.size:
+            if is_joined and space and gap > _MIN_SPACE * piece.size:
                 part.append(space)
             elif is_joined and gap > params.thin_word_gap * piece.size:
                 gaps.append(len(part))
@@ -193,16 +203,18 @@ def _is_inside_line(
     if not space:
         return False
     before, after = space.left - last.right, piece.left - space.right
-    if abs(before - after) < 0.1 * size and 0.1 * size < before < params.max_letter_spacing * size:
+    noise = _GAP_NOISE * size
+    if abs(before - after) < noise and noise < before < params.max_letter_spacing * size:
         return True  # Letter-spacing widens both sides of a space.
     # In some fonts a space is a whole em.
-    return gap < 1.1 * piece.size and (is_rough or gap < 1.2 * (space.right - space.left))
+    is_filled = is_rough or gap < _MAX_SPACE_STRETCH * (space.right - space.left)
+    return is_filled and gap < _MAX_SPACE * piece.size
 
 
 def _absorb(last: TextPiece, piece: TextPiece) -> bool:
     """Merge into `last` an accent, stroke or bold copy that lies over it, and say if it is one."""
     narrower = min(last.right - last.left, piece.right - piece.left)
-    if last.right - piece.left < 0.6 * narrower:
+    if last.right - piece.left < _MIN_COVERED_SHARE * narrower:
         return False
     if piece.text == last.text:
         if piece.left != last.left:

@@ -5,13 +5,14 @@ from operator import attrgetter
 
 import regex
 
+from pdfgauge.extractor.layout.markers import LONE_MARKER
 from pdfgauge.extractor.layout.passages import Passage
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
 
 # Right-to-left text ends at the left.
 _LABEL_END = regex.compile(r"(?:[:：]|[._…] ?[._…]|^[._…])$|^:")
-_MARKER = regex.compile(r"[^\p{L}\p{N}]|\(?(?:\p{L}|[ivx]+|\d+)[.)]|\d+(?:\.\d+)*")
+_MARKER = regex.compile(rf"{LONE_MARKER.pattern}|\d+(?:\.\d+)*")
 _WORD = regex.compile(r"\p{L}{4}")
 
 

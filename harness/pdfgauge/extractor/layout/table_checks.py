@@ -9,16 +9,14 @@ import regex
 
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.cell_texts import (
-    BULLET,
-    MARKER,
     NUMBER,
     WORD,
     YEARS,
-    is_prose,
-    is_wide,
     mostly,
     runs_leftwards,
 )
+from pdfgauge.extractor.layout.markers import LONE_BULLET, LONE_MARKER
+from pdfgauge.extractor.layout.prose import is_prose, is_wide
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_grid import GridCell, TableGrid
 from pdfgauge.extractor.layout.table_rules import Rules, Ruling
@@ -26,7 +24,7 @@ from pdfgauge.extractor.params import ExtractorParams
 
 _TICK = regex.compile(r"\p{Sc}?(-?\d+(?:\.\d+)?) ?%?")
 _PAGE_NUMBER = regex.compile(r"\d{1,4}|[ivxlc]+|\w{1,2}-\d+")
-_ITEM_NUMBER = regex.compile(rf"\p{{Lu}}?\d{{0,3}}(?:\.\d\d?)*\.?|\p{{L}}|{MARKER.pattern}")
+_ITEM_NUMBER = regex.compile(rf"\p{{Lu}}?\d{{0,3}}(?:\.\d\d?)*\.?|\p{{L}}|{LONE_MARKER.pattern}")
 _LABEL = regex.compile(r"^:|[:：]$")
 _OPERATOR = regex.compile(r"[=≤≥∑∫∂∈→{}\\]")
 
@@ -184,13 +182,15 @@ class _Candidate:
         first, *others = self.texts
         is_numbered = all(map(_ITEM_NUMBER.fullmatch, first)) and any(map(WORD.search, others[0]))
         marks = sum(
-            all(map(MARKER.fullmatch, column))
+            all(map(LONE_MARKER.fullmatch, column))
             or all(map(_LABEL.search, column))
             or (len(set(column)) == 1 and not any(map(str.isalnum, column[0])))
             for column in self.texts
         )
         texts = (cell.segments[0].text for cell in self.filled)
-        bullets = sum(len(text) > 1 and bool(BULLET.search(text[0] + text[-1])) for text in texts)
+        bullets = sum(
+            len(text) > 1 and bool(LONE_BULLET.search(text[0] + text[-1])) for text in texts
+        )
         is_pairs = 2 * marks >= len(self.texts) or (is_numbered and len(others) == 1)
         # Where a margin numbers the lines, blank ones have a number too.
         lone = [cells[0].segments[0].text for cells in self.rows.values() if len(cells) == 1]
@@ -198,7 +198,7 @@ class _Candidate:
         is_sparse = self.share < self._params.max_chart_share
         # The stretched lines of justified items fall apart, and the others cross those gaps.
         has_spans = any(cell.column_span > 1 for cell in self.filled)
-        is_stretched = all(map(MARKER.fullmatch, first)) and (is_sparse or has_spans)
+        is_stretched = all(map(LONE_MARKER.fullmatch, first)) and (is_sparse or has_spans)
         has_bullets = 2 * bullets >= self.split or (is_sparse and bullets > 1)
         return is_pairs or has_line_numbers or is_stretched or has_bullets
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from pdfgauge.extractor.geometry import Interval, merged
-from pdfgauge.extractor.layout.cell_texts import MARKER, NUMBER, mostly
+from pdfgauge.extractor.layout.cell_texts import NUMBER, mostly
+from pdfgauge.extractor.layout.markers import LONE_MARKER
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -143,7 +144,7 @@ def _supported(columns: Columns, lines: Rows, params: ExtractorParams) -> list[G
         if is_ruled:
             # Among rules, white space may be that of justified text or of a list.
             sides = [list(side.values()) for side in (before, after)]
-            is_list = any(all(map(MARKER.fullmatch, side)) for side in sides)
+            is_list = any(all(map(LONE_MARKER.fullmatch, side)) for side in sides)
             numeric = sum(mostly(NUMBER.fullmatch, side) for side in sides)
             is_full = 2 * both >= max(map(len, sides))
             least = 2 if is_full and numeric == 2 else params.min_unruled_rows

@@ -5,7 +5,9 @@ from itertools import pairwise
 from math import inf
 
 from pdfgauge.extractor.geometry import Interval
-from pdfgauge.extractor.layout.cell_texts import CAPTION, NUMBER, goes_on, is_wide, runs_leftwards
+from pdfgauge.extractor.layout.cell_texts import NUMBER, goes_on, runs_leftwards
+from pdfgauge.extractor.layout.markers import CAPTION_OR_NOTE
+from pdfgauge.extractor.layout.prose import is_wide
 from pdfgauge.extractor.layout.segments import Rows, Segment
 from pdfgauge.extractor.layout.table_rules import Rule, Rules
 from pdfgauge.extractor.page_content import Style
@@ -30,7 +32,7 @@ class Region:
         first = lines[start]
         self._gaps, self._left, self._right = _gaps(first), first[0].left, first[-1].right
         self._em = max(segment.size for segment in first)
-        if self._gaps and not CAPTION.match(first[0].text):
+        if self._gaps and not CAPTION_OR_NOTE.match(first[0].text):
             self._grow()
 
     def _grow(self) -> None:
@@ -41,7 +43,7 @@ class Region:
             line, space = self._lines[index], self._space_above(index)
             is_larger = min(segment.size for segment in line) > params.max_table_size_change * em
             reach = params.max_repeated_row_gap if self._repeats(line) else params.max_row_gap
-            if is_larger or CAPTION.match(line[0].text) or space > reach * em:
+            if is_larger or CAPTION_OR_NOTE.match(line[0].text) or space > reach * em:
                 return
             gaps, blocked = self._narrowed(line)
             if len(line) == 1:
@@ -170,7 +172,7 @@ class Region:
             line, below = self._lines[index], self._lines[index + 1]
             left, right = line[0].left, line[-1].right
             is_larger = max(segment.size for segment in line) > params.max_head_size * em
-            if is_larger or CAPTION.match(line[0].text):
+            if is_larger or CAPTION_OR_NOTE.match(line[0].text):
                 return
             if left < self._left - room or right > self._right + room:
                 return
@@ -194,7 +196,11 @@ class Region:
         while self.end < len(self._lines):
             line = self._lines[self.end]
             first = line[0]
-            if self._rules_above(self.end) or self._narrowed(line)[1] or CAPTION.match(first.text):
+            if (
+                self._rules_above(self.end)
+                or self._narrowed(line)[1]
+                or CAPTION_OR_NOTE.match(first.text)
+            ):
                 return
             above = [
                 segment

@@ -7,8 +7,9 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from pdfgauge.extractor.layout.cell_texts import NUMBER, is_in_sentences, is_prose, is_wide, mostly
+from pdfgauge.extractor.layout.cell_texts import NUMBER, mostly
 from pdfgauge.extractor.layout.drawing_order import is_order_useless
+from pdfgauge.extractor.layout.prose import is_in_sentences, is_prose, is_wide
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams

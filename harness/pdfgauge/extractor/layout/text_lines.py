@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from operator import attrgetter
+from statistics import median_high
 
 import regex
 
@@ -14,6 +15,16 @@ _INITIAL = regex.compile(r"\p{Pi}?[\p{Lu}\p{Han}]['’]? ?")
 _CAPITALIZED = regex.compile(r"\p{Lu}\p{Ll}")
 # In ems: how far a drop cap reaches up and down from its middle, and the gap after it.
 _CAP_TOP, _CAP_FOOT, _MAX_CAP_GAP = 0.45, 0.4, 1.2
+# In ems. Pieces that are nearer in height have one baseline.
+_BASELINE_NOISE = 0.05
+# In ruby's ems, from its middle down to that of its base.
+_MIN_RUBY_RISE, _MAX_RUBY_RISE = 0.8, 2.6
+# The height of a bucket of lines in ems, and how many of its latest lines a chain may continue.
+_BUCKET_HEIGHT, _MAX_NEIGHBOURS = 1.5, 6
+# In ems. Chains that overlap more are in one line only if they are this near in height.
+_MAX_OVERLAP, _MAX_OVERLAP_OFFSET = 0.6, 0.3
+# Text so many times larger is an initial, which overlaps its own line by at most so many ems.
+_INITIAL_SIZE, _MAX_INITIAL_OVERLAP = 2.2, 0.2
 
 
 @dataclass(slots=True, eq=False)
@@ -59,7 +70,8 @@ def _chains(pieces: list[TextPiece], gutter: float) -> list[Chain]:
                 chain.left = piece.left
         else:
             size, middle = piece.size, piece.middle
-            reach, top, bottom = gutter * size, middle - 0.05 * size, middle + 0.05 * size
+            reach, noise = gutter * size, _BASELINE_NOISE * size
+            top, bottom = middle - noise, middle + noise
             chains.append(chain := Chain([piece], piece.left, piece.right, middle, size))
     return chains
 
@@ -78,8 +90,10 @@ def _split_ruby(chains: list[Chain], small: float) -> tuple[list[Chain], list[Ch
             and _KANA.match(chain.pieces[0].text)
             and _KANA.fullmatch(chain.text)
         ):
-            start = bisect_right(middles, chain.middle + 0.8 * chain.size)
-            below = ordered[start : bisect_left(middles, chain.middle + 2.6 * chain.size)]
+            start = bisect_right(middles, chain.middle + _MIN_RUBY_RISE * chain.size)
+            below = ordered[
+                start : bisect_left(middles, chain.middle + _MAX_RUBY_RISE * chain.size)
+            ]
             is_ruby = any(
                 chain.size < small * base.size
                 and base.left - base.size < chain.right
@@ -132,12 +146,12 @@ def _lines(chains: list[Chain], params: ExtractorParams) -> list[Chain]:
     lines: list[Chain] = []
     # Lines are hashed by height, so that a chain is compared only with its neighbours.
     buckets: dict[int, list[Chain]] = {}
-    step = 1.5 * (sorted([chain.size for chain in chains])[len(chains) // 2] if chains else 1)
+    step = _BUCKET_HEIGHT * median_high([chain.size for chain in chains] or [1])
     gutter = params.gutter
     for chain in sorted(chains, key=attrgetter("left")):
         bucket, best, least = int(chain.middle // step), None, params.max_line_offset
         for near in (bucket - 1, bucket, bucket + 1):
-            for line in buckets.get(near, ())[-6:]:
+            for line in buckets.get(near, ())[-_MAX_NEIGHBOURS:]:
                 size = line.size if line.size > chain.size else chain.size
                 gap = chain.left - line.right
                 if (
@@ -151,8 +165,8 @@ def _lines(chains: list[Chain], params: ExtractorParams) -> list[Chain]:
                 if gap >= gutter * smaller and drawn_between > params.max_drawn_between:
                     continue
                 # Small text under a large initial is another line.
-                if (gap > -0.6 * size or offset < 0.3) and (
-                    size < 2.2 * smaller or gap > -0.2 * smaller
+                if (gap > -_MAX_OVERLAP * size or offset < _MAX_OVERLAP_OFFSET) and (
+                    size < _INITIAL_SIZE * smaller or gap > -_MAX_INITIAL_OVERLAP * smaller
                 ):
                     best, least = line, offset
         if best is None:

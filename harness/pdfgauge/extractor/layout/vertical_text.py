@@ -11,6 +11,10 @@ from pdfgauge.model.document import Box
 from pdfgauge.text.characters import CJK_CLASS
 
 _CJK_OR_HANGUL = regex.compile(rf"[{CJK_CLASS}\p{{Hangul}}]")
+# In ems. A glyph of a stack is further down than this from the last, and less far to the side.
+_STACK_SLACK = 0.3
+# In ems, for the next piece of a horizontal line: its offset in height, its overlap and its gap.
+_MAX_OFFSET, _MAX_OVERLAP, _MAX_GAP = 0.2, 0.3, 0.6
 
 
 def split_vertical(
@@ -68,8 +72,8 @@ def _stacks(pieces: list[TextPiece], params: ExtractorParams) -> list[list[int]]
             continue
         size = above.size
         if (
-            0.3 * size < below.middle - above.middle < params.max_spaced_stack_step * size
-            and abs(below.left - above.left) < 0.3 * size
+            _STACK_SLACK * size < below.middle - above.middle < params.max_spaced_stack_step * size
+            and abs(below.left - above.left) < _STACK_SLACK * size
             and _CJK_OR_HANGUL.match(above.text)
             and _CJK_OR_HANGUL.match(below.text)
         ):
@@ -92,8 +96,8 @@ def _side_by_side(pieces: list[TextPiece], alone: set[int]) -> list[list[TextPie
         last = groups[-1][-1] if groups and index not in alone and index - 1 not in alone else None
         if (
             last
-            and abs(piece.middle - last.middle) < 0.2 * piece.size
-            and -0.3 * piece.size < piece.left - last.right < 0.6 * piece.size
+            and abs(piece.middle - last.middle) < _MAX_OFFSET * piece.size
+            and -_MAX_OVERLAP * piece.size < piece.left - last.right < _MAX_GAP * piece.size
         ):
             groups[-1].append(piece)
         else:

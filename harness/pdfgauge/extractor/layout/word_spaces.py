@@ -15,6 +15,8 @@ _OPERATORS = frozenset("=<>≤≥±×")
 _LONG_WORD = 25
 # In ems. Where no spaces are drawn, signs that are further apart are words of their own.
 _MAX_UNSPACED_SPACING = 0.3
+# In ems. Letter-spacings that differ by less are the same.
+_SPACING_NOISE = 0.05
 
 
 class WordSpaces:
@@ -62,7 +64,7 @@ class WordSpaces:
         gaps = sorted((after.left - before.right) / size for before, after in pairwise(pieces))
         spacing, key = max(gaps[len(gaps) // 3], 0), (pieces[0].font, size)
         if len(gaps) <= (1 if self._are_drawn else 4):
-            is_like_last = abs(self._known_spacing.get(key, -1) - spacing) < 0.05
+            is_like_last = abs(self._known_spacing.get(key, -1) - spacing) < _SPACING_NOISE
             return spacing if is_like_last else 0
         widest = self._params.max_letter_spacing if self._are_drawn else _MAX_UNSPACED_SPACING
         is_word = all(piece.text.isalpha() for piece in pieces)

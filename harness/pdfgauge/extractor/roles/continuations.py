@@ -83,7 +83,7 @@ def _resumes(block: TypesetBlock, other: TypesetBlock, params: ExtractorParams) 
     if other.role != "paragraph" or list_marker(other.text) or other.first.has_drawn_bullet:
         return False
     width, other_width = (line.end - line.start for line in (block.last, other.first))
-    is_wide = width > 1.5 * params.min_wrapped_width * block.size
+    is_wide = width > params.min_cut_line * block.size
     is_prose = len(other.lines) > 1 or ends_sentence(other.text)
     if other.text[0].islower():
         return (is_prose or other.text.count(" ") > 2) and (is_wide or len(block.lines) > 1)

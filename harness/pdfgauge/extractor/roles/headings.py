@@ -12,6 +12,7 @@ from pdfgauge.extractor.geometry import enclosing_box, overlap_across
 from pdfgauge.extractor.layout.markers import (
     BULLET,
     CONTENTS_ENTRY,
+    NOTE_LABEL,
     SECTION_NUMBER,
     ends_sentence,
     list_marker,
@@ -27,7 +28,7 @@ _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}]+")
 # A quotation, an address, a formula, a part of a sentence, or a label with its value.
 _NO_TITLE = regex.compile(
     r"[\p{Pi}\"„].{25,}[\p{Pf}\"“]|.*(?:://|\w@\w|[=≤≥∑∫]).*|.*(?:[,;，、；،]|: [\d/.-]+)"
-    r"|(?i:sources?|notes?|quelle) ?: .*"
+    rf"|{NOTE_LABEL} .*"
 )
 _FULL_STOPS = ".。．।"
 _NUMBER_DEPTHS = {"part": 1, "chapter": 2, "decimal": 3, "section": 4, "clause": 8}

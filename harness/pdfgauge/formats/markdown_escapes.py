@@ -28,7 +28,8 @@ _FENCE = regex.compile(r"^(?:`{3,}|~{3,})", regex.MULTILINE)
 _CLOSING_HASHES = regex.compile(r"(?<=^| )#(?=#*+$)")
 _RUN = re.compile(r"\*+|_+|~+|`+|\$+")
 _TEX = re.compile(r"[\\^]|_[{0-9]|\$\$")
-_SPACES = re.compile(r"[^\S\n\u00a0\u202f\u3000]+")
+# Any run of white space but a single plain space.
+_SPACES = re.compile(r"[^\S\n\u00a0\u202f\u3000](?:[^\S\n\u00a0\u202f\u3000]+|(?<! ))")
 # All inline markup has one of these, and most text has none.
 _INLINE_SIGN = re.compile(r"[\\&\]^<*_~`$]")
 

@@ -186,3 +186,8 @@ def test_a_branch_of_pages_that_is_lost_is_named(node):
 def test_a_page_whose_measures_overflow_keeps_its_text(entry):
     page = first_page(text_at(50, 200, "Prices"), page=entry.format("9" * 400 + ".0"))
     assert (page.status, words(page)) == ("ok", "Prices")
+
+
+def test_a_strings_escapes_are_undone():
+    page = first_page(text_at(50, 200, "\\(a\\) \\142\\\nc\\\\ \\d\\7770 caf\\351"))
+    assert words(page) == "(a) bc\\ d0 café"

@@ -13,7 +13,7 @@ from pdfgauge.extractor.layout.code import code_text, is_code, is_monospaced
 from pdfgauge.extractor.layout.line_joining import Frame, paragraph
 from pdfgauge.extractor.layout.markers import BULLET, CONTENTS_ENTRY, ends_sentence, list_marker
 from pdfgauge.extractor.layout.segments import Rows
-from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, fields_of
+from pdfgauge.extractor.layout.typesetting import TypesetBlock, TypesetLine, block_values
 from pdfgauge.extractor.page_content import PageContent, Style
 from pdfgauge.extractor.params import ExtractorParams
 from pdfgauge.model.document import Box
@@ -53,7 +53,7 @@ def paragraphs(
     for part, is_listing in _with_listings_joined(found, params):
         first, last = part[0], part[-1]
         block = TypesetBlock(
-            **fields_of(paragraph([line.row for line in part], frame)),
+            *block_values(paragraph([line.row for line in part], frame)),
             frame=frame,
             is_scanned=content.has_invisible_text,
             first=first,

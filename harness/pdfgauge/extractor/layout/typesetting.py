@@ -6,7 +6,7 @@ runs from its `start` up to its `end`.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from operator import attrgetter
 
 from pdfgauge.extractor.layout.line_joining import Frame, widest_of
 from pdfgauge.extractor.layout.segments import Segment
@@ -15,7 +15,8 @@ from pdfgauge.model.document import FURNITURE, Block, OcrLine
 
 # The roles of the blocks that the running text goes on past.
 OUT_OF_FLOW = (*FURNITURE, "footnote", "ruby")
-_BLOCK_FIELDS = [field.name for field in fields(Block)]
+# It returns the fields that any block has, in their order.
+block_values = attrgetter(*(field.name for field in fields(Block)))
 
 
 @dataclass(slots=True)
@@ -76,11 +77,7 @@ class TypesetBlock(Block):
         return self.is_scanned or isinstance(self.lines[0], OcrLine)
 
     def plain(self) -> Block:
-        return Block(**fields_of(self))
-
-
-def fields_of(block: Block) -> dict[str, Any]:
-    return {name: getattr(block, name) for name in _BLOCK_FIELDS}
+        return Block(*block_values(self))
 
 
 def undecided(blocks: list[Block]) -> list[TypesetBlock]:

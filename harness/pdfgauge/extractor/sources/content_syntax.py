@@ -6,11 +6,11 @@ stay unparsed until an operator needs them, which is several times faster than a
 
 import re
 from binascii import unhexlify
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Any
 
-from playa.parser import Lexer, ObjectParser
+from playa.parser import ObjectParser
 from playa.pdftypes import PSLiteral
 
 from pdfgauge.extractor.sources.inks import COMPONENTS
@@ -39,23 +39,52 @@ _OPERATION = re.compile(
 _TEXT_PART = re.compile(
     rb"(%b|%b) ?+(%b|)|(%b)|%b" % (_STRING, _HEX, _NUMBER, _NUMBER, _COMMENT), re.DOTALL
 )
+_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r\n|.)|\r\n?", re.DOTALL)
+_ESCAPED = {
+    **{
+        b"\\%c" % letter: b"%c" % code for letter, code in zip(b"btnfr", b"\b\t\n\f\r", strict=True)
+    },
+    **dict.fromkeys([b"\\\r\n", b"\\\r", b"\\\n"], b""),
+    **dict.fromkeys([b"\r\n", b"\r"], b"\n"),
+}
 _ONLY_NAME = re.compile(rb"\s*/([\w.+-]+)(?:\s[-.\d\s]*)?")
 _NUMBERS = re.compile(rb"(%b)|%b|%b" % (_NUMBER, _NAME, _COMMENT))
 _SEGMENTS = re.compile(rb"((?:[^a-z%%]++|%b)*+)([a-z])e?" % _COMMENT)
+# In bytes. A stream is quicker to list whole, but a longer one would take too much memory.
+_MAX_LISTED_LENGTH = 1 << 21
+_IMAGE_START = re.compile(rb"ID(?<!/MCID)(?![A-Za-z*])")
 # An image's bytes may hold "EI" too, but seldom with plain text after it.
 _IMAGE_END = re.compile(rb"EI(?=[\s\0]|\Z)(?![\s\S]{0,5}[^\s\0 -~])")
 # Numbers are far quicker to search for than strings of one byte.
 _LESS_THAN, _BACKSLASH = b"<\\"
 _COMPONENTS = COMPONENTS | {"G": 1, "RGB": 3, "CMYK": 4}
+# Its operands, the rest of a path, and its operator.
+_Operation = tuple[bytes, bytes, bytes]
 
 
 class OperandError(Exception):
     """An operator lacks its operands. Viewers skip it."""
 
 
-def operations(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
-    """Yield matches whose groups are the operands, the rest of a path, and an operator."""
-    return _OPERATION.finditer(data, start)
+def operations(data: bytes) -> Iterable[_Operation]:
+    """Return each operation of a stream, without the bytes of its inline images."""
+    if len(data) < _MAX_LISTED_LENGTH and not _IMAGE_START.search(data):
+        return _OPERATION.findall(data)
+    return _operations_in_turn(data)
+
+
+def _operations_in_turn(data: bytes) -> Iterator[_Operation]:
+    start = 0
+    while True:
+        for match in _OPERATION.finditer(data, start):
+            operands, path, operator = match.groups(b"")
+            if operator == b"ID":
+                start = _image_end(inline_image(operands), data, match.end() + 1)
+                yield operands, path, operator
+                break
+            yield operands, path, operator
+        else:
+            return
 
 
 def numbers(operands: bytes, count: int | None = None) -> list[float]:
@@ -100,20 +129,28 @@ def string_value(token: bytes) -> bytes:
         return unhexlify(digits + b"0" if len(digits) % 2 else digits)
     if _BACKSLASH not in token:
         return token[1:-1]
-    value: bytes = next(Lexer(token))[1]
-    return value
+    return _ESCAPE.sub(_unescaped, token[1:-1])
 
 
-def inline_image(operands: bytes, data: bytes, start: int) -> tuple[dict[str, Any], int]:
-    """Return the dictionary of an inline image whose bytes begin at `start`, and where it ends."""
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    if digits := escape[1]:
+        return bytes([code]) if (code := int(digits, 8)) <= 0xFF else b""
+    return _ESCAPED.get(escape[0], escape[0][1:])
+
+
+def inline_image(operands: bytes) -> dict[str, Any]:
+    """Return an inline image's dictionary."""
     values = objects(operands)
     pairs = zip(values[::2], values[1::2], strict=False)
     image = {key.name: value for key, value in pairs if isinstance(key, PSLiteral)}
     image |= {"Width": image.get("W", image.get("Width"))}
-    image |= {"Height": image.get("H", image.get("Height"))}
+    return image | {"Height": image.get("H", image.get("Height"))}
+
+
+def _image_end(image: dict[str, Any], data: bytes, start: int) -> int:
     if not (end := _IMAGE_END.search(data, start + _least_length(image))):
         raise ValueError("an image in its content does not end")
-    return image, end.end()
+    return end.end()
 
 
 def _least_length(image: dict[str, Any]) -> int:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import NamedTuple
 
 from playa.pdftypes import Matrix
 
@@ -14,8 +13,9 @@ from pdfgauge.extractor.sources.text_runs import TextRun
 from pdfgauge.model.document import Box
 
 
-class Clip(NamedTuple):
-    """A box round the clipping path."""
+@dataclass(slots=True, eq=False)
+class Clip:
+    """A box round the clipping path. States share it, so its box is never changed."""
 
     box: Box
     # False if the path may leave out parts of the box.

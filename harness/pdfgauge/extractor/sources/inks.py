@@ -1,7 +1,8 @@
 """The colours and the transparency that a page paints with."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from playa.pdftypes import ContentStream, resolve1
 
@@ -13,8 +14,9 @@ BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 COMPONENTS = {"DeviceGray": 1, "CalGray": 1, "DeviceRGB": 3, "CalRGB": 3, "DeviceCMYK": 4}
 
 
-class Ink(NamedTuple):
-    """What fills, or what strokes, are painted with."""
+@dataclass(slots=True, eq=False)
+class Ink:
+    """What fills, or what strokes, are painted with. States share it, so it is never changed."""
 
     colour: Colour = BLACK
     alpha: float = 1

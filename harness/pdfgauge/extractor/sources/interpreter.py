@@ -57,9 +57,7 @@ class Interpreter:
         self.state, self._saved, self._outer_marks = self.state.copy(), [], []
         self.resources, self._first_ctm = self.resources.inner(resources), self.state.ctm
         try:
-            position: int | None = 0
-            while position is not None:
-                position = self._run_to_image(data, position)
+            self._operate(data)
         finally:
             self.state, self._saved, self.marks, self._outer_marks = outer
             self.resources, self._first_ctm = scope
@@ -79,8 +77,8 @@ class Interpreter:
         if "Group" in form:
             state.group_alpha *= state.fill.alpha
             state.is_group_blended |= state.is_blended
-            state.clip = state.clip._replace(is_exact=state.clip.is_exact and not state.is_masked)
-            state.fill, state.stroke = state.fill._replace(alpha=1), state.stroke._replace(alpha=1)
+            state.clip = replace(state.clip, is_exact=state.clip.is_exact and not state.is_masked)
+            state.fill, state.stroke = replace(state.fill, alpha=1), replace(state.stroke, alpha=1)
         if self.layers.is_off(form.get("OC")):
             self.marks = replace(self.marks, is_off=True)
         self._forms.append(form)
@@ -93,34 +91,25 @@ class Interpreter:
         if not is_whole:
             raise ValueError("its content cannot be unpacked")
 
-    def _run_to_image(self, data: bytes, start: int) -> int | None:
-        """Run to the end, or else through the first inline image and return where that ends."""
-        for match in content_syntax.operations(data, start):
-            operands, path, operator = match.groups()
+    def _operate(self, data: bytes) -> None:
+        for operands, path, operator in content_syntax.operations(data):
             if path:
                 self._path.append(operands + path)
                 operands = b""
             try:
-                if change := STATE_OPERATORS.get(operator):
-                    change(self.state, operands)
-                    continue
-                if method := _OPERATORS.get(operator):
-                    method(self, operands)
+                if operator in STATE_OPERATORS:
+                    STATE_OPERATORS[operator](self.state, operands)
+                elif operator in _OPERATORS:
+                    _OPERATORS[operator](self, operands)
                     if self.order > _MAX_OBJECTS:
                         raise ValueError(f"it draws more than {_MAX_OBJECTS:,} objects")
-                    continue
-                if look_up := RESOURCE_OPERATORS.get(operator):
-                    look_up(self.state, operands, self.resources)
-                    continue
+                elif operator in RESOURCE_OPERATORS:
+                    RESOURCE_OPERATORS[operator](self.state, operands, self.resources)
             except OperandError:
                 continue
-            if operator == b"ID":
-                image, end = content_syntax.inline_image(operands, data, match.end() + 1)
-                self._draw_image(image)
-                return end
-            if operator == b"(":
-                raise ValueError("a string in its content does not end")
-        return None
+
+    def _break_off(self, _: bytes) -> None:
+        raise ValueError("a string in its content does not end")
 
     # The graphics state.
 
@@ -191,6 +180,9 @@ class Interpreter:
             elif subtype == "Image" and not self.layers.is_off(drawn.get("OC")):
                 self._draw_image(drawn)
 
+    def _draw_inline_image(self, operands: bytes) -> None:
+        self._draw_image(content_syntax.inline_image(operands))
+
     def _draw_image(self, image: Mapping[str, Any]) -> None:
         self.order += 1
         if self._leaves_ink(self.state.fill):
@@ -250,6 +242,8 @@ _OPERATORS: dict[bytes, _Operator] = {
     b"W*": Interpreter._clip,
     b"sh": Interpreter._shade,
     b"Do": Interpreter._draw_object,
+    b"ID": Interpreter._draw_inline_image,
+    b"(": Interpreter._break_off,
     b"BMC": Interpreter._begin_mark,
     b"BDC": Interpreter._begin_mark_with_properties,
     b"EMC": Interpreter._end_mark,

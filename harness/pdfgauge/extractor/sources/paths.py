@@ -53,8 +53,11 @@ def has_curves(path: bytes) -> bool:
 
 
 def box_of(points: Outline) -> Box:
-    xs, ys = zip(*points, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+    left, top = right, bottom = points[0]
+    for x, y in points:
+        left, right = x if x < left else left, x if x > right else right
+        top, bottom = y if y < top else top, y if y > bottom else bottom
+    return left, top, right, bottom
 
 
 def path_box(path: bytes, ctm: Matrix) -> Box | None:
@@ -76,7 +79,11 @@ def corners(box: Box, ctm: Matrix) -> Outline:
 
 def signed_area(outline: Outline) -> float:
     """Return the area by the shoelace formula. Its sign is the direction of the outline."""
-    return sum([x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise([*outline, outline[0]])]) / 2
+    area, (x0, y0) = 0.0, outline[-1]
+    for x1, y1 in outline:
+        area += x0 * y1 - x1 * y0
+        x0, y0 = x1, y1
+    return area / 2
 
 
 def fills_share(outline: Outline, box: Box, share: float) -> bool:

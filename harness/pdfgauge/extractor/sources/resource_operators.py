@@ -1,6 +1,7 @@
 """The operators that change the graphics state by way of the stream's resources."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from playa.pdftypes import resolve1
 
@@ -22,9 +23,9 @@ def _set_font(state: GraphicsState, operands: bytes, resources: Resources) -> No
 def _set_parameters(state: GraphicsState, operands: bytes, resources: Resources) -> None:
     given = as_dict(resources.find("ExtGState", operands))
     if "ca" in given and (alpha := as_number(given["ca"], 1)) != state.fill.alpha:
-        state.fill = state.fill._replace(alpha=alpha)
+        state.fill = replace(state.fill, alpha=alpha)
     if "CA" in given and (alpha := as_number(given["CA"], 1)) != state.stroke.alpha:
-        state.stroke = state.stroke._replace(alpha=alpha)
+        state.stroke = replace(state.stroke, alpha=alpha)
     if "LW" in given:
         state.line_width = as_number(given["LW"], 1)
     if "BM" in given and (modes := as_list(given["BM"])):

@@ -1,4 +1,7 @@
-"""Time our reader of web pages beside its peers, each in its own worker, from bytes to text."""
+"""Time our reader of web pages beside its peers, each in its own worker, from bytes to text.
+
+Each argument is another page to time, or a folder of them.
+"""
 
 import sys
 import tempfile
@@ -60,5 +63,7 @@ with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     compare("One page of `web`, mean", [document.path.read_bytes() for document in documents], 5)
     compare("A long article", [long_page(semantic, 100)], 2)
-    for path in sys.argv[1:]:
-        compare(Path(path).name, [Path(path).read_bytes()], 3)
+    compare("Ten times as long", [long_page(semantic, 1000)], 1)
+    for path in map(Path, sys.argv[1:]):
+        files = sorted(path.glob("*.html")) if path.is_dir() else [path]
+        compare(path.name, [file.read_bytes() for file in files], 3)

@@ -6,12 +6,14 @@ import sys
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pdfgauge.errors import InputError
 from pdfgauge.extractor.web.html_reader import read_markup
+from pdfgauge.extractor.web.loading import MAX_BYTES
 from pdfgauge.extractor.web.page import is_url, is_web_page
 from pdfgauge.extractor.web.reader import read_web
-from pdfgauge.extractor.web.sources import MAX_BYTES
 from pdfgauge.model.document import Cell
 
 STORY = "The ferry leaves the north quay at seven, and returns before the tide turns. " * 4 + "End."
@@ -28,7 +30,9 @@ def read(html):
     [
         "<nav>{menu}</nav><main><h1>Ferry</h1><p>{story}</p></main><footer>Our address</footer>",
         "<h1>Ferry</h1><main>{story}</main><aside>About us</aside>",
-        "<div class=has-sidebar><h1>Ferry</h1>{story}<div class=sideBar>About us</div></div>",
+        "<div class=has-sidebar><div><h1>Ferry</h1><p>{story}</div><div class=side>About us</div>",
+        "<title>Ferry | Courier</title><h1><a href=/>Courier</a></h1><div>Ferry</div><p>{story}",
+        "<h1>Ferry</h1><figure><img src=a><figcaption>The quay</figcaption></figure><p>{story}",
         "<div><ul>{menu}</ul></div><div><h1>Ferry</h1><p>{story}</div><div>© Us</div>",
         "<table><tr><td>{menu}<td>Ferry<br><br>{story}</table>",
         '<html xmlns="http://www.w3.org/1999/xhtml"><script src="a"/><h1>Ferry</h1><p>{story}</p>',
@@ -44,43 +48,93 @@ def test_only_the_article_is_given(page):
     assert (found.text, found.warnings, found.is_incomplete) == (f"Ferry\n\n{STORY}\n", [], False)
 
 
+ARTICLES = {
+    "middle": "<article><h1>Ferry</h1><p>1. {story}</p>{part}<p>2. {story}</p></article>",
+    "start": "<article><h1>Ferry</h1>{part}<p>1. {story}</p><p>2. {story}</p></article>",
+    "end": "<article><h1>Ferry</h1><p>1. {story}</p><p>2. {story}</p>{part}</article>",
+    "wrapped": "<h1>Ferry</h1><div class=entry-content><p>1. {story}<p>2. {story}</p>{part}</div>",
+    "short": "<main><h1>Ferry</h1><p>It is late.</p>{part}</main>",
+}
+
+
+def article(part, place="middle"):
+    body = ARTICLES[place].format(story=STORY, part=part)
+    return read(f"<nav>{MENU}</nav>{body}<footer>Our address</footer>")
+
+
+@pytest.mark.parametrize("place", ARTICLES)
 @pytest.mark.parametrize(
     "part",
     [
-        "<div class=menu>Soup of the day</div>",
-        "<section id=comments><h2>Comments</h2>Soup of the day</section>",
-        "<article><aside>Soup of the day</aside></article>",
-        "<div><pre><a href=/a>Soup of the day</a></pre></div>",
-        "<table><tr><td><a href=/a>Soup of the day</a><td>4</table>",
-        "<h3><button>Soup of the day</button></h3>",
-        "<div>Soup of the day</div>",
-        "<div class='body ad-free'>Soup of the day</div>",
-        f"<article><header><h2><a href=/a>Soup of the day</a></h2></header><p>{STORY}</article>",
-        f"<article><p>{STORY}<aside class=footnote><a href=/a>Soup of the day</a></aside>",
-        "<button>Soup of the day</button><div role=region hidden>Leek</div>",
-        "<button>More</button><div role=region hidden>Soup of the day</div>",
-        "<p><span style='display: none'><math><mtext>Soup of the day</mtext></math></span>",
-        "<div style='--icon-display: none'>Soup of the day</div>",
-        f"<div class=content-sidebar-wrap>Soup of the day. {STORY}</div>",
+        "<div class=menu>Leek soup</div>",
+        "<div class=card><p>Lunch</p><div class=card-footer>Leek soup</div></div>",
+        "<blockquote><p>Delicious<footer>Leek soup</footer></blockquote>",
+        "<div class=sidebar><img src=warning.png><p class=sidebar-title>Leek soup</p></div>",
+        "<section id=comments><h2>Comments</h2>Leek soup</section>",
+        "<p class=meta>Leek soup, or <a href=/a>see the menu</a></p>",
+        "<div><pre><a href=/a>Leek soup</a></pre></div>",
+        "<div class=widget><table><tr><td><a href=/a>Leek soup</a><td>4</table></div>",
+        "<ul><li><a href=/a>Leek soup</a><li><a href=/b>Pea soup</a></ul>",
+        "<h3><button>Leek soup</button></h3>",
+        "<div><button>Leek soup</button><div role=region hidden>With bread</div></div>",
+        "<button>More</button><div role=region hidden>Leek soup</div>",
+        "<p><span style='display: none'><math><mtext>Leek soup</mtext></math></span></p>",
+        "<div style='--icon-display: none'>Leek soup</div>",
     ],
     ids=lambda part: part[:40],
 )
-def test_content_that_looks_like_furniture_is_kept(part):
-    assert "Soup of the day" in read(f"<div><h1>Ferry</h1><p>{STORY}</p></div>{part}").text
+def test_nothing_in_the_article_is_dropped_for_its_name(part, place):
+    page = article(part, place)
+    assert "Leek soup" in page.text
+    assert "Our address" not in page.text
+    assert "Sport" not in page.text
 
 
-def test_an_index_keeps_its_links_and_a_doubtful_choice_is_told():
-    assert read(f"<div><h1>Index</h1></div><div><ul>{MENU}</ul></div>").text.endswith("Sport\n")
-    assert "all of its text" in read(f"<nav>{MENU}</nav>").warnings[0]
-    comments = f"<div class=comments>{STORY}</div>" * 5
-    assert "left out" in read(f"<h1>Ferry</h1><p>{STORY}</p>{comments}").warnings[0]
+@pytest.mark.parametrize(
+    "part",
+    [
+        f"<div class=share><h3>Share</h3><ul>{MENU}</ul></div>",
+        "<div class=slot>Advertisement<script>show()</script></div>",
+        "<div class=slider><img src=a><img src=b><p>The quay at dawn</p></div>",
+    ],
+)
+def test_links_slots_and_galleries_in_the_article_are_left_out(part):
+    assert article(part).text == f"Ferry\n\n1. {STORY}\n\n2. {STORY}\n"
+
+
+def test_beside_the_body_statements_are_kept_and_bylines_are_not():
+    page = read(
+        "<article><header><h1>Ferry</h1><div class=byline>By Ann Reed</div></header>"
+        "<div class=sidebar>Do not swim here.</div>"
+        f"<div class=entry-content><p>1. {STORY}<p>2. {STORY}</div>"
+        "<div class=card-footer>$12 a day</div></article>"
+        f"<div id=comments><p>3. {STORY}</div>"
+    )
+    assert page.text == f"Ferry\n\nDo not swim here.\n\n1. {STORY}\n\n2. {STORY}\n\n$12 a day\n"
+
+
+def test_text_above_a_late_heading_is_kept():
+    page = read(f"<main><p>1. {STORY}<h1>Fares</h1><p>2. {STORY}<p>3. {STORY}</main>")
+    assert page.text.startswith(f"1. {STORY}\n\nFares\n")
+
+
+def test_an_index_keeps_its_links():
+    chapters = "".join(f"<li><a href=/{number}>Chapter {number}</a>" for number in range(20))
+    page = read(f"<h1>Index</h1><p>The chapters are:</p><div class=toc><ul>{chapters}</ul></div>")
+    assert (page.text.count("Chapter"), page.warnings) == (20, [])
+
+
+def test_a_page_with_no_main_content_is_given_whole_with_a_warning():
+    page = read(f"<div><h1>Index</h1></div><div><ul>{MENU}</ul></div>")
+    assert page.text == "Index\n\nHome\n\nNews\n\nSport\n"
+    assert "all of its text" in page.warnings[0]
     assert read("<frameset><frame src=a.html></frameset>").is_incomplete
 
 
-def test_a_title_alone_is_not_the_content():
-    page = read("<h1>For sale</h1>" + f"<div class=ad>{STORY}</div>" * 3)
-    assert page.text.count(STORY) == 3
-    assert "all of its text" in page.warnings[0]
+def test_a_listing_keeps_every_price():
+    card = "<article><img src=a><h3><a href=/p>Table</a></h3><p>Oak<div class=meta>${}</article>"
+    page = read("<h1>For sale</h1><div>" + "".join(map(card.format, range(1, 5))))
+    assert [block.text for block in page.blocks if "$" in block.text] == ["$1", "$2", "$3", "$4"]
 
 
 def test_a_page_that_hides_most_of_its_text_says_so():
@@ -89,9 +143,10 @@ def test_a_page_that_hides_most_of_its_text_says_so():
     assert "is hidden" in page.warnings[0]
 
 
-def test_a_short_reply_in_a_thread_is_kept():
-    post = '<div class="post bg{}"><h3><a href=/p>Re: the ferry times</a></h3><p>{}</div>'
-    assert "Thanks" in read(post.format(1, STORY) + post.format(2, "Thanks")).text
+def test_every_post_of_a_thread_is_kept():
+    post = "<div><img src=a><img src=b><div class=post-content><p>{}<p>Bye</div></div>"
+    page = read("<h1>Times</h1>" + "".join(map(post.format, [2 * STORY, "Thanks", "Welcome"])))
+    assert page.text.endswith("Thanks\n\nBye\n\nWelcome\n\nBye\n")
 
 
 def test_streamed_parts_replace_their_stand_ins():
@@ -109,6 +164,52 @@ def test_thousands_of_unclosed_mains_take_no_time():
     assert time.process_time() - start < 3
 
 
+def test_a_page_that_nests_without_end_is_refused():
+    with pytest.raises(InputError, match="nested over 2,048 deep"):
+        read("<ul><li>a" * 100_000)
+
+
+def test_spans_cannot_blow_a_table_up():
+    start = time.process_time()
+    page = read("<table><tr>" + "<td rowspan=9999 colspan=50>a" * 1000 + "<tr><td>b" * 1000)
+    assert (page.text.count("a"), page.text.count("b")) == (1000, 1000)
+    assert time.process_time() - start < 5
+
+
+TAGS = ["p", "div", "td", "tr", "table", "caption", "ol", "li", "pre", "a", "h1", "br", "sup"]
+TAGS += ["del", "math", "mfrac", "mroot", "svg", "x:y", "a²"]
+MARKUP = [f"<{end}{tag}>" for tag in TAGS for end in ("", "/")]
+MARKUP += ["<a href='&#1;'>", "<ol start=x>", "<!-- -->", "1", " ", "&#1;", "\uffff", "\U000f0000"]
+
+
+@given(st.lists(st.sampled_from(MARKUP), max_size=30))
+def test_any_markup_is_read_without_a_trace_of_ours(pieces):
+    page = read("".join(pieces))
+    assert all(block.text.strip() for block in page.blocks)
+    assert not {"\0", "\uffff", "\U00040000"} & set(page.markdown)
+
+
+def test_a_table_is_whole_whatever_its_parts_are_called():
+    table = (
+        "<table><thead class=nav><tr><th><div><button>Wood</button></div><th class=comments>Note"
+        "<tfoot class=footer><tr><td>All<td><time>2 days</time>"
+        "<tbody><tr class=share><td>Oak<td><ul><li>1<li>2</ul></table>"
+    )
+    assert article(table).tables[0].rows == [["Wood", "Note"], ["Oak", "1 2"], ["All", "2 days"]]
+
+
+def test_markdown_has_the_structure_and_keeps_signs_as_text():
+    page = read(
+        "<h1>Ferry</h1><p>Use *all* of &lt;b&gt;<ol start=3><li>Pay<ul><li>Cash</ul><li>Board</ol>"
+        "<pre>if a:\n  <span class=n>1</span><span class=n>0</span></pre>"
+        "<table><tr><th>Sign<th>Use<tr><td>a|b<td>or</table>"
+    )
+    assert page.markdown == (
+        "# Ferry\n\nUse \\*all\\* of \\<b>\n\n3. Pay\n   - Cash\n4. Board\n\n"
+        "```text\nif a:\n  10\n```\n\n| Sign | Use |\n| --- | --- |\n| a\\|b | or |\n"
+    )
+
+
 def test_tables_have_a_line_a_row_with_spanned_places_empty():
     table = (
         "<table><caption>料金</caption><tr><th>区分<th>品名<th>円"
@@ -123,20 +224,19 @@ def test_the_content_is_also_a_document_of_blocks():
         "<h1>Ferry</h1><p>Daily<ul><li><h3>Fares</h3><li><p>Bikes</ul>"
         "<table><tr><th rowspan=9>Qu&shy;ay<th colspan=2>Times<tr><td><td>7:00</table>"
     )
-    assert [(block.role, block.level) for block in page.document.blocks] == [
+    assert [(block.role, block.level) for block in page.blocks] == [
         ("heading", 1),
         ("paragraph", 0),
         ("heading", 3),
         ("list-item", 0),
         ("table", 0),
     ]
-    assert page.document.blocks[-1].cells == [
+    assert page.blocks[-1].cells == [
         Cell("Quay", 0, 0, row_span=2),
         Cell("Times", 0, 1, column_span=2),
         Cell("", 1, 1),
         Cell("7:00", 1, 2),
     ]
-    assert page.document.text == page.text
     assert "document" not in json.loads(page.as_json())
 
 
@@ -226,13 +326,14 @@ def test_bad_input_is_named(tmp_path):
         with pytest.raises(InputError, match=f"{name}.html: .*{cause}"):
             read_web(tmp_path / f"{name}.html")
     for url in ("http://", "http://127.0.0.1:99999/", "page.html"):
-        with pytest.raises(InputError, match="not a valid http"):
+        with pytest.raises(InputError, match=r"could not be fetched: .*(host|port|protocol)"):
             read_web(url)
 
 
-def test_a_missing_extra_is_named():
+@pytest.mark.parametrize("module", ["trafilatura", "w3lib"])
+def test_a_missing_extra_is_named(module):
     code = (
-        "import sys; sys.modules['w3lib'] = None; "
+        f"import sys; sys.modules['{module}'] = None; "
         "from pdfgauge.extractor.web.reader import read_web; read_web(b'<p>a')"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

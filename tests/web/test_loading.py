@@ -135,7 +135,7 @@ def test_a_socks_proxy_is_used_and_a_bad_one_is_named(server, monkeypatch):
         with pytest.raises(InputError, match="could not be fetched"):
             read_web(server.url)
     monkeypatch.setenv("all_proxy", f"socks4://127.0.0.1:{server.server_port}")
-    with pytest.raises(InputError, match="the proxy in the environment is not"):
+    with pytest.raises(InputError, match=r"could not be fetched: .*proxy"):
         read_web(server.url)
 
 

@@ -97,9 +97,7 @@ def open_source(
         from pdfgauge.extractor.web.reader import read_web, source_name
 
         _check_page_count(source_name(source), 1, options)
-        yield read_web(
-            source, render=options.render, wait_for=options.wait_for, timeout=options.timeout
-        )
+        yield read_web(source, options.render, options.wait_for or "", options.timeout)
         return
     name = name_of_bytes if isinstance(source, bytes) else str(source)
     if options.render or options.wait_for:

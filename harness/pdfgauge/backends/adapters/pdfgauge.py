@@ -7,7 +7,7 @@ from pdfgauge.backends.tesseract_models import TESSERACT
 from pdfgauge.external import tesseract
 from pdfgauge.model.file_types import FileType
 
-_FOR_WEB_PAGES = ("selectolax", "w3lib")
+_FOR_WEB_PAGES = ("lxml", "selectolax", "trafilatura", "w3lib")
 
 
 def extract(request: Request) -> list[str | Recognized]:

@@ -2,15 +2,11 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass
 
 from pdfgauge.formats.extracted_document import ExtractedDocument
-from pdfgauge.formats.extracted_table import ExtractedTable
-from pdfgauge.model.chunks import Chunk
-from pdfgauge.model.document import Block
 from pdfgauge.model.file_types import FileType
 
-_URL = re.compile(r"https?://", re.IGNORECASE)
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"
     rb"<(?:!doctype\s+html|html|head|body|meta|title)[\s>]",
@@ -19,17 +15,14 @@ _HTML = re.compile(
 
 
 def is_url(source: str) -> bool:
-    return bool(_URL.match(source))
+    return source.lower().startswith(("http://", "https://"))
 
 
 def is_web_page(name: str, head: bytes) -> bool:
     """Return True if a file's name or first bytes show it to be HTML."""
-    if head.startswith(b"%PDF-"):
-        return False
     # Without its NULs, markup in UTF-16 reads as ASCII.
-    return name.lower().endswith(FileType.HTML.suffixes) or bool(
-        _HTML.match(head.replace(b"\0", b""))
-    )
+    is_html = name.lower().endswith(FileType.HTML.suffixes) or _HTML.match(head.replace(b"\0", b""))
+    return bool(is_html) and not head.startswith(b"%PDF-")
 
 
 @dataclass(frozen=True)
@@ -42,40 +35,21 @@ class Rendering:
     waited_for: str
 
 
-@dataclass(frozen=True)
-class WebPage:
-    """The main content. `text` has a line for each paragraph or row, and tabs between cells."""
+@dataclass(frozen=True, kw_only=True)
+class WebPage(ExtractedDocument):
+    """The main content as a document of one page, and what may be missing from it."""
 
-    text: str
-    # Scripts write its content, and they were not run.
+    name: str
+    problems: list[str]
     requires_render: bool = False
-    # Each is one line that starts with the file or URL.
-    warnings: list[str] = field(default_factory=list)
-    # Some content is known to be missing, and a warning says why.
     is_incomplete: bool = False
     rendering: Rendering | None = None
-    # The same content as blocks, on one page. It is not part of the JSON.
-    document: ExtractedDocument = field(
-        default_factory=lambda: ExtractedDocument([]), repr=False, compare=False
-    )
 
     @property
-    def markdown(self) -> str:
-        return self.document.markdown
-
-    @property
-    def blocks(self) -> list[Block]:
-        return self.document.blocks
-
-    @property
-    def chunks(self) -> list[Chunk]:
-        return self.document.chunks
-
-    @property
-    def tables(self) -> list[ExtractedTable]:
-        return self.document.tables
+    def warnings(self) -> list[str]:
+        return [f"{self.name}: {problem}" for problem in self.problems]
 
     def as_json(self) -> str:
-        fields = asdict(replace(self, document=ExtractedDocument([])))
-        del fields["document"]
-        return json.dumps({"format": 1, **fields}, ensure_ascii=False) + "\n"
+        keys = ("text", "requires_render", "warnings", "is_incomplete", "rendering")
+        fields = {"format": 1} | {key: getattr(self, key) for key in keys}
+        return json.dumps(fields, ensure_ascii=False, default=asdict) + "\n"

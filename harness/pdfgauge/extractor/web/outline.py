@@ -117,7 +117,8 @@ class Outline:
     def _add_table(self, table: _Element) -> None:
         rows = [row for tag in ("thead", "tbody", "tfoot") for row in table.iterfind(f"{tag}/tr")]
         contents = [[self._cells[cell] for cell in row.iter("td", "th")] for row in rows]
-        if cells := place_cells([contents], _MAX_SPAN, _MAX_SPAN * len(self._cells)):
+        cells = place_cells([contents], _MAX_SPAN, _MAX_SPAN * len(self._cells))
+        if any(cell.text for cell in cells):
             self.passages.append(Passage(table_block(cells, "inner"), table, 0))
         else:
             self._pieces += [text + _BREAK for text, _ in self._cells.values()]

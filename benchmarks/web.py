@@ -63,7 +63,6 @@ with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     compare("One page of `web`, mean", [document.path.read_bytes() for document in documents], 5)
     compare("A long article", [long_page(semantic, 100)], 2)
-    compare("Ten times as long", [long_page(semantic, 1000)], 1)
     for path in map(Path, sys.argv[1:]):
         files = sorted(path.glob("*.html")) if path.is_dir() else [path]
         compare(path.name, [file.read_bytes() for file in files], 3)

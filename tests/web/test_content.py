@@ -32,7 +32,6 @@ def read(html):
         "<h1>Ferry</h1><main>{story}</main><aside>About us</aside>",
         "<div class=has-sidebar><div><h1>Ferry</h1><p>{story}</div><div class=side>About us</div>",
         "<title>Ferry | Courier</title><h1><a href=/>Courier</a></h1><div>Ferry</div><p>{story}",
-        "<h1>Ferry</h1><figure><img src=a><figcaption>The quay</figcaption></figure><p>{story}",
         "<div><ul>{menu}</ul></div><div><h1>Ferry</h1><p>{story}</div><div>© Us</div>",
         "<table><tr><td>{menu}<td>Ferry<br><br>{story}</table>",
         '<html xmlns="http://www.w3.org/1999/xhtml"><script src="a"/><h1>Ferry</h1><p>{story}</p>',
@@ -79,6 +78,15 @@ def article(part, place="middle"):
         "<div><button>Leek soup</button><div role=region hidden>With bread</div></div>",
         "<button>More</button><div role=region hidden>Leek soup</div>",
         "<p><span style='display: none'><math><mtext>Leek soup</mtext></math></span></p>",
+        "<h3><button aria-expanded=false>More</button></h3><div hidden>Leek soup</div>",
+        "<div><button aria-controls=a>Leek soup</button><div id=a>With bread</div></div>",
+        "<figure><img src=a><img src=b><figcaption>Leek soup</figcaption></figure>",
+        "<div class=note><div class=icon></div>Leek soup: £4</div>",
+        "<div class=note><div class=icon></div>Leek soup is hot!</div>",
+        "<div class=plan><img src=a><h3>Leek soup</h3><p><img src=b>$4</div>",
+        "<div class=note><p>Leek soup has <a href=/a>celery and milk</a>"
+        "<p>Ask <a href=/b>the kitchen staff</a> first</div>",
+        "<div class=sources><ol><li><a href=/a>Leek soup</a>.<li><a href=/b>Peas</a>.</ol></div>",
         "<div style='--icon-display: none'>Leek soup</div>",
     ],
     ids=lambda part: part[:40],
@@ -95,7 +103,8 @@ def test_nothing_in_the_article_is_dropped_for_its_name(part, place):
     [
         f"<div class=share><h3>Share</h3><ul>{MENU}</ul></div>",
         "<div class=slot>Advertisement<script>show()</script></div>",
-        "<div class=slider><img src=a><img src=b><p>The quay at dawn</p></div>",
+        "<div class=slider><img src=a><img src=b><p>The quay at dawn<p>The quay at dusk</div>",
+        "<div class=related>" + "<div><a href=/a><img src=a>Desk</a> $299</div>" * 2 + "</div>",
     ],
 )
 def test_links_slots_and_galleries_in_the_article_are_left_out(part):
@@ -113,6 +122,30 @@ def test_beside_the_body_statements_are_kept_and_bylines_are_not():
     assert page.text == f"Ferry\n\nDo not swim here.\n\n1. {STORY}\n\n2. {STORY}\n\n$12 a day\n"
 
 
+@pytest.mark.parametrize("outer", ["article", "main"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<aside><h2>You need</h2><ul><li>Leek soup<li>Two slices of <a href=/a>bread</a></aside>",
+        "<div class=plan><h3>Leek soup</h3><p>$4</p><a href=/a>Order</a></div>",
+        "<div class=alert>Leek soup is hot!</div>",
+    ],
+)
+def test_beside_the_body_lists_prices_and_warnings_are_kept(part, outer):
+    page = read(
+        f"<{outer}><header><h1>Ferry</h1></header>{part}"
+        f"<div class=entry-content><p>1. {STORY}<p>2. {STORY}</div>"
+        f"<div><p>Ann Reed lives here.<p><a href=/ann>More by Ann</a></div></{outer}>"
+    )
+    assert "Leek soup" in page.text
+    assert "Ann" not in page.text
+
+
+def test_a_picture_keeps_its_caption():
+    page = article("<figure><img src=a><figcaption>The <a href=/q>quay</a></figcaption></figure>")
+    assert (page.blocks[2].role, page.blocks[2].text) == ("caption", "The quay")
+
+
 def test_text_above_a_late_heading_is_kept():
     page = read(f"<main><p>1. {STORY}<h1>Fares</h1><p>2. {STORY}<p>3. {STORY}</main>")
     assert page.text.startswith(f"1. {STORY}\n\nFares\n")
@@ -122,6 +155,35 @@ def test_an_index_keeps_its_links():
     chapters = "".join(f"<li><a href=/{number}>Chapter {number}</a>" for number in range(20))
     page = read(f"<h1>Index</h1><p>The chapters are:</p><div class=toc><ul>{chapters}</ul></div>")
     assert (page.text.count("Chapter"), page.warnings) == (20, [])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<div class=year><h2>Reports</h2><ul><li><a href=/a>Annual report</a></ul></div>",
+        "<div class=name><a href=/a>Annual report</a></div>",
+    ],
+)
+def test_an_index_with_a_long_introduction_keeps_its_entries(entry):
+    page = article(entry * 40)
+    assert (page.text.count("Annual report"), page.warnings) == (40, [])
+
+
+def test_links_that_outweigh_the_text_are_not_left_out_in_silence():
+    card = "<a href=/a><img src=a><h3>Annual report</h3><p>What the harbour earned</p></a>"
+    page = article(f"<div class=related>{card * 40}</div>")
+    assert "Annual report" not in page.text
+    assert "links, which were left out" in page.warnings[0]
+
+
+def test_a_changelog_keeps_the_releases_that_cite_links():
+    release = "<section><h2><a href=/v>2.0</a></h2><ul><li>Fix (<a href=/i>#1234</a>)</section>"
+    assert article(release * 3).text.count("Fix (#1234)") == 3
+
+
+def test_list_items_have_no_number_that_the_page_does_not_show():
+    page = read("<ol><li>a<li value=5>b<li>c</ol><ol reversed><li>d<li>e</ol>")
+    assert [block.marker for block in page.blocks] == ["1.", "5.", "6.", "", ""]
 
 
 def test_a_page_with_no_main_content_is_given_whole_with_a_warning():

@@ -12,17 +12,17 @@ from pdfgauge.extractor.web.outline import MARKS, Outline, Passage
 # A choice of fewer characters is doubtful. On more passages trafilatura takes too long.
 _MIN_SURE_CHARACTERS, _MAX_PASSAGES = 500, 20_000
 _NEVER_CONTENT = XPath("""//*[self::nav or self::dialog or @role='navigation' or @role='dialog'
-    or @role='contentinfo' or self::figure and .//img and not(.//table | .//pre)
-    or (self::footer or self::aside) and not(ancestor::article or ancestor::main
-    or ancestor::section or ancestor::blockquote)][not(.//h1)]""")
+    or @role='contentinfo' or (self::footer or self::aside) and not(ancestor::article
+    or ancestor::main or ancestor::section or ancestor::blockquote)][not(.//h1)]""")
 _HAS_SLOT = XPath("boolean(.//script | .//iframe | .//div[not(normalize-space())])")
+_PRICE = re.compile(r"^(?=.{,40}$).*([$€£¥￥₹] ?\d|\d ?[€円])", re.MULTILINE)
 # Unlike a byline, a statement ends a sentence, or has a price or a table's row.
-_STATEMENT = re.compile(r"[.。]$|[$€£¥] ?\d|\d ?[€円]|\t")
-_MAX_SHARE_OF_LINKS, _MAX_SHARE_OF_ONE_LINK, _MAX_LABEL = 1 / 3, 0.8, 30
+_STATEMENT = re.compile(rf"[.。!！]$|{_PRICE.pattern}|\t", re.MULTILINE)
+_MIN_BARE_LINK, _MAX_SHARE_OF_LINKS, _MAX_LABEL = 2 / 3, 1 / 3, 30
 
 
-def main_content(outline: Outline, title: str) -> tuple[list[Passage], bool]:
-    """Return the main content, and False if none was found, so that this may hold menus."""
+def main_content(outline: Outline, title: str) -> tuple[list[Passage], dict[str, bool]]:
+    """Return the main content, and some warnings, each with whether it applies."""
     choice = _choice(outline) if len(outline.passages) <= _MAX_PASSAGES else ""
     marks = set(map(ord, choice))
     owners = {one.element for mark, one in enumerate(outline.passages, MARKS[0]) if mark in marks}
@@ -32,7 +32,8 @@ def main_content(outline: Outline, title: str) -> tuple[list[Passage], bool]:
     passages = [one for one in outline.passages if one.element not in around] or outline.passages
     start = _headline(passages, owners, title)
     if not (chosen := [one.element for one in passages[start + 1 :] if one.element in owners]):
-        return passages, not any(passage.linked for passage in passages)
+        has_links = any(passage.linked for passage in passages)
+        return passages, {"no main content was found, so all of its text is given": has_links}
     headline = passages[start].element if start >= 0 else outline.root
     body = _common_ancestor(chosen[0], chosen[-1])
     titled = _common_ancestor(headline, body)
@@ -42,30 +43,27 @@ def main_content(outline: Outline, title: str) -> tuple[list[Passage], bool]:
         # Of a series of posts or sections, trafilatura takes only the first.
         chosen, body = chosen + twins, _common_ancestor(body, twins[-1])
     in_body = set(body.iter()) & {passage.element for passage in passages[start + 1 :]}
-    in_article = {*next(body.iterancestors("article"), body).iter(), *titled.iter("table")}
+    in_article = {*next(body.iterancestors("article", "main"), body).iter(), *titled.iter("table")}
     held = {ancestor for element in [headline, *chosen] for ancestor in _lineage(element)}
-    kept = []
+    links = sum(passage.linked for passage in passages if passage.element in in_body)
+    kept, body_kind = [], "index" if 2 * links > len(choice) else "body"
     for box, group in groupby(passages, lambda passage: _box(passage.element, held)):
         parts = list(group)
         if box is headline or parts[0].element in in_body:
-            is_kept = box in held or _is_content(box, parts, len(choice))
-        else:
-            is_unlinked = parts[0].element in in_article and not any(one.linked for one in parts)
-            is_kept = is_unlinked and any(_STATEMENT.search(one.block.text) for one in parts)
-        kept += parts if is_kept else []
-    return kept, True
+            kept += parts if box in held or _is_content(box, parts, body_kind) else []
+        elif parts[0].element in in_article and _is_content(box, parts, "beside"):
+            kept += parts
+    is_cut = links > sum(passage.linked + len(passage.block.text) for passage in kept)
+    return kept, {"most of its main part is links, which were left out": is_cut}
 
 
-def _choice(outline: Outline) -> str:
+def _choice(outline: Outline, fast: bool = True) -> str:
     """Return the text that trafilatura chooses. Its slower algorithms run only when in doubt."""
-    for fast in (True, False):
-        # In this format it writes no text. What it drops for precision, we can put back.
-        options = Extractor(output_format="xml", comments=False, precision=True, fast=fast)
-        found = bare_extraction(outline.root, options=options)
-        text = "".join(found.body.itertext()) if isinstance(found, Document) else ""
-        if len(text) >= _MIN_SURE_CHARACTERS:
-            break
-    return text
+    # In this format it writes no text. What it drops for precision, we can put back.
+    options = Extractor(output_format="xml", comments=False, precision=True, fast=fast)
+    found = bare_extraction(outline.root, options=options)
+    text = "".join(found.body.itertext()) if isinstance(found, Document) else ""
+    return _choice(outline, fast=False) if fast and len(text) < _MIN_SURE_CHARACTERS else text
 
 
 def _headline(passages: list[Passage], owners: set[_Element], title: str) -> int:
@@ -82,16 +80,23 @@ def _headline(passages: list[Passage], owners: set[_Element], title: str) -> int
     return best
 
 
-def _is_content(box: _Element, parts: list[Passage], chosen_size: int) -> bool:
-    """Return False for a gallery, an advertisement's slot, or links that are not an index."""
+def _is_content(box: _Element, parts: list[Passage], place: str) -> bool:
+    """Judge a box that trafilatura left out of a "body" or an "index", or that is "beside" one."""
     size, roles = sum(len(one.block.text) for one in parts), {one.block.role for one in parts}
-    is_plain = box.tag in ("p", "ul", "ol", "dl", "li", "h2", "h3", "h4") and not box.get("class")
-    if is_plain or roles & {"table", "code"} or (roles == {"list-item"} and size > chosen_size):
-        return True
-    links = [part.linked for part in parts if part.linked]
-    if sum(links) > size * (_MAX_SHARE_OF_LINKS if len(links) > 1 else _MAX_SHARE_OF_ONE_LINK):
+    prose = "\n".join(one.block.text for one in parts if not one.linked)
+    informs = (_PRICE if any(one.linked for one in parts) else _STATEMENT).search(prose)
+    if place == "beside" and not informs and roles != {"heading", "list-item"}:
         return False
-    return len(box.findall(".//img")) < 2 and not (size < _MAX_LABEL and _HAS_SLOT(box))
+    is_plain = box.tag in ("p", "ul", "ol", "dl", "li", "h2", "h3", "h4") and not box.get("class")
+    is_entry = place == "index" and (len(parts) == 1 or roles - {"heading"} == {"list-item"})
+    is_list = roles == {"list-item"} and (box.tag == "ul" or parts[0].block.marker)
+    if is_plain or is_entry or is_list or roles & {"table", "code"}:
+        return True
+    links = [one.linked for one in parts if one.linked > len(one.block.text) * _MIN_BARE_LINK]
+    is_menu = sum(links) >= size * (_MAX_SHARE_OF_LINKS if len(links) > 1 else 1)
+    is_gallery = len(parts) > 1 and len(box.findall(".//img")) > 1 and not _PRICE.search(prose)
+    is_slot = size < _MAX_LABEL and _HAS_SLOT(box) and not informs
+    return not (is_menu or is_gallery or is_slot)
 
 
 def _box(element: _Element, held: set[_Element]) -> _Element:

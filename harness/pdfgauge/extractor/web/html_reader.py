@@ -20,9 +20,9 @@ _NOT_TEXT = """:is(style, noscript, noframes, noembed, template, svg, canvas, au
     .screen-reader-text, .headerlink, .katex-html, body title)"""
 # A click may reveal the exceptions, and some pages hide everything until their scripts have run.
 _HIDDEN = """:is(button, [hidden], [style*="display:none" i], [style*="display: none" i]):not(
-    html, body, [role=tabpanel], [role=region], [hidden=until-found], span:has(>math),
-    [style*="-display:"], button:has(+[role=region]), th button, thead button,
-    :is(h1, h2, h3, h4, h5, h6, dt, p, td) > button)"""
+    html, body, [role=tabpanel], [role=region], [hidden=until-found], span:has(>math), th button,
+    thead button, button:has(+[role=region], +div[id]), :is(h2, h3, h4, dt):has(>button) + *,
+    :is(h1, h2, h3, h4, h5, h6, dt, p, td) > button, [style*="-display:"])"""
 _SCRIPTS = "noscript, script:not([type]), script[type*=script i], script[type=module]"
 # Frameworks put what they render into these.
 _MOUNTS = """#root, #app, #react-root, #__next, #__nuxt, #___gatsby, app-root, [ng-view], [ui-view],
@@ -62,7 +62,7 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
         hidden += len(node.text(strip=True))
         node.decompose(recursive=False)
     outline, title = Outline(tree.body or tree.css("html")[0]), tree.css_first("title")
-    passages, is_chosen = main_content(outline, title.text() if title else "")
+    passages, problems = main_content(outline, title.text() if title else "")
     blocks = [passage.block for passage in passages]
     prose = sum(len(passage.block.text) - passage.linked for passage in passages)
     mounts = tree.css(_MOUNTS) if (may_be_shell := has_scripts and prose < _SIDEBAR) else []
@@ -77,13 +77,12 @@ def read_markup(html: str, name: str, *, is_final: bool = False) -> WebPage:
             advice = ["scripts write its content; use --render to run them"]
             return WebPage([], name=name, problems=advice, requires_render=True, is_incomplete=True)
     undecoded = sum(block.text.count(REPLACEMENT) for block in blocks)
-    problems = {
+    problems |= {
         "holds no text": not blocks and not has_frames,
         "has an empty part that scripts may fill": has_gap,
-        "no main content was found, so all of its text is given": not is_chosen,
         "most of its text is hidden, and was left out": hidden > _SIDEBAR > prose,
         "its text may be in frames, which are not read": has_frames and prose < _TAGLINE,
-        f"{undecoded:,} characters are U+FFFD; its charset may be wrong": undecoded,
+        f"{undecoded:,} characters are U+FFFD; its charset may be wrong": undecoded > 0,
     }
     found = [problem for problem, applies in problems.items() if applies]
     pages = list(with_context([Page(blocks=blocks)]))

@@ -20,7 +20,7 @@ from pdfgauge.text.characters import CJK_CLASS, INVISIBLES, SOFT_HYPHEN
 # In the copy, each text starts with the character that has its passage's index here.
 MARKS = range(0x40000, 0x110000)
 _NOT_COPIED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\U00040000-\U0010ffff]")
-_ATTRIBUTES = {"class", "id", "role", "itemprop", "href", "style"}
+_ATTRIBUTES = {"class", "id", "role", "itemprop", "href", "style", "value"}
 _BLOCKS = BLOCKS | {"body", "dialog", "menu", "search"}
 _ROLES: dict[str, tuple[Role, int]] = {tag: ("heading", int(tag[1])) for tag in HEADINGS}
 _ROLES |= {"li": ("list-item", 0), "figcaption": ("caption", 0)}
@@ -45,7 +45,7 @@ class Outline:
     def __init__(self, body: LexborNode) -> None:
         self.passages: list[Passage] = []
         self._cells: dict[_Element, tuple[str, dict[str, str | None]]] = {}
-        self._numbers: dict[_Element, count[int]] = {}
+        self._lists: dict[_Element, count[int]] = {}
         self._pieces: list[str] = []
         self._linked = 0
         parser = HTMLParser()
@@ -65,9 +65,9 @@ class Outline:
         element = self._copy.start(tag, {key: _NOT_COPIED.sub("", kept[key]) for key in kept})
         if is_block := tag in _BLOCKS and (not is_in_table or tag == "caption"):
             self._end_block(outer, path)
-        if tag == "ol":
-            first = re.match("[0-9]{1,9}", node.attrs.get("start") or "")
-            self._numbers[element] = count(int(first[0]) if first else 1)
+        if (tag == "ol" and "reversed" not in node.attrs) or (tag == "li" and "value" in kept):
+            first = re.match("[0-9]{1,9}", node.attrs.get("start") or kept.get("value", ""))
+            self._lists[element if tag == "ol" else outer] = count(int(first[0]) if first else 1)
         path, start, first_piece = (*path, tag), len(self.passages), len(self._pieces)
         for child in node.iter(include_text=True):
             if child.is_element_node and len(path) < MAX_DEPTH:
@@ -81,7 +81,7 @@ class Outline:
             self._cells[element] = " ".join(self._take_text().split()), node.attributes
         elif is_block:
             self._end_block(element, path)
-            marker = f"{next(self._numbers[outer])}." if (outer.tag, tag) == ("ol", "li") else ""
+            marker = f"{next(self._lists[outer])}." if tag == "li" and outer in self._lists else ""
             # Only the first block has the role: an unclosed tag may enclose the rest of the page.
             for block, _, _ in self.passages[start : start + 1]:
                 if tag in _ROLES and block.role == "paragraph":

@@ -8,9 +8,8 @@ from pdfgauge.formats.extracted_document import ExtractedDocument
 from pdfgauge.model.file_types import FileType
 
 _HTML = re.compile(
-    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"
-    rb"<(?:!doctype\s+html|html|head|body|meta|title)[\s>]",
-    re.IGNORECASE | re.DOTALL,
+    rb"(?is)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?>\s+|<\?xml.*?>|<!--.*?-->)*"
+    rb"<(?:!doctype\s+html|html|head|body|meta|title)[\s>]"
 )
 
 

@@ -193,6 +193,12 @@ def test_a_page_with_no_main_content_is_given_whole_with_a_warning():
     assert read("<frameset><frame src=a.html></frameset>").is_incomplete
 
 
+def test_headings_alone_are_no_main_content():
+    entries = "<dt>handler<dd><a href=/a>setHandler</a><br>" * 30
+    page = read(f"<div><h1>Library</h1><h2>Index of names</h2></div><div><dl>{entries}</dl></div>")
+    assert page.text.count("setHandler") == 30
+
+
 def test_a_listing_keeps_every_price():
     card = "<article><img src=a><h3><a href=/p>Table</a></h3><p>Oak<div class=meta>${}</article>"
     page = read("<h1>For sale</h1><div>" + "".join(map(card.format, range(1, 5))))

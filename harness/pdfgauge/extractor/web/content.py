@@ -31,7 +31,8 @@ def main_content(outline: Outline, title: str) -> tuple[list[Passage], dict[str,
         around -= owners
     passages = [one for one in outline.passages if one.element not in around] or outline.passages
     start = _headline(passages, owners, title)
-    if not (chosen := [one.element for one in passages[start + 1 :] if one.element in owners]):
+    chosen = [one.element for one in passages[start + 1 :] if one.element in owners]
+    if all(element.tag in ("h1", "h2", "h3") for element in chosen):
         has_links = any(passage.linked for passage in passages)
         return passages, {"no main content was found, so all of its text is given": has_links}
     headline = passages[start].element if start >= 0 else outline.root
@@ -95,8 +96,7 @@ def _is_content(box: _Element, parts: list[Passage], place: str) -> bool:
     links = [one.linked for one in parts if one.linked > len(one.block.text) * _MIN_BARE_LINK]
     is_menu = sum(links) >= size * (_MAX_SHARE_OF_LINKS if len(links) > 1 else 1)
     is_gallery = len(parts) > 1 and len(box.findall(".//img")) > 1 and not _PRICE.search(prose)
-    is_slot = size < _MAX_LABEL and _HAS_SLOT(box) and not informs
-    return not (is_menu or is_gallery or is_slot)
+    return not (is_menu or is_gallery or (size < _MAX_LABEL and _HAS_SLOT(box) and not informs))
 
 
 def _box(element: _Element, held: set[_Element]) -> _Element:

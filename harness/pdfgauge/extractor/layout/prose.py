@@ -26,6 +26,19 @@ def is_prose(segments: Sequence[Segment], params: ExtractorParams) -> bool:
     )
 
 
+def are_text_columns(sides: Sequence[Sequence[Segment]], params: ExtractorParams) -> bool:
+    """Return whether both sides have many long lines, which are out of step, unlike a table's."""
+    fewer, more = sorted(sides, key=len)
+    if len(fewer) < params.min_gutter_lines:
+        return False
+    level = sum(
+        any(abs(line.middle - other.middle) < params.level_slack * line.size for other in more)
+        for line in fewer
+    )
+    are_long = all(2 * sum(is_wide(line, params) for line in side) > len(side) for side in sides)
+    return are_long and level < params.min_level_share * len(fewer)
+
+
 def is_in_sentences(lines: Sequence[Segment], params: ExtractorParams) -> bool:
     """Return whether most lines, from the top, are in sentences that wrap and then end.
 

@@ -9,7 +9,7 @@ import regex
 
 from pdfgauge.extractor.layout.cell_texts import NUMBER, YEARS
 from pdfgauge.extractor.layout.markers import CAPTION_OR_NOTE
-from pdfgauge.extractor.layout.prose import is_in_sentences
+from pdfgauge.extractor.layout.prose import are_text_columns, is_in_sentences
 from pdfgauge.extractor.layout.segments import Segment, rows_of
 from pdfgauge.extractor.layout.table_cells import build_grid
 from pdfgauge.extractor.layout.table_checks import is_ruled_table
@@ -68,11 +68,27 @@ def ruled_tables(
             if rule.start < whole[0] + params.max_cell_padding
             and rule.end > whole[2] - params.max_cell_padding
         ]
+        if _parts_columns(network, across, inside, params):
+            continue
         network = Ruling(Rules({*network.level.all, *across}), network.upright)
         grid = build_grid(inside, whole, network, shading, params)
         if is_ruled_table(grid, network, params):
             text.taken.update(inside)
             yield grid, inside
+
+
+def _parts_columns(
+    network: Ruling, across: list[Rule], inside: list[Segment], params: ExtractorParams
+) -> bool:
+    """Return whether a long rule stands between columns of text, and no rule divides rows."""
+    top, bottom = min(one.middle for one in inside), max(one.middle for one in inside)
+    if sum(top < rule.place < bottom for rule in across) > 1:
+        return False
+    longest = max(_inner_rules(network, params), key=lambda rule: rule.end - rule.start)
+    sides = [
+        [one for one in inside if (one.left > longest.place) == side] for side in (False, True)
+    ]
+    return are_text_columns(sides, params)
 
 
 def _stacked(networks: list[Ruling], text: _FreeText, params: ExtractorParams) -> list[Ruling]:

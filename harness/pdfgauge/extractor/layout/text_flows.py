@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdfgauge.extractor.layout.cell_texts import NUMBER, mostly
 from pdfgauge.extractor.layout.drawing_order import is_order_useless
-from pdfgauge.extractor.layout.prose import is_in_sentences, is_prose, is_wide
+from pdfgauge.extractor.layout.prose import are_text_columns, is_in_sentences, is_prose, is_wide
 from pdfgauge.extractor.layout.segments import Rows, Segment, rows_of
 from pdfgauge.extractor.layout.table_rules import Rules
 from pdfgauge.extractor.params import ExtractorParams
@@ -149,6 +149,8 @@ class Gutters:
         # A title and a footer add turns, so more are allowed where the lines are out of step.
         most = 4 if 2 * level < fewer > params.min_unruled_rows else 2
         if not self._has_order or turns > max(most, fewer / params.min_gutter_lines):
+            if not self._has_order and are_text_columns((before, after), params):
+                return True
             if is_numeric or not any(prose) or fewer < params.min_gutter_lines / 2:
                 return False
             if all(prose):

@@ -7,6 +7,7 @@ from math import inf
 from pdfgauge.extractor.geometry import bounds
 from pdfgauge.extractor.layout.columns import Item, column_order, has_prose_columns, segments_of
 from pdfgauge.extractor.layout.drawing_order import is_order_doubtful
+from pdfgauge.extractor.layout.line_chains import chained_order
 from pdfgauge.extractor.layout.passages import (
     Passage,
     find_passages,
@@ -38,7 +39,7 @@ def reading_order(
     right_to_left: bool,
 ) -> Iterator[tuple[Rows | TableGrid, int]]:
     """Yield each table, and the rows of each stretch of a column, with its floating group or 0."""
-    passages = _authored_passages(items, tags, params)
+    passages = _authored_passages(items, tags, params, right_to_left)
     if not passages:
         parts = column_order(items, params, right_to_left=right_to_left, favours_rows=False)
         yield from ((part, 0) for part in parts)
@@ -56,7 +57,7 @@ def reading_order(
 
 
 def _authored_passages(
-    items: Sequence[Item], tags: Mapping[int, Tag], params: ExtractorParams
+    items: Sequence[Item], tags: Mapping[int, Tag], params: ExtractorParams, right_to_left: bool
 ) -> list[Passage]:
     """Return the passages in the order of the tags or of drawing, or none if neither is sound."""
     segments = [segment for item in items for segment in segments_of(item)]
@@ -70,11 +71,13 @@ def _authored_passages(
     least = params.min_ranked_share * len(segments)
     if tags and sum(tagged_place(segment) < inf for segment in segments) > least:
         orders.append(find_passages(items, tagged_place, params))
-    # OCR's lines have no order.
+    # OCR's lines have no order of their own.
     has_order = sum(segment.order > 0 for segment in segments) > least
     prose = [item for item in items if isinstance(item, Segment)]
     if has_order and not (is_order_doubtful(prose, params) and has_prose_columns(items, params)):
         orders.append(find_passages(items, lambda segment: segment.order or inf, params))
+    if not has_order and (ranks := chained_order(items, params, right_to_left=right_to_left)):
+        orders.append(find_passages(items, ranks.__getitem__, params))
     orders = [passages for passages in orders if len(passages) <= params.max_passages]
     orders = [with_rows_of_heads_split(passages, params) for passages in orders]
     for passages in orders:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+# Left, top, right and bottom.
+PixelBox = tuple[int, int, int, int]
+
 
 class Word(NamedTuple):
     text: str

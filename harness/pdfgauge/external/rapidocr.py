@@ -1,4 +1,4 @@
-"""A wrapper for RapidOCR's line recognizer, with the model that comes in its wheel."""
+"""A wrapper for RapidOCR's line detector and recognizer, with the models that come in its wheel."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from pdfgauge.external.deadline import Deadline
-from pdfgauge.external.ocr_words import Word
+from pdfgauge.external.ocr_words import PixelBox, Word
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -18,6 +18,22 @@ LANGUAGES = ("zh", "ja", "en", "fr", "de", "es", "it", "nl", "pt")
 
 def is_installed() -> bool:
     return all(map(find_spec, ("rapidocr", "onnxruntime")))
+
+
+def detect_lines(page: "Image.Image", scale: float, deadline: Deadline) -> list[PixelBox]:
+    """Return the boxes of a page's lines, as found in a copy of it at a smaller scale."""
+    import numpy as np
+    from PIL import Image
+
+    deadline.check()
+    # The model takes multiples of 32 pixels.
+    width, height = (32 * max(round(scale * side / 32), 1) for side in page.size)
+    small = page.resize((width, height), Image.Resampling.BOX).convert("RGB")
+    found = _engine()(np.asarray(small), use_det=True, use_cls=False, use_rec=False)
+    if (corners := getattr(found, "boxes", None)) is None:
+        return []
+    corners = (corners * np.divide(page.size, small.size)).round().astype(int)
+    return list(map(tuple, np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()))
 
 
 def read_lines(lines: Sequence["Image.Image"], deadline: Deadline) -> list[list[Word]]:
@@ -60,6 +76,13 @@ def _engine() -> Any:
         params={
             "Global.log_level": "error",
             "Global.return_word_box": True,
+            # By default it resizes each page, and pads each line to seven times its height.
+            "Global.use_preprocess_img": False,
+            "Global.use_vertical_padding": False,
+            "Det.limit_side_len": 32,
+            "Rec.rec_img_shape": [3, 48, 48],
+            # A large table has more cells than its default of 1,000.
+            "Det.max_candidates": 10_000,
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         }
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfgauge.external.deadline import Deadline
-from pdfgauge.external.ocr_words import Word
+from pdfgauge.external.ocr_words import PixelBox, Word
 from pdfgauge.external.programs import ProgramError, call
 from pdfgauge.model.file_types import image_format
 
@@ -50,12 +50,14 @@ _TRADITIONAL_CHINESE = {"hant", "hk", "mo", "tw"}
 LANGUAGES = tuple(tag for tag in _MODELS if "-" not in tag)
 
 # Page segmentation modes. A raw line is the whole image: none is missed, but it reads less well.
-_ONE_LINE, _RAW_LINE = 7, 13
+_AUTO_LAYOUT, _ONE_LINE, _RAW_LINE = 3, 7, 13
 # This mode reads a whole page, and detects its orientation if the `osd` model is installed.
 AUTO_ORIENTATION = 1
 # Tesseract is told this resolution where the true one is unknown.
 _DPI = 300
-_WORD_LEVEL = "5"
+_LINE_LEVEL, _WORD_LEVEL = "4", "5"
+# Otherwise it reads each doubtful line again as white on black.
+_NO_INVERSION = ("-c", "tessedit_do_invert=0")
 
 
 def models_for(language: str) -> list[str]:
@@ -119,8 +121,7 @@ def _read_lines(
     # In right-to-left text that setting loses spaces.
     is_unspaced = models[0].startswith(("chi", "jpn", "kor", "tha"))
     settings = ["--psm", str(mode), "-c", f"preserve_interword_spaces={is_unspaced:d}"]
-    # Otherwise it reads each doubtful line again as white on black.
-    settings += ["-c", "tessedit_do_invert=0"]
+    settings += _NO_INVERSION
     plain, rows = _text_and_words(tiff.getvalue(), models, _DPI, *settings, deadline=deadline)
     words: list[list[Word]] = [[] for _ in lines]
     done = 0
@@ -131,15 +132,29 @@ def _read_lines(
     return words
 
 
+def detect_lines(page: "Image.Image", model: str, deadline: Deadline) -> list[PixelBox]:
+    """Return the boxes of the lines that its page layout finds, whatever the model's script."""
+    settings = ("--psm", str(_AUTO_LAYOUT), *_NO_INVERSION, *_output_options("tsv"))
+    table = _recognize(as_file(page), [model], _DPI, *settings, deadline=deadline).decode()
+    rows = (line.split("\t") for line in table.split("\n"))
+    places = (map(int, row[6:10]) for row in rows if row[0] == _LINE_LEVEL)
+    return [(left, top, left + width, top + height) for left, top, width, height in places]
+
+
 def detect_script(page: "Image.Image", deadline: Deadline) -> tuple[str, float] | None:
-    """Return Tesseract's name for a page's script, and its lead over the next likeliest."""
+    """Return Tesseract's name for a page's script, and its lead over the next likeliest.
+
+    If it cannot tell which way up the page is, the lead is as small as that of the orientation.
+    """
     settings = ("--psm", "0", "-c", "min_characters_to_try=10")
     try:
         found = _recognize(as_file(page), ["osd"], _DPI, *settings, deadline=deadline)
     except ProgramError:
         return None  # Too few characters, or no such model.
     facts = dict(re.findall(r"(?m)^(.+): (.+)$", found.decode()))
-    return facts["Script"], float(facts["Script confidence"])
+    return facts["Script"], min(
+        float(facts[f"{kind} confidence"]) for kind in ("Script", "Orientation")
+    )
 
 
 def text_layer(image: bytes, models: list[str], dpi: int) -> bytes:

@@ -34,11 +34,18 @@ class Components:
     def heights(self) -> Boxes:
         return self.boxes[:, 3] - self.boxes[:, 1]
 
+    @property
+    def short(self) -> Boxes:
+        return np.minimum(self.widths, self.heights)
+
+    @property
+    def long(self) -> Boxes:
+        return np.maximum(self.widths, self.heights)
+
     @cached_property
     def letter_size(self) -> float:
         """Return a typical letter's size at any rotation (about 0.6 em), or 0 without letters."""
-        short, long = np.sort([self.widths, self.heights], axis=0)
-        sizes = np.minimum(long, 1.25 * short)[short >= _SPECK_PIXELS]
+        sizes = np.minimum(self.long, 1.25 * self.short)[self.short >= _SPECK_PIXELS]
         if not sizes.size:
             return 0
         # Dots are many, and a picture or a frame is large.
@@ -55,3 +62,9 @@ class Components:
 def dilated(ink: Mask, length: float, axis: int) -> Mask:
     found: Mask = ndimage.maximum_filter1d(ink, int(length) | 1, axis)
     return found
+
+
+def runs(is_inked: Mask) -> tuple[Boxes, Boxes]:
+    """Return the starts and the ends of the runs of True."""
+    edges = np.flatnonzero(np.diff(is_inked, prepend=False, append=False))
+    return edges[::2], edges[1::2]

@@ -1,165 +1,131 @@
-"""Finding the lines of a preprocessed image, in any script. A line ends at a gutter or a rule."""
+"""Finding the lines of a page: an engine detects them, and the page's ink gives their edges."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
-from pdfgauge.extractor.ocr.connected_components import Boxes, Components, Mask, dilated
-
-PixelBox = tuple[int, int, int, int]
+from pdfgauge.external.ocr_words import PixelBox
+from pdfgauge.extractor.ocr.connected_components import Boxes, Components, Mask, dilated, runs
+from pdfgauge.extractor.ocr.preprocessing import PreprocessedImage
 
 # These are multiples of the letter size.
-_SMALLEST_BODY = 0.5
-_SPECK = 0.1
-_LETTER_GAP = 0.45
-_WORD_GAP = 1.1
-_SHORTEST_COLUMN = 4.5
-_WIDEST_SPACE = 1.5
-_LARGE = 3.5
-_WIDEST_STRETCH = 5
-_GUTTER_DEPTH = 5.5
-# An image with more components is a halftone photograph.
-_MAX_COMPONENTS = 100_000
+_SPECK, _SMALLEST_LETTER, _LARGEST_LETTER = 0.08, 0.5, 8
+_WORD_GAP, _CELL_GAP, _GUTTER, _GUTTER_DEPTH, _GUTTER_SIDES = 1.3, 3.5, 1.1, 12, 4.5
+# These are multiples of a line's thickness.
+_OVERHANG, _MARK_GAP, _ROW_GAP, _MIN_LONG = 0.35, 0.3, 0.3, 1.8
+_MAX_BLOTS_AROUND = 0.005
+_TRANSPOSED = [1, 0, 3, 2]
 
 
-def vertical_mask(components: Components, size: float) -> Mask:
-    """Return a mask of the components in vertical lines. Letters lie closest along their line."""
-    step = max(int(size / 10), 1)
-    labels = components.labels[::step, ::step]
-    ink = labels > 0
-    across, down = (Components.of(dilated(ink, _LETTER_GAP * size / step, axis)) for axis in (1, 0))
-    votes = np.log(down.heights[down.labels[ink] - 1] / across.widths[across.labels[ink] - 1])
-    is_usual = bool(votes.sum() > 0)
-    # A stretch of components goes the other way only if they clearly join up that way.
-    stretches = Components.of(dilated(ink, _WORD_GAP * size / step, int(is_usual))).labels[ink]
-    joined, own = (across, components.widths) if is_usual else (down, components.heights)
-    lengths = (joined.widths if is_usual else joined.heights)[joined.labels[ink] - 1]
-    counts = np.maximum(np.bincount(stretches), 1)
-    leaning = np.bincount(stretches, -votes if is_usual else votes) / counts
-    joining = np.bincount(stretches, np.log(lengths * step / own[labels[ink] - 1])) / counts
-    # An Arabic letter under its vowel marks is a stack too, but a short one.
-    longest = ndimage.maximum(lengths * step, stretches, np.arange(len(leaning)))
-    is_other = (leaning > 0.7) & (joining > 0.7) & (is_usual | (longest > _SHORTEST_COLUMN * size))
-    found = np.full(len(components.boxes), is_usual)
-    found[labels[ink] - 1] = is_other[stretches] != is_usual
-    return found
+class DetectedLine(NamedTuple):
+    box: PixelBox
+    runs_down: bool
+    # The indexes of its connected components.
+    members: Boxes
+    # The engine passed over it, so it may be a blot.
+    is_leftover: bool
 
 
-def find_lines(ink: Mask, boxes: Boxes, rules: Boxes, size: float) -> list[PixelBox]:
-    """Return the boxes of the horizontal lines, without the marks above and below them."""
+def find_lines(
+    page: PreprocessedImage, components: Components, detected: list[PixelBox], rules: Boxes
+) -> Iterator[DetectedLine]:
+    """Yield the detected lines, cut at rules and gutters, and the words that were passed over."""
+    size = page.letter_size
+    boxes = np.array([box for box in detected if not _is_stack(page, box)], int).reshape(-1, 4)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    is_body = heights >= _SMALLEST_BODY * size
-    is_speck = np.maximum(widths, heights) < _SPECK * size
-    if len(boxes) > _MAX_COMPONENTS or not is_body.any():
-        return []
-    is_large = heights > _LARGE * size
-    # Large components are chained separately at first, or a picture would absorb the lines by it.
-    kinds = (list(map(tuple, boxes[mask].tolist())) for mask in (is_body & ~is_large, is_large))
-    lines = _chained([line for kind in kinds for line in _chained(kind, size)], size)
-    lines = [part for line in lines for part in _split_stacked(ink, line, size)]
-    lines = _chained(lines + list(map(tuple, boxes[~is_body & ~is_speck].tolist())), size)
-    lines = _join_across_spaces(ink, lines, size)
-    upright = rules[rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]]
-    return [part for line in lines for part in _split_at_rules(ink, line, upright)]
+    is_long = np.maximum(widths, heights) > _MIN_LONG * np.minimum(widths, heights)
+    mostly_down = bool((heights - widths)[is_long].sum() > 0)
+    down = np.where(is_long, heights > widths, mostly_down).tolist()
+    is_free = _owners(components, boxes, down, size) < 0
+    leftovers = _leftovers(components, is_free, size, mostly_down)
+    boxes, down = np.vstack([boxes, leftovers]), down + [mostly_down] * len(leftovers)
+    owners = _owners(components, boxes, down, size)
+    for index, (box, runs_down) in enumerate(zip(boxes, down, strict=True)):
+        sides, ink = (_TRANSPOSED, page.ink.T) if runs_down else ([0, 1, 2, 3], page.ink)
+        members, is_leftover = np.flatnonzero(owners == index), index >= len(widths)
+        if not members.size and not is_leftover:
+            # It is too pale to count as ink.
+            yield DetectedLine(tuple(box.tolist()), runs_down, members, True)
+        parts = components.boxes[members][:, sides]
+        cuts = _cuts(ink, box[sides], rules[:, sides], size)
+        cells = np.searchsorted(cuts, parts[:, ::2].mean(axis=1))
+        for cell in np.unique(cells):
+            edges, is_kept = _ink_box(parts[cells == cell], box[sides])
+            own = members[cells == cell][is_kept]
+            yield DetectedLine(tuple(edges[sides].tolist()), runs_down, own, is_leftover)
 
 
-def with_marks(lines: list[PixelBox], size: float, *, has_ruby: bool) -> list[PixelBox]:
-    """Return the lines, grown to include their dots and vowel marks. Ruby stays separate."""
-    boxes = np.array(lines).reshape(-1, 4)
-    grown, heights = boxes.copy(), boxes[:, 3] - boxes[:, 1]
-    is_kept = heights >= _SMALLEST_BODY * size
-    for index in np.flatnonzero(~is_kept if has_ruby else heights < 1.2 * size):
-        left, top, right, bottom = boxes[index]
-        gaps = np.maximum(boxes[:, 1] - bottom, top - boxes[:, 3]) / heights
-        is_host = (heights > 1.6 * heights[index]) & (gaps < (0 if has_ruby else 0.3))
-        is_host &= (boxes[:, 0] - size < left) & (right < boxes[:, 2] + size)
-        if is_host.any():
-            host = np.where(is_host, gaps, np.inf).argmin()
-            grown[host, :2] = np.minimum(grown[host, :2], (left, top))
-            grown[host, 2:] = np.maximum(grown[host, 2:], (right, bottom))
-            is_kept[index] = False
-    return list(map(tuple, grown[is_kept].tolist()))
+def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
+    """Return whether a box holds a column of short cells. Vertical text is set closer."""
+    starts, ends = runs(page.ink[box[1] : box[3], box[0] : box[2]].sum(axis=1) > 0)
+    rows = (ends - starts)[ends - starts > 0.8 * page.letter_size]
+    return len(rows) > 1 and np.median(starts[1:] - ends[:-1]) > _ROW_GAP * np.median(rows)
 
 
-def _chained(boxes: list[PixelBox], size: float) -> list[PixelBox]:
-    """Merge the boxes that lie side by side, repeatedly, until no more can be merged."""
-    lines: list[PixelBox] = []
-    buckets: dict[int, list[int]] = {}
-    step = 2 * size
-    for left, top, right, bottom in sorted(boxes):
-        best, best_overlap = None, 0.5
-        near = range(int(top // step), int(bottom // step) + 1)
-        for index in {line for bucket in near for line in buckets.get(bucket, ())[-12:]}:
-            start, upper, end, lower = lines[index]
-            thinner, thicker = sorted((bottom - top, lower - upper))
-            reach = max(min(0.9 * thicker, _WIDEST_SPACE * size), 0.5 * thicker)
-            shared = (min(bottom, lower) - max(top, upper)) / thinner + thicker / 1e4
-            length = right - left if bottom - top < lower - upper else end - start
-            is_word = thinner > _SMALLEST_BODY * size and length > 2 * thinner
-            is_apart = thicker > _LARGE * size and is_word and thinner < 0.42 * thicker
-            if left - end < reach and shared > best_overlap and not is_apart:
-                best, best_overlap = index, shared
-        if best is None:
-            best = len(lines)
-            lines.append((left, top, right, bottom))
-        else:
-            start, upper, end, lower = lines[best]
-            lines[best] = (start, min(top, upper), max(end, right), max(bottom, lower))
-        for bucket in near:
-            if best not in (listed := buckets.setdefault(bucket, []))[-12:]:
-                listed.append(best)
-    return _chained(lines, size) if len(lines) < len(boxes) else lines
+def _owners(components: Components, boxes: Boxes, down: list[bool], size: float) -> Boxes:
+    """Return the index of each component's line, or -1. Dots may lie well outside its box."""
+    centres = (components.boxes[:, :2] + components.boxes[:, 2:]) / 2
+    extents = components.boxes[:, 2:] - components.boxes[:, :2]
+    owners = np.full(len(centres), -1)
+    nearest = np.where(components.long < _SPECK * size, 0, np.inf)
+    for index, (box, along) in enumerate(zip(boxes, map(int, down), strict=True)):
+        offsets, sides = np.abs(centres - (box[:2] + box[2:]) / 2), np.maximum(box[2:] - box[:2], 1)
+        beyond = (offsets[:, along] - sides[along] / 2).clip(0) / sides[1 - along]
+        away = offsets[:, 1 - along] / sides[1 - along]
+        reach = np.where(extents[:, 1 - along] < _SMALLEST_LETTER * size, 1, 0.5)
+        is_own = (beyond < _OVERHANG) & (away < reach) & (away + beyond < nearest)
+        owners[is_own], nearest[is_own] = index, (away + beyond)[is_own]
+    return owners
 
 
-def _split_stacked(ink: Mask, line: PixelBox, size: float) -> Iterator[PixelBox]:
-    """Split lines that touch, or that a drop cap joins, at their projection profile's minimum."""
-    left, top, right, bottom = line
-    if bottom - top > 2.4 * size and right - left > 2 * (bottom - top):
-        profile = ink[top:bottom, left:right].sum(axis=1)
-        above, below = (np.maximum.accumulate(profile[::way])[::way] for way in (1, -1))
-        peaks = np.minimum(above, below)
-        depths = np.where(peaks > 0.2 * profile.max(), profile / (peaks + 1), 1)
-        margin = int(0.7 * size)
-        if depths[cut := margin + int(depths[margin:-margin].argmin())] < 0.12:
-            for upper, lower in ((top, top + cut), (top + cut, bottom)):
-                found = Components.of(ink[upper:lower, left:right]).boxes + np.tile(
-                    (left, upper), 2
-                )
-                for part in _chained(list(map(tuple, found.tolist())), size):
-                    yield from _split_stacked(ink, part, size)
-            return
-    yield line
+def _leftovers(components: Components, is_free: Mask, size: float, down: bool) -> Boxes:
+    """Return the runs of free letters that stand on clean paper, by run-length smoothing."""
+    thickness = components.widths if down else components.heights
+    is_letter = (thickness >= _SMALLEST_LETTER * size) & (components.long < _LARGEST_LETTER * size)
+    is_letter &= 6 * components.short > components.long
+    step = max(int(size / 8), 1)
+    labels, margin = components.labels[::step, ::step], int(3 * size / step)
+    letters, blots = (np.append(False, is_free & kind)[labels] for kind in (is_letter, ~is_letter))
+    found = Components.of(dilated(letters, _WORD_GAP * size / step, int(not down))).boxes
+    around = (
+        blots[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
+        for left, top, right, bottom in found
+    )
+    return step * (found[[view.mean() < _MAX_BLOTS_AROUND for view in around]] + (-1, -1, 1, 1))
 
 
-def _join_across_spaces(ink: Mask, lines: list[PixelBox], size: float) -> list[PixelBox]:
-    """Join lines across wide spaces, which unlike gutters end at the lines above and below."""
-    boxes = np.array(lines)
-    heights = boxes[:, 3] - boxes[:, 1]
-    bridges = []
-    for left, top, right, bottom in (line for line in lines if line[3] - line[1] > size / 2):
-        shared = np.minimum(boxes[:, 3], bottom) - np.maximum(boxes[:, 1], top)
-        is_next = (shared > 0.6 * np.maximum(heights, bottom - top)) & (boxes[:, 0] > right)
-        end = int(boxes[is_next, 0].min(initial=right + _WIDEST_STRETCH * size))
-        if end - right < int(_WIDEST_STRETCH * size):
-            depth = int(_GUTTER_DEPTH * size)
-            views = (
-                ink[max(top - depth, 0) : bottom, right:end],
-                ink[top : bottom + depth, right:end],
-            )
-            if all(dilated(view, size, 1).any(axis=0).all() for view in views):
-                bridges.append((left, top, end, bottom))
-    return _chained(lines + bridges, size) if bridges else lines
+def _cuts(ink: Mask, box: Boxes, rules: Boxes, size: float) -> list[int]:
+    """Return where a rule, a wide gap or a gutter that parts other lines too cuts a line."""
+    left, top, right, bottom = box.clip(0)
+    is_upright = rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]
+    middle, size = (top + bottom) / 2, max(size, (bottom - top) / 3)
+    found = rules[is_upright & (rules[:, 1] < middle) & (middle < rules[:, 3]), 0].tolist()
+    depth, reach = int(_GUTTER_DEPTH * size), int(size)
+    starts, ends = left + np.array(runs(ink[top:bottom, left:right].sum(axis=0) > 0))
+    found += [
+        end for end, start in zip(ends, starts[1:], strict=False) if start - end > _CELL_GAP * size
+    ]
+    for rows in (ink[max(top - depth, 0) : bottom], ink[top : bottom + depth]):
+        starts, ends = left + np.array(runs(rows[:, left:right].sum(axis=0) > size / 3))
+        for start, end in zip(ends, starts[1:], strict=False):
+            sides = rows[:, max(start - reach, 0) : start], rows[:, end : end + reach]
+            inked = min(side.any(axis=1).sum() for side in sides)
+            if end - start > _GUTTER * size and inked > _GUTTER_SIDES * size:
+                found.append((start + end) // 2)
+    return sorted(found)
 
 
-def _split_at_rules(ink: Mask, line: PixelBox, rules: Boxes) -> Iterator[PixelBox]:
-    left, top, right, bottom = line
-    middle, places = (top + bottom) / 2, (rules[:, 0] + rules[:, 2]) // 2
-    crosses = (rules[:, 1] < middle) & (middle < rules[:, 3]) & (left < places) & (places < right)
-    cuts = sorted(places[crosses].tolist())
-    if not cuts:
-        yield line
-    for start, end in zip([left, *cuts], [*cuts, right], strict=True) if cuts else ():
-        ys, xs = np.nonzero(ink[top:bottom, start:end])
-        if len(xs):
-            yield start + xs.min(), top + ys.min(), start + xs.max() + 1, top + ys.max() + 1
+def _ink_box(parts: Boxes, detected: Boxes) -> tuple[Boxes, Mask]:
+    """Return the box of a level line's letters and their marks, and a mask of those parts."""
+    lefts, tops, rights, bottoms = parts.T
+    # A letter that touches the next line is thicker than the detected box.
+    is_single = bottoms - tops < detected[3] - detected[1]
+    if 2 * is_single.sum() <= len(parts):
+        tops, bottoms = tops.clip(detected[1]), bottoms.clip(None, detected[3])
+        is_single[:] = True
+    is_letter = is_single & (2 * (bottoms - tops) >= np.percentile((bottoms - tops)[is_single], 80))
+    top, bottom = tops[is_letter].min(), bottoms[is_letter].max()
+    is_kept = np.maximum(top - bottoms, tops - bottom) < _MARK_GAP * (bottom - top)
+    top, bottom = tops[is_kept & is_single].min(), bottoms[is_kept & is_single].max()
+    return np.array([lefts[is_kept].min(), top, rights[is_kept].max(), bottom]), is_kept

@@ -20,7 +20,9 @@ _MAX_PIXELS = 40_000_000
 _MIN_GRAIN = 4
 _FAINTEST_INK = 45
 _MAX_DEGREES = 15
-_POINTS_FOR_SKEW = 30_000
+# In the area of one letter.
+_HALFTONE_DOTS = 3
+_POINTS_FOR_SKEW = 12_000
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,10 @@ def preprocess(scan: Image.Image) -> PreprocessedImage | None:
     grey = np.array(_denoised(scan))
     _invert_dark_panels(grey)
     grey = _normalize_background(grey)
-    ink = _ink_of(grey)
-    if not (size := Components.of(ink).letter_size):
+    components = Components.of(ink := _ink_of(grey))
+    if not (size := components.letter_size):
         return None
+    grey = _descreened(grey, components)
     scale = min(max(size, _SMALLEST_LETTER), _LARGEST_LETTER) / size
     scale = min(scale, math.sqrt(_MAX_PIXELS / grey.size))
     skew = _skew(ink)
@@ -66,11 +69,25 @@ def _denoised(scan: Image.Image) -> Image.Image:
     return scan.filter(ImageFilter.GaussianBlur(min(0.35 + grain / 90, 1.2)))
 
 
+def _descreened(grey: Grey, components: Components) -> Grey:
+    """Return the image without halftone shading: blurred, its dots are a tint like any other."""
+    size = int(components.letter_size)
+    dots = components.boxes[components.long < size / 5] // size
+    counts = np.zeros([side // size + 1 for side in grey.shape])
+    np.add.at(counts, (dots[:, 1], dots[:, 0]), 1)
+    if not (is_shaded := ndimage.uniform_filter(counts, 3) > _HALFTONE_DOTS).any():
+        return grey
+    blurred = Image.fromarray(grey).filter(ImageFilter.GaussianBlur(size / 14))
+    mask = ndimage.binary_dilation(is_shaded, iterations=3).repeat(size, 0).repeat(size, 1)
+    tintless = _normalize_background(np.asarray(blurred))
+    return np.where(mask[: len(grey), : grey.shape[1]], tintless, grey)
+
+
 def _invert_dark_panels(grey: Grey) -> None:
     """Invert light-on-dark areas in place, such as a table's header or a whole page."""
     components = Components.of(grey < _otsu_threshold(grey))
-    short, long = np.sort([components.widths, components.heights], axis=0)
-    for index in np.flatnonzero((short > _SMALLEST_LETTER) & (long > 4 * _SMALLEST_LETTER)):
+    is_large = (components.short > _SMALLEST_LETTER) & (components.long > 4 * _SMALLEST_LETTER)
+    for index in np.flatnonzero(is_large):
         where, dark = components.window(index)
         if dark.mean() < 0.5:
             continue

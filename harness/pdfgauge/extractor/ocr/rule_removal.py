@@ -16,7 +16,7 @@ _LARGEST_LETTER = 12
 def remove_rules(preprocessed: PreprocessedImage) -> Boxes:
     """Erase the rules and pictures in place, and return the boxes of the rules."""
     components, size = Components.of(preprocessed.ink), preprocessed.letter_size
-    short, long = np.sort([components.widths, components.heights], axis=0)
+    short, long = components.short, components.long
     found = [np.empty((0, 4), np.int64)]
     for index in np.flatnonzero(long > _SHORTEST_RULE * size):
         where, component = components.window(index)
@@ -38,7 +38,9 @@ def remove_rules(preprocessed: PreprocessedImage) -> Boxes:
         else:
             continue
         _erase(preprocessed, where, erased)
-    return np.concatenate(found)
+    rules: Boxes = np.concatenate(found)
+    # The black border round a page is no rule.
+    return rules[(rules[:, 2:] - rules[:, :2]).min(axis=1) < 2 * size, :]
 
 
 def _encloses_its_box(component: Mask) -> bool:

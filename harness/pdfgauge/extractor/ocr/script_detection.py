@@ -1,29 +1,23 @@
-"""Detecting a page's script, language and orientation, by trying each model on a few lines."""
+"""Detecting a page's script, language and orientation, by trying models on a few lines."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from typing import TypeVar
+from operator import attrgetter
 
-from PIL import Image, ImageOps
+from PIL import Image
 
-from pdfgauge.external.ocr_words import Word, text_of
-from pdfgauge.extractor.ocr.engines import RAPIDOCR, Recognizer
+from pdfgauge.external.ocr_words import text_of
+from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Recognizer
+from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
 from pdfgauge.extractor.ocr.line_crops import LineCrop
-from pdfgauge.extractor.ocr.preprocessing import WHITE
+from pdfgauge.text.characters import CJK_CHARACTER
 from pdfgauge.text.scripts import script_of
 
-# Clean print scores 0.85 to 0.96 with the right model, and up to 0.6 with another script's.
-CONFIDENT_SCORE = 0.78
-_RIGHT_SCRIPT, _CLEAN, _FLAWLESS = 0.65, 0.915, 0.95
-_SAMPLE_LINES = 3
-# This is a multiple of the line's thickness.
-_SHORT_LINE = 12
-_SCRIPTS = {"latin": "Latin", "japanese": "Han", "chinese": "Han"}
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
+# Clean print scores 0.85 to 0.96 with the right model, and up to 0.65 with another script's.
+CONFIDENT_SCORE, RIGHT_SCRIPT_SCORE, LEGIBLE_SCORE = 0.78, 0.7, 0.55
+# The length is a multiple of the crop's height.
+_SAMPLE_LINES, _SAMPLE_LENGTH = 4, 16
+_SCORE = attrgetter("score")
 
 
 @dataclass(frozen=True)
@@ -31,142 +25,77 @@ class ScriptGuess:
     recognizer: Recognizer
     is_upside_down: bool
     score: float
-    # The script is known by other means, so a low score only means a hard page.
-    is_confirmed: bool = False
+    # What it read in the sample.
+    text: str
+
+    @property
+    def is_sure(self) -> bool:
+        """True if the sample reads well or, on a hard page, has the common words of its script."""
+        has_words = SCRIPTS.get(likely_language(self.text, SCRIPTS)) == self.recognizer.script
+        return self.score >= (LEGIBLE_SCORE if has_words else RIGHT_SCRIPT_SCORE)
 
 
-def line_score(recognizer: Recognizer, words: Sequence[Word], image: Image.Image) -> float:
-    """Return the calibrated confidence, reduced if the text is too short for the image's length.
-
-    The wrong model can be confident about the few characters that it makes out.
-    """
-    expected = 0.7 * (image.width / image.height - 0.5)
-    return recognizer.calibrated_confidence(words) * min(len(text_of(words)) / max(expected, 1), 1)
-
-
-def best_recognizer(
-    crops: Sequence[LineCrop],
-    recognizers: Sequence[Recognizer],
-    earlier: ScriptGuess | None,
-    jobs: int,
-) -> ScriptGuess:
-    """Return the best guess at the recognizer and the orientation for these lines.
-
-    The `earlier` guess is tried first, and kept if it still scores well.
-    """
-    longest = [crop.image for crop in sorted(crops, key=_typicality, reverse=True)[:_SAMPLE_LINES]]
-    if earlier:
-        again = _try_recognizer(earlier.recognizer, longest, [earlier.is_upside_down])
-        if again.score > max(earlier.score - 0.02, CONFIDENT_SCORE):
-            return again
-    starts = list(map(_start_of, longest[:2]))
-    first = _best(
-        lambda recognizer: _try_recognizer(recognizer, starts, [False, True]),
-        _one_for_each_script(recognizers, crops[0].runs_down),
-        lambda guess: guess.score >= _RIGHT_SCRIPT,
-        jobs,
-    )
-
-    def try_whole_lines(recognizer: Recognizer) -> ScriptGuess:
-        return _try_recognizer(recognizer, longest, [first.is_upside_down])
-
-    upright = _of_script(recognizers, first.recognizer.script, is_vertical=True)
-    if first.recognizer.engine == RAPIDOCR and crops[0].runs_down and upright:
-        # RapidOCR drops the punctuation of vertical lines, and does not report their direction.
-        best = _best(try_whole_lines, upright, _is_unbeatable, jobs)
-        if best.score > 0.8 * _RIGHT_SCRIPT:
-            return best
-    script = first.recognizer.script
-    related = _of_script(recognizers, script, is_vertical=first.recognizer.is_vertical)
-    # RapidOCR knows more ideographs than Tesseract, and in Latin it is only slower.
-    related.sort(key=lambda recognizer: (recognizer.engine == RAPIDOCR) != (script == "Han"))
-    if len(related) < 2 or first.score < _RIGHT_SCRIPT / 2:
-        return first
-    return _best(try_whole_lines, related, _is_unbeatable, jobs)
-
-
-def _typicality(crop: LineCrop) -> float:
-    """Return a score that is highest for long lines of body text.
-
-    Headings score lower, since they may be ornate or in another script.
-    """
-    return crop.length / crop.thickness * (1 if crop.is_usual else 0.3)
-
-
-def _one_for_each_script(recognizers: Sequence[Recognizer], runs_down: bool) -> list[Recognizer]:
-    """Return a recognizer for each script, the likeliest first and slow-loading RapidOCR last."""
+def guess_script(crops: Sequence[LineCrop], recognizers: Sequence[Recognizer]) -> ScriptGuess:
+    """Return the first script that reads these lines well either way up, or else the best."""
+    down = crops[0].runs_down
     firsts: dict[object, Recognizer] = {}
-    by_direction = sorted(recognizers, key=lambda recognizer: recognizer.is_vertical != runs_down)
-    for recognizer in sorted(by_direction, key=lambda recognizer: recognizer.engine == RAPIDOCR):
-        kind = recognizer.engine == RAPIDOCR or (recognizer.script, recognizer.is_vertical)
-        firsts.setdefault(kind, recognizer)
-    return list(firsts.values())
-
-
-def _of_script(found: Sequence[Recognizer], script: str, *, is_vertical: bool) -> list[Recognizer]:
-    return [model for model in found if (model.script, model.is_vertical) == (script, is_vertical)]
-
-
-def _is_unbeatable(guess: ScriptGuess) -> bool:
-    return guess.score >= (0.88 if guess.recognizer.engine == RAPIDOCR else _FLAWLESS)
-
-
-def _best(
-    attempt: Callable[[Recognizer], ScriptGuess],
-    recognizers: list[Recognizer],
-    is_enough: Callable[[ScriptGuess], bool],
-    jobs: int,
-) -> ScriptGuess:
+    for known in sorted(recognizers, key=lambda known: known.is_vertical != down):
+        if down or not known.is_vertical:
+            firsts.setdefault(known.engine == RAPIDOCR or (known.script, known.is_vertical), known)
     guesses: list[ScriptGuess] = []
-    for engine, own in groupby(recognizers, lambda recognizer: recognizer.engine):
-        if engine == RAPIDOCR and any(guess.score > _CLEAN for guess in guesses):
-            break
-        for guess in map_in_batches(attempt, own, jobs):
-            guesses.append(guess)
-            if is_enough(guess):
-                return max(guesses, key=lambda guess: guess.score)
-    return max(guesses, key=lambda guess: guess.score)
+    for is_flipped in (False, True):
+        if all(guess.score < LEGIBLE_SCORE for guess in guesses):
+            for recognizer in firsts.values():
+                guesses.append(guess := _trial(recognizer, crops, is_flipped))
+                if guess.is_sure:
+                    return guess
+    return max(guesses, key=_SCORE)
+
+
+def with_language(
+    guess: ScriptGuess, crops: Sequence[LineCrop], recognizers: Sequence[Recognizer]
+) -> ScriptGuess:
+    """Return the guess with the model of its script that suits these lines best."""
+    first = guess.recognizer
+    # RapidOCR knows more ideographs than Tesseract, but drops the punctuation of vertical lines.
+    is_vertical = first.is_vertical or (first.script == "Han" and crops[0].runs_down)
+    related = [
+        known
+        for known in recognizers
+        if known.script == first.script and known.is_vertical == is_vertical
+    ]
+    if first.script == "Han" and related and related[0].engine == RAPIDOCR:
+        return replace(guess, recognizer=related[0])
+    models = {known.language: known for known in related if known.engine == TESSERACT}
+    if named := models.get(likely_language(guess.text, models)):
+        return replace(guess, recognizer=named)
+    trials = (
+        guess if model == first else _trial(model, crops, guess.is_upside_down)
+        for model in models.values()
+    )
+    return max(trials, key=_SCORE, default=guess)
+
+
+def _trial(recognizer: Recognizer, crops: Sequence[LineCrop], is_flipped: bool) -> ScriptGuess:
+    # A heading may be ornate or in another script, so the sample is long lines of body text.
+    ranked = sorted(crops, key=lambda crop: (crop.is_usual, crop.length), reverse=True)
+    images = [_start_of(crop.image.rotate(180 * is_flipped)) for crop in ranked[:_SAMPLE_LINES]]
+    lines = recognizer.read(images, retry_empty=False)
+    score = 0.0
+    for words, image in zip(lines, images, strict=True):
+        # Every model knows the digits.
+        letters = [word for word in words if not any(map(str.isdigit, word.text))] or words
+        score += recognizer.score(letters, image) * image.width / sum(one.width for one in images)
+    text = " ".join(map(text_of, lines))
+    if recognizer.engine == RAPIDOCR:
+        is_han = 4 * len(CJK_CHARACTER.findall(text)) > len(text)
+        recognizer = replace(recognizer, script="Han" if is_han else "Latin")
+    elif script_of(text) == "latin" and recognizer.script != "Latin":
+        score /= 2  # Several models know Latin letters beside their own.
+    if score < RIGHT_SCRIPT_SCORE and (is_flipped or recognizer.script == "Thai"):
+        score *= 0.6  # A low score counts for less if the guess is unlikely to begin with.
+    return ScriptGuess(recognizer, is_flipped, score, text)
 
 
 def _start_of(line: Image.Image) -> Image.Image:
-    start = line.crop((0, 0, min(line.width, _SHORT_LINE * line.height), line.height))
-    return ImageOps.expand(start, (0, 0, line.height // 2, 0), WHITE)
-
-
-def map_in_batches(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int
-) -> Iterator[_Result]:
-    """Yield the results in order, computing `jobs` at a time and only as they are asked for."""
-    waiting = list(items)
-    with ThreadPoolExecutor(jobs) as threads:
-        for start in range(0, len(waiting), jobs):
-            yield from threads.map(work, waiting[start : start + jobs])
-
-
-def _try_recognizer(
-    recognizer: Recognizer, images: list[Image.Image], flips: list[bool]
-) -> ScriptGuess:
-    tried = [image.rotate(180 if is_flipped else 0) for is_flipped in flips for image in images]
-    found = recognizer.read(tried, retry_empty=False)
-    guesses = []
-    for place, is_flipped in enumerate(flips):
-        lines = found[place * len(images) :][: len(images)]
-        score = sum(
-            line_score(recognizer, words, image) * image.width
-            for words, image in zip(lines, images, strict=True)
-        )
-        text = " ".join(map(text_of, lines))
-        own, written = recognizer, _SCRIPTS.get(script_of(text))
-        if recognizer.engine == RAPIDOCR and written not in (None, recognizer.script):
-            language = "ja" if written == "Han" else "en"
-            own = replace(recognizer, language=language, script=str(written))
-        elif written == "Latin" != recognizer.script and len(flips) > 1:
-            score /= 2  # Several models know Latin letters beside their own.
-        else:
-            score *= recognizer.language_weight(text)
-        score /= sum(image.width for image in images)
-        # A low score counts for less if the guess is unlikely to begin with.
-        if score < _RIGHT_SCRIPT and (is_flipped or recognizer.is_overconfident):
-            score *= 0.6
-        guesses.append(ScriptGuess(own, is_flipped, score))
-    return max(guesses, key=lambda guess: guess.score)
+    return line.crop((0, 0, min(line.width, _SAMPLE_LENGTH * line.height), line.height))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import regex
 
-from pdfgauge.extractor.ocr.line_crops import LineCrop, typical_thickness
+from pdfgauge.extractor.ocr.line_crops import LineCrop, weighted_median
 
 # The size of an em in each script, as a fraction of the thickness of a full line's ink.
 _EMS = {"Arabic": 0.78, "Thai": 0.78, "Devanagari": 0.82, "Bengali": 0.82, "Tamil": 0.82}
 _WITHOUT_DESCENDERS = regex.compile(r"(?V1)[[\p{Latin}\d\p{P}\p{S} ]--[gjpqyçQ,;@()\[\]/]]+")
 _CAPITAL_EMS = 0.76
-_LARGER, _SMALLER = 1.2, 0.66
+_LARGER, _WIDER, _SMALLER = 1.2, 1.1, 0.66
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]{2,}")
 
 
@@ -25,13 +25,13 @@ def type_sizes(lines: Sequence[tuple[LineCrop, str, str]]) -> list[float]:
         * (1 / _CAPITAL_EMS if _WITHOUT_DESCENDERS.fullmatch(text) else _EMS.get(script, 1))
         for crop, text, script in lines
     ]
-    usual = typical_thickness(
-        [(size, crop.length) for size, (crop, _, _) in zip(own, lines, strict=True)]
-    )
+    lengths = [crop.length for crop, _, _ in lines]
+    pitches = [crop.length / len(text) for crop, text, _ in lines]
+    usual, usual_pitch = weighted_median(own, lengths), weighted_median(pitches, lengths)
     return [
         size
-        if size > usual * _LARGER / _EMS.get(script, 1) ** 0.5
+        if (size > usual * _LARGER / _EMS.get(script, 1) ** 0.5 and pitch > _WIDER * usual_pitch)
         or (size < usual * _SMALLER and _KANA.fullmatch(text))
         else usual
-        for size, (_, text, script) in zip(own, lines, strict=True)
+        for size, pitch, (_, text, script) in zip(own, pitches, lines, strict=True)
     ]

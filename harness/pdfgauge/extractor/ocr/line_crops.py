@@ -42,7 +42,8 @@ class LineCrop:
 
     @property
     def is_wordlike(self) -> bool:
-        return self.is_line or (self.is_usual and self.length > 1.5 * self.thickness)
+        is_word = self.is_usual and self.length > 1.5 * self.thickness
+        return is_word or (self.is_line and not self.is_leftover)
 
 
 def line_crops(grey: Grey, components: Components, lines: Sequence[DetectedLine]) -> list[LineCrop]:

@@ -33,6 +33,7 @@ def find_lines(
     """Yield the detected lines, cut at rules and gutters, and the words that were passed over."""
     size = page.letter_size
     boxes = np.array([box for box in detected if not _is_stack(page, box)], int).reshape(-1, 4)
+    boxes = _outermost(boxes, size)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     is_long = np.maximum(widths, heights) > _MIN_LONG * np.minimum(widths, heights)
     mostly_down = bool((heights - widths)[is_long].sum() > 0)
@@ -63,6 +64,13 @@ def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
     return len(rows) > 1 and np.median(starts[1:] - ends[:-1]) > _ROW_GAP * np.median(rows)
 
 
+def _outermost(boxes: Boxes, size: float) -> Boxes:
+    """Return the boxes that lie in no larger one. Tesseract may make a line of some strokes."""
+    starts, ends = boxes[:, None, :2] + size / 4, boxes[:, None, 2:] - size / 4
+    is_in = ((starts >= boxes[:, :2]) & (ends <= boxes[:, 2:])).all(axis=2)
+    return boxes[~(is_in & ~is_in.T).any(axis=1), :]
+
+
 def _owners(components: Components, boxes: Boxes, down: list[bool], size: float) -> Boxes:
     """Return the index of each component's line, or -1. Dots may lie well outside its box."""
     centres = (components.boxes[:, :2] + components.boxes[:, 2:]) / 2
@@ -87,7 +95,10 @@ def _leftovers(components: Components, is_free: Mask, size: float, down: bool) -
     step = max(int(size / 8), 1)
     labels, margin = components.labels[::step, ::step], int(3 * size / step)
     letters, blots = (np.append(False, is_free & kind)[labels] for kind in (is_letter, ~is_letter))
-    found = Components.of(dilated(letters, _WORD_GAP * size / step, int(not down))).boxes
+    # The small strokes of an ideograph are no blots.
+    words = dilated(letters, _WORD_GAP * size / step, int(not down))
+    blots &= ~dilated(words, size / step, int(down))
+    found = Components.of(dilated(words, 0.3 * size / step, int(down))).boxes
     around = (
         blots[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
         for left, top, right, bottom in found

@@ -114,7 +114,9 @@ class PageReader:
         rules = remove_rules(page := reading.preprocessed)
         reading.rules = list(map(tuple, rules.tolist()))
         image, components = Image.fromarray(page.grey), Components.of(page.ink)
-        detected = engines.detect_lines(image, page.letter_size, self._all_recognizers)
+        detected = engines.detect_lines(
+            image, page.letter_size, self.recognizers + self._all_recognizers
+        )
         lines = list(find_lines(page, components, detected, rules))
         return line_crops(page.grey, components, lines)
 

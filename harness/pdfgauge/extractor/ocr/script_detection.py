@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from PIL import Image
-
 from pdfgauge.external.ocr_words import text_of
 from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Recognizer
 from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
@@ -69,23 +67,27 @@ def with_language(
     models = {known.language: known for known in related if known.engine == TESSERACT}
     if named := models.get(likely_language(guess.text, models)):
         return replace(guess, recognizer=named)
-    trials = (
-        guess if model == first else _trial(model, crops, guess.is_upside_down)
-        for model in models.values()
-    )
+    if len(models) == 1 and first.engine == TESSERACT:
+        return replace(guess, recognizer=next(iter(models.values())))
+    # Related models differ little in confidence, so they get longer lines.
+    trials = (_trial(model, crops, guess.is_upside_down, 3) for model in models.values())
     return max(trials, key=_SCORE, default=guess)
 
 
-def _trial(recognizer: Recognizer, crops: Sequence[LineCrop], is_flipped: bool) -> ScriptGuess:
+def _trial(
+    recognizer: Recognizer, crops: Sequence[LineCrop], is_flipped: bool, lengths: int = 1
+) -> ScriptGuess:
     # A heading may be ornate or in another script, so the sample is long lines of body text.
     ranked = sorted(crops, key=lambda crop: (crop.is_usual, crop.length), reverse=True)
-    images = [_start_of(crop.image.rotate(180 * is_flipped)) for crop in ranked[:_SAMPLE_LINES]]
+    whole = [crop.image.rotate(180 * is_flipped) for crop in ranked[:_SAMPLE_LINES]]
+    ends = [min(line.width, lengths * _SAMPLE_LENGTH * line.height) for line in whole]
+    images = [line.crop((0, 0, end, line.height)) for line, end in zip(whole, ends, strict=True)]
     lines = recognizer.read(images, retry_empty=False)
     score = 0.0
     for words, image in zip(lines, images, strict=True):
         # Every model knows the digits.
         letters = [word for word in words if not any(map(str.isdigit, word.text))] or words
-        score += recognizer.score(letters, image) * image.width / sum(one.width for one in images)
+        score += recognizer.score(letters, image) * image.width / sum(ends)
     text = " ".join(map(text_of, lines))
     if recognizer.engine == RAPIDOCR:
         is_han = 4 * len(CJK_CHARACTER.findall(text)) > len(text)
@@ -95,7 +97,3 @@ def _trial(recognizer: Recognizer, crops: Sequence[LineCrop], is_flipped: bool) 
     if score < RIGHT_SCRIPT_SCORE and (is_flipped or recognizer.script == "Thai"):
         score *= 0.6  # A low score counts for less if the guess is unlikely to begin with.
     return ScriptGuess(recognizer, is_flipped, score, text)
-
-
-def _start_of(line: Image.Image) -> Image.Image:
-    return line.crop((0, 0, min(line.width, _SAMPLE_LENGTH * line.height), line.height))

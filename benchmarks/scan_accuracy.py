@@ -16,7 +16,7 @@ OURS, TESSERACTS = "pdfgauge-ocr", ["tesseract", "tesseract-no-english"]
 folder, *others = sys.argv[1:]
 documents = {document.name: document for document in load_corpus(Path(folder)).documents}
 with tempfile.TemporaryDirectory() as scratch:
-    run = pdfgauge.run(folder, [OURS, *TESSERACTS, *others], output=scratch, no_cache=True)
+    run = pdfgauge.run(folder, [OURS, *TESSERACTS, *others], output=scratch, jobs=1, no_cache=True)
     scores = run.scores
     cer = scores.pivot(index="document", columns="backend", values="cer")
     for name, document in documents.items():

@@ -121,8 +121,8 @@ def _cuts(ink: Mask, box: Boxes, rules: Boxes, size: float) -> list[int]:
         starts, ends = left + np.array(runs(rows[:, left:right].sum(axis=0) > size / 3))
         for start, end in zip(ends, starts[1:], strict=False):
             sides = rows[:, max(start - reach, 0) : start], rows[:, end : end + reach]
-            inked = min(side.any(axis=1).sum() for side in sides)
-            if end - start > _GUTTER * size and inked > _GUTTER_SIDES * size:
+            inked = (side.any(axis=1).sum() for side in sides)
+            if end - start > _GUTTER * size and min(inked) > _GUTTER_SIDES * size:
                 found.append((start + end) // 2)
     return sorted(found)
 

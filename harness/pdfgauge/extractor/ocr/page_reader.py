@@ -23,6 +23,7 @@ from pdfgauge.text.characters import CJK_CHARACTER
 
 # Below this score, the model does not know the script or there is no text.
 _ILLEGIBLE = 0.3
+_CLEAN = 0.88
 # Any blot can be read as these.
 _STRAY_LETTERS = regex.compile(r"[a-zA-Z]{1,2}")
 _DROP_CAP_OR_WORD = regex.compile(r"^\p{Lu}$|\w{3}")
@@ -150,9 +151,11 @@ class PageReader:
         poor = [line.crop for line in lines if line.score < LEGIBLE_SCORE]
         sample = [crop for crop in poor if crop.is_line and crop.is_usual]
         others = [known for known in recognizers if known.script != guess.recognizer.script]
-        if not (guess.is_sure and sample and others):
+        # On a page that reads badly all over, the cause is not another script.
+        if not (sample and others) or 3 * sum(line.score > _CLEAN for line in lines) < len(lines):
             return lines
-        if (other := script_detection.guess_script(sample, others)).score < CONFIDENT_SCORE:
+        other = script_detection.guess_script(sample, others, [guess.is_upside_down])
+        if other.score < CONFIDENT_SCORE:
             return lines
         other = script_detection.with_language(other, sample, others)
         again = {line.crop: line for line in self._read_mixed_scripts(poor, other, others)}

@@ -33,7 +33,11 @@ class ScriptGuess:
         return self.score >= (LEGIBLE_SCORE if has_words else RIGHT_SCRIPT_SCORE)
 
 
-def guess_script(crops: Sequence[LineCrop], recognizers: Sequence[Recognizer]) -> ScriptGuess:
+def guess_script(
+    crops: Sequence[LineCrop],
+    recognizers: Sequence[Recognizer],
+    flips: Sequence[bool] = (False, True),
+) -> ScriptGuess:
     """Return the first script that reads these lines well either way up, or else the best."""
     down = crops[0].runs_down
     firsts: dict[object, Recognizer] = {}
@@ -41,7 +45,7 @@ def guess_script(crops: Sequence[LineCrop], recognizers: Sequence[Recognizer]) -
         if down or not known.is_vertical:
             firsts.setdefault(known.engine == RAPIDOCR or (known.script, known.is_vertical), known)
     guesses: list[ScriptGuess] = []
-    for is_flipped in (False, True):
+    for is_flipped in flips:
         if all(guess.score < LEGIBLE_SCORE for guess in guesses):
             for recognizer in firsts.values():
                 guesses.append(guess := _trial(recognizer, crops, is_flipped))

@@ -1,6 +1,6 @@
 """Accuracy on other people's documents: real_documents.py FOLDER [SET]…
 
-FOLDER holds pages/, tables/, scans/, web/ and formats/word/, each a corpus; whole/, with PDFs that
+FOLDER holds pages/, tables/, web/ and formats/word/, each a corpus; whole/, with PDFs that
 have no truth; and other valid reading orders in pages-second-order/. Every third document in the
 order of names is one that nothing was tuned to.
 """
@@ -41,13 +41,6 @@ SETS = {
         "pymupdf4llm",
     ],
     "tables": ["pdfgauge", "liteparse-markdown", "markitdown", "pdf-inspector", "pymupdf4llm"],
-    "scans": [
-        "pdfgauge-ocr",
-        "tesseract",
-        "tesseract-no-english",
-        "liteparse-ocr",
-        "pymupdf4llm-ocr",
-    ],
     "web": ["pdfgauge", "resiliparse", "trafilatura"],
 }
 STRUCTURE_METRICS = {

@@ -61,6 +61,27 @@ def test_ragged_lists_on_both_sides_of_a_rule_are_no_table():
     assert document.text.split() == " ".join(left + right).split()
 
 
+def test_a_rule_across_the_page_ends_both_columns():
+    places = ["harbour", "market", "island", "village"]
+    blocks = [
+        [
+            f"The road to the {place} was closed",
+            "for most of the winter, so that",
+            "we all had to go round by the",
+            f"coast to reach the {place}.",
+        ]
+        for place in places
+    ]
+    texts = [
+        (40 + 520 * (index % 2), 40 + 200 * (index // 2) + 38 * row, line)
+        for index, lines in enumerate(blocks)
+        for row, line in enumerate(lines)
+    ]
+    ImageDraw.Draw(image := page_of(texts, (1060, 440))).line((40, 215, 1020, 215), 0, 3)
+    text = pdfgauge.extract(saved(image), lang="en").text
+    assert text.split() == " ".join(line for lines in blocks for line in lines).split()
+
+
 @BOTH_DETECTORS
 def test_a_column_of_single_digits_is_not_taken_for_a_vertical_line(engine):
     names = ["Rope", "Anchor", "Lamp", "Chain", "Paddle", "Bucket", "Compass", "Flag"]

@@ -94,6 +94,7 @@ class ExtractorParams:
     min_column_ratio: float = 0.6  # A narrower column, against its neighbour, is a margin.
     min_crossings: int = 8  # So many steps between long lines side by side are a way of drawing.
     max_chance_share: float = 0.2  # In a random order, fewer lines precede the one under them.
+    min_section_gap: float = 5  # A space across all columns of a scan ends them.
     min_interleaved_lines: int = 4  # Fewer lines of prose that are drawn row by row are rows.
     max_stray_offset: float = 0.4  # A value or bullet further up or down is not in a row.
     max_box_heading_gap: float = 3  # A heading is at most this far above its text.

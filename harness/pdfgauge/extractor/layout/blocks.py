@@ -11,6 +11,7 @@ from pdfgauge.extractor.layout.line_joining import Frame, paragraph
 from pdfgauge.extractor.layout.line_numbers import line_numbers
 from pdfgauge.extractor.layout.paragraphs import paragraphs
 from pdfgauge.extractor.layout.reading_order import reading_order
+from pdfgauge.extractor.layout.sections import sections_of
 from pdfgauge.extractor.layout.segments import Segment, find_segments
 from pdfgauge.extractor.layout.table_grid import TableGrid, grid_block
 from pdfgauge.extractor.layout.tables import find_tables
@@ -73,7 +74,8 @@ def _frame_blocks(
     body = [segment for segment in segments if not segment.is_ruby and segment not in apart]
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
     tables, body = find_tables(body, rules, fills, content.tags, params)
-    for items in _head_body_and_foot([*tables, *body], top, bottom, params):
+    parts = _head_body_and_foot([*tables, *body], top, bottom, params)
+    for items in (section for items in parts for section in sections_of(items, rules, params)):
         for part, group in reading_order(
             items, content.tags, fills, params, right_to_left=frame.right_to_left
         ):

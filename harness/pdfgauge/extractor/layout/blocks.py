@@ -75,7 +75,7 @@ def _frame_blocks(
     fills = [turned(fill, -angle) for fill in content.fills] if angle % 90 == 0 else []
     tables, body = find_tables(body, rules, fills, content.tags, params)
     parts = _head_body_and_foot([*tables, *body], top, bottom, params)
-    for items in (section for items in parts for section in sections_of(items, rules, params)):
+    for items in (section for part in parts for section in sections_of(part, rules, params)):
         for part, group in reading_order(
             items, content.tags, fills, params, right_to_left=frame.right_to_left
         ):

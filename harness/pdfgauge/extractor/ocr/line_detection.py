@@ -67,8 +67,9 @@ def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
 def _outermost(boxes: Boxes, size: float) -> Boxes:
     """Return the boxes that lie in no larger one. Tesseract may make a line of some strokes."""
     starts, ends = boxes[:, None, :2] + size / 4, boxes[:, None, 2:] - size / 4
-    is_in = ((starts >= boxes[:, :2]) & (ends <= boxes[:, 2:])).all(axis=2)
-    return boxes[~(is_in & ~is_in.T).any(axis=1), :]
+    is_in = ((starts >= boxes[:, :2]) & (ends <= boxes[:, 2:])).sum(axis=2) == 2
+    outermost: Boxes = boxes[~(is_in & ~is_in.T).any(axis=1)]
+    return outermost
 
 
 def _owners(components: Components, boxes: Boxes, down: list[bool], size: float) -> Boxes:

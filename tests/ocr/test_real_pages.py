@@ -120,6 +120,16 @@ def test_a_headline_a_pale_line_and_a_list_come_as_markdown():
     assert list(filter(None, lines)) == [*wanted, "Printed for the harbour board"]
 
 
+def test_a_bar_and_a_dashed_line_are_not_named_as_illegible_text():
+    lines = ["The harbour office is open from eight until four", "", "and closed on Sundays"]
+    draw = ImageDraw.Draw(image := printed(lines))
+    draw.rectangle((50, 260, 700, 280), 0)
+    for x in range(50, 900, 16):
+        draw.rectangle((x, 120, x + 11, 123), 0)
+    document = pdfgauge.extract(saved(image), engine="tesseract")
+    assert (document.text.split(), document.warnings) == (" ".join(lines).split(), [])
+
+
 def test_french_keeps_its_accents_though_the_english_model_is_sure_of_it():
     lines = ["Le maire et les élèves sont allés à la fête", "du village, où une pièce est jouée"]
     assert pdfgauge.extract(saved(printed(lines))).text.split() == " ".join(lines).split()

@@ -15,6 +15,7 @@ _WORD_GAP, _CELL_GAP, _GUTTER, _GUTTER_DEPTH, _GUTTER_SIDES = 1.3, 3.5, 1.1, 12,
 # These are multiples of a line's thickness.
 _OVERHANG, _MARK_GAP, _ROW_GAP, _MIN_LONG = 0.35, 0.3, 0.3, 1.8
 _MAX_BLOTS_AROUND = 0.005
+_MIN_PIXELS = 7
 _TRANSPOSED = [1, 0, 3, 2]
 
 
@@ -54,7 +55,8 @@ def find_lines(
         for cell in np.unique(cells):
             edges, is_kept = _ink_box(parts[cells == cell], box[sides])
             own = members[cells == cell][is_kept]
-            yield DetectedLine(tuple(edges[sides].tolist()), runs_down, own, is_leftover)
+            if not _is_rule(ink[edges[1] : edges[3], edges[0] : edges[2]]):
+                yield DetectedLine(tuple(edges[sides].tolist()), runs_down, own, is_leftover)
 
 
 def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
@@ -62,6 +64,12 @@ def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
     starts, ends = runs(page.ink[box[1] : box[3], box[0] : box[2]].sum(axis=1) > 0)
     rows = (ends - starts)[ends - starts > 0.8 * page.letter_size]
     return len(rows) > 1 and np.median(starts[1:] - ends[:-1]) > _ROW_GAP * np.median(rows)
+
+
+def _is_rule(ink: Mask) -> bool:
+    """Return whether a level line is too thin to be read, or is a solid bar."""
+    height, width = ink.shape
+    return height < _MIN_PIXELS or (width > 2 * height and ink.mean() > 0.8)
 
 
 def _outermost(boxes: Boxes, size: float) -> Boxes:

@@ -8,7 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 from scans import fixture, image_of, printed, saved, truth_of
 
 import pdfgauge
+from pdfgauge.extractor.ocr.engines import Recognizer
 from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
+from pdfgauge.extractor.ocr.script_detection import ScriptGuess
 
 BOTH_DETECTORS = pytest.mark.parametrize("engine", [None, "tesseract"])
 
@@ -128,6 +130,18 @@ def test_a_bar_and_a_dashed_line_are_not_named_as_illegible_text():
         draw.rectangle((x, 120, x + 11, 123), 0)
     document = pdfgauge.extract(saved(image), engine="tesseract")
     assert (document.text.split(), document.warnings) == (" ".join(lines).split(), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "has_words"),
+    [
+        ("TOTAL Sales CASH Change Rounding 80.91", True),
+        ("Topogckon coBeT paccmoTpen Bonpoc", False),
+    ],
+)
+def test_a_faint_receipt_is_known_for_english_by_its_words(text, has_words):
+    guess = ScriptGuess(Recognizer("tesseract", "en", "Latin"), False, 0.35, text)
+    assert guess.has_words == has_words
 
 
 def test_french_keeps_its_accents_though_the_english_model_is_sure_of_it():

@@ -1,14 +1,11 @@
 """Telling a compound's hyphen from one that only breaks a word at a line's end."""
 
-import gzip
 import re
-from bisect import bisect_left
 from collections import Counter
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from itertools import pairwise
 
-import spellchecker
+from pdfgauge.text.word_lists import is_listed
 
 
 def _words(text: str) -> frozenset[str]:
@@ -68,7 +65,7 @@ class Spellings:
             return start.isascii()
         if not self._language:
             return bool(earlier or later)
-        if self._is_listed(start + rest):
+        if is_listed(start + rest, self._language):
             return False
         if after.isupper() and not self._is_word(start) and len(start + rest) <= _MAX_CODE_LENGTH:
             return True
@@ -88,17 +85,7 @@ class Spellings:
 
     def _is_word(self, word: str) -> bool:
         # The end of the broken word is itself counted once.
-        return self._counts[word] > 1 or self._is_listed(word)
-
-    def _is_listed(self, word: str) -> bool:
-        entries, wanted = _word_list(self._language), word.encode()
-
-        def word_after(place: int) -> bytes:
-            start = entries.find(b'\n"', place) + 2
-            return entries[start : entries.find(b'"', start)]
-
-        places = range(entries.rfind(b'\n"'))
-        return word_after(bisect_left(places, wanted, key=word_after)) == wanted
+        return self._counts[word] > 1 or is_listed(word, self._language)
 
     @cached_property
     def _counts(self) -> Counter[str]:
@@ -118,12 +105,3 @@ class Spellings:
             key=lambda name: sum(self._counts[word] for word in _COMMON_WORDS[name].split()),
         )
         return language if language in _LANGUAGES_WITH_LISTS else ""
-
-
-@cache
-def _word_list(language: str) -> bytes:
-    """Return pyspellchecker's list: a JSON object with one key on each line, in sorted order.
-
-    It is searched as it is, since parsing it would take as long as ten pages.
-    """
-    return gzip.decompress((files(spellchecker) / f"resources/{language}.json.gz").read_bytes())

@@ -69,7 +69,7 @@ def _is_stack(page: PreprocessedImage, box: PixelBox) -> bool:
 def _is_rule(ink: Mask) -> bool:
     """Return whether a level line is too thin to be read, or is a solid bar."""
     height, width = ink.shape
-    return height < _MIN_PIXELS or (width > 2 * height and ink.mean() > 0.8)
+    return bool(height < _MIN_PIXELS or (width > 2 * height and ink.mean() > 0.8))
 
 
 def _outermost(boxes: Boxes, size: float) -> Boxes:

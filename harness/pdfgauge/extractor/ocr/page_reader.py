@@ -127,7 +127,8 @@ class PageReader:
         if not self.recognizers:
             return None
         guess = script_detection.guess_script(crops, self.recognizers)
-        if is_main and not guess.is_sure and not self._has_language:
+        is_known = guess.is_sure or (guess.has_words and guess.recognizer.script == "Latin")
+        if is_main and not is_known and not self._has_language:
             image = Image.fromarray(reading.preprocessed.grey)
             script = engines.script_by_osd(image, self.deadline)
             named = [known for known in self.recognizers if known.script == script]
@@ -137,7 +138,7 @@ class PageReader:
             # OSD mistakes many scripts for these two, which their own models would find easy.
             if named and script not in ("Latin", "Thai", guess.recognizer.script):
                 guess = script_detection.guess_script(crops, named)
-        if guess.score < _ILLEGIBLE and not (is_main and self._has_language):
+        if guess.score < _ILLEGIBLE and not (is_main and (is_known or self._has_language)):
             return None
         if is_main:
             self.recognizers.sort(key=lambda known: known.script != guess.recognizer.script)

@@ -1,5 +1,6 @@
 """Detecting a page's script, language and orientation, by trying models on a few lines."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -10,12 +11,14 @@ from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
 from pdfgauge.extractor.ocr.line_crops import LineCrop
 from pdfgauge.text.characters import CJK_CHARACTER
 from pdfgauge.text.scripts import script_of
+from pdfgauge.text.word_lists import is_listed
 
 # Clean print scores 0.85 to 0.96 with the right model, and up to 0.65 with another script's.
 CONFIDENT_SCORE, RIGHT_SCRIPT_SCORE, LEGIBLE_SCORE = 0.78, 0.7, 0.55
 # The length is a multiple of the crop's height.
 _SAMPLE_LINES, _SAMPLE_LENGTH = 4, 16
 _SCORE = attrgetter("score")
+_LONG_WORD = re.compile("[a-z]{4,}")
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,15 @@ class ScriptGuess:
     text: str
 
     @property
+    def has_words(self) -> bool:
+        """True if the sample has the common words of its script, or is largely English words."""
+        long = _LONG_WORD.findall(self.text.lower()) if self.recognizer.script == "Latin" else []
+        is_named = SCRIPTS.get(likely_language(self.text, SCRIPTS)) == self.recognizer.script
+        return is_named or sum(is_listed(word, "en") for word in long) > max(len(long) / 3, 2)
+
+    @property
     def is_sure(self) -> bool:
-        """True if the sample reads well or, on a hard page, has the common words of its script."""
-        has_words = SCRIPTS.get(likely_language(self.text, SCRIPTS)) == self.recognizer.script
-        return self.score >= (LEGIBLE_SCORE if has_words else RIGHT_SCRIPT_SCORE)
+        return self.score >= RIGHT_SCRIPT_SCORE or (self.score >= LEGIBLE_SCORE and self.has_words)
 
 
 def guess_script(

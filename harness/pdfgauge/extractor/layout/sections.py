@@ -24,13 +24,14 @@ def sections_of(items: list[Item], rules: list[Box], params: ExtractorParams) ->
         is_heading = len(band) == 1 and isinstance(band[0], Segment) and band[0].size > large
         is_ruled = any(bottom < place < top for place in places)
         is_break = is_heading or is_ruled or top - bottom > params.min_section_gap * em
-        if is_break and _has_both_sides(bands[index : index + 3], (left + right) / 2):
+        parts = [sections[-1]], bands[index : index + 3]
+        if is_break and all(_has_both_sides(part, (left + right) / 2) for part in parts):
             sections.append([])
         sections[-1] += band
     return sections
 
 
 def _has_both_sides(bands: list[list[Item]], middle: float) -> bool:
-    """Return whether text starts again in both halves, unlike in a column that only goes on."""
+    """Return whether there is text in both halves of the page, and not only in one column."""
     items = [item for band in bands for item in band]
     return any(item.right < middle for item in items) and any(item.left > middle for item in items)

@@ -7,6 +7,7 @@ import pytest
 import pdfgauge
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.corpus.manifest import MANIFEST
+from pdfgauge.files import sha256_of
 from pdfgauge.progress import ignore_progress
 from pdfgauge.runs.generation import generate
 from pdfgauge_generators.direct.encodings import ENCODINGS
@@ -17,7 +18,13 @@ from pdfgauge_generators.rendering import render_corpus
 
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
+    """Return each file's digest, since pytest takes many minutes to show how bytes differ."""
+    # LibreOffice may swap the UniqueIDs of the Type 1 fonts that it makes of Noto CJK.
+    varying = set(folder.glob("*/libreoffice_*-cjk-*.pdf"))
+    return {
+        str(path.relative_to(folder)): "" if path in varying else sha256_of(path)
+        for path in folder.glob("*/*")
+    }
 
 
 def render_sample_of_core(folder, tags, seed=0, jobs=3):

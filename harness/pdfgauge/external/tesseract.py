@@ -136,8 +136,7 @@ def detect_lines(page: "Image.Image", model: str, deadline: Deadline) -> list[Pi
     """Return the boxes of the lines that its page layout finds, whatever the model's script."""
     settings = ("--psm", str(_AUTO_LAYOUT), *_NO_INVERSION, *_output_options("tsv"))
     table = _recognize(as_file(page), [model], _DPI, *settings, deadline=deadline).decode()
-    rows = (line.split("\t") for line in table.split("\n"))
-    places = (map(int, row[6:10]) for row in rows if row[0] == _LINE_LEVEL)
+    places = (map(int, row[6:10]) for row in _rows(table, _LINE_LEVEL))
     return [(left, top, left + width, top + height) for left, top, width, height in places]
 
 
@@ -178,8 +177,13 @@ def _text_and_words(
     with tempfile.TemporaryDirectory() as folder:
         _recognize(image, models, dpi, *settings, output=f"{folder}/out", deadline=deadline)
         text, table = (Path(folder, name).read_bytes().decode() for name in ("out.txt", "out.tsv"))
+    return text, [row for row in _rows(table, _WORD_LEVEL) if row[11].strip()]
+
+
+def _rows(table: str, level: str) -> list[list[str]]:
+    """Return the rows of Tesseract's TSV output that are of one level."""
     rows = (line.split("\t") for line in table.split("\n"))
-    return text, [row for row in rows if row[0] == _WORD_LEVEL and row[11].strip()]
+    return [row for row in rows if row[0] == level]
 
 
 def _word(row: list[str], *, follows_space: bool) -> Word:

@@ -39,10 +39,10 @@ def find_lines(
     is_long = np.maximum(widths, heights) > _MIN_LONG * np.minimum(widths, heights)
     mostly_down = bool((heights - widths)[is_long].sum() > 0)
     down = np.where(is_long, heights > widths, mostly_down).tolist()
-    is_free = _owners(components, boxes, down, size) < 0
-    leftovers = _leftovers(components, is_free, size, mostly_down)
-    boxes, down = np.vstack([boxes, leftovers]), down + [mostly_down] * len(leftovers)
     owners = _owners(components, boxes, down, size)
+    if len(leftovers := _leftovers(components, owners < 0, size, mostly_down)):
+        boxes, down = np.vstack([boxes, leftovers]), down + [mostly_down] * len(leftovers)
+        owners = _owners(components, boxes, down, size)
     for index, (box, runs_down) in enumerate(zip(boxes, down, strict=True)):
         sides, ink = (_TRANSPOSED, page.ink.T) if runs_down else ([0, 1, 2, 3], page.ink)
         members, is_leftover = np.flatnonzero(owners == index), index >= len(widths)

@@ -53,13 +53,15 @@ def _doubtful_runs(words: Words, width: int) -> Iterator[tuple[slice, int, int]]
     if not (sure := list(filter(_is_sure, words))):
         yield slice(None), 0, width
         return
-    for is_sure, run in groupby(reversed(range(len(words))), lambda at: words[at] in sure):
+    for is_sure, run in groupby(reversed(range(len(words))), lambda at: _is_sure(words[at])):
+        if is_sure:
+            continue
         places = list(run)
         middle = sum(words[at].start + words[at].end for at in places) / len(places) / 2
         # A doubtful word's own box is unreliable, so its sure neighbours bound it.
         start = max((int(word.end) + 1 for word in sure if word.start < middle), default=0)
         end = min((int(word.start) for word in sure if word.end > middle), default=width)
-        if not is_sure and start < middle < end:
+        if start < middle < end:
             yield slice(places[-1], places[0] + 1), start, end
 
 

@@ -11,7 +11,9 @@ from pdfgauge.extractor.ocr.preprocessing import PreprocessedImage
 
 # These are multiples of the letter size.
 _SPECK, _SMALLEST_LETTER, _LARGEST_LETTER = 0.08, 0.5, 8
-_WORD_GAP, _CELL_GAP, _GUTTER, _GUTTER_DEPTH, _GUTTER_SIDES = 1.3, 3.5, 1.1, 12, 4.5
+_WORD_GAP, _CELL_GAP, _GUTTER, _GUTTER_SIDES, _RAGGED_EDGE = 1.3, 3.5, 1.1, 4.5, 6
+# A column may have few lines near its end, so a gutter is also sought further away.
+_GUTTER_DEPTHS = 12, 40
 # These are multiples of a line's thickness.
 _OVERHANG, _MARK_GAP, _ROW_GAP, _MIN_LONG = 0.35, 0.3, 0.3, 1.8
 _MAX_BLOTS_AROUND = 0.005
@@ -121,19 +123,29 @@ def _cuts(ink: Mask, box: Boxes, rules: Boxes, size: float) -> list[int]:
     is_upright = rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]
     middle, size = (top + bottom) / 2, max(size, (bottom - top) / 3)
     found = rules[is_upright & (rules[:, 1] < middle) & (middle < rules[:, 3]), 0].tolist()
-    depth, reach = int(_GUTTER_DEPTH * size), int(size)
     starts, ends = left + np.array(runs(ink[top:bottom, left:right].sum(axis=0) > 0))
-    found += [
-        end for end, start in zip(ends, starts[1:], strict=False) if start - end > _CELL_GAP * size
-    ]
-    for rows in (ink[max(top - depth, 0) : bottom], ink[top : bottom + depth]):
-        starts, ends = left + np.array(runs(rows[:, left:right].sum(axis=0) > size / 3))
-        for start, end in zip(ends, starts[1:], strict=False):
-            sides = rows[:, max(start - reach, 0) : start], rows[:, end : end + reach]
-            inked = (side.any(axis=1).sum() for side in sides)
-            if end - start > _GUTTER * size and min(inked) > _GUTTER_SIDES * size:
-                found.append((start + end) // 2)
+    gaps = list(zip(ends, starts[1:], strict=False))
+    found += [start for start, end in gaps if end - start > _CELL_GAP * size]
+    for depth in _GUTTER_DEPTHS if any(end - start > _GUTTER * size for start, end in gaps) else ():
+        reach = int(depth * size)
+        for rows in (ink[max(top - reach, 0) : bottom], ink[top : bottom + reach]):
+            found += _gutters(rows, left, right, size)
     return sorted(found)
+
+
+def _gutters(rows: Mask, left: int, right: int, size: float) -> Iterator[int]:
+    """Yield the white channels that have lines on both sides, of which one may be ragged."""
+    starts, ends = left + np.array(runs(rows[:, left:right].sum(axis=0) > size / 3))
+    for start, end in zip(ends, starts[1:], strict=False):
+        flush, ragged = (
+            [
+                side.any(axis=1).sum()
+                for side in (rows[:, :start][:, -reach:], rows[:, end:][:, :reach])
+            ]
+            for reach in (int(size), int(_RAGGED_EDGE * size))
+        )
+        if end - start > _GUTTER * size and min(max(flush), *ragged) > _GUTTER_SIDES * size:
+            yield (start + end) // 2
 
 
 def _ink_box(parts: Boxes, detected: Boxes) -> tuple[Boxes, Mask]:

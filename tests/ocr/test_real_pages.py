@@ -49,6 +49,21 @@ def test_columns_that_narrow_round_a_caption_are_read_in_turn(engine):
     assert pdfgauge.cer(" ".join(left + right), body) < 0.01
 
 
+def test_page_numbers_in_a_column_of_contents_stay_with_their_titles():
+    places = ["harbour", "market", "island", "village", "lighthouse", "salt works"]
+    left = [(f"The road to the {place}", str(11 + row)) for row, place in enumerate(places)]
+    right = [f"and the road to the {place} was closed all day," for place in places]
+    texts = [(40, 40 + 38 * row, title) for row, (title, _) in enumerate(left)]
+    texts += [(520, 40 + 38 * row, number) for row, (_, number) in enumerate(left)]
+    texts += [(600, 40 + 38 * row, line) for row, line in enumerate(right)]
+    below = [f"we could not reach the {place} that day" for place in places]
+    texts += [(40, 300 + 38 * row, line) for row, line in enumerate(below)]
+    texts += [(600, 300 + 38 * row, line) for row, line in enumerate(right)]
+    text = pdfgauge.extract(saved(page_of(texts, (1280, 580))), lang="en").text
+    expected = [*map(" ".join, left), *below, *right, *right]
+    assert pdfgauge.cer(" ".join(expected), text) < 0.01
+
+
 def test_ragged_lists_on_both_sides_of_a_rule_are_no_table():
     things = ["filter", "cover", "cable", "drum", "motor", "lamp", "dial", "hose", "tank", "seal"]
     left = [f"Take the {thing} out and wash it." for thing in things]

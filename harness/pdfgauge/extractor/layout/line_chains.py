@@ -1,14 +1,15 @@
-"""An order for lines that have none, such as OCR's: down each column, also round a picture."""
+"""An order for lines that have none, such as OCR's, where columns flow round a picture."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from operator import attrgetter
 from statistics import median
 
-from pdfgauge.extractor.geometry import Interval
+from pdfgauge.extractor.geometry import Interval, bounds
 from pdfgauge.extractor.layout.columns import Item, segments_of
 from pdfgauge.extractor.layout.segments import Segment
 from pdfgauge.extractor.params import ExtractorParams
+from pdfgauge.model.document import Box
 
 _Chain = list[Item]
 
@@ -16,13 +17,10 @@ _Chain = list[Item]
 def chained_order(
     items: Sequence[Item], params: ExtractorParams, *, right_to_left: bool
 ) -> dict[Segment, int]:
-    """Return each segment's rank, or nothing unless columns of prose stand side by side."""
+    """Return each segment's rank, or nothing unless columns of prose flow round other text."""
     chains = list(_chains(items, params))
     prose = [chain for chain in chains if _is_prose(chain, params)]
-    if not any(
-        one[0].top < other[-1].top and other[0].top < one[-1].top
-        for one, other in combinations(prose, 2)
-    ):
+    if not any(_flow_round(*pair, chains) for pair in combinations(prose, 2)):
         return {}
     ends = [_usual_span(chain, right_to_left)[1] for chain in prose]
 
@@ -60,6 +58,17 @@ def _chains(items: Sequence[Item], params: ExtractorParams) -> Iterator[_Chain]:
             chain.append(line := following[line])
         yield chain
     yield from (_Chain([item]) for item in items if not isinstance(item, Segment))
+
+
+def _flow_round(one: _Chain, other: _Chain, chains: list[_Chain]) -> bool:
+    """Return whether two columns stand side by side, with no straight gutter between them."""
+    boxes = bounds(one), bounds(other)
+    is_level = one[0].top < other[-1].top and other[0].top < one[-1].top
+    return is_level and any(all(_overlap(bounds(chain), box) for box in boxes) for chain in chains)
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
 
 
 def _usual_span(chain: _Chain, right_to_left: bool) -> Interval:

@@ -9,8 +9,8 @@ from scans import fixture, image_of, printed, saved, truth_of
 
 import pdfgauge
 from pdfgauge.extractor.ocr.engines import Recognizer
-from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
 from pdfgauge.extractor.ocr.script_detection import ScriptGuess
+from pdfgauge.text.languages import SCRIPTS, likely_language
 
 BOTH_DETECTORS = pytest.mark.parametrize("engine", [None, "tesseract"])
 

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from pdfgauge.text.languages import latin_language
 from pdfgauge.text.word_lists import is_listed
 
 
@@ -14,12 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_START = re.compile(r"\b\w+-$")
-# These tell a page's language. Only the first two write many compounds with a hyphen.
-_COMMON_WORDS = {
-    "en": "the of and to with that for",
-    "fr": "le les des et du une est pour",
-    "other": "der die das und von mit het een van el los las y il di che per não uma os och og",
-}
+# Only these write many compounds with a hyphen.
 _LANGUAGES_WITH_LISTS = "en", "fr"
 # These are words, or are listed as such, but are written solid with the rest of a word.
 _PREFIXES = _words("""
@@ -100,8 +96,5 @@ class Spellings:
     @cached_property
     def _language(self) -> str:
         """The page's language if a list of its words is used, else nothing."""
-        language = max(
-            _COMMON_WORDS,
-            key=lambda name: sum(self._counts[word] for word in _COMMON_WORDS[name].split()),
-        )
+        language = latin_language(self._counts)
         return language if language in _LANGUAGES_WITH_LISTS else ""

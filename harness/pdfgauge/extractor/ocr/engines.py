@@ -11,7 +11,7 @@ from pdfgauge.external import rapidocr, tesseract
 from pdfgauge.external.deadline import Deadline
 from pdfgauge.external.ocr_words import PixelBox, Word, mean_confidence, text_of
 from pdfgauge.external.programs import install_line
-from pdfgauge.extractor.ocr.languages import SCRIPTS
+from pdfgauge.text.languages import SCRIPTS
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -7,9 +7,9 @@ from operator import attrgetter
 
 from pdfgauge.external.ocr_words import text_of
 from pdfgauge.extractor.ocr.engines import RAPIDOCR, TESSERACT, Recognizer
-from pdfgauge.extractor.ocr.languages import SCRIPTS, likely_language
 from pdfgauge.extractor.ocr.line_crops import LineCrop
 from pdfgauge.text.characters import CJK_CHARACTER
+from pdfgauge.text.languages import SCRIPTS, likely_language
 from pdfgauge.text.scripts import script_of
 from pdfgauge.text.word_lists import is_listed
 

@@ -1,6 +1,7 @@
-"""The languages that OCR reads, each with its script and its commonest words."""
+"""Languages, each with its script and its commonest words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 # Script detection tries them in this order. An Arabic model writes Persian in Arabic letters.
@@ -13,6 +14,8 @@ _LANGUAGES = {
         "pt": "os do da em não uma com dos para",
         "it": "il di che per della non sono gli nel",
         "nl": "het een van dat op niet voor zijn",
+        "sv": "och att är på för",
+        "da": "og er på til af",
         "pl": "w z nie się na że jest",
         "tr": "ve bir bu için ile olarak",
         "vi": "và của là có các được",
@@ -52,3 +55,9 @@ def likely_language(text: str, tags: Iterable[str]) -> str:
     }
     first, second, *_ = [*sorted(counts.values(), reverse=True), 0, 0]
     return max(counts, key=counts.__getitem__) if first >= second + _MIN_LEAD else ""
+
+
+def latin_language(words: Counter[str]) -> str:
+    """Return the language in Latin script that has the most of these words, English in a tie."""
+    latin = _LANGUAGES["Latin"]
+    return max(latin, key=lambda tag: sum(words[word] for word in latin[tag].split()))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pdfgauge.external import tesseract
+from pdfgauge.external.ocr_words import OcrWord as OcrWord
 from pdfgauge.external.ocr_words import mean_confidence
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ class OcrReference:
     text: str
     # Only the words that the OCR is sure of.
     sure_text: str
+    # In Tesseract's order.
+    words: tuple[OcrWord, ...] = ()
 
 
 def read_reference(payload: tuple[bytes, int, str | None, str]) -> OcrReference | None:
@@ -48,6 +51,6 @@ def read_reference(payload: tuple[bytes, int, str | None, str]) -> OcrReference 
 
 
 def _read(image: "Image.Image", language: str) -> OcrReference:
-    text, words = tesseract.read_page(image, tesseract.models_for(language), _DPI)
+    text, words = tesseract.read_layout(image, tesseract.models_for(language), _DPI)
     sure = " ".join(word.text for word in words if word.confidence >= _SURE_WORD)
-    return OcrReference(language, mean_confidence(words), text.strip(), sure)
+    return OcrReference(language, mean_confidence(words), text.strip(), sure, tuple(words))

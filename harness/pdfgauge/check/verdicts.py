@@ -32,6 +32,13 @@ class Candidate:
     # Backends are ranked by this: the estimate, or else the share of text with symptoms.
     loss: float
     is_ours: bool
+    # The two parts of the loss: errors of content against OCR, whatever the order, and the share
+    # of the text that the evidence shows to be out of order. They are None without OCR.
+    content_loss: float | None = None
+    order_loss: float | None = None
+    # How many it marks on the sampled pages, or None if its format cannot mark them.
+    tables: int | None = None
+    headings: int | None = None
 
     @property
     def title(self) -> str:
@@ -44,6 +51,38 @@ class Dispute:
 
     value: str
     backends: list[str]
+
+
+@dataclass(frozen=True)
+class OrderReading:
+    """One way to read a disputed place. `text` is an excerpt of the document."""
+
+    backends: list[str]
+    text: str
+
+
+@dataclass(frozen=True)
+class OrderDispute:
+    """A place that backends read in two orders, between which the evidence cannot decide."""
+
+    page: int
+    # Two readings, that of the advised backend first. They begin alike, and then part.
+    readings: list[OrderReading]
+    # Where they part: left, top, right and bottom as fractions of the page, if that is known.
+    box: tuple[float, float, float, float] | None = None
+
+
+@dataclass(frozen=True)
+class StructureDispute:
+    """A table or heading on which the backends that write Markdown disagree."""
+
+    kind: Literal["table", "heading"]
+    # The heading, or the table's first cells: an excerpt of the document.
+    text: str
+    # For each backend that marks it, its shape, such as "4 rows, 3 columns" or "level 2".
+    found_by: dict[str, str]
+    missed_by: list[str]
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +103,8 @@ class FileVerdict:
     disputed_values: list[Dispute] = field(default_factory=list)
     # Some backend has the best one's text in another order.
     is_order_in_doubt: bool = False
+    disputed_orders: list[OrderDispute] = field(default_factory=list)
+    disputed_structure: list[StructureDispute] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

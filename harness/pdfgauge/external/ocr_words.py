@@ -1,6 +1,7 @@
 """The words that an OCR engine recognizes in a line."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 # Left, top, right and bottom.
@@ -16,7 +17,20 @@ class Word(NamedTuple):
     follows_space: bool
 
 
-def mean_confidence(words: Sequence[Word]) -> float:
+@dataclass(frozen=True)
+class OcrWord:
+    """A word on a page, with its place in Tesseract's layout."""
+
+    text: str
+    # Left, top, right and bottom, as fractions of the page as it is shown.
+    box: tuple[float, float, float, float]
+    confidence: float
+    # Both are counted from 0 through the whole page, in Tesseract's order.
+    block: int
+    line: int
+
+
+def mean_confidence(words: Sequence[Word | OcrWord]) -> float:
     characters = sum(len(word.text) for word in words)
     return sum(len(word.text) * word.confidence for word in words) / (characters or 1)
 

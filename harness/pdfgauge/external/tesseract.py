@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfgauge.external.deadline import Deadline
-from pdfgauge.external.ocr_words import PixelBox, Word
+from pdfgauge.external.ocr_words import OcrWord, PixelBox, Word
 from pdfgauge.external.programs import ProgramError, call
 from pdfgauge.model.file_types import image_format
 
@@ -83,6 +83,23 @@ def read_page(
     """Return a page's text as Tesseract turns it and lays it out, and its words."""
     text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(mode))
     return text.removesuffix("\f"), [_word(row, follows_space=True) for row in rows]
+
+
+def read_layout(page: "Image.Image", models: list[str], dpi: int) -> tuple[str, list[OcrWord]]:
+    """Return a page's text, and its words with their boxes, blocks and lines."""
+    text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(AUTO_ORIENTATION))
+    blocks: dict[str, int] = {}
+    lines: dict[tuple[str, ...], int] = {}
+    words = []
+    for row in rows:
+        word = _word(row, follows_space=True)
+        top, bottom = int(row[7]), int(row[7]) + int(row[9])
+        left, right = (round(x / page.width, 4) for x in (word.start, word.end))
+        box = left, round(top / page.height, 4), right, round(bottom / page.height, 4)
+        block = blocks.setdefault(row[2], len(blocks))
+        line = lines.setdefault(tuple(row[2:5]), len(lines))
+        words.append(OcrWord(word.text, box, round(word.confidence, 3), block, line))
+    return text.removesuffix("\f"), words
 
 
 def read_file(image: bytes, models: list[str], mode: int) -> list[tuple[str, list[Word]]]:

@@ -1,4 +1,4 @@
-import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -6,9 +6,6 @@ from typer import Exit, Option
 
 from pdfgauge.cli import options
 from pdfgauge.errors import InputError
-
-# GitHub drops a step's summary that is larger.
-_MAX_SUMMARY_BYTES = 1024 * 1024
 
 
 def gate(
@@ -23,17 +20,17 @@ def gate(
     floor: Annotated[
         list[str] | None, Option(metavar="METRIC=X", help="The lowest recall of any result.")
     ] = None,
-    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
-    summary: Annotated[Path | None, Option(metavar="FILE", help="Write Markdown.")] = None,
+    junit: options.Junit = None,
+    summary: options.Summary = None,
     include_content: options.IncludeContent = False,
 ) -> None:
     """Fail if any result is worse than in the baseline."""
     from pdfgauge.compare.baseline import Baseline
     from pdfgauge.compare.gate import judge
     from pdfgauge.compare.policy import Policy
-    from pdfgauge.files import atomic_write, check_replaceable
-    from pdfgauge.report.gate_text import MARKDOWN_START, as_markdown, for_terminal
-    from pdfgauge.report.junit import JUNIT_START, as_junit
+    from pdfgauge.report.ci_files import CiFiles
+    from pdfgauge.report.gate_text import as_markdown, for_terminal
+    from pdfgauge.report.junit import as_junit
     from pdfgauge.report.regressions import Describer
     from pdfgauge.runs.records import SKIPPED, UNSCORED
     from pdfgauge.runs.store import load_run
@@ -53,19 +50,11 @@ def gate(
         return
     if not baseline.exists():
         raise InputError(f"{baseline}: no such baseline; --accept writes one")
-    for path, start in ((junit, JUNIT_START), (summary, MARKDOWN_START)):
-        if path:
-            check_replaceable(path, start)
+    files = CiFiles("gate", junit, summary)
 
     outcome = judge(stored, Baseline.read(baseline), policy)
     describe = Describer(stored, include_content=include_content, baseline=baseline)
-    if junit:
-        atomic_write(junit, as_junit(outcome, describe))
-    if summary:
-        atomic_write(summary, as_markdown(outcome, describe))
-    if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(step_summary).open("ab") as file:
-            file.write(as_markdown(outcome, describe, _MAX_SUMMARY_BYTES - file.tell()).encode())
+    files.write(partial(as_junit, outcome, describe), partial(as_markdown, outcome, describe))
     # Last, so that a closed pipe costs none of the files.
     print(for_terminal(outcome, describe))
     raise Exit(outcome.exit_code)

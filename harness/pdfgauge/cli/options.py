@@ -85,6 +85,8 @@ Tolerance = Annotated[
     Option(metavar="[METRIC=]X", help="How much worse a metric may get; without one, both CERs."),
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="METRIC", help="Do not compare this metric.")]
+Junit = Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")]
+Summary = Annotated[Path | None, Option(metavar="FILE", help="Write Markdown.")]
 IncludeContent = Annotated[
     bool, Option("--include-content", help="Show your own documents' content too.")
 ]

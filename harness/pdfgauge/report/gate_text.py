@@ -5,17 +5,14 @@ from collections.abc import Iterator
 
 from pdfgauge.compare.bisection import FirstBadRelease
 from pdfgauge.compare.outcome import Outcome, State, Verdict
-from pdfgauge.report.markdown_text import code_span, longest_backticks
+from pdfgauge.report.markdown_text import code_span, fenced, joined_blocks, summary_start
+from pdfgauge.report.privacy import WITHHELD
 from pdfgauge.report.regressions import Describer, change_of, headline, metric_figure
 from pdfgauge.report.text_tables import WIDTH, align_columns
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.text.display import printable
 
-MARKDOWN_START = "\n## pdfgauge gate: "
-
-_MAX_SHOWN = 20
-_CUT = "\n*The rest is cut off to fit the size limit.*\n"
-_WITHHELD = "Examples from your own documents are left out; --include-content shows them."
+MAX_SHOWN = 20
 _ACCEPT = "If these changes are meant, run the gate again with --accept and commit the baseline."
 _RESCORE = (
     "Scores under different rules cannot be compared. To go on, run the extractor of the accepted "
@@ -30,8 +27,8 @@ def for_terminal(outcome: Outcome, describe: Describer) -> str:
     lines = [f"{_MEANS}:", *_means(outcome), ""] if outcome.means else []
     lines += _regressions(outcome, describe)
     for title, items in _lists(outcome):
-        lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:_MAX_SHOWN])]
-        lines += [*_more(len(items)), ""]
+        lines += [f"{title}:", *(f"  - {printable(item)}" for item in items[:MAX_SHOWN])]
+        lines += [*more_line(len(items)), ""]
     lines += [*_advice(outcome, describe), *_upgrade_lines(outcome, describe)]
     return "\n".join([*lines, headline(outcome)])
 
@@ -67,43 +64,31 @@ def _means(outcome: Outcome) -> list[str]:
 
 
 def _regressions(outcome: Outcome, describe: Describer) -> Iterator[str]:
-    for verdict in outcome.regressions[:_MAX_SHOWN]:
+    for verdict in outcome.regressions[:MAX_SHOWN]:
         yield f"{verdict.state.upper()}: {printable(_title(verdict))}"
         yield from (f"  {line}" for line in describe(verdict).lines())
         yield ""
-    yield from _more(len(outcome.regressions))
+    yield from more_line(len(outcome.regressions))
 
 
 def as_markdown(outcome: Outcome, describe: Describer, max_bytes: int | None = None) -> str:
     """Return the outcome in Markdown, the worst first, cut between blocks at `max_bytes`."""
-    blocks: list[str] = []
-    size = len(_CUT)
-    for block in _blocks(outcome, describe):
-        size += len(block.encode())
-        if max_bytes is not None and size > max_bytes:
-            return "".join([*blocks, _CUT]) if blocks else ""
-        blocks.append(block)
-    return "".join(blocks)
+    return joined_blocks(_blocks(outcome, describe), max_bytes)
 
 
 def _blocks(outcome: Outcome, describe: Describer) -> Iterator[str]:
-    yield f"{MARKDOWN_START}{headline(outcome)}\n"
+    yield f"{summary_start('gate')}{headline(outcome)}\n"
     if outcome.means:
-        yield _fenced(f"**{_MEANS}**", _means(outcome))
+        yield fenced(f"**{_MEANS}**", _means(outcome))
     yield "".join(f"\n{line}\n" for line in _advice(outcome, describe))
     if upgrade := _upgrade_lines(outcome, describe):
-        yield _fenced("**The baseline is out of date**", upgrade)
+        yield fenced("**The baseline is out of date**", upgrade)
     for verdict in outcome.regressions:
         heading = f"**{verdict.state.capitalize()}:** {code_span(_title(verdict))}"
-        yield _fenced(heading, describe(verdict).lines())
+        yield fenced(heading, describe(verdict).lines())
     for title, items in _lists(outcome):
         yield f"\n### {title}\n\n"
         yield from (f"- {code_span(item)}\n" for item in items)
-
-
-def _fenced(heading: str, lines: list[str]) -> str:
-    fence = "```" + longest_backticks("".join(lines))
-    return "\n".join(["", heading, "", f"{fence}text", *lines, fence, ""])
 
 
 def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
@@ -125,7 +110,7 @@ def _lists(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
 def _advice(outcome: Outcome, describe: Describer) -> list[str]:
     if outcome.has_mixed_rules:
         return [_RESCORE]
-    advice = [_WITHHELD] if describe.withholds_from(outcome) else []
+    advice = [WITHHELD] if describe.withholds_from(outcome) else []
     is_unexplained = outcome.exit_code and not describe.upgrade_message(outcome)
     return [*advice, _ACCEPT] if is_unexplained else advice
 
@@ -144,5 +129,5 @@ def _with_change(verdict: Verdict) -> str:
     return f"{_title(verdict)}: {change_of(verdict)}"
 
 
-def _more(count: int) -> list[str]:
-    return [f"  … and {count - _MAX_SHOWN} more"] if count > _MAX_SHOWN else []
+def more_line(count: int) -> list[str]:
+    return [f"  … and {count - MAX_SHOWN} more"] if count > MAX_SHOWN else []

@@ -18,6 +18,8 @@ from pdfgauge.runs.records import BackendRecord, RunRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 
+WITHHELD = "Examples from your own documents are left out; --include-content shows them."
+
 # Not web pages, since a site has HTML files of its own.
 _ORIGINALS = FileType.PDF.suffixes + FileType.IMAGE.suffixes
 _ERROR_KIND = re.compile(r"crashed: .*|ProgramError: [^:]* ended with status -?\d+|[^:]*")
@@ -86,11 +88,11 @@ def shareable_messages(results: pd.DataFrame, shown: set[str]) -> list[str]:
 
 
 def accepting_command(run: Path, baseline: Path) -> str:
-    paths = (_shareable_path(path) for path in (run, baseline))
+    paths = (shareable_path(path) for path in (run, baseline))
     return printable("pdfgauge gate {} --baseline {} --accept".format(*map(shlex.quote, paths)))
 
 
-def _shareable_path(path: Path) -> str:
+def shareable_path(path: Path) -> str:
     """Return the path from the current folder, or only the last part of one outside that."""
     here = Path.cwd()
     name = shareable_name(path.relative_to(here) if path.is_relative_to(here) else path)

@@ -88,6 +88,15 @@ class Fingerprinter:
         self._distribution = cache(_distribution)
         self._fonts = digest_of(_stamps(Path(folder).expanduser() for folder in _FONTS))
 
+    def of_own_step(
+        self, sources: Iterable[str], libraries: Iterable[str], *programs: Program
+    ) -> Fingerprint:
+        """Fingerprint a step of ours by its source files, and by what those call."""
+        parts = [self._distribution(Environment(), name) for name in libraries]
+        parts += map(_program, programs)
+        digest = digest_of(source_digest(sources), self._fonts, parts)
+        return Fingerprint(digest, all(part.is_exact for part in parts), {})
+
     def fingerprint(self, resolved: ResolvedBackend) -> Fingerprint:
         backend, source = resolved.backend, resolved.backend.source
         adapter, plug_in = Path(inspect.getfile(backend.extract)), plug_in_with(backend)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pdfgauge.backends.specs import ResolvedBackend, choose
 from pdfgauge.check.assessment import judge
-from pdfgauge.check.evidence import gather, has_tesseract
+from pdfgauge.check.evidence import has_tesseract
+from pdfgauge.check.gathering import Gatherer
 from pdfgauge.check.pdf_faults import OCR_FAILED
 from pdfgauge.check.verdicts import NEAR, Confidence, FileVerdict, SetVerdict
 from pdfgauge.corpus.discovery import pdfs_in
@@ -16,11 +17,10 @@ from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
-from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
+from pdfgauge.runs.pdf_preflight import InputFile
 
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
 _FILES_AT_ONCE_A_JOB = 25
-_PAGES_LOOKED_AT = 2000
 _HIGH_CONFIDENCE_SHARE = 0.9
 
 
@@ -71,7 +71,7 @@ class Checker:
         for stored in (resolved.stored for resolved in self.text_backends if resolved.stored):
             stored.check(names)
         for start in range(0, len(names), step):
-            batch = [InputFile(name, paths[name], self.passwords) for name in names[start:][:step]]
+            batch = {name: paths[name] for name in names[start:][:step]}
 
             def advance(stage: str, done: int, total: int, start: int = start) -> None:
                 # Nearly all of the time goes into reading the pages.
@@ -79,9 +79,9 @@ class Checker:
                 checked = done * min(step, len(names) - start) // (total or 1) if is_slow else 0
                 on_progress("Checking", start + checked, len(names))
 
-            files = preflight_all(batch, _PAGES_LOOKED_AT, self.jobs, advance)
-            backends = self.text_backends
-            for evidence in gather(files, backends, self.pages, self.language, self.jobs, advance):
+            gatherer, backends = Gatherer(self.jobs, advance), self.text_backends
+            files = gatherer.open(batch, self.passwords)
+            for evidence in gatherer.gather(files, backends, self.pages, self.language):
                 yield evidence.file, self._with_advice(judge(evidence, backends))
 
     def check(

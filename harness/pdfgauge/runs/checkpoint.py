@@ -4,7 +4,7 @@ import errno
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,23 +19,35 @@ _RUNS = Path("pdfgauge-runs")
 
 
 class Checkpoint:
-    """A run's results so far. A cacheable one also goes into the cache, for later runs."""
+    """A run's results so far. A cacheable one also goes into the cache, for later runs.
 
-    def __init__(self, store: KeyValueStore, cache: Cache | None) -> None:
+    Work that has no folder has no store of its own.
+    """
+
+    def __init__(self, store: KeyValueStore | None = None, cache: Cache | None = None) -> None:
         self._store, self._cache = store, cache
         # True once extraction has started. Until then, a mistake leaves the folder as it was.
         self.has_begun = False
 
     def get(self, key: str, *, is_cacheable: bool) -> tuple[Any, bool]:
         """Return the value or None, and whether it comes from the cache."""
-        if (value := self._store.get(key)) is not None or not (is_cacheable and self._cache):
+        value = self._store.get(key) if self._store else None
+        if value is not None or not (is_cacheable and self._cache):
             return value, False
         return (value := self._cache.get(key)), value is not None
 
     def put(self, key: str, value: object, *, is_cacheable: bool) -> None:
-        self._store.put(key, value)
+        if self._store:
+            self._store.put(key, value)
         if is_cacheable and self._cache:
             self._cache.put(key, value)
+
+
+@contextmanager
+def cache_alone(*, use_cache: bool) -> Iterator[Checkpoint]:
+    """Yield a checkpoint for work that has no folder. It keeps only what is cacheable."""
+    with closing(Cache()) if use_cache else nullcontext() as cache:
+        yield Checkpoint(cache=cache)
 
 
 def default_folder(command: str, started: datetime) -> Path:

@@ -10,7 +10,7 @@ from itertools import chain, product
 
 from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.backends.extraction import Extraction
-from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, digest_of, source_digest
+from pdfgauge.backends.fingerprints import Fingerprint, digest_of, source_digest
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth import Truth
@@ -18,8 +18,9 @@ from pdfgauge.errors import InputError, PdfgaugeError
 from pdfgauge.files import encode
 from pdfgauge.progress import OnProgress
 from pdfgauge.runs import scoring_job
+from pdfgauge.runs.cached_extraction import CachedBackend
 from pdfgauge.runs.checkpoint import Checkpoint
-from pdfgauge.runs.executors.base import Executor, Job, attempts_at
+from pdfgauge.runs.executors.base import Executor, Job
 from pdfgauge.runs.executors.pool import spread
 from pdfgauge.runs.ocr_selection import OcrSelection, may_skip_ocr
 from pdfgauge.runs.pdf_preflight import ChangedError, InputFile
@@ -136,29 +137,8 @@ class Execution:
         """Return the attempts at a document, and whether they come from the cache."""
         (resolved, document), job = pair, self._job(pair, truth)
         file, fingerprint = self.files[document.name], self.fingerprints[resolved.label]
-        if resolved.stored:
-            return attempts_at(executor, resolved, file.name, file.read, job), False
-        key = digest_of(fingerprint.digest, file.sha256, job.file_type, job.language, job.repeat)
-        # Without an exact fingerprint, two copies of one file may each give another output.
-        key += "" if fingerprint.is_exact else f" {resolved.label} {document.name!a}"
-        is_cacheable = fingerprint.is_exact and not file.preflight.needs_password
-        known, is_cached = self.checkpoint.get(key, is_cacheable=is_cacheable)
-        if known:
-            attempts = [Extraction(**attempt) for attempt in known["attempts"]]
-            if Limits(**known["limits"]) == job.limits or _would_succeed(attempts, job.limits):
-                return attempts, is_cached
-        attempts = attempts_at(executor, resolved, file.name, file.read, job)
-        # A new worker loads whatever is installed by now.
-        may_differ = self.is_local and attempts[0].start_up_seconds and fingerprint.is_exact
-        if may_differ and Fingerprinter().fingerprint(resolved).digest != fingerprint.digest:
-            raise InputError(
-                f"{resolved.label} was changed during the run; run the same command again"
-            )
-        # A failure may not happen again. Only a time-out costs too much to try again in one run.
-        if (statuses := {attempt.status for attempt in attempts}) <= {"ok", "timeout"}:
-            value = {"limits": vars(job.limits), "attempts": list(map(vars, attempts))}
-            self.checkpoint.put(key, value, is_cacheable=is_cacheable and statuses == {"ok"})
-        return attempts, False
+        backend = CachedBackend(resolved, fingerprint, self.checkpoint, self.is_local)
+        return backend.attempts(executor, file, file.read, job)
 
     def _score(self, pair: _Pair, truth: Truth, executor: Executor, output: str) -> ScoreSummary:
         given, (resolved, document) = self.conditions, pair
@@ -185,12 +165,3 @@ class Execution:
     @cached_property
     def _scorer_digest(self) -> str:
         return digest_of(source_digest(scoring_job.SOURCES), scoring_job.library_versions())
-
-
-def _would_succeed(attempts: list[Extraction], limits: Limits) -> bool:
-    return all(
-        attempt.status == "ok"
-        and (attempt.seconds or 0) < limits.seconds
-        and (attempt.peak_mb or 0) < limits.memory_mb
-        for attempt in attempts
-    )

@@ -85,6 +85,11 @@ class Letters:
         return self._at(index) + 1 if index >= 0 else 0
 
 
+def folded_letters(text: str) -> str:
+    """Return the letters of a text that is in NFC."""
+    return "".join(map(_folded, text))
+
+
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 

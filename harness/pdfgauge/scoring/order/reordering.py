@@ -14,6 +14,11 @@ _MAX_CUTS = 12
 
 def in_truth_order(matching: PassageMatching) -> str:
     """Return the output with its passages sorted. Unmatched text stays with a neighbour."""
+    return "\n".join(matching.output.between(*span) for span in spans_in_truth_order(matching))
+
+
+def spans_in_truth_order(matching: PassageMatching) -> list[tuple[int, int]]:
+    """Return the start and end of each block of the output's letters, in the truth's order."""
     passages, output = matching.passages, matching.output
     follower = dict(pairwise(sorted(passages, key=lambda passage: passage.place)))
     blocks = [(passages[0].place if passages else 0, 0)]
@@ -24,7 +29,7 @@ def in_truth_order(matching: PassageMatching) -> str:
     ]
     ends = [start for _, start in blocks[1:]] + [len(output)]
     spans = sorted((place, start, end) for (place, start), end in zip(blocks, ends, strict=True))
-    return "\n".join(output.between(start, end) for _, start, end in spans)
+    return [(start, end) for _, start, end in spans]
 
 
 def _cut(before: Passage, after: Passage, matching: PassageMatching) -> int:

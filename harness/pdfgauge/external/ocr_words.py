@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 # Left, top, right and bottom.
 PixelBox = tuple[int, int, int, int]
+Box = tuple[float, float, float, float]
 
 
 class Word(NamedTuple):
@@ -23,11 +24,16 @@ class OcrWord:
 
     text: str
     # Left, top, right and bottom, as fractions of the page as it is shown.
-    box: tuple[float, float, float, float]
+    box: Box
     confidence: float
     # Both are counted from 0 through the whole page, in Tesseract's order.
     block: int
     line: int
+
+
+def union(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def mean_confidence(words: Sequence[Word | OcrWord]) -> float:

@@ -85,9 +85,18 @@ def read_page(
     return text.removesuffix("\f"), [_word(row, follows_space=True) for row in rows]
 
 
-def read_layout(page: "Image.Image", models: list[str], dpi: int) -> tuple[str, list[OcrWord]]:
-    """Return a page's text, and its words with their boxes, blocks and lines."""
-    text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(AUTO_ORIENTATION))
+def read_layout(
+    page: "Image.Image", models: list[str], dpi: int, *, is_quick: bool
+) -> tuple[str, list[OcrWord]]:
+    """Return a page's text, and its words with their boxes, blocks and lines.
+
+    A quick reading takes the page to be upright, and its text to be horizontal.
+    """
+    if is_quick:
+        # A tilde keeps out a model that another would load. Each reads every line again.
+        models = [f"~{model}" if model.endswith("_vert") else model for model in models]
+    mode = _AUTO_LAYOUT if is_quick else AUTO_ORIENTATION
+    text, rows = _text_and_words(as_file(page), models, dpi, "--psm", str(mode))
     blocks: dict[str, int] = {}
     lines: dict[tuple[str, ...], int] = {}
     words = []

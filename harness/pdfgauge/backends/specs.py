@@ -92,7 +92,7 @@ def choose(
     for label in set(markdown) - set(labels):
         choices = ", ".join(labels)
         raise InputError(f"--markdown {label}: no such backend in this run; choose from {choices}")
-    backends = [_as_markdown(item) if item.label in markdown else item for item in backends]
+    backends = [as_markdown(item) if item.label in markdown else item for item in backends]
     return backends, f"Left out, {_not_installed(missing)}" if missing else ""
 
 
@@ -119,7 +119,7 @@ def library_of(backend: Backend) -> Library:
     return backend.source
 
 
-def _as_markdown(resolved: ResolvedBackend) -> ResolvedBackend:
+def as_markdown(resolved: ResolvedBackend) -> ResolvedBackend:
     return replace(resolved, backend=replace(resolved.backend, writes_markdown=True))
 
 
@@ -249,4 +249,4 @@ def _folder(folder: str) -> ResolvedBackend:
     stored = StoredOutputs(path := Path(folder).expanduser())
     name = f"dir:{_safe_name(path.resolve().name)}"
     resolved = replace(_user_tool(name, run_command, {}), stored=stored)
-    return _as_markdown(resolved) if stored.is_markdown else resolved
+    return as_markdown(resolved) if stored.is_markdown else resolved

@@ -6,7 +6,7 @@ from pathlib import Path
 from pdfgauge.errors import InputError
 
 _FILE = Path("pyproject.toml")
-_CONFIGURABLE_COMMANDS = ("run", "table", "report", "bisect", "gate")
+_CONFIGURABLE_COMMANDS = ("run", "table", "report", "bisect", "gate", "diff")
 
 
 def defaults_for(command: str) -> dict[str, object]:

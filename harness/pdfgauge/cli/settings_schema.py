@@ -35,6 +35,7 @@ class ProjectSettings(BaseModel, extra="forbid", strict=True):
     ignore: _List = None
     ceiling: _Table = None
     floor: _Table = None
+    strict: bool | None = Field(None, description="true or false")
 
 
 def validated_options(table: object, source: str) -> dict[str, object]:

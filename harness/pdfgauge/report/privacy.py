@@ -3,11 +3,12 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.errors import InputError
@@ -88,11 +89,11 @@ def shareable_messages(results: pd.DataFrame, shown: set[str]) -> list[str]:
 
 
 def accepting_command(run: Path, baseline: Path) -> str:
-    paths = (shareable_path(path) for path in (run, baseline))
+    paths = (_shareable_path(path) for path in (run, baseline))
     return printable("pdfgauge gate {} --baseline {} --accept".format(*map(shlex.quote, paths)))
 
 
-def shareable_path(path: Path) -> str:
+def _shareable_path(path: Path) -> str:
     """Return the path from the current folder, or only the last part of one outside that."""
     here = Path.cwd()
     name = shareable_name(path.relative_to(here) if path.is_relative_to(here) else path)
@@ -102,6 +103,16 @@ def shareable_path(path: Path) -> str:
 def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:
     words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in record.corpora)]
     words += ["-b", backend.spec, f"--document={document}", *record.options]
-    if backend.writes_markdown and backend.label.startswith(("cmd:", "py:")):
-        words += ["--markdown", backend.label]
+    words += _markdown_option(backend.label, backend.writes_markdown)
     return printable(shlex.join(words))
+
+
+def diffing_command(pdf: Path, sides: Sequence[ResolvedBackend], language: str | None) -> str:
+    words = ["pdfgauge", "diff", _shareable_path(pdf), *(["--lang", language] if language else [])]
+    for side in sides:
+        words += ["-b", side.spec, *_markdown_option(side.label, side.backend.writes_markdown)]
+    return printable(shlex.join([*words, "--include-content"]))
+
+
+def _markdown_option(label: str, writes_markdown: bool) -> list[str]:
+    return ["--markdown", label] if writes_markdown and label.startswith(("cmd:", "py:")) else []

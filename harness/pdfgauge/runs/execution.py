@@ -51,14 +51,18 @@ class Conditions:
     has_ocr_on_all: bool
 
     def __post_init__(self) -> None:
-        if self.timeout is not None and not 0 < self.timeout < math.inf:
-            raise InputError("--timeout must be a number of seconds above 0")
-        if not 0 < self.memory_mb < math.inf:
-            raise InputError("--memory must be a number of megabytes above 0")
+        check_limits(self.timeout, self.memory_mb)
         if self.repeat < 1:
             raise InputError("--repeat must be at least 1")
         if self.tokenizer:
             load_tokenizer(self.tokenizer)
+
+
+def check_limits(timeout: float | None, memory_mb: float) -> None:
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise InputError("--timeout must be a number of seconds above 0")
+    if not 0 < memory_mb < math.inf:
+        raise InputError("--memory must be a number of megabytes above 0")
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Comparing two backends on PDFs that have no truth."""

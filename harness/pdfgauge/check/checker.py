@@ -2,13 +2,16 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from pdfgauge.backends.specs import ResolvedBackend, choose
 from pdfgauge.check.assessment import judge
-from pdfgauge.check.evidence import has_tesseract
+from pdfgauge.check.cached_verdicts import cached_verdict
+from pdfgauge.check.evidence import Evidence, has_tesseract
+from pdfgauge.check.file_sampling import FILES_A_ROUND, MAX_UNSAMPLED, in_random_order, is_settled
 from pdfgauge.check.gathering import Gatherer
 from pdfgauge.check.pdf_faults import OCR_FAILED
 from pdfgauge.check.verdicts import NEAR, Confidence, FileVerdict, SetVerdict
@@ -17,6 +20,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
+from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.pdf_preflight import InputFile
 
 # Enough to keep every core busy, and few enough to hold their sampled pages in memory.
@@ -33,6 +37,9 @@ class Checker:
     language: str | None
     pages: int
     jobs: int
+    # If not, a large folder is sampled, and OCR reads only the pages that may change a verdict.
+    reads_all: bool = True
+    checkpoint: Checkpoint = field(default_factory=Checkpoint)
 
     @classmethod
     def ready(
@@ -65,34 +72,86 @@ class Checker:
         return cls(text_backends, ocr_backend, passwords, language, pages, job_count(jobs))
 
     def verdicts(
-        self, paths: dict[str, Path], on_progress: OnProgress = ignore_progress
+        self, paths: Mapping[str, Path], on_progress: OnProgress = ignore_progress
     ) -> Iterator[tuple[InputFile, FileVerdict]]:
-        names, step = list(paths), _FILES_AT_ONCE_A_JOB * self.jobs
-        for stored in (resolved.stored for resolved in self.text_backends if resolved.stored):
-            stored.check(names)
-        for start in range(0, len(names), step):
-            batch = {name: paths[name] for name in names[start:][:step]}
-
-            def advance(stage: str, done: int, total: int, start: int = start) -> None:
-                # Nearly all of the time goes into reading the pages.
-                is_slow = stage == ("Reading pages" if has_tesseract() else "Extracting")
-                checked = done * min(step, len(names) - start) // (total or 1) if is_slow else 0
-                on_progress("Checking", start + checked, len(names))
-
-            gatherer, backends = Gatherer(self.jobs, advance), self.text_backends
-            files = gatherer.open(batch, self.passwords)
-            for evidence in gatherer.gather(files, backends, self.pages, self.language):
-                yield evidence.file, self._with_advice(judge(evidence, backends))
+        """Yield the verdict on every file, however many there are."""
+        files = self._open(paths, on_progress)
+        for evidence, verdict in self._judged(files, on_progress, 0, len(files)):
+            yield evidence.file, verdict
 
     def check(
-        self, paths: dict[str, Path], on_progress: OnProgress = ignore_progress
+        self,
+        paths: Mapping[str, Path],
+        on_progress: OnProgress = ignore_progress,
+        keep: Callable[[Evidence], None] = lambda _: None,
     ) -> SetVerdict:
-        files = [verdict for _, verdict in self.verdicts(paths, on_progress)]
+        """Return the verdict on the set. `keep` is given the evidence on each file that is read."""
+        files = {file.name: file for file in self._open(paths, on_progress)}
+        read: dict[str, FileVerdict] = {}
+        for names in self._rounds(files, read):
+            batch = [files[name] for name in names]
+            for evidence, verdict in self._judged(batch, on_progress, len(read), len(files)):
+                keep(evidence)
+                read[evidence.file.name] = verdict
+        return self._summed([read.get(name) or self._unread(files[name]) for name in files])
+
+    def _open(self, paths: Mapping[str, Path], on_progress: OnProgress) -> list[InputFile]:
+        for stored in (resolved.stored for resolved in self.text_backends if resolved.stored):
+            stored.check(paths)
+        files = Gatherer(self.jobs, on_progress, self.checkpoint).open(paths, self.passwords)
+        self.checkpoint.has_begun = True
+        return files
+
+    def _rounds(
+        self, files: Mapping[str, InputFile], read: Mapping[str, FileVerdict]
+    ) -> Iterator[list[str]]:
+        """Yield the names of the next files to read. The caller adds their verdicts to `read`."""
+        if self.reads_all or len(files) <= MAX_UNSAMPLED:
+            yield list(files)
+            return
+        shuffled = in_random_order(files)
+        with_text = [name for name in shuffled if files[name].preflight.with_text]
+        # The others say nothing about the backends, and their faults are known already.
+        yield [name for name in shuffled if not files[name].preflight.with_text][:FILES_A_ROUND]
+        for end in range(FILES_A_ROUND, len(with_text) + FILES_A_ROUND, FILES_A_ROUND):
+            yield with_text[end - FILES_A_ROUND : end]
+            sample = [read[name] for name in with_text[:end]]
+            leader = self._summed(sample).best
+            if leader and is_settled(leader, self._excess_losses(sample), len(with_text)):
+                return
+
+    def _judged(
+        self, files: Sequence[InputFile], on_progress: OnProgress, before: int, total: int
+    ) -> Iterator[tuple[Evidence, FileVerdict]]:
+        step = _FILES_AT_ONCE_A_JOB * self.jobs
+        for start in range(0, len(files), step):
+            batch, backends = files[start : start + step], self.text_backends
+            progress = partial(_show_progress, on_progress, before + start, len(batch), total)
+            gatherer = Gatherer(self.jobs, progress, self.checkpoint)
+            gathered = gatherer.gather(batch, backends, self.pages, self.language, self.reads_all)
+            for evidence in gathered:
+                yield (
+                    evidence,
+                    self._with_advice(cached_verdict(evidence, backends, self.checkpoint)),
+                )
+
+    def _unread(self, file: InputFile) -> FileVerdict:
+        """Return what the preflight alone shows of a file."""
+        verdict = judge(Evidence(file, []), self.text_backends)
+        verdict = replace(verdict, language=self.language, is_read=False)
+        return verdict if file.preflight.with_text else self._with_advice(verdict)
+
+    def _excess_losses(self, files: Sequence[FileVerdict]) -> dict[str, list[float]]:
+        """Return how far each backend is behind the best on each file, or 0 if none reads it."""
+        losses = {resolved.label: [0.0] * len(files) for resolved in self.text_backends}
+        for index, verdict in enumerate(files):
+            for candidate in verdict.backends if verdict.best else ():
+                losses[candidate.backend][index] = candidate.loss - verdict.backends[0].loss
+        return losses
+
+    def _summed(self, files: list[FileVerdict]) -> SetVerdict:
         compared = [file for file in files if file.best and file.backends]
-        losses: dict[str, list[float]] = {resolved.label: [] for resolved in self.text_backends}
-        for verdict in compared:
-            for candidate in verdict.backends:
-                losses[candidate.backend].append(candidate.loss - verdict.backends[0].loss)
+        losses = self._excess_losses(compared)
         picks = [file.best for file in compared]
         ours = [resolved.label for resolved in self.backends if resolved.backend.is_ours]
         order = sorted(
@@ -118,6 +177,11 @@ class Checker:
 
     def backend_called(self, label: str) -> ResolvedBackend:
         return next(resolved for resolved in self.backends if resolved.label == label)
+
+    def renamed(self, verdict: FileVerdict, path: str) -> FileVerdict:
+        """Return the verdict with another path, in its line of code too."""
+        usage = self._usage(verdict.best, path, verdict.language) if verdict.best else None
+        return replace(verdict, path=path, usage=usage)
 
     def _with_advice(self, verdict: FileVerdict) -> FileVerdict:
         if verdict.best:
@@ -146,6 +210,16 @@ class Checker:
         is_python = '"file.pdf"' in usage
         old, new = ('"file.pdf"', repr(path)) if is_python else ("file.pdf", shlex.quote(path))
         return usage.replace(old, new) or None
+
+
+def _show_progress(
+    on_progress: OnProgress, before: int, size: int, files: int, stage: str, done: int, total: int
+) -> None:
+    """Show the progress of a stage of a batch of `size` files as that of all the files."""
+    # Most of the time goes into reading the pages.
+    is_slow = stage == ("Reading pages" if has_tesseract() else "Extracting")
+    share = done / (total or 1) if is_slow else stage == "Reading more pages"
+    on_progress("Checking", before + int(share * size), files)
 
 
 def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:

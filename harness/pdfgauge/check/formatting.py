@@ -12,7 +12,7 @@ _MAX_FINDINGS = 3
 
 
 def as_text(verdict: SetVerdict, *, in_detail: bool) -> str:
-    files = verdict.files
+    files = [file for file in verdict.files if file.is_read or file.findings]
     if in_detail or len(files) <= _MAX_FILES_IN_DETAIL:
         lines = [line for file in files for line in [*_detail(file, verdict.title), ""]]
     else:
@@ -29,8 +29,8 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
     facts += [f"sampled {page_list(verdict.sampled_pages)}"] if verdict.sampled_pages else []
     facts += [f"language {verdict.language}"] if verdict.language else []
     yield verdict.path + (f" ({'; '.join(facts)})" if facts else "")
-    for fault in _remarks_on(verdict, None):
-        yield f"  THE PDF: {_sentence(fault)}"
+    for fault in remarks_on(verdict, None):
+        yield f"  THE PDF: {sentence(fault)}"
     if verdict.ocr_pages:
         yield f"  Use OCR for {page_list(verdict.ocr_pages)}."
     if verdict.best:
@@ -38,15 +38,15 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
         confidence = f"Confidence: {verdict.confidence}; {verdict.basis}."
         yield f"  Use {title(verdict.best)}{rest}. {confidence}"
         yield from [f"    {verdict.usage}"] if verdict.usage else []
-    elif verdict.backends and not _remarks_on(verdict, None):
+    elif verdict.backends and not remarks_on(verdict, None):
         yield "  None of these backends reads it. Try others, or OCR."
     width = max((len(candidate.title) for candidate in verdict.backends), default=0)
     for candidate in verdict.backends:
         estimate = "" if candidate.estimated_cer is None else f"CER ~{candidate.estimated_cer:.2f}"
-        findings = _remarks_on(verdict, candidate.backend)[:_MAX_FINDINGS]
-        first, *others = map(_sentence, findings) if findings else ["Nothing found."]
+        findings = remarks_on(verdict, candidate.backend)[:_MAX_FINDINGS]
+        first, *others = map(sentence, findings) if findings else ["Nothing found."]
         yield f"  {candidate.title:{width}}  {estimate:9}  {first}"
-        yield from (f"  {'':{width}}  {'':9}  {sentence}" for sentence in others)
+        yield from (f"  {'':{width}}  {'':9}  {other}" for other in others)
     if verdict.disputed_values:
         yield "  Look at these on the page; only some of the good backends give them:"
         for dispute in verdict.disputed_values[:_MAX_NAMED]:
@@ -54,13 +54,13 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
 
 
 def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
-    parts = [fault.message for fault in _remarks_on(verdict, None)]
+    parts = [fault.message for fault in remarks_on(verdict, None)]
     if verdict.best:
         estimate = verdict.backends[0].estimated_cer if verdict.backends else None
         figure = "" if estimate is None else f", CER ~{estimate:.2f}"
         noun = "" if verdict.confidence == "too little text" else " confidence"
         parts.append(f"use {title(verdict.best)} ({verdict.confidence}{noun}{figure})")
-        parts += [", ".join(remark.kind for remark in _remarks_on(verdict, verdict.best))]
+        parts += [", ".join(remark.kind for remark in remarks_on(verdict, verdict.best))]
         if verdict.is_order_in_doubt:
             parts.append("the backends differ in order")
     elif verdict.ocr_pages:
@@ -73,32 +73,50 @@ def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
 def _summary(verdict: SetVerdict) -> Iterator[str]:
     files = verdict.files
     yield f"== {count(len(files), 'file')}"
+    yield from filter(None, [how_many_were_read(verdict)])
     if scans := [file.path for file in files if file.ocr_pages]:
         yield f"Need OCR, in whole or in part: {len(scans)} ({some_of(scans, 3)})"
-    if unread := [file.path for file in files if not file.best and not file.ocr_pages]:
+    if unread := [file.path for file in files if _is_unreadable(file)]:
         yield f"Could not be read: {len(unread)} ({some_of(unread, 3)})"
     read = [file for file in files if file.best]
     if verdict.best:
+        rest = " that were read, and for the rest" if how_many_were_read(verdict) else ""
         yield (
             f"Use {verdict.title(verdict.best)} for the {count(verdict.compared, 'file')} "
-            f"with a text layer. Confidence: {verdict.confidence}."
+            f"with a text layer{rest}. Confidence: {verdict.confidence}."
         )
         yield from [f"  {verdict.usage}"] if verdict.usage else []
         yield f"Files on which a backend is within {NEAR} of the best, and its usual findings:"
         width = max(len(verdict.title(backend)) for backend in verdict.good_on)
         for backend, good in verdict.good_on.items():
             kinds = Counter(
-                remark.kind for file in read for remark in _remarks_on(file, backend)[:1]
+                remark.kind for file in read for remark in remarks_on(file, backend)[:1]
             )
             common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
             yield f"  {verdict.title(backend):{width}}  {good:>4}  {common}".rstrip()
 
 
-def _remarks_on(verdict: FileVerdict, backend: str | None) -> list[Remark]:
+def how_many_were_read(verdict: SetVerdict) -> str:
+    """Return a sentence on the sample of a large folder, or "" if every file was read."""
+    read, total = sum(file.is_read for file in verdict.files), len(verdict.files)
+    if read == total:
+        return ""
+    return (
+        f"Read {read:,} of {total:,} files, chosen at random, since more would hardly change the "
+        "advice. The others were only opened, to find scans and locked or damaged files. "
+        "--read-all reads them too."
+    )
+
+
+def _is_unreadable(file: FileVerdict) -> bool:
+    return not file.best and not file.ocr_pages and (file.is_read or file.pages is None)
+
+
+def remarks_on(verdict: FileVerdict, backend: str | None) -> list[Remark]:
     return [remark for remark in verdict.findings if remark.backend == backend]
 
 
-def _sentence(remark: Remark) -> str:
+def sentence(remark: Remark) -> str:
     example = f": {remark.example}" if remark.example else ""
     # The verdict already advises another backend or OCR, so those remedies are not repeated.
     shows_remedy = remark.remedy and not remark.remedy.startswith("use ")

@@ -17,6 +17,7 @@ from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.backends.tesseract_models import TESSERACT
 from pdfgauge.check.evidence import Evidence, has_tesseract
 from pdfgauge.check.ocr_reference import OcrReference, read_reference
+from pdfgauge.check.page_sampling import PageChoice, sampled_pages
 from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
 from pdfgauge.progress import OnProgress, ignore_progress
@@ -24,7 +25,6 @@ from pdfgauge.runs.cached_extraction import CachedBackend
 from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.executors.base import Executor, Job
 from pdfgauge.runs.executors.pool import map_locally
-from pdfgauge.runs.pdf_inspection import Preflight
 from pdfgauge.runs.pdf_preflight import ChangedError, InputFile, preflight_all
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.scripts import language_of
@@ -67,16 +67,23 @@ class Gatherer:
         backends: Sequence[ResolvedBackend],
         max_pages: int,
         language: str | None,
+        reads_all: bool = True,
     ) -> list[Evidence]:
-        """Return the outputs and the OCR references for a sample of each file's pages."""
-        gathered = [Evidence(file, _sample(file.preflight, max_pages)) for file in files]
+        """Return the outputs and the OCR references for a sample of each file's pages.
+
+        Unless it `reads_all`, a page has a reference only if that may change the file's verdict.
+        """
+        gathered = [Evidence(file, sampled_pages(file.preflight, max_pages)) for file in files]
         # A damaged file has no known pages, and goes to the backends whole.
         readable = [item for item in gathered if item.pages or item.file.preflight.damage]
         with_text = [item for item in readable if item.file.preflight.with_text or not item.pages]
         self._cut_out_pages(readable)
         self.add_outputs(with_text, backends)
-        pages = [(item, place) for item in readable for place in range(len(item.pages))]
-        self.add_references(pages, language)
+        if reads_all:
+            pages = [(item, place) for item in readable for place in range(len(item.pages))]
+            self.add_references(pages, language)
+        elif has_tesseract():
+            self._add_chosen_references(readable, language)
         return gathered
 
     def add_outputs(
@@ -98,18 +105,25 @@ class Gatherer:
 
     def add_references(self, pages: Sequence[Page], language: str | None) -> None:
         """Add the pages' OCR references. With no `language`, their outputs suggest one."""
-
-        def add(page: Page, executor: Executor) -> None:
-            evidence, place = page
-            for reference in self._read(evidence, place, language, executor):
-                evidence.references[place] = reference
-
         if has_tesseract() and pages:
             self._cut_out_pages(list({id(item): item for item, _ in pages}.values()))
             present = [(item, place) for item, place in pages if item.pages]
-            map_locally("Reading pages", add, present, self.jobs, self.on_progress)
-        for evidence, _ in pages:
-            evidence.references = dict(sorted(evidence.references.items()))
+            self._read_pages(present, language, "Reading pages")
+
+    def _add_chosen_references(self, gathered: Sequence[Evidence], language: str | None) -> None:
+        choices, stage = list(map(PageChoice, gathered)), "Reading pages"
+        while pages := [(item.evidence, at) for item in choices if (at := item.take()) is not None]:
+            self._read_pages(pages, language, stage)
+            stage = "Reading more pages"
+
+    def _read_pages(self, pages: Sequence[Page], language: str | None, stage: str) -> None:
+        def read(page: Page, executor: Executor) -> list[OcrReference]:
+            return self._read(*page, language, executor)
+
+        found = map_locally(stage, read, pages, self.jobs, self.on_progress)
+        for (evidence, place), references in zip(pages, found, strict=True):
+            added = {place: references[0]} if references else {}
+            evidence.references = dict(sorted((evidence.references | added).items()))
 
     def _cut_out_pages(self, gathered: Sequence[Evidence]) -> None:
         def cut(evidence: Evidence, executor: Executor) -> None:
@@ -180,15 +194,6 @@ def _unchanged(file: InputFile) -> Iterator[None]:
         raise InputError(
             f"{file.path}: was edited or removed meanwhile; run the same command again"
         ) from None
-
-
-def _sample(preflight: Preflight, max_pages: int) -> list[int]:
-    """Return evenly spread pages with text, or one page of a scan, to find its language by."""
-    if not (pages := preflight.with_text):
-        return preflight.without_text[len(preflight.without_text) // 2 :][:1]
-    if len(pages) <= max_pages:
-        return pages
-    return [pages[(2 * part + 1) * len(pages) // (2 * max_pages)] for part in range(max_pages)]
 
 
 def _needs_copy(evidence: Evidence) -> bool:

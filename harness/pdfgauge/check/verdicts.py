@@ -103,6 +103,8 @@ class FileVerdict:
     disputed_values: list[Dispute] = field(default_factory=list)
     # Some backend has the best one's text in another order.
     is_order_in_doubt: bool = False
+    # If not, the file is outside the sample of a large folder, and was only opened.
+    is_read: bool = True
     disputed_orders: list[OrderDispute] = field(default_factory=list)
     disputed_structure: list[StructureDispute] = field(default_factory=list)
 

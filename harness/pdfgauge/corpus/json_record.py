@@ -15,13 +15,17 @@ class Record(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(read_text(path))
+            return cls.parse(read_text(path))
         except ValidationError as error:
             problems = error.errors()
             if any(problem["loc"] == ("format",) for problem in problems):
                 raise InputError(f"{path}: not in a format that this pdfgauge reads") from None
             key = ".".join(map(str, problems[0]["loc"]))
             raise InputError(f"{path}: {key + ': ' if key else ''}{problems[0]['msg']}") from None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls.model_validate_json(text)
 
     def write(self, path: Path) -> None:
         path.write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")

@@ -12,7 +12,9 @@ from pypdfium2 import raw
 
 from pdfgauge.external.page_checks import SCAN_COVERAGE, is_scan, why_not_pdf
 
-PageKind = Literal["text", "hidden text", "no text", "blank"]
+PageKind = Literal["text", "text and pictures", "hidden text", "no text", "blank"]
+# Pictures that cover less of a page, such as a logo, cannot hold much of its text.
+_MIN_PICTURE_SHARE = 0.1
 
 # PDFium crashes if two threads use it, even on different documents.
 LOCK = threading.Lock()
@@ -122,7 +124,7 @@ def _kind(page: pypdfium2.PdfPage) -> PageKind:
     # Counting characters is slow, and matters only beside an image.
     if image_area and is_scan(image_area, page_area, page.get_textpage().count_chars()):
         return "no text"
-    return "text"
+    return "text and pictures" if image_area > _MIN_PICTURE_SHARE * page_area else "text"
 
 
 def _objects(

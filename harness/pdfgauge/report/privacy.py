@@ -16,7 +16,6 @@ from pdfgauge.model.file_types import FileType
 from pdfgauge.runs import folder_layout
 from pdfgauge.runs.corpora import shareable_name
 from pdfgauge.runs.records import BackendRecord, RunRecord
-from pdfgauge.runs.store import Run
 from pdfgauge.text.display import printable
 
 WITHHELD = "Examples from your own documents are left out; --include-content shows them."
@@ -32,15 +31,14 @@ def may_be_shown(record: RunRecord, *, include_content: bool) -> set[str]:
     return {document.name for document in record.documents if include_content or document.is_ours}
 
 
-def refuse_private_folder(folder: Path, run: Run) -> None:
-    """Refuse a folder for a site if publishing it would publish the user's documents too."""
+def refuse_private_folder(folder: Path, private: set[str]) -> None:
+    """Refuse a folder for a site if publishing it would publish these or other documents too."""
     top = folder.resolve()
     for parent in top.parents:
         child = top.relative_to(parent).parts[0]
-        if child in folder_layout.CONTENT_FOLDERS and folder_layout.is_run(parent):
+        if child in folder_layout.CONTENT_FOLDERS and _is_stored(parent):
             raise InputError(f"{folder}: is among a run's own files; name a folder outside the run")
-    private = {document.name for document in run.record.documents if not document.is_ours}
-    if folder_layout.is_run(top):
+    if _is_stored(top):
         found = "a run, with its documents"
     elif name := next(_private_files(top, private), None):
         found = f"private files ({name})"
@@ -51,11 +49,16 @@ def refuse_private_folder(folder: Path, run: Run) -> None:
     )
 
 
+def _is_stored(folder: Path) -> bool:
+    return folder_layout.is_run(folder) or folder_layout.is_check(folder)
+
+
 def _private_files(top: Path, private_documents: set[str]) -> Iterator[Path]:
     """Yield the runs of users' documents in a folder, and the originals of these documents."""
     stems = {name.rpartition("/")[2] for name in private_documents}
     for parent, _, names in os.walk(top):
-        if folder_layout.RECORD in names and _has_private_documents(Path(parent)):
+        is_private_run = folder_layout.RECORD in names and _has_private_documents(Path(parent))
+        if is_private_run or folder_layout.is_check(Path(parent)):
             yield Path(parent).relative_to(top)
         for path in (Path(parent, name) for name in names if name.lower().endswith(_ORIGINALS)):
             if document_name(Path(path.name)) in stems:

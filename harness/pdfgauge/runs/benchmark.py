@@ -31,7 +31,7 @@ from pdfgauge.runs.executors.pool import local_executors
 from pdfgauge.runs.folder_layout import run_files
 from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
-from pdfgauge.runs.store import Run, read_scores
+from pdfgauge.runs.store import Run, read_scores, refuse_check
 from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, ranking_metric
@@ -90,6 +90,7 @@ def run(
     named = [spec if isinstance(spec, str) else spec.name for spec in specs]
     command = digest_of(list(map(str, names)), named, wanted, documents, repeat, no_cache)[:16]
     folder = Path(output) if output else default_folder(command, started)
+    refuse_check(folder)
     with (
         claimed(folder, run_files),
         checkpoint_in(folder, command, use_cache=not no_cache and repeat == 1) as checkpoint,

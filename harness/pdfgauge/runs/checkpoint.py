@@ -15,6 +15,9 @@ from pdfgauge.progress import log
 from pdfgauge.runs.cache import Cache
 from pdfgauge.runs.key_value_store import KeyValueStore
 
+# The mark of an unfinished check. That of a run is a hash of its command.
+CHECK = "check"
+
 _RUNS = Path("pdfgauge-runs")
 
 
@@ -50,6 +53,21 @@ def cache_alone(*, use_cache: bool) -> Iterator[Checkpoint]:
         yield Checkpoint(cache=cache)
 
 
+def refuse_unfinished(folder: Path, record: str) -> None:
+    """Refuse a folder that is being written or was left so. `record` is the index of its files."""
+    if (folder / UNFINISHED).exists():
+        kind = _unfinished_kind(folder)
+        earlier = f"; the earlier {kind} opens if you delete {folder / UNFINISHED}"
+        raise InputError(
+            f"{folder}: not a finished {kind}; it is still going, or the same command goes on with "
+            f"it{earlier if (folder / record).is_file() else ''}"
+        )
+
+
+def _unfinished_kind(folder: Path) -> str:
+    return CHECK if (folder / UNFINISHED / CHECK).exists() else "run"
+
+
 def default_folder(command: str, started: datetime) -> Path:
     """Return the folder of the same command's unfinished run, or else a new one."""
     for mark in sorted(_RUNS.glob(f"*/{UNFINISHED}/{command}"), reverse=True):
@@ -66,6 +84,9 @@ def checkpoint_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Ch
     """
     path = folder / UNFINISHED / "journal.sqlite"
     is_new = not path.parent.exists()
+    kind = CHECK if command == CHECK else "run"
+    if path.exists() and (other := _unfinished_kind(folder)) != kind:
+        raise InputError(f"{folder}: holds an unfinished {other}; name another folder")
     path.parent.mkdir(exist_ok=True)
     (path.parent / command).touch()
     checkpoint = None
@@ -73,7 +94,7 @@ def checkpoint_in(folder: Path, command: str, *, use_cache: bool) -> Iterator[Ch
         with closing(KeyValueStore(path, is_shared=False)) as store, ExitStack() as stack:
             if not is_new:
                 afresh = f"if you have changed a tool of your own since, delete {path.parent}"
-                log.warning(f"Going on with the unfinished run in {folder}; {afresh}")
+                log.warning(f"Going on with the unfinished {kind} in {folder}; {afresh}")
             cache = stack.enter_context(closing(Cache())) if use_cache else None
             yield (checkpoint := Checkpoint(store, cache))
     except sqlite3.Error as error:

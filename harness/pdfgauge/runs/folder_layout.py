@@ -14,8 +14,10 @@ from pdfgauge.scoring.metrics.registry import METRICS
 
 RECORD = "run.json"
 SCORES = "scores.csv"
+# A stored check has these instead.
+CHECK_RECORD, EVIDENCE = "check.json", "evidence"
 
-CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths")
+CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths", EVIDENCE)
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 COSTS = ("seconds", "cpu_seconds", "peak_mb")
 CONFIDENCE = "confidence"
@@ -90,6 +92,10 @@ def _shortened(name: str, spare_bytes: int) -> str:
 
 def is_run(folder: Path) -> bool:
     return (folder / RECORD).is_file() and (folder / SCORES).is_file()
+
+
+def is_check(folder: Path) -> bool:
+    return (folder / CHECK_RECORD).is_file() and (folder / EVIDENCE).is_dir()
 
 
 def run_files(folder: Path) -> Iterator[Path]:

@@ -20,6 +20,8 @@ class Preflight:
     without_text: list[int] = field(default_factory=list)
     # These are also in `with_text`: they are scans with the text of an earlier OCR.
     with_hidden_text: list[int] = field(default_factory=list)
+    # These are also in `with_text`, and have large pictures, which may hold more text.
+    with_pictures: list[int] = field(default_factory=list)
     needs_password: bool = False
     # Why it could not be opened, if not for want of a password.
     damage: str = ""
@@ -54,12 +56,17 @@ def inspect_pdf(payload: tuple[bytes, Sequence[str], int]) -> Preflight:
     with document:
         indices = range(0, len(document), -(-len(document) // max_pages))
         kinds = {index: pdfium.page_kind(document, index) for index in indices}
+
+        def pages_with(*wanted: pdfium.PageKind) -> list[int]:
+            return [index for index, kind in kinds.items() if kind in wanted]
+
         return Preflight(
             pages=len(document),
             looked_at=len(kinds),
-            with_text=[index for index, kind in kinds.items() if kind in ("text", "hidden text")],
-            without_text=[index for index, kind in kinds.items() if kind == "no text"],
-            with_hidden_text=[index for index, kind in kinds.items() if kind == "hidden text"],
+            with_text=pages_with("text", "text and pictures", "hidden text"),
+            without_text=pages_with("no text"),
+            with_hidden_text=pages_with("hidden text"),
+            with_pictures=pages_with("text and pictures", "hidden text"),
             needs_password=needs_password,
         )
 

@@ -11,8 +11,8 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
-from pdfgauge.folders import UNFINISHED
 from pdfgauge.runs import folder_layout
+from pdfgauge.runs.checkpoint import refuse_unfinished
 from pdfgauge.runs.folder_layout import COLUMNS, FAILED, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
 from pdfgauge.scoring.metrics.registry import METRICS
@@ -73,13 +73,17 @@ class Run:
         )
 
 
-def load_run(folder: Path) -> Run:
-    if (folder / UNFINISHED).exists():
-        earlier = f"; the earlier run opens if you delete {folder / UNFINISHED}"
+def refuse_check(folder: Path) -> None:
+    if folder_layout.is_check(folder):
         raise InputError(
-            f"{folder}: not a finished run; it is still going, or the same command goes on with it"
-            + (earlier if (folder / RECORD).is_file() else "")
+            f"{folder}: holds a check, whose figures are estimates and not a run's scores; "
+            "only `report` opens it, and only `check` replaces it"
         )
+
+
+def load_run(folder: Path) -> Run:
+    refuse_check(folder)
+    refuse_unfinished(folder, RECORD)
     if not (folder / RECORD).is_file():
         cause = f"not a finished run (no {RECORD})" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {cause}")

@@ -9,15 +9,12 @@ from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.results import Row, result_view, results_table, with_assertions
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.site.thumbnails import draw_thumbnails
+from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, draw_thumbnails
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
-from pdfgauge.workers.limits import Limits
-
-_DRAWING_LIMITS = Limits(60)
 
 
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
@@ -35,7 +32,7 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
 
     def write(name: str, executor: Executor) -> None:
         payload = files[name].read_bytes(), records[name].file_type
-        reply = executor.call(draw_thumbnails, payload, _DRAWING_LIMITS)
+        reply = executor.call(draw_thumbnails, payload, DRAWING_LIMITS)
         _write_page(site, records[name], rows[name], files[name], reply.value or [])
 
     map_locally("Drawing", write, sorted(drawn), jobs, on_progress)

@@ -13,13 +13,13 @@ from pdfgauge.report.site.blocks import Chart, Table
 from pdfgauge.report.site.changes import changes_section
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
+from pdfgauge.report.site.site_folder import INDEX
 from pdfgauge.report.truth_notes import reservation, truth_counts, truth_notes
 from pdfgauge.report.wording import caveats, figure, metric_words, skipped_ocr
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.text.display import count
 
-INDEX = "index.html"
 MARKDOWN = "report.md"
 
 _DOCUMENTS_PER_PAGE = 500
@@ -57,8 +57,7 @@ def write_front(site: Site) -> None:
             site.write(block.path, block.svg)
     filters = _write_filters(site)
     site.render("index.html", INDEX, introduction=introduction, sections=sections, filters=filters)
-    for name in ("report.css", "report.js"):
-        site.render(name, name)
+    site.write_style()
 
 
 def _write_filters(site: Site) -> dict[str, dict[str, str]]:

@@ -2,8 +2,15 @@
 
 from io import BytesIO
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from pdfgauge.model.file_types import FileType
+from pdfgauge.workers.limits import Limits
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+DRAWING_LIMITS = Limits(60)
 
 _MAX_PAGES = 8
 _PIXELS = 1200
@@ -16,8 +23,16 @@ def draw_thumbnails(payload: tuple[bytes, FileType]) -> list[bytes]:
 
     content, file_type = payload
     draw = previews if file_type is FileType.PDF else image_previews
-    thumbnails = []
-    for image in islice(draw(content, _PIXELS), _MAX_PAGES):
-        image.save(file := BytesIO(), "WEBP", quality=70, method=0)
-        thumbnails.append(file.getvalue())
-    return thumbnails
+    return list(map(_as_webp, islice(draw(content, _PIXELS), _MAX_PAGES)))
+
+
+def draw_pages(pdf: bytes) -> list[bytes]:
+    """Return all pages of a PDF as WebP files."""
+    from pdfgauge.external.raster import previews
+
+    return list(map(_as_webp, previews(pdf, _PIXELS)))
+
+
+def _as_webp(image: "Image.Image") -> bytes:
+    image.save(file := BytesIO(), "WEBP", quality=70, method=0)
+    return file.getvalue()

@@ -90,6 +90,11 @@ def test_neither_mended_ligatures_nor_other_pages_hide_damage():
     assert state_of(weighed(["", PAGE], [PAGE, wrong], [PAGE, PAGE])) is State.UNSURE
 
 
+def test_a_small_gain_beside_an_order_that_cannot_be_judged_is_unsure():
+    swapped = "\n".join(reversed(PAGE.split("\n")))
+    assert state_of(weighed([PAGE.replace("fi", "ﬁ")], [swapped], [PAGE])) is State.UNSURE
+
+
 def test_only_the_pages_that_the_verdict_needs_are_read():
     glued, slightly = PAGE.replace(" ", ""), PAGE.replace("the flood", "theflood")
     old, new = [PAGE] * 5, [PAGE, slightly, glued, PAGE[:40], PAGE.replace("fi", "ﬁ")]
@@ -109,4 +114,8 @@ def test_a_change_in_an_output_without_pages_is_found_by_the_text_layer():
 
 
 def test_a_page_on_which_some_attempts_agree_is_no_change():
-    assert not list(changes_between(["a b\fc d", "b a\fd c"], ["b a\fc d"], 2, PLAIN))
+    assert not changes_between(["a b\fc d", "b a\fd c"], ["b a\fc d"], 2, PLAIN)
+
+
+def test_a_page_break_that_moves_is_no_change():
+    assert not changes_between(["one two\fthree four"], ["one two three\ffour"], 2, PLAIN)

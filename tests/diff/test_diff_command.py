@@ -81,6 +81,12 @@ def test_real_regressions_are_worse_with_no_truth(diff, tmp_path, old, new, pdf,
     assert kind in [found["kind"] for found in files["a"]["differences"]]
 
 
+def test_columns_that_come_to_be_interleaved_are_worse(diff, tmp_path):
+    shutil.copyfile(fixture("en-*/*two-columns*"), tmp_path / "a.pdf")
+    code, files = diff("pdftotext", "cmd:pdftotext -layout {pdf} -", "--attempts=1", path="a.pdf")
+    assert (code, files["a"]["cause"]) == (1, "order")
+
+
 def test_locked_and_damaged_files_and_outputs_without_pages(diff, pdfs):
     with pikepdf.open(pdfs / "a.pdf") as pdf:
         pdf.save(pdfs / "locked.pdf", encryption=pikepdf.Encryption(user="open", owner="sesame"))

@@ -8,6 +8,7 @@ from itertools import pairwise, product
 from typing import Literal
 
 import regex
+from rapidfuzz.distance import LCSseq
 
 from pdfgauge.check.page_words import words_of
 from pdfgauge.formats.markdown import parse_markdown
@@ -77,6 +78,12 @@ class Change:
         return max((old - new).total(), (new - old).total())
 
     @cached_property
+    def moved(self) -> int:
+        """How many of the words that both readings have are in another place."""
+        shared = (self.old.terms & self.new.terms).total()
+        return shared - LCSseq.similarity(self.old.words, self.new.words)
+
+    @cached_property
     def kind(self) -> Kind | None:
         """How the readings differ, or None if that is only layout."""
         texts = self.old.text, self.new.text
@@ -105,11 +112,23 @@ def split_pages(output: str, pages: int | None) -> list[str] | None:
 
 def changes_between(
     old: Sequence[str], new: Sequence[str], pages: int | None, is_markdown: tuple[bool, bool]
-) -> Iterator[Change]:
-    """Yield the changes, given the output of each attempt of each backend.
+) -> list[Change]:
+    """Return the changes, given the output of each attempt of each backend.
 
     Where attempts disagree, a page's two closest readings are compared.
     """
+    changes = list(_changed_pages(old, new, pages, is_markdown))
+    if len(changes) < 2 or any(change.kind == "structure" for change in changes):
+        return changes
+    # A paragraph that runs over a page break may be written whole on either page.
+    texts = ((change.old.text, change.new.text) for change in changes)
+    before, after = map("\n".join, zip(*texts, strict=True))
+    return [] if _are_alike(before, after, _AS_WRITTEN, LoneLines.SPACED) else changes
+
+
+def _changed_pages(
+    old: Sequence[str], new: Sequence[str], pages: int | None, is_markdown: tuple[bool, bool]
+) -> Iterator[Change]:
     split = {output: split_pages(output, pages) for output in [*old, *new]}
     paged = {output: texts for output, texts in split.items() if texts}
     indices = range(pages or 0) if len(paged) == len(split) else [None]

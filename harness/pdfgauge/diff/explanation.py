@@ -9,6 +9,8 @@ from pdfgauge.diff.changes import Change, Reading
 from pdfgauge.diff.verdicts import Difference, State
 from pdfgauge.diff.votes import total
 from pdfgauge.diff.weighing import WeighedChange
+from pdfgauge.report.regressions import USUAL_FINDINGS
+from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.scorer import score
 from pdfgauge.text.display import count
 from pdfgauge.text.findings import EXCERPT, KINDS, STRUCTURE_KINDS, findings_of
@@ -47,13 +49,17 @@ def cause_of(changes: Sequence[WeighedChange], state: State) -> tuple[str, list[
     for symptom in examine(bad.text):
         if (votes := heaviest.symptoms.get(symptom.kind)) and (sign or -1) * votes.lead > 0:
             examples.setdefault(symptom.kind, symptom.example)
+    if "words-glued" in examples:
+        examples.pop("spaces-wrong", None)
     differences = [
         Difference(finding.kind, _NEUTRAL.get(finding.kind, finding.message), finding.example)
         for finding in findings_of(examples)
         if finding.kind not in STRUCTURE_KINDS
     ]
-    largest = max(scored.causes, key=scored.causes.__getitem__)
-    return largest if scored.causes[largest] else "spacing", differences[:_MAX_DIFFERENCES]
+    # With no error left, one output has a character a line where the other has none.
+    cause = max(CAUSES, key=scored.causes.__getitem__) if scored.cer_strict else "spacing"
+    differences.sort(key=lambda found: found.kind not in USUAL_FINDINGS[cause])
+    return cause, differences[:_MAX_DIFFERENCES]
 
 
 def basis_of(changes: Sequence[WeighedChange], state: State) -> str:
@@ -68,8 +74,14 @@ def basis_of(changes: Sequence[WeighedChange], state: State) -> str:
 
 
 def _reasons(changes: Sequence[WeighedChange]) -> Iterator[str]:
-    if votes := total(item.by_ocr for item in changes):
-        yield f"OCR gives the old {count(votes.for_old, 'vote')} and the new {votes.for_new:,}"
+    by_ocr = {
+        "words": total(item.by_ocr for item in changes),
+        "order": total(item.by_order for item in changes),
+    }
+    for aspect, votes in by_ocr.items():
+        if votes:
+            old = count(votes.for_old, "vote")
+            yield f"on {aspect}, OCR gives the old {old} and the new {votes.for_new:,}"
     sides = {"new": "for_old", "old": "for_new"}
     for side, against in sides.items():
         if pages := sum(bool(getattr(item.by_emptiness, against)) for item in changes):

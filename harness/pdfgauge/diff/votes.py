@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfgauge.check.ocr_reference import SURE_PAGE, OcrReference
+from pdfgauge.check.order_evidence import order_evidence
 from pdfgauge.diff.changes import Change, Reading
 from pdfgauge.text.characters import length_without_spaces
 from pdfgauge.text.symptoms import examine
@@ -21,12 +22,23 @@ _MIN_DIGITS = 3
 _MIN_REPEATS, _REPEATED_SHARE = 10, 0.8
 # Between two OCR outputs, Tesseract favours its like, so only this share of a page's words counts.
 _GROSS_SHARE = 0.3
+# Lost words cannot be out of order, so order counts only where both sides share this much.
+_MIN_SHARED = 0.8
+# A smaller difference in the share of text that is out of order may be OCR's error.
+_MIN_MISPLACED = 0.05
+# Below this confidence, OCR's lines say nothing about order.
+_LEGIBLE = 0.5
 
 
 @dataclass(frozen=True)
 class Votes:
     for_old: int = 0
     for_new: int = 0
+
+    @classmethod
+    def against(cls, growth: int) -> "Votes":
+        """Return the votes that follow from the new side's having this much more of a fault."""
+        return cls(max(growth, 0), max(-growth, 0))
 
     def __add__(self, other: "Votes") -> "Votes":
         return Votes(self.for_old + other.for_old, self.for_new + other.for_new)
@@ -58,8 +70,7 @@ def symptom_votes(change: Change) -> dict[str, Votes]:
     for kind in old | new:
         growth = round(length * (new.get(kind, 0) - old.get(kind, 0)))
         # A small change can take a symptom over its threshold, and counts only for its own size.
-        if words := min(abs(growth), change.size):
-            votes[kind] = Votes(for_old=words) if growth > 0 else Votes(for_new=words)
+        votes[kind] = Votes.against(max(-change.size, min(growth, change.size)))
     return votes
 
 
@@ -76,6 +87,21 @@ def ocr_votes(change: Change, references: Sequence[OcrReference], *, is_ocr: boo
     votes = Votes(_wins(change.old, change.new, seen), _wins(change.new, change.old, seen))
     is_gross = abs(votes.lead) >= _GROSS_SHARE * len(seen.words)
     return votes if is_gross or not is_ocr else Votes()
+
+
+def order_votes(change: Change, references: Sequence[OcrReference]) -> Votes:
+    """Return a vote for each word that the other side has out of place, going by the pages."""
+    old, new = change.old.terms, change.new.terms
+    is_comparable = (old & new).total() >= _MIN_SHARED * max(old.total(), new.total())
+    votes = Votes()
+    for page in references if is_comparable and not change.is_unstable else ():
+        old_loss, new_loss = (
+            order_evidence(side.text.replace("\f", "\n"), [page]).loss
+            for side in (change.old, change.new)
+        )
+        if page.confidence > _LEGIBLE and abs(growth := new_loss - old_loss) >= _MIN_MISPLACED:
+            votes += Votes.against(round(growth * len(Reading(page.text).words)))
+    return votes
 
 
 def _wins(own: Reading, other: Reading, seen: Reading) -> int:

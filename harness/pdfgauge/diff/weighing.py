@@ -8,11 +8,21 @@ from functools import cached_property
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.diff.changes import Change, Reading
 from pdfgauge.diff.verdicts import State
-from pdfgauge.diff.votes import MIN_LEAD, Votes, emptiness_votes, ocr_votes, symptom_votes, total
+from pdfgauge.diff.votes import (
+    MIN_LEAD,
+    Votes,
+    emptiness_votes,
+    ocr_votes,
+    order_votes,
+    symptom_votes,
+    total,
+)
 from pdfgauge.text.findings import CLEAN, KINDS
 
 # With this lead, more pages with the same kind of change are not read.
 _DECISIVE_LEAD = 20
+# A lead explains the moving of this many words for each of its votes.
+_MOVES_A_VOTE = 2
 
 
 @dataclass
@@ -25,10 +35,12 @@ class WeighedChange:
     # By the page's index. It is None where OCR read nothing.
     references: dict[int, OcrReference | None] = field(default_factory=dict)
     by_ocr: Votes = field(default_factory=Votes)
+    by_order: Votes = field(default_factory=Votes)
 
     def add_reference(self, page: int, reference: OcrReference | None) -> None:
         self.references[page] = reference
         self.by_ocr = ocr_votes(self.change, self._read, is_ocr=self.is_ocr)
+        self.by_order = Votes() if self.is_ocr else order_votes(self.change, self._read)
 
     @cached_property
     def symptoms(self) -> dict[str, Votes]:
@@ -46,7 +58,7 @@ class WeighedChange:
     @property
     def votes(self) -> Votes:
         """The votes on damage that no clean-up repairs."""
-        return self.by_ocr + self.by_emptiness + self.by_symptoms(repairable=False)
+        return self.by_ocr + self.by_order + self.by_emptiness + self.by_symptoms(repairable=False)
 
     @property
     def _read(self) -> list[OcrReference]:
@@ -89,10 +101,19 @@ def next_pages(changes: Sequence[WeighedChange], max_pages: int) -> list[tuple[W
 
 
 def state_of(changes: Sequence[WeighedChange]) -> State:
-    """Return the file's state. Repairable damage decides only where there is no other."""
+    """Return the file's state. Repairable damage decides only where there is no other.
+
+    A small lead beside much text that moved is not enough, unless it shows lasting damage.
+    """
     votes = [item.votes for item in changes]
-    if max((summed := total(votes)).for_old, summed.for_new) < MIN_LEAD:
-        votes = [item.by_symptoms(repairable=True) for item in changes]
-    if (lead := total(votes).lead) < 0:
+    if (summed := total(votes)).lead < 0:
         return State.WORSE
-    return State.BETTER if lead and all(page.lead >= 0 for page in votes) else State.UNSURE
+    judged = [item for item in changes if item.references]
+    if max(summed.for_old, summed.for_new) < MIN_LEAD:
+        votes, judged = [item.by_symptoms(repairable=True) for item in changes], list(changes)
+    lead = total(votes).lead
+    if not lead or _MOVES_A_VOTE * abs(lead) < sum(item.change.moved for item in judged):
+        return State.UNSURE
+    if lead < 0:
+        return State.WORSE
+    return State.BETTER if all(page.lead >= 0 for page in votes) else State.UNSURE

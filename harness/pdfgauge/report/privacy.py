@@ -23,6 +23,7 @@ WITHHELD = "Examples from your own documents are left out; --include-content sho
 # Not web pages, since a site has HTML files of its own.
 _ORIGINALS = FileType.PDF.suffixes + FileType.IMAGE.suffixes
 _ERROR_KIND = re.compile(r"crashed: .*|ProgramError: [^:]* ended with status -?\d+|[^:]*")
+_USER_TOOL = re.compile(r"(?:[^=]+=)?(?:cmd|py):")
 _ADDRESS_OR_PATH = re.compile(r"\w+://\S+|(?<![\w.])(?:/[^\s/'\"]+){2,}")
 
 
@@ -106,16 +107,17 @@ def _shareable_path(path: Path) -> str:
 def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:
     words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in record.corpora)]
     words += ["-b", backend.spec, f"--document={document}", *record.options]
-    words += _markdown_option(backend.label, backend.writes_markdown)
+    words += _markdown_option(backend.label, backend.spec, backend.writes_markdown)
     return printable(shlex.join(words))
 
 
 def diffing_command(pdf: Path, sides: Sequence[ResolvedBackend], language: str | None) -> str:
     words = ["pdfgauge", "diff", _shareable_path(pdf), *(["--lang", language] if language else [])]
     for side in sides:
-        words += ["-b", side.spec, *_markdown_option(side.label, side.backend.writes_markdown)]
+        words += ["-b", side.spec]
+        words += _markdown_option(side.label, side.spec, side.backend.writes_markdown)
     return printable(shlex.join([*words, "--include-content"]))
 
 
-def _markdown_option(label: str, writes_markdown: bool) -> list[str]:
-    return ["--markdown", label] if writes_markdown and label.startswith(("cmd:", "py:")) else []
+def _markdown_option(label: str, spec: str, writes_markdown: bool) -> list[str]:
+    return ["--markdown", label] if writes_markdown and _USER_TOOL.match(spec) else []

@@ -20,7 +20,7 @@ from pdfgauge.text.display import count, printable
 from pdfgauge.text.findings import KINDS
 
 # The findings that usually go with each cause.
-_USUAL_FINDINGS = {
+USUAL_FINDINGS = {
     "invisible": ["invisible-characters", "soft-hyphens"],
     "forms": ["presentation-forms", "radicals", "width-changed"],
     "reversed": ["letters-reversed", "words-reversed", "digits-reversed", "lam-alef-swapped"],
@@ -30,7 +30,7 @@ _USUAL_FINDINGS = {
         "out-of-order",
         "paragraph-interrupted",
     ],
-    "spacing": ["one-character-a-line", "cells-glued", "spaces-wrong"],
+    "spacing": ["one-character-a-line", "words-glued", "cells-glued", "spaces-wrong"],
     "unmapped": ["unmapped-glyphs"],
     "duplicated": ["text-doubled"],
     "missing": ["no-text", "page-missing", "passage-missing", "text-missing"],
@@ -172,7 +172,7 @@ def _change_text(change: MetricChange) -> str:
 def _relevant_findings(verdict: Verdict) -> list[str]:
     """Return the kinds of finding that are new or suit the cause, those that do both first."""
     old = verdict.before.findings if verdict.before else []
-    usual = _USUAL_FINDINGS.get(verdict.cause or "", [])
+    usual = USUAL_FINDINGS.get(verdict.cause or "", [])
     known = [kind for kind in verdict.after.findings if kind in KINDS]
     new = [kind for kind in known if kind not in old]
     suiting = sorted((kind for kind in known if kind in usual), key=old.__contains__)

@@ -141,7 +141,7 @@ def _changed_pages(
             continue
         pairs = sorted(product(old_texts, new_texts), key=sorted)
         found = [Change(index, *_readings(*pair, is_markdown), len(pairs) > 1) for pair in pairs]
-        if all(change.kind for change in found):
+        if found and all(change.kind for change in found):
             yield min(found, key=lambda change: change.size)
 
 

@@ -30,6 +30,8 @@ from pdfgauge.workers.limits import Limits
 
 # Enough to keep every core busy, and few enough to hold their outputs in memory.
 _FILES_AT_ONCE_A_JOB = 25
+# Extractors vary most in order, so such a change is tried again this many times as often.
+_ORDER_RETRIES = 4
 
 
 @dataclass
@@ -40,6 +42,10 @@ class _Comparison:
     new: list[Extraction] = field(default_factory=list)
     changes: list[WeighedChange] = field(default_factory=list)
     ocr_failure: str = ""
+
+    @property
+    def differs_only_in_order(self) -> bool:
+        return {item.change.kind for item in self.changes} == {"order"}
 
     @property
     def state(self) -> State:
@@ -89,14 +95,19 @@ class _Differ:
             comparisons = list(map(_Comparison, self.gatherer.open(batch, self.settings.passwords)))
             opened = [item for item in comparisons if not item.file.preflight.is_locked]
             self._add_attempts(opened, self._backends)
-            # The cache would only say the same again.
-            afresh = [replace(backend, checkpoint=Checkpoint()) for backend in self._backends]
-            for _ in range(self.settings.attempts - 1):
-                opened = [
-                    item for item in opened if item.state.fails(is_strict=self.settings.is_strict)
-                ]
-                self._add_attempts(opened, afresh)
+            self._confirm(opened)
             yield from map(self._verdict, comparisons)
+
+    def _confirm(self, items: list[_Comparison]) -> None:
+        """Extract again the files that fail the diff, in case a backend is unstable."""
+        # The cache would only say the same again.
+        afresh = [replace(backend, checkpoint=Checkpoint()) for backend in self._backends]
+        retries, is_strict = self.settings.attempts - 1, self.settings.is_strict
+        for done in range(_ORDER_RETRIES * retries):
+            items = [item for item in items if item.state.fails(is_strict=is_strict)]
+            if done >= retries:
+                items = [item for item in items if item.differs_only_in_order]
+            self._add_attempts(items, afresh)
 
     @cached_property
     def _backends(self) -> list[CachedBackend]:
@@ -163,14 +174,21 @@ class _Differ:
         item.changes = [
             known
             if (known := earlier.get(change.page)) and known.change == change
-            else self._weighed(change, item.file)
-            for change in (found if old and new else ())
+            else self._weighed(change, item)
+            for change in found
         ]
 
-    def _weighed(self, change: Change, file: InputFile) -> WeighedChange:
-        preflight, page = file.preflight, change.page
+    def _weighed(self, change: Change, item: _Comparison) -> WeighedChange:
+        preflight, page = item.file.preflight, change.page
         is_scan = preflight.is_scan if page is None else page in preflight.without_text
-        is_ocr = is_scan or self.old.backend.is_ocr or self.new.backend.is_ocr
+        # Ours uses OCR only where it must, and then gives a confidence.
+        is_ocr = (
+            is_scan
+            or any(attempt.confidence is not None for attempt in item.old + item.new)
+            or any(
+                side.backend.is_ocr and not side.backend.is_ours for side in (self.old, self.new)
+            )
+        )
         return WeighedChange(change, [] if page is None else [page], is_ocr)
 
     def _locate(self, items: list[_Comparison]) -> None:

@@ -109,8 +109,9 @@ def test_only_the_pages_that_the_verdict_needs_are_read():
 def test_a_change_in_an_output_without_pages_is_found_by_the_text_layer():
     pages = ["Nothing else happened.", PAGE, "The end."]
     whole = "\n".join(pages)
-    (change,) = changes_between([whole], [whole.replace("1250", "1230")], 3, PLAIN)
-    assert (change.page, likeliest_pages(change, pages)) == (None, [1])
+    for edit in (("1250", "1230"), ("river board", "board river")):
+        (change,) = changes_between([whole], [whole.replace(*edit)], 3, PLAIN)
+        assert (change.page, likeliest_pages(change, pages)) == (None, [1])
 
 
 def test_a_page_on_which_some_attempts_agree_is_no_change():

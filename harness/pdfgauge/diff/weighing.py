@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.diff.changes import Change, Reading
@@ -70,9 +71,14 @@ def likeliest_pages(change: Change, text_layer: Sequence[str]) -> list[int]:
 
     If no page has any of it, as in a scan, they are all the pages.
     """
-    old, new = change.old.terms, change.new.terms
+
+    def terms(reading: Reading) -> Counter[object]:
+        # Pairs of words also show a change of order.
+        return Counter([*reading.words, *pairwise(reading.words)])
+
+    old, new = terms(change.old), terms(change.new)
     moved = (old - new) + (new - old)
-    pages = [Reading(text).terms for text in text_layer]
+    pages = [terms(Reading(text)) for text in text_layer]
     everywhere = Counter(term for page in pages for term in page)
     scores = [sum(1 / everywhere[term] for term in page if term in moved) for page in pages]
     found = [index for index, score in enumerate(scores) if score]

@@ -167,7 +167,7 @@ def test_drafts_overwrite_nothing_and_count_only_once_renamed(own_corpus, pdfgau
     assert "scan.txt.draft: from tesseract" in done.out
     assert {path: path.read_bytes() for path in before} == before
     new = {path.name for path in folder.iterdir() if path not in before}
-    assert new == {"locked.txt.draft", "scan.txt.draft"}
+    assert new == {"locked.txt.draft", "locked.truth.json", "scan.txt.draft", "scan.truth.json"}
     assert pdfgauge.cer(truth, (folder / "locked.txt.draft").read_text()) < 0.01
 
     def scored():

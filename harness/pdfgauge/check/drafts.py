@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pdfgauge.backends.backend_worker import default_seconds
+from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.verdicts import FileVerdict
 from pdfgauge.corpus.discovery import document_name, entries_in
+from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
+from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, write_tags
 from pdfgauge.corpus.truth_kinds import WHOLE_KINDS
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, write_new
@@ -43,29 +46,47 @@ def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Ite
         return judged[0].name, _write_draft(*judged, checker, executor)
 
     # Backend by backend, so that each worker starts once.
-    judged = sorted(checker.verdicts(paths, on_progress), key=lambda pair: pair[1].best or "")
+    judged = sorted(checker.verdicts(paths, on_progress), key=lambda pair: drafter(pair[1]) or "")
     lines = dict(map_locally("Drafting", write, judged, checker.jobs, on_progress))
     yield from (lines[name] for name in paths)
+
+
+def drafter(verdict: FileVerdict) -> str | None:
+    """Return the best backend that is not ours, or ours if no other can read the file."""
+    if not any(entry.is_ours and entry.backend == verdict.best for entry in verdict.backends):
+        return verdict.best
+    others = (entry for entry in verdict.backends if entry.status == "ok" and not entry.is_ours)
+    return next((entry.backend for entry in others), verdict.best)
+
+
+def draft_text(output: str, resolved: ResolvedBackend) -> str:
+    """Return a backend's output as cleaned plain text."""
+    text = plain_text(output, "") if resolved.backend.writes_markdown else output
+    return clean(text.replace("\f", "\n\n").replace("\0", "\ufffd"))
 
 
 def _write_draft(
     file: InputFile, verdict: FileVerdict, checker: Checker, executor: Executor
 ) -> str:
-    if not verdict.best:
+    if not (label := drafter(verdict)):
         cause = verdict.findings[0].message if verdict.findings else "No backend reads it"
         return f"{file.path}: no draft. {cause}."
-    resolved, draft = checker.backend_called(verdict.best), file.path.with_suffix(DRAFT_SUFFIX)
+    resolved, draft = checker.backend_called(label), file.path.with_suffix(DRAFT_SUFFIX)
     limits = Limits(default_seconds(verdict.pages or 1, is_ocr=resolved.backend.is_ocr))
     job = Job(limits, checker.language or verdict.language)
     (output,) = attempts_at(executor, resolved, file.name, file.read, job)
     if output.status != "ok":
         return f"{file.path}: no draft. {resolved.title} failed: {output.message}"
-    text = plain_text(output.text, "") if resolved.backend.writes_markdown else output.text
     try:
-        write_new(draft, clean(text.replace("\f", "\n\n").replace("\0", "\ufffd")))
+        write_new(draft, draft_text(output.text, resolved))
     except OSError as error:
         return f"{draft}: not written: {error.strerror}"
     notes = [f"{draft}: from {resolved.title}"]
+    record = file.path.with_suffix(STRUCTURE_SUFFIX)
+    try:
+        write_tags(record, {DRAFTED_BY: OURS if resolved.backend.is_ours else label})
+    except OSError as error:
+        notes.append(f"that is not recorded in {record.name}: {error.strerror}")
     if verdict.ocr_pages and not resolved.backend.is_ocr:
         notes.append(f"type in {page_list(verdict.ocr_pages)}")
     if verdict.is_order_in_doubt:

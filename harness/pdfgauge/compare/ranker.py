@@ -9,6 +9,7 @@ import pandas as pd
 
 from pdfgauge.compare.ranking import FROM_TAGS, Ranking, backends_apart, rank
 from pdfgauge.errors import InputError
+from pdfgauge.corpus.draft_record import DRAFTED_BY
 from pdfgauge.runs.corpora import nothing_to_rank_by
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
@@ -97,6 +98,7 @@ class Ranker:
             lacking=len(documents) - len(measured),
             without_cer=sum(not entry.is_whole for entry in measured),
             from_tags=sum(entry.truth_kind == FROM_TAGS for entry in documents),
+            drafted=[entry for entry in documents if DRAFTED_BY in entry.tags],
             doubts=dict(doubts),
             is_circular=is_circular,
         )

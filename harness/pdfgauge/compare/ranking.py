@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, interval, resampled_means
+from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import SKIPPED, DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
@@ -79,6 +80,8 @@ class Ranking:
     without_cer: int = 0
     # How many of the group's truths are read from tags.
     from_tags: int = 0
+    # The group's documents whose truths began as a backend's output.
+    drafted: list[DocumentRecord] = field(default_factory=list)
     # The documents whose truths are in doubt, by the reason. An unrelated one may lack the metric.
     doubts: dict[Doubt, list[str]] = field(default_factory=dict)
     # True if the leader owes its place to truths that are copies of its own output.
@@ -159,8 +162,11 @@ def per_page(
 
 
 def backends_apart(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
-    """Return our own backends if we made any of the documents, or read its truth from its tags."""
-    is_ours = any(document.is_ours or document.truth_kind == FROM_TAGS for document in documents)
+    """Return our own backends if we made any of the documents, or read or drafted its truth."""
+    is_ours = any(
+        entry.is_ours or entry.truth_kind == FROM_TAGS or entry.tags.get(DRAFTED_BY) == OURS
+        for entry in documents
+    )
     return {backend.label for backend in run.record.backends if backend.is_ours and is_ours}
 
 

@@ -15,7 +15,7 @@ from pdfgauge.corpus.olmocr_tests import OlmocrTest
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
 from pdfgauge.corpus.truth_consistency import inconsistency
 from pdfgauge.errors import InputError
-from pdfgauge.files import encode, read_written_text
+from pdfgauge.files import encode, read_written_text, write_new
 from pdfgauge.model.document import Cell
 from pdfgauge.model.structure import Heading, Structure, Table
 
@@ -155,6 +155,11 @@ def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
         json = record.model_dump_json(indent=1, exclude_unset=True)
         json = _BREAK_INSIDE_ROW.sub(lambda found: ", " if found[1] else "", json)
         path.with_suffix(STRUCTURE_SUFFIX).write_bytes(encode(json + "\n"))
+
+
+def write_tags(path: Path, tags: dict[str, str]) -> None:
+    """Create a NAME.truth.json with only these tags. Raise FileExistsError if it exists."""
+    write_new(path, _TruthRecord(format=1, tags=tags).model_dump_json(exclude_unset=True) + "\n")
 
 
 def _record_path(folder: Path, names: Iterable[str]) -> Path | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pdfgauge.corpus.assertion_files import parse_assertions
+from pdfgauge.corpus.draft_record import DRAFTED_BY, draft_tags
 from pdfgauge.corpus.truth import Truth, check_length, parse_truth
 from pdfgauge.corpus.truth_files import read_truth, with_record
 from pdfgauge.errors import InputError
@@ -46,7 +47,10 @@ class TruthKind:
         truth = self.parse(file)
         check_length(truth.text, file.path)
         name = file.document.stem if file.document else _name_of(file.path, self)
-        return with_record(truth, file.path.parent, name)
+        truth, tags = with_record(truth, file.path.parent, name)
+        # There it names the drafter of NAME.txt.
+        tags.pop(DRAFTED_BY, None)
+        return truth, tags | (draft_tags(file.text()) if self.name == MARKDOWN.name else {})
 
 
 def _markdown(file: TruthFile) -> Truth:

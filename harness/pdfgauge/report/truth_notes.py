@@ -1,4 +1,4 @@
-"""What a table or a report says of the truths: their kinds, and the reasons to doubt them.
+"""What a table or a report says of the truths: their kinds, drafters, and reasons for doubt.
 
 These notes name documents, and quote none of them.
 """
@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pdfgauge.compare.ranking import Ranking
+from pdfgauge.corpus.draft_record import DISPUTED, DRAFT, DRAFTED_BY, SAMPLE, UNCHANGED
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, printable, some_of
 
@@ -35,10 +36,31 @@ def truth_notes(run: Run, ranking: Ranking) -> Iterator[str]:
             f"Truths from tags ({count(ranking.from_tags, 'document')}) take their characters from "
             "the text layer, so they cannot judge encodings."
         )
+    yield from map(printable, _draft_notes(ranking))
     for doubt, names in ranking.doubts.items():
         reason = _DOUBTS[doubt.kind].format(backends=" and ".join(map(run.title, doubt.backends)))
         share = f"{len(names):,} of {ranking.documents + ranking.lacking:,}"
         yield printable(f"Warning: {reason} ({share}): {some_of(names, MAX_DOCUMENTS_NAMED)}.")
+
+
+def drafters(ranking: Ranking) -> Counter[str]:
+    """Return how many of the ranking's truths each backend drafted."""
+    return Counter(entry.tags[DRAFTED_BY] for entry in ranking.drafted)
+
+
+def _draft_notes(ranking: Ranking) -> Iterator[str]:
+    if counts := [f"{label} ({number:,})" for label, number in drafters(ranking).most_common()]:
+        yield (
+            f"Truths were drafted by {', '.join(counts)}. An error that was left in a draft "
+            "favours the backend that wrote it."
+        )
+    if names := [entry.name for entry in ranking.drafted if entry.tags.get(DRAFT) == UNCHANGED]:
+        yield f"Warning: drafts saved with no correction: {some_of(names, MAX_DOCUMENTS_NAMED)}."
+    if picked := sum(entry.tags.get(SAMPLE) == DISPUTED for entry in ranking.drafted):
+        yield (
+            f"`review` picked {count(picked, 'page')} on which backends disagree, so the gaps "
+            "between them are wider here than on a usual page."
+        )
 
 
 def reservation(ranking: Ranking, backend: str) -> str:
@@ -47,6 +69,8 @@ def reservation(ranking: Ranking, backend: str) -> str:
         len(names) for doubt, names in ranking.doubts.items() if backend in doubt.backends
     ):
         return f" But {count(own, 'truth')} may be its own output."
+    if drafted := drafters(ranking)[backend]:
+        return f" But it drafted {count(drafted, 'truth')}."
     if marked := sum(
         len(names) for doubt, names in ranking.doubts.items() if doubt.kind == "marked"
     ):

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.ranking import Ranking, Standing
-from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, reservation, truth_notes
+from pdfgauge.corpus.draft_record import OURS
+from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, drafters, reservation, truth_notes
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
@@ -28,6 +29,8 @@ def kind_title(kind: str) -> str:
 def apart_title(ranking: Ranking) -> str:
     if ranking.from_tags:
         return "Ours, not ranked, since our own code reads the truths from tags"
+    if drafters(ranking)[OURS]:
+        return "Ours, not ranked, since it drafted truths"
     return "Ours, not ranked, since it was tuned to the built-in documents"
 
 

@@ -27,7 +27,7 @@ app = typer.Typer(
 # In the order of the help. Each is a function in this folder's file of the same name.
 _COMMANDS = (
     "run table failures report gate bisect diff "
-    "check draft extract score clean generate backends cache"
+    "check draft review extract score clean generate backends cache"
 )
 for command in _COMMANDS.split():
     app.command()(getattr(import_module(f"pdfgauge.cli.{command}"), command))

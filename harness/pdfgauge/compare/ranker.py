@@ -8,8 +8,8 @@ from functools import cached_property
 import pandas as pd
 
 from pdfgauge.compare.ranking import FROM_TAGS, Ranking, backends_apart, rank
-from pdfgauge.errors import InputError
 from pdfgauge.corpus.draft_record import DRAFTED_BY
+from pdfgauge.errors import InputError
 from pdfgauge.runs.corpora import nothing_to_rank_by
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run

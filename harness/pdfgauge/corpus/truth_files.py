@@ -157,6 +157,12 @@ def write_truth(path: Path, truth: Truth, tags: dict[str, str]) -> None:
         path.with_suffix(STRUCTURE_SUFFIX).write_bytes(encode(json + "\n"))
 
 
+def tags_of(document: Path) -> dict[str, str]:
+    """Return the tags in the document's NAME.truth.json, or none if it has no such file."""
+    record_path = _record_path(document.parent, [document.stem])
+    return _TruthRecord.read(record_path).tags if record_path else {}
+
+
 def write_tags(path: Path, tags: dict[str, str]) -> None:
     """Create a NAME.truth.json with only these tags. Raise FileExistsError if it exists."""
     write_new(path, _TruthRecord(format=1, tags=tags).model_dump_json(exclude_unset=True) + "\n")

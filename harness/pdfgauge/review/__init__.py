@@ -1,0 +1,1 @@
+"""`pdfgauge review`: a local page for correcting drafts into truths."""

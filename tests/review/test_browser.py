@@ -12,7 +12,8 @@ from pdfgauge.formats.markdown import parse_markdown
 
 HOSTILE = "<img src=x onerror=alert> *a* | b"
 SELECT = """([first, last]) => {
-  const field = [...document.querySelectorAll(".field")].find((own) => own.textContent.includes(first));
+  const fields = [...document.querySelectorAll(".field")];
+  const field = fields.find((own) => own.textContent.includes(first));
   field.focus();
   field.normalize();
   const start = field.textContent.indexOf(first);
@@ -51,11 +52,13 @@ def test_a_cell_and_an_arabic_word_are_corrected_and_run_scores_against_them(rev
     right = pdf.with_suffix(".txt").read_text()
     (outputs := tmp_path / "outputs").mkdir()
     (outputs / "report.txt").write_text(right)
-    (folder / "report.txt.draft").write_text(right.replace("1340", "1840").replace("نتائج", "جئاتن"))
+    (folder / "report.txt.draft").write_text(
+        right.replace("1340", "1840").replace("نتائج", "جئاتن")
+    )
 
     tab.goto(review(folder, "-b", f"right=dir:{outputs}", "--lang", "ar"))
     expect_status(tab, "Drafted by unknown")
-    assert {"جئاتن", "1840"} <= set(tab.evaluate(MARKED, "disputed"))
+    assert {"جئاتن", "1840"} <= set(" ".join(tab.evaluate(MARKED, "disputed")).split())
     expect(tab.locator(".field").first).to_have_attribute("dir", "rtl")
     press(tab, "Control+s")
     expect(tab.get_by_role("dialog")).to_contain_text("still the draft")
@@ -101,7 +104,18 @@ def test_blocks_and_tables_are_rearranged_and_text_stays_text(review, tab, tmp_p
     tab.get_by_role("cell", name="Price").click()
     press(tab, "Alt+m", "ArrowDown", "Alt+w", "ArrowDown")
     tab.keyboard.type("𠮷 | y")
-    press(tab, "ArrowLeft", "Enter", "Alt+j", "Alt+c", "ArrowDown", "Alt+Shift+w", "Tab", "Alt+Shift+c")
+    press(
+        tab,
+        "ArrowLeft",
+        "Enter",
+        "Alt+j",
+        "Alt+c",
+        "ArrowDown",
+        "Alt+Shift+w",
+        "Tab",
+        "Alt+Shift+c",
+    )
+    press(tab, "Alt+g", "Control+z", "Alt+y", "Alt+Shift+w", "Alt+w", "Alt+Shift+j")
     tab.get_by_label("Direction").select_option("vertical")
     expect(tab.locator("#editor")).to_have_css("writing-mode", "vertical-rl")
     press(tab, "Alt+r")

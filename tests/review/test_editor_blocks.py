@@ -52,7 +52,10 @@ def test_roles_mean_in_the_truth_what_the_editor_says():
     roles = {"running-head": "Page 3", "heading": "Fares", "aside": "Dogs go free"}
     blocks = [EditorBlock(role=role, text=text) for role, text in roles.items()]
     truth = parse_truth(truth_markdown(blocks + blocks_of_text("• Single\n• Return")), "markdown")
-    assert (truth.text, truth.floating) == ("Fares\nDogs go free\nSingle\nReturn\n", ("Dogs go free",))
+    assert (truth.text, truth.floating) == (
+        "Fares\nDogs go free\nSingle\nReturn\n",
+        ("Dogs go free",),
+    )
     assert {part.text for part in truth.optional} == {"Page 3", "•"}
     assert [heading.text for heading in truth.structure.headings] == ["Fares"]
 
@@ -67,7 +70,9 @@ def test_a_label_cannot_end_the_record():
     "lines",
     [
         "\tAdult fare\tChild\nDay ticket\t$ 4.50\t2\nWeek\t\t9",
-        "             Adult fare   Child\nDay ticket       $ 4.50       2\nWeek                          9",
+        "             Adult fare   Child\n"
+        "Day ticket       $ 4.50       2\n"
+        "Week                          9",
     ],
 )
 def test_lines_become_cells(lines):
@@ -76,5 +81,6 @@ def test_lines_become_cells(lines):
 
 
 def test_lines_with_no_gaps_are_cut_round_their_numbers():
-    cells = cells_of("Day ticket $ 4.50 2 %\nWeek pass A4 9")
-    assert [cell.text for cell in cells] == ["Day ticket", "$ 4.50", "2 %", "Week pass", "A4", "9"]
+    cells = cells_of("Day ticket $ 4.50 2 %\nWeek pass A4 9\nYear 1 2 or 3")
+    texts = ["Day ticket", "$ 4.50", "2 %", "Week pass", "A4", "9", "Year", "1", "2 or 3"]
+    assert [cell.text for cell in cells] == texts

@@ -8,6 +8,8 @@ import pikepdf
 import pytest
 from drawn import drawn, text_at
 
+from pdfgauge.corpus.truth_files import record_drafter
+
 TOPICS = ["harbour", "orchard", "library"]
 
 
@@ -25,7 +27,9 @@ def pdf_of(*contents, password=""):
 
 
 def page_on(topic, order=list):
-    return "".join(order([text_at(30, 390 - 16 * row, line) for row, line in enumerate(prose(topic))]))
+    return "".join(
+        order([text_at(30, 390 - 16 * row, line) for row, line in enumerate(prose(topic))])
+    )
 
 
 def client_at(address):
@@ -56,6 +60,8 @@ def test_the_disputed_page_is_picked_and_run_scores_that_page_alone(
         assert client.post("open", json=["long", 4]).text.endswith("long.pdf: has 3 pages")
         work, truth = opened["work"], folder / "reviewed-pages/long-p2.gt.md"
         assert text_of(work).splitlines() == prose("orchard")
+        (dispute, *_) = call(client, "disputes", work)
+        assert (dispute["note"], len(dispute["boxes"])) == ("This line comes earlier in pypdf.", 1)
         # An untouched draft is not saved by accident.
         assert call(client, "save", [work, False]) is None
         assert not truth.parent.exists()
@@ -101,6 +107,8 @@ def test_an_edited_text_draft_is_used_and_ours_drafts_nothing(review, tmp_path, 
 def test_ours_is_not_ranked_against_a_truth_that_it_drafted(tmp_path, pdfgauge_command):
     (folder := tmp_path / "mine").mkdir()
     (folder / "a.pdf").write_bytes(pdf_of(page_on("harbour")))
+    # The record of an earlier draft, which has been deleted, is replaced.
+    record_drafter(folder / "a.truth.json", "pypdf")
     pdfgauge_command("draft", "mine", "-b", "other=pdfgauge")
     (folder / "a.txt.draft").rename(folder / "a.txt")
     done = pdfgauge_command("run", "mine", "-b", "pdfgauge", "-b", "pypdf", "-o", "run")

@@ -9,8 +9,8 @@ from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.verdicts import FileVerdict
 from pdfgauge.corpus.discovery import document_name, entries_in
-from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
-from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, write_tags
+from pdfgauge.corpus.draft_record import OURS
+from pdfgauge.corpus.truth_files import STRUCTURE_SUFFIX, record_drafter
 from pdfgauge.corpus.truth_kinds import WHOLE_KINDS
 from pdfgauge.errors import InputError
 from pdfgauge.files import check_folder, write_new
@@ -46,12 +46,12 @@ def write_drafts(folder: Path, checker: Checker, on_progress: OnProgress) -> Ite
         return judged[0].name, _write_draft(*judged, checker, executor)
 
     # Backend by backend, so that each worker starts once.
-    judged = sorted(checker.verdicts(paths, on_progress), key=lambda pair: drafter(pair[1]) or "")
+    judged = sorted(checker.verdicts(paths, on_progress), key=lambda pair: _drafter(pair[1]) or "")
     lines = dict(map_locally("Drafting", write, judged, checker.jobs, on_progress))
     yield from (lines[name] for name in paths)
 
 
-def drafter(verdict: FileVerdict) -> str | None:
+def _drafter(verdict: FileVerdict) -> str | None:
     """Return the best backend that is not ours, or ours if no other can read the file."""
     if not any(entry.is_ours and entry.backend == verdict.best for entry in verdict.backends):
         return verdict.best
@@ -68,7 +68,7 @@ def draft_text(output: str, resolved: ResolvedBackend) -> str:
 def _write_draft(
     file: InputFile, verdict: FileVerdict, checker: Checker, executor: Executor
 ) -> str:
-    if not (label := drafter(verdict)):
+    if not (label := _drafter(verdict)):
         cause = verdict.findings[0].message if verdict.findings else "No backend reads it"
         return f"{file.path}: no draft. {cause}."
     resolved, draft = checker.backend_called(label), file.path.with_suffix(DRAFT_SUFFIX)
@@ -84,7 +84,7 @@ def _write_draft(
     notes = [f"{draft}: from {resolved.title}"]
     record = file.path.with_suffix(STRUCTURE_SUFFIX)
     try:
-        write_tags(record, {DRAFTED_BY: OURS if resolved.backend.is_ours else label})
+        record_drafter(record, OURS if resolved.backend.is_ours else label)
     except OSError as error:
         notes.append(f"that is not recorded in {record.name}: {error.strerror}")
     if verdict.ocr_pages and not resolved.backend.is_ocr:

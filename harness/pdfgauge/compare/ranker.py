@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from pdfgauge.compare.ranking import FROM_TAGS, Ranking, backends_apart, rank
-from pdfgauge.corpus.draft_record import DRAFTED_BY
+from pdfgauge.corpus.draft_record import DRAFT_TAGS, DRAFTED_BY
 from pdfgauge.errors import InputError
 from pdfgauge.runs.corpora import nothing_to_rank_by
 from pdfgauge.runs.records import DocumentRecord
@@ -98,7 +98,11 @@ class Ranker:
             lacking=len(documents) - len(measured),
             without_cer=sum(not entry.is_whole for entry in measured),
             from_tags=sum(entry.truth_kind == FROM_TAGS for entry in documents),
-            drafted=[entry for entry in documents if DRAFTED_BY in entry.tags],
+            drafted={
+                entry.name: {tag: entry.tags[tag] for tag in DRAFT_TAGS if tag in entry.tags}
+                for entry in documents
+                if DRAFTED_BY in entry.tags
+            },
             doubts=dict(doubts),
             is_circular=is_circular,
         )

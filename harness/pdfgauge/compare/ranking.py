@@ -80,8 +80,8 @@ class Ranking:
     without_cer: int = 0
     # How many of the group's truths are read from tags.
     from_tags: int = 0
-    # The group's documents whose truths began as a backend's output.
-    drafted: list[DocumentRecord] = field(default_factory=list)
+    # For each document whose truth began as a backend's output, the tags that say how.
+    drafted: dict[str, dict[str, str]] = field(default_factory=dict)
     # The documents whose truths are in doubt, by the reason. An unrelated one may lack the metric.
     doubts: dict[Doubt, list[str]] = field(default_factory=dict)
     # True if the leader owes its place to truths that are copies of its own output.

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from pdfgauge.corpus.discovery import entries_in
-from pdfgauge.corpus.draft_record import DRAFT_TAGS
+from pdfgauge.corpus.draft_record import COPIES, DRAFT_TAGS
 from pdfgauge.corpus.entry import Entry
 from pdfgauge.corpus.public.benchmarks import with_benchmarks
 from pdfgauge.corpus.truth import Truth
@@ -106,8 +106,9 @@ def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:
                 truth = replace(truth, assertions=other.read()[0].assertions)
         text = truth.known_text
         found = {"script": script_of(text) if any(map(str.isalpha, text)) else "unknown"}
-        if "/" in entry.name and tags.keys() <= DRAFT_TAGS:
-            found["folder"] = entry.name.partition("/")[0]
+        name = entry.name.removeprefix(f"{COPIES}/")
+        if "/" in name and not tags.keys() - DRAFT_TAGS:
+            found["folder"] = name.partition("/")[0]
         return CorpusDocument(
             name=entry.name,
             path=entry.path,

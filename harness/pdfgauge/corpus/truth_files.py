@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -10,6 +11,7 @@ from typing import Literal
 from pydantic import Field
 
 from pdfgauge.corpus.assertions import Assertion
+from pdfgauge.corpus.draft_record import DRAFTED_BY
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.olmocr_tests import OlmocrTest
 from pdfgauge.corpus.truth import OptionalPart, Truth, check_length
@@ -163,9 +165,16 @@ def tags_of(document: Path) -> dict[str, str]:
     return _TruthRecord.read(record_path).tags if record_path else {}
 
 
-def write_tags(path: Path, tags: dict[str, str]) -> None:
-    """Create a NAME.truth.json with only these tags. Raise FileExistsError if it exists."""
-    write_new(path, _TruthRecord(format=1, tags=tags).model_dump_json(exclude_unset=True) + "\n")
+def record_drafter(path: Path, label: str) -> None:
+    """Write a NAME.truth.json that names a drafter. Raise FileExistsError if one says more."""
+
+    def record(drafter: str) -> str:
+        return _TruthRecord(tags={DRAFTED_BY: drafter}).model_dump_json(exclude_unset=True)
+
+    with suppress(InputError):
+        if read_written_text(path) == record(_TruthRecord.read(path).tags.get(DRAFTED_BY, "")):
+            path.unlink()
+    write_new(path, record(label))
 
 
 def _record_path(folder: Path, names: Iterable[str]) -> Path | None:

@@ -45,7 +45,7 @@ def truth_notes(run: Run, ranking: Ranking) -> Iterator[str]:
 
 def drafters(ranking: Ranking) -> Counter[str]:
     """Return how many of the ranking's truths each backend drafted."""
-    return Counter(entry.tags[DRAFTED_BY] for entry in ranking.drafted)
+    return Counter(tags[DRAFTED_BY] for tags in ranking.drafted.values())
 
 
 def _draft_notes(ranking: Ranking) -> Iterator[str]:
@@ -54,9 +54,9 @@ def _draft_notes(ranking: Ranking) -> Iterator[str]:
             f"Truths were drafted by {', '.join(counts)}. An error that was left in a draft "
             "favours the backend that wrote it."
         )
-    if names := [entry.name for entry in ranking.drafted if entry.tags.get(DRAFT) == UNCHANGED]:
+    if names := [name for name, tags in ranking.drafted.items() if tags.get(DRAFT) == UNCHANGED]:
         yield f"Warning: drafts saved with no correction: {some_of(names, MAX_DOCUMENTS_NAMED)}."
-    if picked := sum(entry.tags.get(SAMPLE) == DISPUTED for entry in ranking.drafted):
+    if picked := sum(tags.get(SAMPLE) == DISPUTED for tags in ranking.drafted.values()):
         yield (
             f"`review` picked {count(picked, 'page')} on which backends disagree, so the gaps "
             "between them are wider here than on a usual page."

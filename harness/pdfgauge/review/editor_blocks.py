@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from textwrap import dedent
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -53,8 +54,9 @@ def blocks_of_text(text: str) -> list[EditorBlock]:
             if _BULLETED_LINE.match(part):
                 blocks.append(EditorBlock(role="list-item", text=_marker_and_text(part)[1].strip()))
             else:
-                # The indent of a table's first row tells its columns.
-                blocks.append(EditorBlock(role="paragraph", text=part.rstrip().lstrip("\n")))
+                # The other spaces tell a table's columns.
+                lines = dedent(part).rstrip().lstrip("\n")
+                blocks.append(EditorBlock(role="paragraph", text=lines))
     return blocks
 
 

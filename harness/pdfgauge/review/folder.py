@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfgauge.corpus.discovery import entries_in
-from pdfgauge.corpus.draft_record import draft_tags
+from pdfgauge.corpus.draft_record import COPIES, draft_tags
 from pdfgauge.corpus.entry import Entry
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.truth_kinds import MARKDOWN, WHOLE_KINDS
@@ -18,8 +18,6 @@ from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import log
 from pdfgauge.review.editor_blocks import EditorBlock
 
-# A page of a longer PDF is copied here, so that `run` scores only that page against its truth.
-COPIES = "reviewed-pages"
 # It is hidden, so nothing takes its files for truths.
 _UNSAVED = ".pdfgauge-review"
 _COPY_NAME = re.compile(rf"{COPIES}/(?P<pdf>.+)-p(?P<number>[0-9]+)", re.DOTALL)

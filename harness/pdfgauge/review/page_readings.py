@@ -47,6 +47,7 @@ class PageReadings:
     # The best first.
     readings: list[Reading]
     words: Sequence[OcrWord]
+    ocr_confidence: float
 
     @property
     def is_vertical(self) -> bool:
@@ -70,8 +71,9 @@ def read_page(file: InputFile, number: int, checker: Checker, gatherer: Gatherer
     if not evidence.pages or not image.value:
         raise InputError(f"{file.path}: page {number} cannot be shown: {image.message}")
     pdf = file.read_as_is() if total == 1 else evidence.pdf
-    words = evidence.references[0].words if evidence.references else ()
-    return PageReadings(file, pdf, image.value, _readings(evidence, checker), words)
+    ocr = evidence.references.get(0)
+    words, confidence = (ocr.words, ocr.confidence) if ocr else ((), 0)
+    return PageReadings(file, pdf, image.value, _readings(evidence, checker), words, confidence)
 
 
 def png_of(pdf: bytes) -> bytes:
@@ -100,7 +102,7 @@ def _readings(evidence: Evidence, checker: Checker) -> list[Reading]:
         )
     for reference in evidence.references.values():
         ocr = Reading(OCR_LABEL, "OCR (tesseract)", reference.text, blocks_of_text(reference.text))
-        readings.insert(0 if verdict.ocr_pages else len(readings), ocr)
+        readings.insert(0 if evidence.pages[0] + 1 in verdict.ocr_pages else len(readings), ocr)
     return readings
 
 

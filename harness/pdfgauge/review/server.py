@@ -19,6 +19,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pdfgauge.errors import InputError
+from pdfgauge.review.editor_blocks import EditorBlock
 from pdfgauge.review.folder import PageId, Work
 from pdfgauge.review.session import Session
 from pdfgauge.review.table_columns import cells_of
@@ -80,7 +81,7 @@ def _application(session: Session, token: str) -> Starlette:
         "keep": (Work, session.folder.keep),
         "discard": (PageId, session.folder.discard),
         "save": (tuple[Work, bool], lambda body: session.save(*body)),
-        "table": (str, cells_of),
+        "table": (str, lambda text: EditorBlock(role="table", cells=cells_of(text)).cells),
     }
     routes = [
         *(

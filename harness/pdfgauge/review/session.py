@@ -51,9 +51,8 @@ class Session:
         read = self.readings_of(page)
         pdf = self._target(page)
         truth, notices = truth_path(pdf), []
-        if work := self.folder.work_on(page):
-            notices.append("These are your unsaved changes.")
-        elif version := version_of(truth):
+        work = self.folder.work_on(page)
+        if not work and (version := version_of(truth)):
             markdown = read_written_text(truth)
             drafter = record.draft_tags(markdown).get(record.DRAFTED_BY, record.UNKNOWN)
             blocks = blocks_of_markdown(markdown)
@@ -63,13 +62,13 @@ class Session:
             )
             if before.sha256() != after.sha256():
                 notices.append("This truth has markup that saving it here would simplify.")
-        else:
-            work = self._drafts(page)[0]
-        notices.append(f"Drafted by {work.drafted_by}. Its truth is {self._shown(truth)}.")
+        work = work or self._drafts(page)[0]
+        notices.append(f"Its truth is {self._shown(truth)}.")
         if read.file.preflight.needs_password and not pdf.exists():
             notices.append("The PDF is locked, and saving writes an UNLOCKED copy of this page.")
         return {
             "work": work,
+            "has_changes": page in self.folder.unsaved,
             "readings": read.readings,
             "is_vertical": read.is_vertical,
             "notice": " ".join(notices),
@@ -98,16 +97,18 @@ class Session:
         """Save the truth, or return None if it is an untouched draft that is not confirmed."""
         if not (body := truth_markdown(work.blocks)):
             raise InputError("There is no text to save.")
-        is_unchanged = any(
-            work.drafted_by in (draft.drafted_by, record.UNKNOWN)
-            and truth_markdown(draft.blocks) == body
-            for draft in self._drafts(work.page)
-        )
-        if is_unchanged and not is_confirmed:
-            return None
         pdf = self._target(work.page)
         truth = truth_path(pdf)
-        tags = record.draft_tags(read_written_text(truth)) if truth.exists() else {}
+        saved = read_written_text(truth) if truth.exists() else ""
+        tags, drafts = record.draft_tags(saved), self._drafts(work.page)
+        starts = [
+            own.blocks for own in drafts if work.drafted_by in (own.drafted_by, record.UNKNOWN)
+        ]
+        if tags.get(record.DRAFT) == record.UNCHANGED:
+            starts.append(blocks_of_markdown(saved))
+        is_unchanged = body in map(truth_markdown, starts)
+        if is_unchanged and not is_confirmed:
+            return None
         tags[record.DRAFTED_BY] = work.drafted_by
         tags[record.DRAFT] = record.UNCHANGED if is_unchanged else record.CORRECTED
         if self.choice.pages.get(work.page):

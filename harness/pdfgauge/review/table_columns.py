@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import groupby
+from statistics import median_high
 
 from pdfgauge.model.document import Cell
 
@@ -21,13 +22,20 @@ def cells_of(text: str) -> list[Cell]:
     elif 2 * sum("  " in line.strip() for line in lines) >= len(lines):
         rows = _cut_at_gaps(lines)
     else:
-        rows = [_VALUE_OR_WORDS.findall(line) for line in lines]
+        rows = _cut_round_numbers(lines)
     width = max(map(len, rows))
     return [
         Cell(content.strip(), number, column)
         for number, row in enumerate(rows)
         for column, content in enumerate(row + [""] * (width - len(row)))
     ]
+
+
+def _cut_round_numbers(lines: list[str]) -> list[list[str]]:
+    """Cut no line into more cells than most have, since numbers also stand inside cells."""
+    rows = [_VALUE_OR_WORDS.findall(" ".join(line.split())) for line in lines]
+    last = median_high(map(len, rows)) - 1
+    return [[*row[:last], " ".join(row[last:])] for row in rows]
 
 
 def _cut_at_gaps(lines: list[str]) -> list[list[str]]:

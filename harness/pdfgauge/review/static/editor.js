@@ -112,13 +112,24 @@ export class Editor {
     const [view, mark] = [this.root, this.range(position, position + 1)].map((own) =>
       own.getBoundingClientRect(),
     );
-    this.root.scrollBy(
-      mark.left < view.left || mark.right > view.right ? mark.left - view.left - view.width / 2 : 0,
-      mark.height ? mark.top - view.top - view.height / 2 : 0,
-    );
+    if (!mark.height) return;
+    const shift = (start, end, size) =>
+      mark[start] < view[start] || mark[end] > view[end] ? mark[start] - view[start] - view[size] / 3 : 0;
+    this.root.scrollBy(shift("left", "right", "width"), shift("top", "bottom", "height"));
   }
 
-  replace(start, end, text) {
+  // Replaces only what differs, so that the words round it stay in their lines and cells.
+  reword(start, end, text) {
+    const old = this.#fields.map(({ holder }) => holder.text).join("\n").slice(start, end);
+    const [before, after] = [old, text].map((own) => [...own.replace(/(?<!-)\s/g, " ")]);
+    let [head, tail] = [0, 0];
+    for (; before.length && before[0] === after[0]; after.shift()) head += before.shift().length;
+    for (; before.length && before.at(-1) === after.at(-1); after.pop()) tail += before.pop().length;
+    this.#replace(start + head, end - tail, after.join(""));
+    this.goTo(start + text.length);
+  }
+
+  #replace(start, end, text) {
     const [from, to] = [start, end].map((position) => this.#locate(position));
     this.#change(() => {
       const [first, last] = [from, to].map(({ field }) => this.#fields.indexOf(field));
@@ -152,7 +163,10 @@ export class Editor {
     listItem: () => this.#setRole("list-item"),
     aside: () => this.#setRole("aside"),
     runningHead: () => this.#setRole("running-head"),
-    table: () => this.#field.block.role === "table" && !this.#chosen[1] || this.#setRole("table"),
+    table: () => {
+      const isTable = this.#field.block.role === "table" && !this.#chosen[1];
+      return isTable ? undefined : this.#setRole("table");
+    },
     undo: () => this.#restore(this.#past, this.#future),
     redo: () => this.#restore(this.#future, this.#past),
     moveUp: () => this.#move(-1),
@@ -180,6 +194,8 @@ export class Editor {
 
   #blockNode(block) {
     const field = (tag, holder, properties) => {
+      // In Markdown these have one line.
+      if (block.role === "heading" || holder !== block) holder.text = holder.text.replaceAll("\n", " ");
       const editable = { className: "field", contentEditable: "plaintext-only", spellcheck: false };
       const node = element(tag, { ...editable, ...properties }, holder.text);
       this.#fields.push({ node, holder, block });
@@ -273,7 +289,7 @@ export class Editor {
 
   #type(text) {
     const [start, end] = this.#caret();
-    this.replace(this.position, this.position + end - start, text.toWellFormed());
+    this.#replace(this.position, this.position + end - start, text.toWellFormed());
   }
 
   // `edit` changes the work, and returns where the caret goes.
@@ -334,7 +350,16 @@ export class Editor {
     else made.text = made.text.trim();
     if (!this.work.blocks.includes(block)) return;
     const rest = (part) => (part.trim() ? [{ ...block, text: part.replace(/^ *\n/, "").trimEnd() }] : []);
-    this.#put(chosen, [...rest(text.slice(0, start)), made, ...rest(text.slice(end))], made);
+    // An output may give a head and a page number apart, so each line is optional by itself.
+    const own = role === "running-head" ? made.text.split("\n").map((line) => newBlock(line.trim(), role)) : [made];
+    const [before, after] = [text.slice(0, start), text.slice(end)];
+    // The text round a margin's note or a running head runs on.
+    const interrupts = (role === "aside" || role === "running-head") && before.trim();
+    const blocks = interrupts
+      ? [...rest(`${before.trimEnd()}\n${after.trimStart()}`), ...own]
+      : [...rest(before), ...own, ...rest(after)];
+    this.#put(chosen, blocks, own[0]);
+    if (role === "table") this.#field.node.closest("table").scrollIntoView({ block: "nearest" });
   }
 
   #editTable(edit) {

@@ -33,6 +33,11 @@ function say(message, isError = false) {
   $("#status").className = isError ? "error" : "";
 }
 
+function sayState() {
+  const changes = opened.has_changes ? ", with unsaved changes" : "";
+  say(`Drafted by ${editor.work.drafted_by}${changes}. ${opened.notice}`);
+}
+
 const complain = (error) => say(error.message, true);
 const inTurn = (job) => (queue = queue.then(job).catch(complain));
 const isOpen = (page) => String(page) === String(editor.work?.page);
@@ -88,7 +93,7 @@ async function open(page) {
   editor.load(opened.work);
   await findDisputes();
   const pages = await showPages();
-  say(opened.notice);
+  sayState();
   // The server then has the next page ready when it is asked for.
   const next = pages.find((entry) => !entry.state && !isOpen(entry.page));
   if (next) call("open", next.page).catch(() => {});
@@ -103,10 +108,9 @@ function onChange() {
     isSyncWaiting = false;
     await sendUnsent();
     await findDisputes();
-    if (opened.has_changes) return;
+    if (!opened.has_changes) await showPages();
     opened.has_changes = true;
-    await showPages();
-    say(opened.notice);
+    sayState();
   });
 }
 
@@ -118,15 +122,13 @@ async function findDisputes() {
 }
 
 function showDisputes() {
-  // Where only other backends have text, the characters beside that place are marked.
-  const ranges = places.map(({ start, end }) =>
-    start < end ? editor.range(start, end) : editor.range(Math.max(start - 1, 0), end + 1),
-  );
-  CSS.highlights.set("disputed", new Highlight(...ranges));
+  const ranges = places.map(({ start, end }) => editor.range(start, end));
+  CSS.highlights.set("disputed", new Highlight(...ranges.filter((_, index) => !places[index].note)));
+  CSS.highlights.set("moved", new Highlight(...ranges.filter((_, index) => places[index].note)));
   CSS.highlights.set("current", new Highlight(...(current < 0 ? [] : [ranges[current]])));
   const boxes = places.flatMap((place, index) =>
     place.boxes.map(([left, top, right, bottom]) => {
-      const box = element("div", { className: index === current ? "current" : "" });
+      const box = element("div", { className: index === current ? "current" : place.note && "moved" });
       box.onclick = () => goToDispute(index);
       box.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
       return box;
@@ -134,7 +136,7 @@ function showDisputes() {
   );
   $("#boxes").replaceChildren(...boxes);
   const total = `${places.length} disputed ${places.length === 1 ? "place" : "places"}`;
-  $("#count").textContent = current < 0 ? total : `${current + 1} of ${total}`;
+  $("#count").textContent = current < 0 ? total : `${current + 1} of ${total}. ${places[current].note}`;
   const options = (places[current]?.options ?? []).slice(0, MAX_OPTIONS);
   $("#options").replaceChildren(...options.map(optionButton));
 }
@@ -145,15 +147,15 @@ function optionButton({ text, backends, may_draft }, index) {
   const button = element("button", { disabled: !may_draft }, element("kbd", {}, key));
   button.append(element("bdi", {}, text), element("small", {}, backends.join(", ")));
   button.dataset.key = key;
-  button.onclick = () => current < 0 || editor.replace(start, end, text);
+  button.onclick = () => current < 0 || editor.reword(start, end, text);
   return button;
 }
 
 function goToDispute(index) {
   if (!places.length) return;
   current = (index + places.length) % places.length;
-  editor.goTo(places[current].start);
   showDisputes();
+  editor.goTo(places[current].start);
   $("#boxes .current")?.scrollIntoView({ block: "center", inline: "center" });
 }
 

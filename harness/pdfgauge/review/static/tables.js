@@ -6,6 +6,7 @@ const COLUMN = { at: "column", span: "column_span" };
 const end = (cell, axis) => cell[axis.at] + cell[axis.span];
 const covers = (cell, axis, place) => cell[axis.at] <= place && place < end(cell, axis);
 const size = (cells, axis) => Math.max(0, ...cells.map((cell) => end(cell, axis)));
+const newCell = (text, row, column) => ({ text, row, column, row_span: 1, column_span: 1 });
 const joined = (...texts) => texts.map((text) => text.trim()).filter(Boolean).join(" ");
 
 export const rowCount = (cells) => size(cells, ROW);
@@ -17,7 +18,7 @@ function filled(cells, rows = size(cells, ROW), columns = size(cells, COLUMN)) {
   for (let row = 0; row < rows; row++) {
     const own = cells.filter((cell) => covers(cell, ROW, row));
     for (let column = 0; column < columns; column++) {
-      if (!cellAt(own, row, column)) cells.push({ text: "", row, column, row_span: 1, column_span: 1 });
+      if (!cellAt(own, row, column)) cells.push(newCell("", row, column));
     }
   }
   return cells.sort((one, other) => one.row - other.row || one.column - other.column);
@@ -63,11 +64,29 @@ const restOfRow = (cells, cell) =>
 
 export const edits = {
   addRow: (cells, cell) => insert(cells, ROW, end(cell, ROW)),
+  addRowAbove: (cells, cell) => insert(cells, ROW, cell.row),
+  addColumnBefore: (cells, cell) => insert(cells, COLUMN, cell.column),
   addColumn: (cells, cell) => insert(cells, COLUMN, end(cell, COLUMN)),
   removeRow: (cells, cell) => remove(cells, ROW, cell.row),
   removeColumn: (cells, cell) => remove(cells, COLUMN, cell.column),
   mergeNext: (cells, cell) => merge(cells, cell, COLUMN, ROW),
   mergeBelow: (cells, cell) => merge(cells, cell, ROW, COLUMN),
+  // A row whose cells wrapped was drafted as several.
+  joinRow(cells, cell) {
+    const next = end(cell, ROW);
+    for (const lower of cells.filter((other) => other.row === next)) {
+      const upper = cellAt(cells, next - 1, lower.column);
+      [upper.text, lower.text] = [joined(upper.text, lower.text), ""];
+    }
+    return remove(cells, ROW, next);
+  },
+  // Many backends give a line for each cell, which makes a table of one column.
+  refill(cells) {
+    const columns = size(cells, COLUMN) + 1;
+    const used = cells.slice(0, Math.max(cells.findLastIndex((cell) => cell.text) + 1, 1));
+    const placed = used.map(({ text }, index) => newCell(text, Math.floor(index / columns), index % columns));
+    return filled(placed, rowCount(placed), columns);
+  },
   unmerge(cells, cell) {
     const [rows, columns] = [size(cells, ROW), size(cells, COLUMN)];
     cell.row_span = cell.column_span = 1;

@@ -29,6 +29,6 @@ def draft(
         lines = list(write_drafts(folder, checker, on_progress))
     print("\n".join(map(printable, lines)))
     log.warning(
-        "Correct each draft against its pages, then rename it to NAME.txt. "
-        "A draft left as it is would favour the backend that wrote it."
+        "Correct each draft against its pages, then rename it to NAME.txt, or use "
+        "`pdfgauge review`. A draft left as it is would favour the backend that wrote it."
     )

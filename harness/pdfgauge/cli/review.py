@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -42,9 +43,9 @@ def review(
         backends or [], options.passwords(passwords), lang, pages, jobs, markdown or []
     )
     with listen(port) as listener, cache_alone(use_cache=not no_cache) as checkpoint:
+        checker = replace(checker, reads_all=False, checkpoint=checkpoint)
         with progress_bar() as on_progress:
-            gatherer = Gatherer(checker.jobs, on_progress, checkpoint)
-            choice = choose_pages(files.pdfs, checker, gatherer, picks)
+            choice = choose_pages(files.pdfs, checker, picks, on_progress)
         if any(choice.pages.values()):
             leaders = ", ".join(checker.backend_called(label).title for label in choice.leaders)
             read = f"{choice.pdfs_read:,} of {count(len(files.pdfs), 'PDF')}"

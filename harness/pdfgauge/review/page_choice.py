@@ -2,23 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import sqrt
 from pathlib import Path
 
-from pdfgauge.check.assessment import judge
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.drafts import draft_text
 from pdfgauge.check.evidence import Evidence
-from pdfgauge.check.gathering import Gatherer
 from pdfgauge.check.verdicts import FileVerdict
-from pdfgauge.progress import log
+from pdfgauge.progress import OnProgress, log
 from pdfgauge.review.folder import PageId
 from pdfgauge.scoring.scorer import cer
 from pdfgauge.text.characters import length_without_spaces
 
-_MAX_PDFS = 20
 _LEADERS = 4
 # A page on which one output is garbage tells no more than one on which it is merely bad.
 _MAX_DISTANCE = 0.3
@@ -48,29 +45,27 @@ class _Candidate:
 
 
 def choose_pages(
-    pdfs: Mapping[str, Path], checker: Checker, gatherer: Gatherer, wanted: int
+    pdfs: Mapping[str, Path], checker: Checker, wanted: int, on_progress: OnProgress
 ) -> PageChoice:
-    """Judge an even sample of the PDFs as `check` does, and pick among their sampled pages."""
+    """Check the PDFs, and pick among the pages that the check sampled."""
     if not wanted:
         return PageChoice([resolved.label for resolved in checker.text_backends], {}, 0)
-    names, size = list(pdfs), min(len(pdfs), max(_MAX_PDFS, wanted))
-    sample = {
-        name: pdfs[name] for name in (names[part * len(names) // size] for part in range(size))
-    }
-    files, backends = gatherer.open(sample, checker.passwords), checker.text_backends
-    gathered = gatherer.gather(files, backends, checker.pages, checker.language)
-    judged = [(evidence, judge(evidence, backends)) for evidence in gathered]
-    losses = {resolved.label: 0.0 for resolved in backends}
-    for evidence, verdict in judged:
-        if not evidence.pages and verdict.findings:
-            log.warning(f"Left out: {evidence.file.path}: {verdict.findings[0].message}")
-        for candidate in verdict.backends:
-            losses[candidate.backend] += candidate.loss
-    leaders = sorted(losses, key=losses.__getitem__)[:_LEADERS]
-    candidates = [page for pair in judged for page in _candidates(*pair, leaders, checker)]
+    gathered: list[Evidence] = []
+
+    def keep(evidence: Evidence) -> None:
+        gathered.append(replace(evidence, pdf=b"", references={}))
+
+    verdict = checker.check(pdfs, on_progress, keep)
+    leaders, files = list(verdict.good_on)[:_LEADERS], {file.path: file for file in verdict.files}
+    candidates: list[_Candidate] = []
+    for evidence in gathered:
+        file = files[str(evidence.file.path)]
+        if not evidence.pages and file.findings:
+            log.warning(f"Left out: {file.path}: {file.findings[0].message}")
+        candidates += _candidates(evidence, file, leaders, checker)
     picked = _most_telling(candidates, wanted)
     pages = {candidate.page: any(candidate.distances.values()) for candidate in picked}
-    return PageChoice(leaders, pages, size)
+    return PageChoice(leaders, pages, len(gathered))
 
 
 def _candidates(

@@ -15,8 +15,6 @@ from cell_adjacency import adjacency_f1
 from common import timed_command
 
 import pdfgauge
-from pdfgauge.check.checker import Checker, find_pdfs
-from pdfgauge.check.verdicts import NEAR
 from pdfgauge.corpus.documents import load_corpus
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.scoring.output import Output
@@ -86,25 +84,6 @@ def print_structure_scores(corpus: Path, backends: list[str], metrics: list[str]
         print_means(metric, table)
 
 
-def print_picks(corpus: Path, cer: pd.DataFrame) -> None:
-    """Print how often `check`, with the truths hidden, picks a backend that is nearly the best."""
-    pdfs = find_pdfs([corpus])
-    verdicts = dict(zip(pdfs, Checker.ready(LIBRARIES).check(pdfs).files, strict=True))
-    excess = cer[LIBRARIES].sub(cer[LIBRARIES].min(axis="columns"), axis="index")
-    picks = pd.DataFrame(
-        (verdicts[name].confidence, row.get(verdicts[name].best, 1) <= NEAR)
-        for name, row in excess.iterrows()
-    ).set_axis(["confidence", "is_good"], axis="columns")
-    parts = {
-        "All": picks,
-        "The untuned": picks.iloc[2::3],
-        **dict(list(picks.groupby("confidence"))),
-    }
-    print(f"\n| `check` | Picks within {NEAR} of the best |\n|---|--:|")
-    for name, part in parts.items():
-        print(f"| {name} | {part['is_good'].sum()} of {len(part)} |")
-
-
 def print_ocr_overhead(folder: Path) -> None:
     """Print the command's time with and without OCR, and whether OCR gave more text."""
     print("\n| File | `--ocr never`, s | Default, s | Ratio | Text |\n|---|--:|--:|--:|---|")
@@ -128,15 +107,12 @@ def print_ocr_overhead(folder: Path) -> None:
 
 if __name__ == "__main__":
     folder, *names = sys.argv[1:]
-    for name in names or [*SETS, "formats/word", "check", "whole"]:
+    for name in names or [*SETS, "formats/word", "whole"]:
         if name == "whole":
             print_ocr_overhead(Path(folder, name))
             continue
         if name in STRUCTURE_METRICS:
             print_structure_scores(Path(folder, name), SETS["tables"], STRUCTURE_METRICS[name])
-            continue
-        if name == "check":
-            print_picks(Path(folder, "pages"), measure(Path(folder, "pages"), LIBRARIES))
             continue
         cer = measure(Path(folder, name), SETS[name])
         # No backend without OCR can read these.

@@ -8,6 +8,8 @@ from drawn import drawn, text_at
 from samples import OTHERS
 from scans import fixture
 
+import pdfgauge
+
 DUTIES = [
     (
         "The club shall sweep the jetty and oil|the winch at the end of each month.",
@@ -45,14 +47,14 @@ def test_a_table_of_prose_is_not_judged_by_our_own_order(pdfgauge_command, tmp_p
     )
     (tmp_path / "a.pdf").write_bytes(drawn(content))
     verdict = verdict_on(pdfgauge_command, "a.pdf")
-    right = {"pdfminer", "pdftotext", "pymupdf", "pypdf", "pypdfium2"}
-    assert verdict["best"] in right
-    assert (verdict["confidence"], "look at the" in verdict["basis"]) == ("low", True)
-    assert {finding["kind"] for finding in verdict["findings"] if finding["backend"] in right} <= {
-        "order-differs"
-    }
-    assert "pdfgauge (ours)" in pdfgauge_command("check", "a.pdf").out
-    assert "give another order" in pdfgauge_command("draft", ".").out
+    rows = " ".join(cell.replace("|", " ") for cells in DUTIES for cell in cells)
+    (tmp_path / "a.txt").write_text(rows)
+    scores = pdfgauge.run(tmp_path, [*OTHERS, "pdfgauge"], output=tmp_path / "run").scores
+    right = set(scores.backend[scores.cer < 0.01])
+    assert verdict["best"] in right - {"pdfgauge"}
+    blamed = {finding["backend"] for finding in verdict["findings"]}
+    assert "pdfplumber" in blamed
+    assert not blamed & right
 
 
 def test_ours_wins_no_tie_and_is_not_the_usual_advice_for_a_scan(pdfgauge_command):

@@ -5,38 +5,41 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-import regex
-
 from pdfgauge.backends.specs import ResolvedBackend
-from pdfgauge.check.differences import OVERRULING_SHARE, OutputDiff, difference, reads_better
+from pdfgauge.check.differences import damage_against_best, order_disputes
 from pdfgauge.check.evidence import Evidence
+from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.check.pdf_faults import OCR, WRONG_TEXT_LAYER, Examiner, agrees, faults
-from pdfgauge.check.verdicts import NEAR, Candidate, Confidence, Dispute, FileVerdict, Remark
-from pdfgauge.formats.markdown import plain_text
-from pdfgauge.scoring.scorer import cer
+from pdfgauge.check.ranking import distance, ranked
+from pdfgauge.check.structure_comparison import count_of, structure_disputes
+from pdfgauge.check.verdicts import (
+    NEAR,
+    Candidate,
+    Confidence,
+    Dispute,
+    FileVerdict,
+    OrderDispute,
+    Remark,
+)
+from pdfgauge.formats.markdown import parse_markdown, plain_text
 from pdfgauge.scoring.values import values_in
-from pdfgauge.text.characters import CJK_PUNCTUATION_CLASS, UNSPACED_CLASS, length_without_spaces
+from pdfgauge.text.characters import length_without_spaces
 from pdfgauge.text.cleanup import clean
 from pdfgauge.text.display import page_list, some_of
-from pdfgauge.text.findings import CLEAN, KINDS, findings_of
+from pdfgauge.text.findings import findings_of
 from pdfgauge.text.folding import fold_compatible
 from pdfgauge.text.scripts import language_of
-from pdfgauge.text.symptoms import examine, reversal_against
+from pdfgauge.text.symptoms import examine
 
 _MIN_CHARACTERS = 100
 _MAX_DISPUTES = 20
 _MAX_NAMED = 4
-# OCR sees a space in the gap that typesetters leave between an ideograph and a digit.
-_CJK = rf"[{UNSPACED_CLASS}{CJK_PUNCTUATION_CLASS}--\p{{Thai}}]"
-_GAP = regex.compile(rf"(?V1)(?<={_CJK}) (?! )|(?<! ) (?={_CJK})|(?<=\d) (?=\p{{Hangul}})")
-# Only these differences from the best output are reported: in smaller ones either may be right.
-_GRAVE = (
-    *("letters-reversed", "words-reversed"),
-    *("columns-interleaved", "vertical-read-across", "out-of-order", "text-doubled"),
-    *("cells-glued", "text-missing", "text-added", "characters-wrong"),
-)
 _GOOD_ESTIMATE = 0.1
 _FAIR_ESTIMATE = 0.3
+# `high` promises that no backend is better by this much.
+_FAR = 0.05
+# The scorer's own messages speak of a truth, and here there is only the best output.
+_MESSAGES = {"text-added": "There is text that the best output lacks"}
 
 
 def judge(evidence: Evidence, backends: Sequence[ResolvedBackend]) -> FileVerdict:
@@ -69,17 +72,8 @@ def _compare(
     backends: Sequence[ResolvedBackend],
     symptoms_of: Examiner,
 ) -> FileVerdict:
-    ocr_places = [
-        place
-        for place in places
-        if (reference := evidence.references.get(place))
-        and reference.text
-        and agrees(reference, evidence.texts_of_page(place))
-    ]
-    ocr_text = _GAP.sub("", "\n".join(evidence.references[place].text for place in ocr_places))
-    # An OCR reference that misses most of the text would favour the backends that miss it too.
-    if 2 * length_without_spaces(ocr_text) < evidence.usual_length(ocr_places):
-        ocr_places, ocr_text = [], ""
+    references = _usable_references(evidence, places)
+    ocr_text = "\n".join(reference.text for reference in references.values())
     read = {
         resolved.label: resolved
         for resolved in backends
@@ -93,9 +87,9 @@ def _compare(
             for label, text in raw.items()
         }
 
-    compared_places = ocr_places or places
+    compared_places = list(references) or places
     texts = texts_of(compared_places)
-    candidates = _ranked(texts, ocr_text, read, symptoms_of)
+    candidates = ranked(texts, list(references.values()), read, symptoms_of)
     remarks, failed = [], []
     ours = {resolved.label for resolved in backends if resolved.backend.is_ours}
     for label, output in evidence.outputs.items():
@@ -105,39 +99,28 @@ def _compare(
     if not any(text.strip() for text in texts.values()):
         remarks += [Remark("no-text", "No text came out", label) for label in texts]
         return replace(verdict, findings=verdict.findings + remarks, backends=candidates + failed)
-
-    def differences_from(base: Candidate) -> dict[str, OutputDiff]:
-        by_text = {text: difference(texts[base.backend], text) for text in set(texts.values())}
-        return {label: by_text[text] for label, text in texts.items()}
-
-    closest = candidates[0]
-    differences = differences_from(closest)
-    candidates = _promote_likelier_order(candidates, texts, differences) if ocr_text else candidates
     best = candidates[0]
-    if best.backend != closest.backend:
-        differences = differences_from(best)
+    by_number = {verdict.sampled_pages[place]: page for place, page in references.items()}
+    orders = list(order_disputes(candidates, texts, by_number))
+    disputing = {label for dispute in orders for label in dispute.readings[1].backends}
     whole = texts if compared_places == places else texts_of(places)
     for candidate in candidates:
         label = candidate.backend
-        differs = differences[label]
-        if differs.other_order is not None:
-            what = "It has the same text as" if differs.is_only_order else "It has text of"
-            message = f"{what} {best.title} in another order; either may be right"
-            remarks.append(Remark("order-differs", message, label, differs.other_order))
-        examples = _damage_against_best(candidate, best, texts, ocr_text, differs)
+        if label in disputing:
+            message = f"It has another order than {best.title}; either may be right"
+            remarks.append(Remark("order-differs", message, label))
+        # A difference from the best output shows no fault where that may be the wrong one.
+        is_decided = best.loss < _FAIR_ESTIMATE and label not in disputing
+        base = best if is_decided else candidate
+        examples = damage_against_best(candidate, base, texts, ocr_text)
         examples |= {symptom.kind: symptom.example for symptom in symptoms_of(whole[label])}
         for found in findings_of(examples):
-            remarks.append(Remark(found.kind, found.message, label, found.example, found.remedy))
+            message = _MESSAGES.get(found.kind, found.message)
+            remarks.append(Remark(found.kind, message, label, found.example, found.remedy))
         remarks += _empty_pages(evidence, label)
-    by_title = {candidate.title: differences[candidate.backend] for candidate in candidates}
-    confidence, basis = _confidence(best, texts[best.backend], ocr_text, by_title)
-    if best.backend != closest.backend:
-        confidence = "low"
-        basis = (
-            "it differs from OCR of the page in order, and OCR seems to be wrong; look at the page"
-        )
+    confidence, basis = _confidence(candidates, texts, orders)
     good = [candidate.backend for candidate in candidates if candidate.loss - best.loss < NEAR]
-    return replace(
+    verdict = replace(
         verdict,
         language=verdict.language or language_of(texts[best.backend]),
         best=best.backend,
@@ -146,79 +129,41 @@ def _compare(
         findings=verdict.findings + remarks,
         backends=candidates + failed,
         disputed_values=_disputes({label: whole[label] for label in good}),
-        is_order_in_doubt=any(differs.is_only_order for differs in differences.values()),
+        is_order_in_doubt=bool(orders),
+        disputed_orders=orders,
+    )
+    markdown = [label for label, resolved in read.items() if resolved.backend.writes_markdown]
+    return _with_structure(
+        verdict, {label: evidence.text_of(label, places) for label in markdown}, places
     )
 
 
-def _ranked(
-    texts: dict[str, str], ocr_text: str, chosen: dict[str, ResolvedBackend], symptoms_of: Examiner
-) -> list[Candidate]:
-    longest = max((length_without_spaces(text) for text in texts.values()), default=0)
-    candidates, shares = [], {}
-    for label, text in texts.items():
-        symptoms = symptoms_of(text)
-        repairable = sum(symptom.share for symptom in symptoms if KINDS[symptom.kind][1] == CLEAN)
-        total = sum(symptom.share for symptom in symptoms)
-        damaged = min(total - repairable, 1) if text.strip() else 1
-        estimate = cer(ocr_text, text) if ocr_text else None
-        loss = estimate if estimate is not None else damaged
-        if estimate is None and 2 * length_without_spaces(text) < longest and not damaged:
-            loss = 0.25  # Less than half of what another backend found.
-        is_ours = chosen[label].backend.is_ours
-        candidates.append(Candidate(label, "ok", estimate, min(loss, 1), is_ours))
-        shares[label] = damaged, repairable
-    least = min((candidate.loss for candidate in candidates), default=0)
-    close = [candidate.backend for candidate in candidates if candidate.loss - least < NEAR / 4]
-
-    def rank(candidate: Candidate) -> tuple[float, ...]:
-        damaged, repairable = shares[candidate.backend]
-        if candidate.backend not in close:
-            return candidate.loss, damaged, repairable, candidate.is_ours
-        # Ties go to the fewest symptoms, then (with no OCR reference) to the text nearest the
-        # others, then to an extractor that is not ours, then to the faster.
-        own = texts[candidate.backend]
-        distance = 0 if ocr_text else sum(cer(texts[label], own) for label in close)
-        is_slow = chosen[candidate.backend].backend.runtime == "Python"
-        damaged, distance, loss = round(damaged, 3), round(distance, 2), round(candidate.loss, 3)
-        return least, damaged, distance, repairable, candidate.is_ours, loss, is_slow
-
-    return sorted(candidates, key=rank)
+def _usable_references(evidence: Evidence, places: list[int]) -> dict[int, OcrReference]:
+    references = {
+        place: reference
+        for place in places
+        if (reference := evidence.references.get(place))
+        and reference.text
+        and agrees(reference, evidence.texts_of_page(place))
+    }
+    # An OCR reference that misses most of the text would favour the backends that miss it too.
+    length = sum(length_without_spaces(reference.text) for reference in references.values())
+    return {} if 2 * length < evidence.usual_length(list(references)) else references
 
 
-def _promote_likelier_order(
-    candidates: list[Candidate], texts: dict[str, str], differences: dict[str, OutputDiff]
-) -> list[Candidate]:
-    """Return the candidates, re-scored to favour any with the leader's text in a likelier order."""
-    leader, text = candidates[0], texts[candidates[0].backend]
-    rivals = [other for other in candidates if differences[other.backend].is_only_order]
-    better = [
-        rival for rival in rivals if reads_better(texts[rival.backend], text, OVERRULING_SHARE)
+def _with_structure(
+    verdict: FileVerdict, markdown: dict[str, str], places: list[int]
+) -> FileVerdict:
+    documents = {label: parse_markdown(text) for label, text in markdown.items()}
+    candidates = [
+        replace(candidate, tables=count_of(parsed, "table"), headings=count_of(parsed, "heading"))
+        if (parsed := documents.get(candidate.backend))
+        else candidate
+        for candidate in verdict.backends
     ]
-    disputing = [rival for rival in rivals if differences[rival.backend].other_order is not None]
-    # Ours finds columns much as OCR does, so their agreement does not outweigh a majority.
-    if not better and leader.is_ours and 2 * len(disputing) > len(candidates):
-        better = disputing
-    if not better:
-        return candidates
-    # The OCR shares the leader's order, so this much of their estimates is its error.
-    gap = better[0].loss - leader.loss
-    losses = [(rival, rival.loss - gap) for rival in better]
-    losses += [(other, min(other.loss + gap, 1)) for other in candidates if other not in better]
-    return [replace(candidate, estimated_cer=None, loss=loss) for candidate, loss in losses]
-
-
-def _damage_against_best(
-    candidate: Candidate, best: Candidate, texts: dict[str, str], ocr_text: str, differs: OutputDiff
-) -> dict[str, str]:
-    """Return an example of each kind of damage, leaving out what may be OCR's own error."""
-    text, examples = texts[candidate.backend], {}
-    if ocr_text and candidate.loss - best.loss >= NEAR and best.loss < _FAIR_ESTIMATE:
-        examples = {kind: example for kind, example in differs.examples.items() if kind in _GRAVE}
-    examples |= dict(reversal_against(ocr_text, text))
-    if ocr_text and candidate.loss - best.loss >= NEAR / 2:
-        # OCR loses table cells and vowelled words, which the best output may have right.
-        examples |= dict(reversal_against(f"{ocr_text}\n{texts[best.backend]}", text))
-    return examples
+    pages = [verdict.sampled_pages[place] for place in places]
+    disputes = structure_disputes(documents, pages)
+    return replace(verdict, backends=candidates, disputed_structure=disputes)
 
 
 def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
@@ -233,24 +178,38 @@ def _empty_pages(evidence: Evidence, backend: str) -> Iterator[Remark]:
 
 
 def _confidence(
-    best: Candidate, text: str, ocr_text: str, differences: dict[str, OutputDiff]
+    candidates: list[Candidate], texts: dict[str, str], orders: list[OrderDispute]
 ) -> tuple[Confidence, str]:
+    best, *rivals = candidates
+    text = texts[best.backend]
     if length_without_spaces(text) < _MIN_CHARACTERS:
         return "too little text", f"under {_MIN_CHARACTERS} characters are too few to judge by"
-    if not ocr_text:
+    if best.order_loss is None:
         return "low", "no OCR of the page, so only symptoms count and a wrong order goes unseen"
-    reordered = {title: differs for title, differs in differences.items() if differs.is_only_order}
-    if reordered and best.loss < _FAIR_ESTIMATE:
-        reason = f"it differs from {some_of(list(reordered), _MAX_NAMED)} only in order"
-        if disputing := sum(differs.other_order is not None for differs in reordered.values()):
-            confidence: Confidence = "low" if 2 * disputing > len(differences) else "medium"
-            return confidence, f"{reason}, which OCR may have wrong too; look at the page"
-        return "medium", f"{reason}, and both OCR and the text itself speak for its own"
-    if best.loss < _GOOD_ESTIMATE:
-        return "high", "it agrees closely with OCR of the page"
-    if best.loss < _FAIR_ESTIMATE:
+    if best.loss >= _FAIR_ESTIMATE:
+        return "low", "it is far from OCR of the page, so one of them is wrong; look at the text"
+    disputing = {label for dispute in orders for label in dispute.readings[1].backends}
+    # A rival can be far better only if its text is far from this one.
+    open_rivals = [
+        rival
+        for rival in rivals
+        if (rival.backend in disputing or rival.loss - best.loss < _FAR)
+        and distance(text, texts[rival.backend]) >= _FAR
+    ]
+    if reordering := [rival.title for rival in open_rivals if rival.backend in disputing]:
+        named = some_of(reordering, _MAX_NAMED)
+        return (
+            "low" if 2 * len(reordering) >= len(candidates) else "medium",
+            f"the evidence cannot decide between its order and that of {named}; look at the page",
+        )
+    if open_rivals:
+        named = some_of([rival.title for rival in open_rivals], _MAX_NAMED)
+        return "medium", f"its text differs from that of {named}, and OCR hardly tells them apart"
+    if best.order_loss >= _FAR:
+        return "medium", "some of its order goes against the page too"
+    if best.loss >= _GOOD_ESTIMATE:
         return "medium", "it agrees fairly with OCR of the page"
-    return "low", "it is far from OCR of the page, so one of them is wrong; look at the text"
+    return "high", "it agrees closely with OCR of the page, in content and in order"
 
 
 def _disputes(texts: dict[str, str]) -> list[Dispute]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from pdfgauge.backends.registry import installed_version, known_backends
 from pdfgauge.backends.specs import ResolvedBackend, choose
 from pdfgauge.check.assessment import judge
 from pdfgauge.check.cached_verdicts import cached_verdict
@@ -19,6 +20,7 @@ from pdfgauge.corpus.discovery import pdfs_in
 from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.jobs import job_count
+from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.checkpoint import Checkpoint
 from pdfgauge.runs.pdf_preflight import InputFile
@@ -56,7 +58,7 @@ class Checker:
             raise InputError("--pages must be at least 1")
         if language and has_tesseract() and not tesseract.models_for(language):
             raise InputError(f"--lang {language}: Tesseract has no such model installed")
-        chosen, _ = choose(backends, markdown)
+        chosen, _ = choose(backends or ["usual", *_installed_markdown_parsers()], markdown)
         text_backends = [resolved for resolved in chosen if not resolved.backend.is_ocr]
         if not text_backends:
             raise InputError("OCR cannot be judged against OCR; name a backend that reads text")
@@ -220,6 +222,17 @@ def _show_progress(
     is_slow = stage == ("Reading pages" if has_tesseract() else "Extracting")
     share = done / (total or 1) if is_slow else stage == "Reading more pages"
     on_progress("Checking", before + int(share * size), files)
+
+
+def _installed_markdown_parsers() -> list[str]:
+    return [
+        backend.name
+        for backend in known_backends().values()
+        if backend.writes_markdown
+        and FileType.PDF in backend.takes
+        and not (backend.runs_by_default or backend.is_ocr)
+        and installed_version(backend)
+    ]
 
 
 def _verifying(ocr: ResolvedBackend) -> ResolvedBackend:

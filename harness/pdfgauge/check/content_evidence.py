@@ -1,21 +1,29 @@
 """How far a text's content is from what OCR reads on its pages, whatever the order."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import regex
+from rapidfuzz.distance import Levenshtein
 
 from pdfgauge.check.ocr_layout import segments_of
 from pdfgauge.check.ocr_reference import OcrReference
-from pdfgauge.check.tokens import comparable, tokens_of
+from pdfgauge.check.tokens import TOKEN, comparable, tokens_of
 from pdfgauge.text.characters import CJK_CLASS, UNMAPPED_CLASS, without_spaces
 
 # OCR misses text more often than it invents it, so what only the output has counts for less.
 _ADDED_WEIGHT = 0.5
 # Below this confidence a word is often a piece of a picture, so no output needs to have it.
 _DOUBTFUL_WORD = 0.5
-_SPACE_IN_CJK = regex.compile(rf"([{CJK_CLASS}]) (?=([{CJK_CLASS}]))")
+# Tesseract writes a space round each ideograph, and in the gap between a digit and Hangul.
+_SET_CLOSE = regex.compile(rf"[{CJK_CLASS}]|\d\p{{Hangul}}|\p{{Latin}}\p{{Hangul}}")
+_THAI = regex.compile(r"\p{Thai}")
+_LEADER = regex.compile(r"(?:[._] *){4,}")
+_SPACES = regex.compile(r"\s+")
+_MAX_JOINT_ERRORS = 3
+# Tesseract mirrors some brackets in right-to-left text, so these are found in the text alone.
+_BACKWARD_BRACKET = regex.compile(r"(?<!\S)\)(?=\w)|(?<=\w)\((?=[ .,،])")
 _UNMAPPED = regex.compile(f"[{UNMAPPED_CLASS}]")
 
 
@@ -33,7 +41,8 @@ def content_loss(text: str, references: Sequence[OcrReference]) -> float:
     lost, added = seen - written, written - seen
     errors = _errors(lost - Counter(tokens_of(doubtful)), added)
     errors += _ADDED_WEIGHT * _errors(added, lost)
-    errors += _spaces_in_cjk(text, references) + len(_UNMAPPED.findall(text)) / 2
+    errors += _joint_errors(text, references) + len(_UNMAPPED.findall(text)) / 2
+    errors += len(_BACKWARD_BRACKET.findall(comparable(text)))
     size = sum(_size(token) * number for token, number in seen.items())
     return min(errors / size, 1) if size else float(bool(written))
 
@@ -72,10 +81,31 @@ def _size(token: str) -> int:
     return len(token) + (len(token) > 1)
 
 
-def _spaces_in_cjk(text: str, references: Sequence[OcrReference]) -> int:
-    """Return the number of spaces between CJK characters that stand side by side on the page."""
-    if not (spaced := _SPACE_IN_CJK.findall(comparable(text))):
-        return 0
-    lines = (without_spaces(segment.text) for page in references for segment in segments_of(page))
-    neighbours = {pair for line in lines for pair in pairwise(line)}
-    return sum(pair in neighbours for pair in spaced)
+def _joint_errors(text: str, references: Sequence[OcrReference]) -> float:
+    """Return the errors in the spaces and punctuation between neighbours on the page."""
+    written = defaultdict(set)
+    for pair, joint in _joints(text):
+        written[pair].add(joint)
+    return sum(
+        min(_joint_distance(pair, seen, joint) for joint in written[pair])
+        for page in references
+        for segment in segments_of(page)
+        for pair, seen in _joints(segment.text)
+        if pair in written
+    )
+
+
+def _joints(text: str) -> Iterator[tuple[tuple[str, str], str]]:
+    """Yield each pair of neighbouring tokens, and what stands between them."""
+    text = comparable(text).replace(")", "(")
+    for first, second in pairwise(TOKEN.finditer(text)):
+        yield (first[0], second[0]), _LEADER.sub(" ", text[first.end() : second.start()])
+
+
+def _joint_distance(pair: tuple[str, str], seen: str, written: str) -> float:
+    ends = pair[0][-1] + pair[1][0]
+    if "\n" in written or _THAI.search(ends):
+        seen, written = without_spaces(seen), without_spaces(written)
+    elif _SET_CLOSE.search(ends):
+        seen = without_spaces(seen)
+    return min(Levenshtein.distance(seen, _SPACES.sub(" ", written)), _MAX_JOINT_ERRORS)

@@ -1,53 +1,78 @@
-"""How one output differs from the best one."""
+"""How the other outputs differ from the best one."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 
-import regex
-
-from pdfgauge.check.verdicts import NEAR
+from pdfgauge.check.ocr_reference import OcrReference
+from pdfgauge.check.order_evidence import by_page, parting
+from pdfgauge.check.verdicts import NEAR, Candidate, OrderDispute, OrderReading
 from pdfgauge.scoring.scorer import score
 from pdfgauge.text.cleanup import clean
+from pdfgauge.text.symptoms import reversal_against
 
-_ORDER_FINDINGS = ("columns-interleaved", "out-of-order")
-_NOT_DAMAGE = ("order", "invisible", "forms")
-# Moving short lines back leaves a few stray edits, so the rest may be this share of the order's.
-_STRAY_SHARE = 0.25
-# The lead in sentence boundaries that confirms OCR's order, and the share that overrules it.
-_MIN_LEAD, OVERRULING_SHARE = 2, 0.3
-_SENTENCE_BOUNDARY = regex.compile(r"[.!?]\s+\p{Lu}")
-
-
-@dataclass(frozen=True)
-class OutputDiff:
-    # An example for each kind of finding that is the output's own fault.
-    examples: dict[str, str]
-    is_only_order: bool
-    # An example of a different order, if only OCR suggests that it is wrong.
-    other_order: str | None
+# Only these differences from the best output are reported: in smaller ones either may be right.
+_ORDER_FAULTS = ("columns-interleaved", "vertical-read-across", "out-of-order", "words-reversed")
+_CONTENT_FAULTS = (
+    *("letters-reversed", "words-reversed", "text-doubled", "words-glued"),
+    *("cells-glued", "text-missing", "text-added", "characters-wrong"),
+)
+# Evidence settles a difference of order only if it bears on this share of it.
+_DECISIVE_SHARE = 0.2
 
 
-def difference(best: str, output: str) -> OutputDiff:
-    """Return how `output` differs from `best`, keeping doubtful differences of order apart.
+def damage_against_best(
+    candidate: Candidate, best: Candidate, texts: Mapping[str, str], ocr_text: str
+) -> dict[str, str]:
+    """Return an example of each kind of damage that the evidence on content or order bears out."""
+    text, best_text = texts[candidate.backend], texts[best.backend]
+    kinds: tuple[str, ...] = ()
+    if _excess(candidate.content_loss, best.content_loss) >= NEAR:
+        kinds += _CONTENT_FAULTS
+    if _excess(candidate.order_loss, best.order_loss) >= NEAR:
+        kinds += _ORDER_FAULTS
+    findings = score(clean(best_text), text).findings if kinds else []
+    examples = {finding.kind: finding.example for finding in findings if finding.kind in kinds}
+    examples |= dict(reversal_against(ocr_text, text))
+    if ocr_text and candidate.loss - best.loss >= NEAR / 2:
+        # OCR loses table cells and vowelled words, which the best output may have right.
+        examples |= dict(reversal_against(f"{ocr_text}\n{best_text}", text))
+    return examples
 
-    `best` was chosen with OCR, which may misread a layout, so another order need not be wrong.
+
+def order_disputes(
+    candidates: Sequence[Candidate],
+    texts: Mapping[str, str],
+    references: Mapping[int, OcrReference],
+) -> Iterator[OrderDispute]:
+    """Yield the places where a backend has another order than the best, which may be right too.
+
+    `references` is keyed by the pages' numbers.
     """
-    scored = score(clean(best), output)
-    examples = {finding.kind: finding.example for finding in scored.findings}
-    order = scored.causes["order"]
-    damage = sum(share for cause, share in scored.causes.items() if cause not in _NOT_DAMAGE)
-    is_only_order = order >= NEAR and damage < max(NEAR, _STRAY_SHARE * order)
-    if reads_better(best, output) or "vertical-read-across" in examples:
-        return OutputDiff(examples, is_only_order, None)
-    orders = [examples.pop(kind) for kind in _ORDER_FINDINGS if kind in examples]
-    if is_only_order:
-        return OutputDiff({}, True, next(iter(orders), ""))
-    return OutputDiff(examples, False, next(iter(orders), None) if order >= NEAR else None)
+    best, *rivals = candidates
+    pages = {label: by_page(text, len(references)) for label, text in texts.items()}
+    for index, (number, reference) in enumerate(references.items()):
+        own = pages[best.backend][index]
+        agreeing, others = [best.backend], list[tuple[str, OrderDispute]]()
+        for rival in rivals:
+            label, text = rival.backend, pages[rival.backend][index]
+            parted = parting(own, text, reference)
+            if not parted or parted.share < NEAR:
+                agreeing += [label] if rival.loss - best.loss < NEAR else []
+            elif rival.loss - best.loss < max(
+                NEAR, _DECISIVE_SHARE * parted.share / len(references)
+            ):
+                alike = (known for first, known in others if _is_alike(first, text, reference))
+                if known := next(alike, None):
+                    known.readings[1].backends.append(label)
+                else:
+                    readings = map(OrderReading, (agreeing, [label]), parted.excerpts)
+                    others.append((text, OrderDispute(number, list(readings), parted.box)))
+        yield from (dispute for _, dispute in others)
 
 
-def reads_better(text: str, other: str, by_share: float = 0) -> bool:
-    """Return whether `text` has clearly more full stops followed by a capital than `other`.
+def _is_alike(first: str, second: str, reference: OcrReference) -> bool:
+    parted = parting(first, second, reference)
+    return not parted or parted.share < NEAR
 
-    That suggests that its reading order is the right one.
-    """
-    own, others = (len(_SENTENCE_BOUNDARY.findall(version)) for version in (text, other))
-    return own - others >= max(_MIN_LEAD, by_share * own)
+
+def _excess(loss: float | None, best: float | None) -> float:
+    return (loss or 0) - (best or 0)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from pdfgauge.check.verdicts import NEAR, FileVerdict, Remark, SetVerdict
 from pdfgauge.text.display import count, page_list, printable, some_of
+from pdfgauge.text.findings import quote
 
 _MAX_FILES_IN_DETAIL = 5
 _MAX_NAMED = 8
@@ -47,10 +48,34 @@ def _detail(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
         first, *others = map(sentence, findings) if findings else ["Nothing found."]
         yield f"  {candidate.title:{width}}  {estimate:9}  {first}"
         yield from (f"  {'':{width}}  {'':9}  {other}" for other in others)
+    yield from _orders(verdict, title)
+    yield from _structure(verdict, title)
     if verdict.disputed_values:
         yield "  Look at these on the page; only some of the good backends give them:"
         for dispute in verdict.disputed_values[:_MAX_NAMED]:
             yield f"    {dispute.value}  ({', '.join(map(title, dispute.backends))})"
+
+
+def _orders(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
+    for dispute in verdict.disputed_orders[:_MAX_FINDINGS]:
+        yield f"  Page {dispute.page} is read in two orders, and the evidence cannot decide:"
+        for reading in dispute.readings:
+            yield f"    {', '.join(map(title, reading.backends))}:"
+            yield f"      … {reading.text} …"
+
+
+def _structure(verdict: FileVerdict, title: Callable[[str], str]) -> Iterator[str]:
+    marking = [candidate for candidate in verdict.backends if candidate.tables is not None]
+    if any(candidate.tables or candidate.headings for candidate in marking):
+        yield "  Only Markdown marks tables and headings. They do not count in the ranking:"
+        for candidate in marking:
+            tables, headings = candidate.tables or 0, candidate.headings or 0
+            yield f"    {candidate.title}: {count(tables, 'table')}, {count(headings, 'heading')}"
+    for dispute in verdict.disputed_structure[:_MAX_NAMED]:
+        views = [f"{shape} in {title(backend)}" for backend, shape in dispute.found_by.items()]
+        views += [f"not in {', '.join(map(title, dispute.missed_by))}"] if dispute.missed_by else []
+        place = f" on page {dispute.page}" if dispute.page else ""
+        yield f"    The {dispute.kind} {quote(dispute.text)}{place}: {'; '.join(views)}"
 
 
 def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
@@ -63,6 +88,8 @@ def _one_line(verdict: FileVerdict, title: Callable[[str], str]) -> str:
         parts += [", ".join(remark.kind for remark in remarks_on(verdict, verdict.best))]
         if verdict.is_order_in_doubt:
             parts.append("the backends differ in order")
+        if any(dispute.kind == "table" for dispute in verdict.disputed_structure):
+            parts.append("they differ on tables")
     elif verdict.ocr_pages:
         parts.append("use OCR")
     if len(verdict.sampled_pages) < (verdict.pages or 0) and verdict.backends:
@@ -94,6 +121,18 @@ def _summary(verdict: SetVerdict) -> Iterator[str]:
             )
             common = ", ".join(f"{kind} {number}" for kind, number in kinds.most_common(3))
             yield f"  {verdict.title(backend):{width}}  {good:>4}  {common}".rstrip()
+        yield from _structure_totals(verdict)
+
+
+def _structure_totals(verdict: SetVerdict) -> Iterator[str]:
+    candidates = [candidate for file in verdict.files for candidate in file.backends]
+    for backend in verdict.good_on:
+        own = [candidate for candidate in candidates if candidate.backend == backend]
+        tables = sum(candidate.tables or 0 for candidate in own)
+        headings = sum(candidate.headings or 0 for candidate in own)
+        if any(candidate.tables is not None for candidate in own):
+            found = f"{count(tables, 'table')} and {count(headings, 'heading')}"
+            yield f"{verdict.title(backend)} marks {found} on the sampled pages."
 
 
 def how_many_were_read(verdict: SetVerdict) -> str:

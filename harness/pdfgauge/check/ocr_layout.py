@@ -1,7 +1,9 @@
 """The segments of a page: the stretches of Tesseract's lines between wide gaps."""
 
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from statistics import median, median_low
 
@@ -14,6 +16,9 @@ from pdfgauge.text.scripts import script_of
 _WIDE_GAP = 1.3
 # Tesseract's boxes of ideographs are loose.
 _WIDE_GAP_IN_CJK = 2
+# Words are in line if they begin this near across, and lie this near down the page.
+_STOP_SLACK, _STOP_REACH = 0.2, 10
+_UPRIGHT = ("up", "down")
 _TALLEST_WORD = 1.35
 
 
@@ -26,8 +31,11 @@ class Segment:
     # The box on the page once that is turned, or mirrored, for its text to run from left to right.
     # It is None for a segment that runs across the others.
     frame_box: Box | None
+    # The number of Tesseract's line.
+    line: int
 
 
+@lru_cache(maxsize=8)
 def segments_of(reference: OcrReference) -> list[Segment]:
     """Return the segments in Tesseract's order."""
     lines = [list(words) for _, words in groupby(reference.words, lambda word: word.line)]
@@ -40,16 +48,22 @@ def segments_of(reference: OcrReference) -> list[Segment]:
     if main in ("right", "left") and script in ("arabic", "hebrew"):
         main = "mirrored"
     gap = _WIDE_GAP_IN_CJK if script in ("japanese", "chinese") else _WIDE_GAP
+    frames = [
+        direction if direction and (direction in _UPRIGHT) != (main in _UPRIGHT) else main
+        for direction in directions
+    ]
+    boxes = [
+        [_in_frame(word.box, frame, reference.aspect) for word in line]
+        for line, frame in zip(lines, frames, strict=True)
+    ]
+    stops = sorted(line[index] for line in boxes for index in _cuts(line, gap, []))
     segments = []
-    for line, direction in zip(lines, directions, strict=True):
-        is_across = bool(direction) and (direction in ("up", "down")) != (main in ("up", "down"))
-        frame = direction if is_across else main
-        boxes = [_in_frame(word.box, frame, reference.aspect) for word in line]
-        for group in _cut(line, boxes, gap):
+    for line, line_boxes, frame in zip(lines, boxes, frames, strict=True):
+        for group in _groups(line, line_boxes, _cuts(line_boxes, gap, stops)):
             text = " ".join(line[index].text for index in group)
             box = union([line[index].box for index in group])
-            frame_box = None if is_across else _body([boxes[index] for index in group])
-            segments.append(Segment(text, tuple(tokens_of(text)), box, frame_box))
+            frame_box = _body([line_boxes[index] for index in group]) if frame == main else None
+            segments.append(Segment(text, tuple(tokens_of(text)), box, frame_box, line[0].line))
     return [segment for segment in segments if segment.tokens]
 
 
@@ -76,20 +90,38 @@ def _in_frame(box: Box, direction: str, aspect: float) -> Box:
     }[direction]
 
 
-def _cut(line: list[OcrWord], boxes: list[Box], gap: float) -> list[list[int]]:
-    """Return the indices of a line's words, cut at wide gaps and at rules that read as bars."""
+def _cuts(boxes: list[Box], gap: float, stops: list[Box]) -> set[int]:
+    """Return the words of a line that follow a wide gap, or stand in line with two that do.
+
+    `stops` holds the boxes of the page's words that follow a wide gap, in sorted order.
+    """
     height = median(box[3] - box[1] for box in boxes)
-    group_of, group, end = {}, 0, None
-    # By place, since a line's words may run in both directions.
-    for index in sorted(range(len(line)), key=boxes.__getitem__):
-        left, _, right, _ = boxes[index]
-        group += end is not None and (left - end > gap * height or line[index].text == "|")
-        group_of[index], end = group, right if end is None else max(end, right)
-    groups: dict[int, list[int]] = {}
-    for index, word in enumerate(line):
-        if word.text != "|":
-            groups.setdefault(group_of[index], []).append(index)
-    return list(groups.values())
+    first, *others = _by_place(boxes)
+    cuts, end, slack = set(), boxes[first][2], _STOP_SLACK * height
+    for index in others:
+        left, top, right, _ = boxes[index]
+        aligned = stops[bisect(stops, (left - slack,)) : bisect(stops, (left + slack,))]
+        near = sum(abs(stop[1] - top) < _STOP_REACH * height for stop in aligned)
+        if left - end > gap * height or (near >= 2 and left > end):
+            cuts.add(index)
+        end = max(end, right)
+    return cuts
+
+
+def _groups(line: list[OcrWord], boxes: list[Box], cuts: set[int]) -> list[list[int]]:
+    """Return the indices of a line's words, cut at `cuts` and at rules that were read as bars."""
+    groups: list[list[int]] = [[]]
+    for index in _by_place(boxes):
+        if index in cuts or line[index].text == "|":
+            groups.append([])
+        if line[index].text != "|":
+            groups[-1].append(index)
+    return sorted(sorted(group) for group in groups if group)
+
+
+def _by_place(boxes: list[Box]) -> list[int]:
+    """Return the indices from left to right, since a line's words may run in both directions."""
+    return sorted(range(len(boxes)), key=boxes.__getitem__)
 
 
 def _body(boxes: list[Box]) -> Box:

@@ -49,7 +49,7 @@ def read_reference(payload: tuple[bytes, int, str | None, str]) -> OcrReference 
         from pdfgauge.extractor.ocr.engines import TESSERACT
         from pdfgauge.extractor.ocr.page_reader import PageReader
 
-        found = PageReader(engine=TESSERACT).language_of(image)
+        found = PageReader(engine=TESSERACT).language_of(_render(pdf, index, _THOROUGH_DPI))
         if found and tesseract.models_for(found) not in ([], tesseract.models_for(likely)):
             readings.append(_read(image, found, is_quick=True))
     if not readings:

@@ -9,30 +9,36 @@ from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import LCSseq
 
 from pdfgauge.check.ocr_layout import Segment, segments_of
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.check.precedence import Precedence, Relation, precedence_of
-from pdfgauge.check.tokens import TOKEN, comparable
+from pdfgauge.check.tokens import TOKEN, comparable, tokens_of
 from pdfgauge.external.ocr_words import Box
 
 # Relations take the square of this in memory. Of a denser page the longest segments are judged.
 _MAX_SEGMENTS = 1500
 # A line this near the top or the bottom may be a running head, which can come anywhere.
+# It counts half.
 _MARGIN = 0.08
 _LONGEST_ANCHOR = 3
-_EXCERPT_BEFORE, _EXCERPT_AFTER = 60, 140
+_SURE = 0.7
+# A character that is out of place costs a CER from one edit, if much has moved, to two.
+_EDITS_A_MOVE = 1.5
+_EXCERPT = 200
 
 _Anchor = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class OrderEvidence:
-    """Shares of the pages' text, from 0 to 1, that a text has out of order."""
+    """How much of the pages a text has out of order, from 0 to 1."""
 
-    # Against what the page shows: its lines, sentences that run on, rows, and top before bottom.
+    # The CER that comes of going against what the page shows: its lines, sentences that run on,
+    # rows, and top before bottom.
     loss: float
-    # Against Tesseract's own order, which is often wrong, and so only tells near equals apart.
+    # The share against Tesseract's own order, which is often wrong, and only tells equals apart.
     against_ocr: float
 
 
@@ -52,8 +58,8 @@ class _Page:
     # The segments whose order among each other is judged, and their lengths.
     ordered: list[Segment]
     lengths: NDArray[np.float64]
-    # For each of those, its runs of tokens that the page has only once.
-    anchors: list[list[_Anchor]]
+    # The runs of tokens that the page has only once.
+    anchors: set[_Anchor]
     precedence: Precedence | None
 
 
@@ -66,13 +72,14 @@ def order_evidence(text: str, references: Sequence[OcrReference]) -> OrderEviden
     for page_text, reference in zip(by_page(text, len(references)), references, strict=True):
         page = _page(reference)
         size += sum(map(_length, page.segments))
-        moved += _broken_lines(page, page_text)
+        moved += sum(_length(line) * _broken_share(line, page, page_text) for line in page.segments)
         if page.precedence:
             places = _places(page, page_text)
             is_after = places[:, None] > places
             moved += _moved(_required(page.precedence, places) & is_after, page.lengths)
             moved_from_ocr += _moved(np.triu(is_after), page.lengths)
-    return OrderEvidence(min(moved / (size or 1), 1), moved_from_ocr / (size or 1))
+    size = size or 1
+    return OrderEvidence(min(_EDITS_A_MOVE * moved / size, 1), moved_from_ocr / size)
 
 
 def parting(first: str, second: str, reference: OcrReference) -> Parting | None:
@@ -92,12 +99,12 @@ def parting(first: str, second: str, reference: OcrReference) -> Parting | None:
         if follower.get(last, own) != own
     ]
     last = max(forks)[2] if forks else orders[0][0]
-    excerpts = [
-        _excerpt(text, int(found[last]) if forks else 0)
-        for text, found in zip((first, second), places, strict=True)
-    ]
+    own, other = (
+        _excerpt(text, min(_anchored(page.ordered[last], page, text)) if forks else 0)
+        for text in (first, second)
+    )
     share = _moved(swapped, lengths) / sum(map(_length, page.segments))
-    return Parting(share, (excerpts[0], excerpts[1]), page.ordered[last].box)
+    return Parting(share, (own, other), page.ordered[last].box)
 
 
 def by_page(text: str, pages: int) -> list[str]:
@@ -111,15 +118,16 @@ def by_page(text: str, pages: int) -> list[str]:
 def _page(reference: OcrReference) -> _Page:
     segments = segments_of(reference)
     counts = Counter(run for segment in segments for run in _runs(segment.tokens))
-    ordered = [
-        segment
-        for segment in segments
-        if segment.frame_box and segment.box[3] > _MARGIN and segment.box[1] < 1 - _MARGIN
-    ]
+    ordered = [segment for segment in segments if segment.frame_box]
     longest = set(sorted(ordered, key=_length, reverse=True)[:_MAX_SEGMENTS])
     ordered = [segment for segment in ordered if segment in longest]
-    anchors = [[run for run in _runs(segment.tokens) if counts[run] == 1] for segment in ordered]
-    lengths = np.array([_length(segment) for segment in ordered], float)
+    # A misread word may be found elsewhere in a text.
+    sure = set(
+        tokens_of(" ".join(word.text for word in reference.words if word.confidence > _SURE))
+    )
+    anchors = {run for run, number in counts.items() if number == 1 and sure.issuperset(run)}
+    is_inside = [segment.box[3] > _MARGIN and segment.box[1] < 1 - _MARGIN for segment in ordered]
+    lengths = np.array([_length(segment) for segment in ordered]) * np.where(is_inside, 1, 0.5)
     return _Page(segments, ordered, lengths, anchors, precedence_of(ordered) if ordered else None)
 
 
@@ -147,24 +155,29 @@ def _index(text: str) -> dict[_Anchor, int | None]:
 
 def _places(page: _Page, text: str) -> NDArray[np.float64]:
     """Return where in the text each ordered segment is, or NaN if that cannot be told."""
-    index = _index(text)
-    found = (
-        [place for run in anchors if (place := index.get(run)) is not None]
-        for anchors in page.anchors
-    )
+    found = (_anchored(segment, page, text) for segment in page.ordered)
     return np.array([median_low(places) if places else np.nan for places in found], float)
 
 
-def _broken_lines(page: _Page, text: str) -> float:
-    """Return the length of the segments whose tokens the text has, but not one after another."""
+def _anchored(segment: Segment, page: _Page, text: str) -> list[int]:
+    """Return where in the text those of a segment's tokens are that begin an anchor."""
+    index, places = _index(text), []
+    for start in range(len(segment.tokens)):
+        runs = (segment.tokens[start : start + size] for size in range(_LONGEST_ANCHOR, 0, -1))
+        found = (index.get(run) for run in runs if run in page.anchors)
+        places += [place for place in found if place is not None][:1]
+    return places
+
+
+def _broken_share(segment: Segment, page: _Page, text: str) -> float:
+    """Return the share of a segment whose tokens the text has, but not one after another."""
     index = _index(text)
-    broken = 0.0
-    for segment in page.segments:
-        pairs = [pair for pair in pairwise(segment.tokens) if {pair[:1], pair[1:]} <= index.keys()]
-        # One break is forgiven, since Tesseract may have joined two cells, or a hyphen cut a word.
-        if (breaks := sum(pair not in index for pair in pairs)) > 1:
-            broken += _length(segment) * (breaks - 1) / (len(segment.tokens) - 2)
-    return broken
+    pairs = [pair for pair in pairwise(segment.tokens) if {pair[:1], pair[1:]} <= index.keys()]
+    breaks = sum(pair not in index for pair in pairs)
+    places = _anchored(segment, page, text)
+    misplaced = len(places) - LCSseq.similarity(places, sorted(places))
+    # One break is forgiven, since Tesseract may have joined two cells, or a hyphen cut a word.
+    return max(breaks - 1, misplaced) / len(segment.tokens)
 
 
 def _required(precedence: Precedence, places: NDArray[np.float64]) -> Relation:
@@ -184,16 +197,11 @@ def _moved(swapped: Relation, lengths: NDArray[np.float64]) -> float:
     moved = 0.0
     while against.max(initial=0) > 0:
         worst = against.argmax()
-        moved += lengths[worst]
+        moved += float(lengths[worst])
         against -= conflicts[worst] * lengths[worst]
         against[worst] = 0
     return moved
 
 
-def _excerpt(text: str, place: int) -> str:
-    start = max(place - _EXCERPT_BEFORE, 0)
-    # Runs of spaces may pad a layout, so more is taken than is kept.
-    text = comparable(text)
-    before = " ".join(text[start:place].split()[bool(start) :])
-    after = " ".join(text[place : place + 10 * _EXCERPT_AFTER].split())[:_EXCERPT_AFTER]
-    return f"{before} {after}".strip()
+def _excerpt(text: str, start: int) -> str:
+    return " ".join(comparable(text)[start:].split())[:_EXCERPT]

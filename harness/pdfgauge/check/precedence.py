@@ -4,8 +4,9 @@ It knows only Tesseract's words and their boxes. Our extractor's layout code and
 would favour the backends that use them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _MAX_LINE_GAP = 1.1
 _MIN_PROSE_WIDTH = 12
 _MAX_MISALIGNMENT = 0.5
 _MIN_COLUMN_LINES = 3
+_LONGEST_STACK = 6
 # The narrower of two columns has this share of the other's width; less, and it is a sidebar.
 _SIMILAR_WIDTH = 0.8
 _ENDS_A_SENTENCE = regex.compile(r"[.!?:。؟।]\W*$")
@@ -75,7 +77,9 @@ def precedence_of(segments: Sequence[Segment]) -> Precedence:
     is_prose = (np.bincount(paragraph) > 1) & (
         paragraphs.right - paragraphs.left > _MIN_PROSE_WIDTH * height
     )
-    row = _components(len(boxes), _row_links(paragraphs, is_prose, height))
+    members = [np.flatnonzero(paragraph == number).tolist() for number in range(len(boxes))]
+    cells = [[segments[index] for index in indices] for indices in members]
+    row = _components(len(boxes), _row_links(cells, paragraphs, height))
     is_in_row = np.bincount(row)[row] > 1
     left_of = paragraphs.left_of()
     before = paragraphs.above()
@@ -122,32 +126,44 @@ def _is_number(segment: Segment) -> bool:
     return 2 * len(_LETTER.findall(segment.text)) < sum(map(len, segment.tokens))
 
 
-def _row_links(cells: _Boxes, is_prose: Relation, height: float) -> list[tuple[int, int]]:
-    """Return the pairs of neighbours that are level, as are the pair above or below them.
+def _row_links(cells: list[list[Segment]], boxes: _Boxes, height: float) -> set[tuple[int, int]]:
+    """Return the pairs of neighbours that are in one row of a table.
 
-    Paragraphs of two columns are often level by chance, so it takes three such pairs of prose.
+    Paragraphs of two columns are often level by chance, so a pair counts only in a stack of pairs.
     """
-    edges = cells.top, (cells.top + cells.bottom) / 2, cells.bottom
+    edges = boxes.top, (boxes.top + boxes.bottom) / 2, boxes.bottom
     offsets = np.minimum.reduce([abs(edge[:, None] - edge) for edge in edges])
-    left_of = cells.left_of()
-    is_next = np.zeros_like(left_of)
-    for cell, neighbour in enumerate(_nearest(left_of, cells.left)):
-        is_next[cell, neighbour] = neighbour >= 0
+    left_of = boxes.left_of()
     level = left_of & (offsets < _MAX_MISALIGNMENT * height)
-    links = [(left, right) for left, right in np.argwhere(level & is_next).tolist()]
-    below = _nearest(cells.above(), cells.top)
+    neighbour = _nearest(left_of, boxes.left).tolist()
+    below = _nearest(boxes.above(), boxes.top).tolist()
+    is_number = [all(map(_is_number, cell)) for cell in cells]
 
-    def pair_below(pair: tuple[int, int]) -> tuple[int, int] | None:
-        left, right = int(below[pair[0]]), int(below[pair[1]])
-        return (left, right) if min(left, right) >= 0 and level[left, right] else None
+    def is_marker(left: int, right: int) -> bool:
+        """Return True if the right one is a number that belongs to the text after it."""
+        after = neighbour[right]
+        if not is_number[right] or after < 0 or is_number[after]:
+            return False
+        return bool(boxes.left[after] - boxes.right[right] < boxes.left[right] - boxes.right[left])
 
-    confirmed = set()
-    for link in links:
-        if second := pair_below(link):
-            third = pair_below(second)
-            if third or not any(is_prose[list(pair)].all() for pair in (link, second)):
-                confirmed |= {link, second, third or second}
-    return sorted(confirmed)
+    def is_table(stack: list[tuple[int, int]]) -> bool:
+        values = sum(is_number[right] and not is_marker(left, right) for left, right in stack)
+        read_across = sum(cells[left][0].line == cells[right][0].line for left, right in stack)
+        spaced = sum(
+            min(boxes.top[list(lower)] - boxes.bottom[list(upper)]) > _MAX_LINE_GAP * height
+            for upper, lower in pairwise(stack)
+        )
+        return values >= 2 or read_across >= 3 or spaced >= 2
+
+    links = set()
+    for left, right in enumerate(neighbour):
+        stack: list[tuple[int, int]] = []
+        while min(left, right) >= 0 and level[left, right] and len(stack) < _LONGEST_STACK:
+            stack.append((left, right))
+            left, right = below[left], below[right]
+        if is_table(stack):
+            links.update(stack)
+    return links
 
 
 def _columns(paragraphs: _Boxes, prose: Indices) -> Relation:
@@ -177,7 +193,7 @@ def _has_neighbour(paragraphs: _Boxes, first: int, second: int) -> bool:
     return bool((is_in_column & (top < bottom[second]) & (bottom > top[second])).any())
 
 
-def _components(size: int, links: Sequence[tuple[int, int]]) -> Indices:
+def _components(size: int, links: Iterable[tuple[int, int]]) -> Indices:
     """Return the number of each item's connected component."""
     labels = np.arange(size)
     for first, second in links:

@@ -7,7 +7,7 @@ from pdfgauge.text.cleanup import repair_characters
 from pdfgauge.text.folding import fold_compatible, straighten_quotes
 
 # A word or a number, or one character of a script that has no spaces.
-TOKEN = regex.compile(rf"(?V1)[{UNSPACED_CLASS}]|[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED_CLASS}]]+")
+TOKEN = regex.compile(rf"(?V1)[{UNSPACED_CLASS}]|\p{{N}}+|[\p{{L}}\p{{M}}--[{UNSPACED_CLASS}]]+")
 _LINE_END_HYPHEN = regex.compile(rf"(?<=\p{{L}})[-\u2010{SOFT_HYPHEN}] *\r?\n\s*(?=\p{{Ll}})")
 
 

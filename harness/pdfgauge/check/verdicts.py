@@ -27,13 +27,13 @@ class Remark:
 class Candidate:
     backend: str
     status: str
-    # The CER against the OCR reference, whose own errors it includes, or None without one.
+    # The CER as estimated from the OCR reference, whose own errors it includes, or None.
     estimated_cer: float | None
     # Backends are ranked by this: the estimate, or else the share of text with symptoms.
     loss: float
     is_ours: bool
-    # The two parts of the loss: errors of content against OCR, whatever the order, and the share
-    # of the text that the evidence shows to be out of order. They are None without OCR.
+    # The two parts of the loss: errors of content against OCR, whatever the order, and the cost
+    # of an order that goes against the page. They are None without OCR.
     content_loss: float | None = None
     order_loss: float | None = None
     # How many it marks on the sampled pages, or None if its format cannot mark them.
@@ -79,7 +79,7 @@ class StructureDispute:
     kind: Literal["table", "heading"]
     # The heading, or the table's first cells: an excerpt of the document.
     text: str
-    # For each backend that marks it, its shape, such as "4 rows, 3 columns" or "level 2".
+    # For each backend that marks it, its shape, such as "4 × 3 cells" or "level 2".
     found_by: dict[str, str]
     missed_by: list[str]
     page: int | None = None
@@ -101,7 +101,7 @@ class FileVerdict:
     # The best first.
     backends: list[Candidate] = field(default_factory=list)
     disputed_values: list[Dispute] = field(default_factory=list)
-    # Some backend has the best one's text in another order.
+    # Some backend has another order than the best one, and the evidence cannot decide.
     is_order_in_doubt: bool = False
     # If not, the file is outside the sample of a large folder, and was only opened.
     is_read: bool = True

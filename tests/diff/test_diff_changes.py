@@ -84,6 +84,12 @@ def test_without_ocr_a_lost_page_is_worse_even_if_it_had_symptoms():
     assert state_of(weighed([PAGE.replace("fi", "ﬁ")], [""])) is State.WORSE
 
 
+def test_lost_text_is_not_also_blamed_on_order_or_on_symptoms():
+    ligatures = PAGE.replace("fi", "ﬁ")
+    (item,) = weighed([f"{ligatures} The end came soon."], [ligatures], [PAGE])
+    assert not any([item.by_order, *item.symptoms.values()])
+
+
 def test_neither_mended_ligatures_nor_other_pages_hide_damage():
     wrong = PAGE.replace("1250", "1230")
     assert state_of(weighed([PAGE.replace("fi", "ﬁ")], [wrong], [PAGE])) is State.WORSE

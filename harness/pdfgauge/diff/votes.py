@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from pdfgauge.check.ocr_reference import SURE_PAGE, OcrReference
 from pdfgauge.check.order_evidence import order_evidence
@@ -24,8 +25,8 @@ _MIN_REPEATS, _REPEATED_SHARE = 10, 0.8
 _GROSS_SHARE = 0.3
 # Lost words cannot be out of order, so order counts only where both sides share this much.
 _MIN_SHARED = 0.8
-# A smaller difference in the share of text that is out of order may be OCR's error.
-_MIN_MISPLACED = 0.05
+# A smaller difference in the CER that order costs may be a note that can stand in either place.
+_MIN_MISPLACED = 0.08
 # Below this confidence, OCR's lines say nothing about order.
 _LEGIBLE = 0.5
 
@@ -36,9 +37,9 @@ class Votes:
     for_new: int = 0
 
     @classmethod
-    def against(cls, growth: int) -> "Votes":
+    def against(cls, growth: int, at_most: int) -> "Votes":
         """Return the votes that follow from the new side's having this much more of a fault."""
-        return cls(max(growth, 0), max(-growth, 0))
+        return cls(min(max(growth, 0), at_most), min(max(-growth, 0), at_most))
 
     def __add__(self, other: "Votes") -> "Votes":
         return Votes(self.for_old + other.for_old, self.for_new + other.for_new)
@@ -64,13 +65,15 @@ def symptom_votes(change: Change) -> dict[str, Votes]:
         {symptom.kind: symptom.share for symptom in examine(side.text)}
         for side in (change.old, change.new)
     )
-    # By the shorter text, so that losing damaged text is no cure.
-    length = min(length_without_spaces(side.text) for side in (change.old, change.new))
+    old_length, new_length = (length_without_spaces(side.text) for side in (change.old, change.new))
     votes = {}
     for kind in old | new:
-        growth = round(length * (new.get(kind, 0) - old.get(kind, 0)))
+        before, after = old.get(kind, 0), new.get(kind, 0)
+        # Both the share and the amount must move, or losing text would cure or cause a symptom.
+        by_share = (after - before) * min(old_length, new_length)
+        growth = median([0, by_share, after * new_length - before * old_length])
         # A small change can take a symptom over its threshold, and counts only for its own size.
-        votes[kind] = Votes.against(max(-change.size, min(growth, change.size)))
+        votes[kind] = Votes.against(round(growth), at_most=change.size)
     return votes
 
 
@@ -100,7 +103,7 @@ def order_votes(change: Change, references: Sequence[OcrReference]) -> Votes:
             for side in (change.old, change.new)
         )
         if page.confidence > _LEGIBLE and abs(growth := new_loss - old_loss) >= _MIN_MISPLACED:
-            votes += Votes.against(round(growth * len(Reading(page.text).words)))
+            votes += Votes.against(round(growth * len(Reading(page.text).words)), change.moved)
     return votes
 
 

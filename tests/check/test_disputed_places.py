@@ -42,6 +42,11 @@ def test_glued_and_split_words_are_disputed(right, wrong):
     assert found(PAGE, **readings) == [(right, {"same": right, "other": wrong})]
 
 
+def test_readings_that_differ_only_in_layout_are_spelt_alike():
+    readings = {"wrapped": PAGE.replace("five", "ﬁ-\nve"), "other": PAGE.replace("five", "fine")}
+    assert found(PAGE, **readings) == [("five", {"wrapped": "five", "other": "fine"})]
+
+
 def test_added_text_goes_with_the_word_before_it():
     assert found(PAGE, other=PAGE.replace("12.50", "-12.50")) == [("cost", {"other": "cost -"})]
     assert found("", other="Late\nnews") == [("", {"other": "Late news"})]

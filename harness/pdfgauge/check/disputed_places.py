@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from pdfgauge.check.ocr_reference import OcrWord
-from pdfgauge.check.page_words import PageWord, VisibleText, words_of
+from pdfgauge.check.page_words import PageWord, VisibleText, on_one_line, words_of
 from pdfgauge.check.word_boxes import Box, WordBoxes
 from pdfgauge.scoring.order.passage_matching import PassageMatching
 from pdfgauge.scoring.order.reordering import in_truth_order
@@ -55,7 +55,7 @@ def disputed_places(
     by_text = {text: _Reading(visible.text, base_words, text) for text in set(readings.values())}
     aligned = {label: by_text[text] for label, text in readings.items()}
     if not base_words:
-        whole = {label: " ".join(reading.text.split()) for label, reading in aligned.items()}
+        whole = {label: on_one_line(reading.text) for label, reading in aligned.items()}
         is_disputed = any(reading.words for reading in aligned.values())
         return [DisputedPlace(len(base), len(base), whole, [])] if is_disputed else []
     usable = {label: reading for label, reading in aligned.items() if not reading.is_hopeless}
@@ -66,7 +66,7 @@ def disputed_places(
     return [
         DisputedPlace(
             *visible.written_span(base_words[start].start, base_words[end - 1].end),
-            {label: reading.text_for(start, end) for label, reading in usable.items()},
+            _readings(usable, visible.text, base_words, start, end),
             boxes.of(start, end),
         )
         for start, end in spans
@@ -86,9 +86,8 @@ class _Reading:
         disputed = sum(change.end - change.start for change in changes)
         self.is_hopeless = disputed > _HOPELESS_SHARE * len(base_words)
 
-    def text_for(self, start: int, end: int) -> str:
-        words = self.words[self._starts[start] if start else 0 : self._starts[end]]
-        return " ".join(self.text[words[0].start : words[-1].end].split()) if words else ""
+    def words_for(self, start: int, end: int) -> list[PageWord]:
+        return self.words[self._starts[start] if start else 0 : self._starts[end]]
 
     def _align(self) -> Iterator[_Change]:
         numbers: dict[str, int] = {}
@@ -147,6 +146,20 @@ class _Reading:
             return change
         start = max(change.start - 1, 0)
         return _Change(start, start + 1, change.own)
+
+
+def _readings(
+    aligned: Mapping[str, _Reading], base: str, base_words: list[PageWord], start: int, end: int
+) -> dict[str, str]:
+    """Return the texts of a place. Those that differ only in layout are spelt alike."""
+    spellings: dict[tuple[str, ...], str] = {}
+
+    def spelt(text: str, words: list[PageWord]) -> str:
+        own = on_one_line(text[words[0].start : words[-1].end]) if words else ""
+        return spellings.setdefault(tuple(word.folded for word in words), own)
+
+    spelt(base, base_words[start:end])
+    return {label: spelt(item.text, item.words_for(start, end)) for label, item in aligned.items()}
 
 
 def _letters(words: list[PageWord]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from statistics import mode
@@ -15,6 +15,7 @@ from pdfgauge.backends.extraction import Extraction
 from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, digest_of
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.backends.tesseract_models import TESSERACT
+from pdfgauge.check.cached_verdicts import cached_verdict
 from pdfgauge.check.evidence import Evidence, has_tesseract
 from pdfgauge.check.ocr_reference import OcrReference, read_reference
 from pdfgauge.check.page_sampling import PageChoice, sampled_pages
@@ -83,7 +84,8 @@ class Gatherer:
             pages = [(item, place) for item in readable for place in range(len(item.pages))]
             self.add_references(pages, language)
         elif has_tesseract():
-            self._add_chosen_references(readable, language)
+            judge = partial(cached_verdict, backends=backends, checkpoint=self.checkpoint)
+            self._add_chosen_references([PageChoice(item, judge) for item in readable], language)
         return gathered
 
     def add_outputs(
@@ -110,8 +112,8 @@ class Gatherer:
             present = [(item, place) for item, place in pages if item.pages]
             self._read_pages(present, language, "Reading pages")
 
-    def _add_chosen_references(self, gathered: Sequence[Evidence], language: str | None) -> None:
-        choices, stage = list(map(PageChoice, gathered)), "Reading pages"
+    def _add_chosen_references(self, choices: Sequence[PageChoice], language: str | None) -> None:
+        stage = "Reading pages"
         while pages := [(item.evidence, at) for item in choices if (at := item.take()) is not None]:
             self._read_pages(pages, language, stage)
             stage = "Reading more pages"

@@ -15,6 +15,7 @@ from pdfgauge.text.characters import (
     PDFIUM_HYPHEN,
     UNSPACED_CLASS,
 )
+from pdfgauge.text.cleanup import repair_characters
 
 _BLOCK_TAGS = "table|thead|tbody|tfoot|tr|td|th|caption|br|p|div|aside|[ou]l|li|h[1-6]|img"
 # The parser of formats/ cannot say where in its source a word stands, so notation is matched here.
@@ -76,3 +77,8 @@ def words_of(visible: str) -> list[PageWord]:
             is_broken = bool(_BREAK.match(visible, match.start()) or _BREAK.search(match[0]))
             words.append(PageWord(folded, *match.span(), is_broken))
     return words
+
+
+def on_one_line(visible: str) -> str:
+    """Return a visible text with single spaces, and none after a hyphen that ended a line."""
+    return " ".join(_BREAK.sub("-", repair_characters(visible)).split())

@@ -13,8 +13,8 @@ from pypdfium2 import raw
 from pdfgauge.external.page_checks import SCAN_COVERAGE, is_scan, why_not_pdf
 
 PageKind = Literal["text", "text and pictures", "hidden text", "no text", "blank"]
-# Pictures that cover less of a page, such as a logo, cannot hold much of its text.
-_MIN_PICTURE_SHARE = 0.1
+# Pictures that cover less of a page seldom hold a quarter of its text, which `check` reports.
+_MIN_PICTURE_SHARE = 0.25
 
 # PDFium crashes if two threads use it, even on different documents.
 LOCK = threading.Lock()

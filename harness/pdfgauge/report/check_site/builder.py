@@ -34,7 +34,7 @@ class _CheckSite(SiteFolder):
     def constants(self) -> Mapping[str, object]:
         record = self.check.record
         return {
-            "site_title": f"Which extractor for {some_of(record.inputs, _MAX_INPUTS_IN_TITLE)}",
+            "site_title": f"Extractors checked on {some_of(record.inputs, _MAX_INPUTS_IN_TITLE)}",
             "record": record,
             "verdict": self.verdict,
             "is_shown": self.is_shown,

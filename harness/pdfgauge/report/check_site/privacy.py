@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pdfgauge.check.pdf_faults import OCR_FAILED
-from pdfgauge.check.verdicts import FileVerdict, Remark, SetVerdict
+from pdfgauge.check.verdicts import FileVerdict, OrderDispute, Remark, SetVerdict
 from pdfgauge.report.privacy import shareable_failure
 
 # After its colon, the message of such a finding repeats that of a program.
@@ -17,7 +17,18 @@ def shareable_verdict(verdict: SetVerdict, *, include_content: bool) -> SetVerdi
 
 def _shareable_file(file: FileVerdict, may_show: bool) -> FileVerdict:
     file = replace(file, findings=[_shareable_remark(found, may_show) for found in file.findings])
-    return file if may_show else replace(file, disputed_values=[])
+    if may_show:
+        return file
+    return replace(
+        file,
+        disputed_values=[],
+        disputed_orders=list(map(_without_excerpts, file.disputed_orders)),
+        disputed_structure=[replace(dispute, text="") for dispute in file.disputed_structure],
+    )
+
+
+def _without_excerpts(dispute: OrderDispute) -> OrderDispute:
+    return replace(dispute, readings=[replace(reading, text="") for reading in dispute.readings])
 
 
 def _shareable_remark(remark: Remark, may_show: bool) -> Remark:

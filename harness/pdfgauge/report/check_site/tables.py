@@ -1,11 +1,11 @@
 """The reasons and the tables on a check's site."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from pdfgauge.check.formatting import how_many_were_read, remarks_on, sentence
-from pdfgauge.check.verdicts import NEAR, Candidate, FileVerdict, SetVerdict
+from pdfgauge.check.verdicts import NEAR, Candidate, FileVerdict, SetVerdict, StructureDispute
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.blocks import DisplayCell, Section, Table, headings
 from pdfgauge.runs.records import BackendRecord
@@ -30,7 +30,7 @@ def reasons(verdict: SetVerdict) -> Iterator[str]:
         levels = Counter(file.confidence for file in compared).most_common()
         yield f"Confidence, file by file: {', '.join(f'{name} on {n}' for name, n in levels)}."
     if doubts := sum(file.is_order_in_doubt for file in compared):
-        yield f"On {count(doubts, 'file')} the backends differ in order, so look at the pages."
+        yield f"On {count(doubts, 'file')} the evidence cannot decide between two orders."
     if scans := sum(bool(file.ocr_pages) for file in verdict.files):
         yield f"OCR is needed for {count(scans, 'file')}, in whole or in part."
     if not verdict.has_witness:
@@ -41,6 +41,7 @@ def reasons(verdict: SetVerdict) -> Iterator[str]:
 def front_sections(verdict: SetVerdict, backends: Sequence[BackendRecord]) -> Iterator[Section]:
     if verdict.best:
         yield Section("backends", "The backends", [_backends(verdict, backends)])
+        yield Section("structure", "Tables and headings", [_structure(_compared(verdict))])
     yield Section("files", "The files", [_files(verdict)])
 
 
@@ -50,13 +51,18 @@ def file_blocks(file: FileVerdict) -> Iterator[str | Table]:
         [
             _name(candidate.title),
             _estimate([candidate]),
-            DisplayCell(" ".join(map(sentence, remarks_on(file, candidate.backend))) or "Nothing."),
+            *map(_approximate, (candidate.content_loss, candidate.order_loss)),
+            DisplayCell(" ".join(map(sentence, remarks_on(file, candidate.backend))) or "None."),
         ]
         for candidate in file.backends
     ]
     if rows:
-        yield Table("The best first", headings("Backend", "Estimated error", "Findings"), rows)
+        columns = headings("Backend", "Estimated error", "Of content", "Of order", "Findings")
+        yield Table("The best first", columns, rows)
+        yield _structure([file])
     titles = {candidate.backend: candidate.title for candidate in file.backends}
+    if file.disputed_structure:
+        yield _structure_disputes(file.disputed_structure, titles)
     values = [
         [_name(dispute.value), DisplayCell(", ".join(titles[label] for label in dispute.backends))]
         for dispute in file.disputed_values
@@ -93,6 +99,37 @@ def _backends(verdict: SetVerdict, backends: Sequence[BackendRecord]) -> Table:
     return Table("The advised one first", headings(*columns), rows, [note])
 
 
+def _structure(files: Sequence[FileVerdict]) -> Table:
+    marking = defaultdict(list)
+    for candidate in (item for file in files for item in file.backends if item.tables is not None):
+        marking[candidate.title].append(candidate)
+    rows = []
+    for title, own in marking.items():
+        totals = sum(item.tables or 0 for item in own), sum(item.headings or 0 for item in own)
+        rows.append([_name(title), *(DisplayCell(f"{total:,}", total) for total in totals)])
+    disputed = Counter(dispute.kind for file in files for dispute in file.disputed_structure)
+    notes = ["Only backends that write Markdown mark them, and they do not count in the ranking."]
+    notes += [f"They disagree on {count(number, kind)}." for kind, number in disputed.items()]
+    notes += [] if rows else ["No such backend was checked."]
+    columns = headings("Backend", "Tables", "Headings")
+    return Table("Tables and headings on the sampled pages", columns, rows, notes)
+
+
+def _structure_disputes(disputes: Sequence[StructureDispute], titles: Mapping[str, str]) -> Table:
+    labels = [*dict.fromkeys(key for item in disputes for key in [*item.found_by, *item.missed_by])]
+    rows = [
+        [
+            _name(f"{dispute.kind.capitalize()}: {dispute.text}".removesuffix(": ")),
+            DisplayCell(str(dispute.page or "-"), dispute.page),
+            *(DisplayCell(dispute.found_by.get(label, "not marked")) for label in labels),
+        ]
+        for dispute in disputes
+    ]
+    return Table(
+        "Where they disagree", headings("What", "Page", *(titles[label] for label in labels)), rows
+    )
+
+
 def _files(verdict: SetVerdict) -> Table:
     rows = []
     for file in (file for file in verdict.files if file.is_read or file.findings):
@@ -121,8 +158,12 @@ def _name(text: str, link: str = "") -> DisplayCell:
 
 
 def _estimate(candidates: Sequence[Candidate]) -> DisplayCell:
-    """Return the mean estimate, with a tilde and fewer digits than a measured score has."""
     if all(candidate.estimated_cer is None for candidate in candidates):
         return DisplayCell("-")
     mean = fmean(1 if item.estimated_cer is None else item.estimated_cer for item in candidates)
-    return DisplayCell(f"~{mean:.2f}", round(mean, 2))
+    return _approximate(mean)
+
+
+def _approximate(value: float | None) -> DisplayCell:
+    """Return an estimate, with a tilde and fewer digits than a measured score has."""
+    return DisplayCell("-") if value is None else DisplayCell(f"~{value:.2f}", round(value, 2))

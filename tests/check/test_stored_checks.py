@@ -46,9 +46,12 @@ def stored(tmp_path_factory):
         (top / folder).mkdir()
     shutil.copyfile(PDF, top / "mine/<b>river.pdf")
     (top / "mine/cut.pdf").write_bytes(PDF.read_bytes()[:300])
-    text = PDF.with_suffix(".txt").read_text().replace("46 hectares", "48<script>\ud800 hectares")
-    (top / "theirs/<b>river.txt").write_text(text, errors="surrogatepass")
+    text = (
+        PDF.with_suffix(".txt").read_text().replace("46 hectares", "48&lt;script>\ud800 hectares")
+    )
+    (top / "theirs/<b>river.md").write_text(text, errors="surrogatepass")
     arguments = [top / "mine", "-b", "pypdfium2", "-b", f"dir:{top}/theirs", "-o", top / "check"]
+    arguments += ["-b", "pdfgauge"]
     environment = os.environ | {"PDFGAUGE_CACHE_DIR": str(top / "cache")}
     command = [sys.executable, "-m", "pdfgauge", "check", *arguments]
     subprocess.run(command, env=environment, check=True, capture_output=True)
@@ -81,7 +84,7 @@ def test_the_site_is_private_by_default(stored, pdfgauge_command, tmp_path):
     files = all_bytes(tmp_path / "site")
     assert {path.suffix for path in files} == {".html", ".css", ".js", ".json"}
     pages = "".join(content.decode() for path, content in files.items() if path.suffix == ".html")
-    for shown in ("Use pypdfium2", "Estimates, not measured", "disputed place", "cannot be opened"):
+    for shown in ("Use pypdfium2", "Estimates, not measured", "disputed place", "not marked"):
         assert shown in pages
     for hidden in ("hectares", "Floodplain", ">46<", "<b>river", str(stored), "http"):
         assert hidden not in pages
@@ -93,6 +96,7 @@ def test_a_disputed_place_is_marked_on_its_page(stored, pdfgauge_command, tmp_pa
     tree = LexborHTMLParser(page)
     (place,) = (place for place in tree.css(".place") if place.css_first("dt").text() == "46")
     assert [reading.text() for reading in place.css("dt")] == ["46", "48<script><U+D800>"]
+    assert any("Floodplain" in heading.text() for heading in tree.css("th"))
     assert tree.css(f".page a[href='#{place.id}'] rect")
     assert (tmp_path / "site/documents" / tree.css_first("image").attributes["href"]).is_file()
     pdfgauge_command("report", stored / "check", "-o", "site")

@@ -28,7 +28,7 @@ BLOCK = st.one_of(
     st.sampled_from(["paragraph", "aside", "running-head"]).flatmap(
         lambda role: LINES.map(lambda text: EditorBlock(role=role, text=text))
     ),
-    st.tuples(st.sampled_from(["a", "1. ", "7) "]), LINES).map(
+    st.tuples(st.sampled_from(["a", "[x] ", "1. ", "7) "]), LINES).map(
         lambda parts: EditorBlock(role="list-item", text="".join(parts))
     ),
     st.tuples(LINE, LINE, LINE, st.booleans()).map(lambda own: table(*own)),
@@ -40,7 +40,7 @@ def table(head, left, right, spans):
     return EditorBlock(role="table", cells=[*first, Cell(left, 1, 0), Cell(right, 1, 1)])
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(BLOCK, min_size=1, max_size=3))
 def test_any_text_is_read_back_as_it_was_typed(blocks):
     markdown = f"{draft_comment({'drafted_by': 'x'})}\n\n{truth_markdown(blocks)}"

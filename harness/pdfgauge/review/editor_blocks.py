@@ -22,6 +22,8 @@ MAX_ROWS, MAX_COLUMNS = 1000, 100
 _ELEMENTS = {"aside": "aside", "running-head": "header"}
 _ITEM = re.compile(r"\s*(?:(?P<number>(?:0|[1-9][0-9]{0,8})[.)])|[-*•◦▪●■–・])\s+(?=\S)")
 _BULLETED_LINE = re.compile(r"(?m)^(?=[ \t]*[•◦▪●■]\s+\S)")
+# Our reader takes "[x]" at the start of an item for a task's box, even after a backslash.
+_ITEM_WITH_BOX = re.compile(r"(?m)^(- |[0-9]+[.)] )\\(\[[ xX]\])")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -91,7 +93,8 @@ def _words(blocks: Sequence[EditorBlock]) -> Iterator[str]:
 
 def _markdown(blocks: Sequence[EditorBlock]) -> str:
     page = Page(blocks=list(map(_model_block, blocks)))
-    return "".join(text for _, text in markdown_pieces([page]))
+    markdown = "".join(text for _, text in markdown_pieces([page]))
+    return _ITEM_WITH_BOX.sub(r"\1<span>\2</span>", markdown)
 
 
 def _marker_and_text(item: str) -> tuple[str, str]:

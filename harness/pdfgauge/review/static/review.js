@@ -101,7 +101,8 @@ async function open(page) {
 
 function onChange() {
   sessionStorage.setItem(location.pathname, JSON.stringify(editor.work));
-  current = -1;
+  // Their offsets are those of the text before the change.
+  [places, current] = [[], -1];
   if (isSyncWaiting) return;
   isSyncWaiting = true;
   inTurn(async () => {
@@ -245,7 +246,7 @@ for (const button of document.querySelectorAll("[data-do]")) {
 $("main").addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 
 $("#editor").addEventListener("click", () => {
-  if (isSyncWaiting) return;
+  if (!places.length) return;
   current = places.findIndex(({ start, end }) => start <= editor.position && editor.position <= end);
   showDisputes();
   $("#boxes .current")?.scrollIntoView({ block: "nearest", inline: "nearest" });

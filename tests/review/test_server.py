@@ -3,12 +3,17 @@ from io import BytesIO
 from urllib.parse import urlsplit
 
 import httpx2
-import pandas as pd
 import pikepdf
 import pytest
 from drawn import drawn, text_at
 
+import pdfgauge
+from pdfgauge.check.checker import Checker
+from pdfgauge.check.drafts import write_drafts
 from pdfgauge.corpus.truth_files import record_drafter
+from pdfgauge.progress import ignore_progress
+from pdfgauge.report.site.builder import write_report
+from pdfgauge.report.terminal import comparison
 
 TOPICS = ["harbour", "orchard", "library"]
 
@@ -41,13 +46,16 @@ def call(client, name, body=None):
     return client.post(name, content=json.dumps(body)).raise_for_status().json()
 
 
+def write_draft(folder, *backends):
+    (line,) = write_drafts(folder, Checker.ready(backends, pages=1, jobs=1), ignore_progress)
+    return line
+
+
 def text_of(work):
     return "\n".join(block["text"] for block in work["blocks"])
 
 
-def test_the_disputed_page_is_picked_and_run_scores_that_page_alone(
-    review, tmp_path, pdfgauge_command
-):
+def test_the_disputed_page_is_picked_and_run_scores_that_page_alone(review, tmp_path):
     (folder := tmp_path / "mine").mkdir()
     # pypdf follows the order of drawing, which on page 2 is from the bottom up.
     pages = page_on("harbour"), page_on("orchard", reversed), page_on("library")
@@ -67,12 +75,12 @@ def test_the_disputed_page_is_picked_and_run_scores_that_page_alone(
         assert not truth.parent.exists()
         version = call(client, "save", [work, True])["version"]
 
-        done = pdfgauge_command("run", "mine", "-b", "pypdf", "-b", "pdftotext", "-o", "run")
-        said = " ".join(done.out.split())
+        run = pdfgauge.run(folder, ["pypdf", "pdftotext"], jobs=1, output=tmp_path / "run")
+        said = " ".join(comparison(run).split())
         assert "Truths were drafted by pdftotext (1)." in said
         assert "drafts saved with no correction: reviewed-pages/long-p2." in said
         assert "picked 1 page on which backends disagree" in said
-        cer = pd.read_csv(tmp_path / "run/scores.csv", index_col="backend").cer
+        cer = run.scores.set_index("backend").cer
         assert cer["pdftotext"] == 0 < cer["pypdf"]
 
         work["blocks"][0]["text"] += " More."
@@ -89,10 +97,10 @@ def test_the_disputed_page_is_picked_and_run_scores_that_page_alone(
         assert text_of(call(client, "open", ["long", 2])["work"]).endswith("From elsewhere.")
 
 
-def test_an_edited_text_draft_is_used_and_ours_drafts_nothing(review, tmp_path, pdfgauge_command):
+def test_an_edited_text_draft_is_used_and_ours_drafts_nothing(review, tmp_path):
     (tmp_path / "long.pdf").write_bytes(pdf_of(*map(page_on, TOPICS)))
     backends = ("-b", "pdfgauge", "-b", "pypdf")
-    assert "from pypdf" in pdfgauge_command("draft", ".", *backends, "--pages", "1").out
+    assert "from pypdf" in write_draft(tmp_path, "pdfgauge", "pypdf")
     draft = tmp_path / "long.txt.draft"
     edited = draft.read_text().replace("line 15", "LINE 15").replace("\n", "\r\n")
     draft.write_bytes(edited.encode("utf-8-sig"))
@@ -104,16 +112,16 @@ def test_an_edited_text_draft_is_used_and_ours_drafts_nothing(review, tmp_path, 
     assert drafters == {"pypdf", "tesseract"}
 
 
-def test_ours_is_not_ranked_against_a_truth_that_it_drafted(tmp_path, pdfgauge_command):
+def test_ours_is_not_ranked_against_a_truth_that_it_drafted(tmp_path):
     (folder := tmp_path / "mine").mkdir()
     (folder / "a.pdf").write_bytes(pdf_of(page_on("harbour")))
     # The record of an earlier draft, which has been deleted, is replaced.
     record_drafter(folder / "a.truth.json", "pypdf")
-    pdfgauge_command("draft", "mine", "-b", "other=pdfgauge")
+    write_draft(folder, "other=pdfgauge")
     (folder / "a.txt.draft").rename(folder / "a.txt")
-    done = pdfgauge_command("run", "mine", "-b", "pdfgauge", "-b", "pypdf", "-o", "run")
-    assert "Ours, not ranked, since it drafted truths" in done.out
-    pdfgauge_command("report", "run", "-o", "site")
+    run = pdfgauge.run(folder, ["pdfgauge", "pdftotext"], jobs=1, output=tmp_path / "run")
+    assert "Ours, not ranked, since it drafted truths" in comparison(run)
+    write_report(run, tmp_path / "site")
     assert "Truths were drafted by pdfgauge (1)" in (tmp_path / "site/index.html").read_text()
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from pdfgauge.check.ocr_reference import OcrWord
 from pdfgauge.check.page_words import PageWord, VisibleText, on_one_line, words_of
@@ -21,6 +21,8 @@ from pdfgauge.scoring.order.reordering import in_truth_order
 _HOPELESS_SHARE = 0.6
 # A dispute of more words yields to the shorter ones inside it, and is cut into pieces.
 _MAX_WORDS = 24
+# Indel matches more words, but unlike Levenshtein it keeps its whole matrix in memory.
+_MAX_INDEL_CELLS = 10**8
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ class _Reading:
             for words in (self._base_words, self.words)
         )
         done = own_done = 0
-        for start, own_start, size in Indel.editops(first, second).as_matching_blocks():
+        metric = Indel if len(first) * len(second) <= _MAX_INDEL_CELLS else Levenshtein
+        for start, own_start, size in metric.editops(first, second).as_matching_blocks():
             if (start, own_start) != (done, own_done):
                 yield (change := _Change(done, start, range(own_done, own_start)))
                 self._starts[done:start] = self._shared_out(change)

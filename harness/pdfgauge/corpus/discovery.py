@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pdfgauge.corpus.entry import Entry, TruthSource
+from pdfgauge.corpus.page_copies import copied_page
 from pdfgauge.corpus.truth_kinds import TEXT, TruthFile, TruthKind
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
@@ -21,13 +22,17 @@ def document_name(relative: Path) -> str:
 
 
 def pdfs_in(top: Path) -> Iterator[tuple[str, Path]]:
-    """Yield each PDF with its name as a document. A single file is taken whatever its suffix."""
+    """Yield each PDF with its name as a document, but not the copies of reviewed pages.
+
+    A single file is taken whatever its suffix.
+    """
     if not top.is_dir():
         yield document_name(Path(top.name)), top
         return
     for path in (path for paths in visible_files(top) for path in paths):
-        if FileType.by_suffix(path) is FileType.PDF:
-            yield document_name(path.relative_to(top)), path
+        name = document_name(path.relative_to(top))
+        if FileType.by_suffix(path) is FileType.PDF and not copied_page(name):
+            yield name, path
 
 
 def entries_in(top: Path, kinds: Sequence[TruthKind], encoding: str = "utf-8") -> Iterator[Entry]:

@@ -3,14 +3,15 @@
 import hashlib
 import pickle
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
 from pdfgauge.corpus.discovery import entries_in
-from pdfgauge.corpus.draft_record import COPIES, DRAFT_TAGS
+from pdfgauge.corpus.draft_record import DRAFT_TAGS
 from pdfgauge.corpus.entry import Entry
+from pdfgauge.corpus.page_copies import COPIES, PageId, copied_page
 from pdfgauge.corpus.public.benchmarks import with_benchmarks
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_kinds import ASSERTIONS, kinds_in_order
@@ -70,13 +71,16 @@ def load_corpus(
     entries = with_benchmarks(folder, entries_in(folder, kinds_in_order(truth), encoding))
     for entry in prepare(entries):
         if not entry.sources:
-            without_truth.append(entry.name + entry.path.suffix)
+            without_truth.append(entry)
         elif document := _with_first_readable_truth(entry):
             documents.append(document)
         else:
             has_bad_truths = True
     if documents:
-        return Corpus(documents, without_truth)
+        reviewed = {page.pdf for document in documents if (page := copied_page(document.name))}
+        left_out = (entry for entry in without_truth if entry.name not in reviewed)
+        names = [entry.name + entry.path.suffix for entry in left_out]
+        return Corpus(list(_without_repeated_pages(documents)), names)
     if has_bad_truths:
         raise InputError(f"{folder}: no document has a truth that can be used")
     if without_truth:
@@ -89,6 +93,20 @@ def load_corpus(
         f"{folder}: holds no PDF files, and no web page or image beside a truth; a truth such as "
         "NAME.docx needs its NAME.pdf beside it"
     )
+
+
+def _without_repeated_pages(documents: list[CorpusDocument]) -> Iterator[CorpusDocument]:
+    """Leave out each copy of a page that the truth of its PDF, or of another copy, covers."""
+    by_name = {document.name: document for document in documents}
+    copies: dict[PageId, CorpusDocument] = {}
+    for document in documents:
+        if page := copied_page(document.name):
+            pdf = by_name.get(page.pdf)
+            kept = pdf if pdf and pdf.truth.is_whole else copies.setdefault(page, document)
+            if kept is not document:
+                log.warning(f"Left out, since the truth of {kept.name} covers it: {document.name}")
+                continue
+        yield document
 
 
 def _with_first_readable_truth(entry: Entry) -> CorpusDocument | None:

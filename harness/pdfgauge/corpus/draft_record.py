@@ -17,8 +17,6 @@ DRAFT, UNCHANGED, CORRECTED = "draft", "unchanged", "corrected"
 # This tag is DISPUTED if the page was picked because the backends differ on it.
 SAMPLE, DISPUTED = "sample", "disputed"
 DRAFT_TAGS = (DRAFTED_BY, DRAFT, SAMPLE)
-# A page of a longer PDF is copied to this folder, so that `run` scores only that page.
-COPIES = "reviewed-pages"
 
 _COMMENT = re.compile(r"\s*<!-- pdfgauge review (\{.*\}) -->")
 

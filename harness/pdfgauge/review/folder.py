@@ -2,14 +2,13 @@
 
 import hashlib
 import os
-import re
 from pathlib import Path
-from typing import NamedTuple
 
 from pdfgauge.corpus.discovery import entries_in
-from pdfgauge.corpus.draft_record import COPIES, draft_tags
+from pdfgauge.corpus.draft_record import draft_tags
 from pdfgauge.corpus.entry import Entry
 from pdfgauge.corpus.json_record import Record
+from pdfgauge.corpus.page_copies import COPIES, PageId, copied_page
 from pdfgauge.corpus.truth_kinds import MARKDOWN, WHOLE_KINDS
 from pdfgauge.errors import InputError
 from pdfgauge.files import atomic_write, atomic_writer, check_folder, encode, read_text, sha256_of
@@ -20,14 +19,6 @@ from pdfgauge.review.editor_blocks import EditorBlock
 
 # It is hidden, so nothing takes its files for truths.
 _UNSAVED = ".pdfgauge-review"
-_COPY_NAME = re.compile(rf"{COPIES}/(?P<pdf>.+)-p(?P<number>[0-9]+)", re.DOTALL)
-
-
-class PageId(NamedTuple):
-    # The PDF's name as a document.
-    pdf: str
-    # From 1.
-    number: int
 
 
 class Work(Record):
@@ -47,11 +38,12 @@ class ReviewFolder:
         entries = [
             entry for entry in entries_in(top, WHOLE_KINDS) if entry.file_type is FileType.PDF
         ]
-        originals = [entry for entry in entries if not entry.name.startswith(f"{COPIES}/")]
+        originals = [entry for entry in entries if not copied_page(entry.name)]
         if not originals:
             raise InputError(f"{top}: holds no PDF files")
-        # A page of a PDF that has a truth already would count twice.
-        reviewed = {entry.name: entry for entry in entries if _is_reviewed(entry)}
+        self._copies = {page: entry.path for entry in entries if (page := copied_page(entry.name))}
+        reviewed = {entry.name for entry in entries if _is_reviewed(entry)}
+        # A page of a PDF that has a truth from elsewhere would count twice.
         self.pdfs = {
             entry.name: entry.path
             for entry in originals
@@ -59,12 +51,15 @@ class ReviewFolder:
         }
         if not self.pdfs:
             raise InputError(f"{top}: every PDF has a truth already; use `pdfgauge run`")
-        self.saved = {page for page in map(_page_of, reviewed) if page.pdf in self.pdfs}
+        pages = (copied_page(name) or PageId(name, 1) for name in reviewed)
+        self.saved = {page for page in pages if page.pdf in self.pdfs}
         self.unsaved = {work.page for work in self._all_work() if work.page.pdf in self.pdfs}
 
     def copy_path(self, page: PageId) -> Path:
         if page.pdf not in self.pdfs:
             raise InputError(f"{page.pdf}: is not a PDF under review")
+        if page in self._copies:
+            return self._copies[page]
         relative = self.pdfs[page.pdf].relative_to(self.top)
         return self.top / COPIES / relative.with_name(f"{relative.stem}-p{page.number}.pdf")
 
@@ -135,8 +130,3 @@ def _is_reviewed(entry: Entry) -> bool:
     if not entry.sources or entry.sources[0].path != truth:
         return False
     return bool(draft_tags(read_text(truth, "latin1")))
-
-
-def _page_of(name: str) -> PageId:
-    copy = _COPY_NAME.fullmatch(name)
-    return PageId(copy["pdf"], int(copy["number"])) if copy else PageId(name, 1)

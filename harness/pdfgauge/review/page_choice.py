@@ -11,8 +11,8 @@ from pdfgauge.check.checker import Checker
 from pdfgauge.check.drafts import draft_text
 from pdfgauge.check.evidence import Evidence
 from pdfgauge.check.verdicts import FileVerdict
+from pdfgauge.corpus.page_copies import PageId
 from pdfgauge.progress import OnProgress, log
-from pdfgauge.review.folder import PageId
 from pdfgauge.scoring.scorer import cer
 from pdfgauge.text.characters import length_without_spaces
 

@@ -18,9 +18,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from pdfgauge.corpus.page_copies import PageId
 from pdfgauge.errors import InputError
 from pdfgauge.review.editor_blocks import EditorBlock
-from pdfgauge.review.folder import PageId, Work
+from pdfgauge.review.folder import Work
 from pdfgauge.review.session import Session
 from pdfgauge.review.table_columns import cells_of
 from pdfgauge.text.display import printable

@@ -7,6 +7,7 @@ from pathlib import Path
 from pdfgauge.check.checker import Checker
 from pdfgauge.check.gathering import Gatherer
 from pdfgauge.corpus import draft_record as record
+from pdfgauge.corpus.page_copies import PageId
 from pdfgauge.corpus.truth import parse_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import read_written_text
@@ -17,7 +18,7 @@ from pdfgauge.review.editor_blocks import (
     check_read_back,
     truth_markdown,
 )
-from pdfgauge.review.folder import PageId, ReviewFolder, Work, truth_path, version_of
+from pdfgauge.review.folder import ReviewFolder, Work, truth_path, version_of
 from pdfgauge.review.page_choice import PageChoice
 from pdfgauge.review.page_readings import PageReadings, read_page
 from pdfgauge.review.text_drafts import text_draft

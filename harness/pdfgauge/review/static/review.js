@@ -22,7 +22,7 @@ const editor = new Editor($("#editor"), {
 
 async function call(name, body = null) {
   const response = await fetch(name, { method: "POST", body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The server does not answer. Is `pdfgauge review` still running?");
+    throw new Error("The server does not answer, so new changes are not kept. Is `pdfgauge review` running?");
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();

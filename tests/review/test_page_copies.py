@@ -47,3 +47,12 @@ def test_check_and_diff_take_the_copies_only_when_they_are_named(tmp_path):
 def test_a_pdf_with_a_reviewed_page_is_not_said_to_be_left_out(tmp_path):
     (with_reviewed_page(tmp_path, "reviewed-pages/sub/long-p2") / "other.pdf").touch()
     assert load_corpus(tmp_path).without_truth == ["other.pdf"]
+
+
+def test_a_review_starts_again_whatever_characters_the_truths_have(tmp_path):
+    with_reviewed_page(tmp_path, "reviewed-pages/sub/long-p2")
+    truth = tmp_path / "reviewed-pages/sub/long-p2.gt.md"
+    truth.write_text(truth.read_text() + "“في” あ\n", "utf-8-sig")
+    (tmp_path / "other.pdf").touch()
+    (tmp_path / "other.gt.md").write_text("、日本語", "shift_jis")
+    assert ReviewFolder(tmp_path).saved == {PageId("sub/long", 2)}

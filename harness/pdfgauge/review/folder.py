@@ -11,7 +11,7 @@ from pdfgauge.corpus.json_record import Record
 from pdfgauge.corpus.page_copies import COPIES, PageId, copied_page
 from pdfgauge.corpus.truth_kinds import MARKDOWN, WHOLE_KINDS
 from pdfgauge.errors import InputError
-from pdfgauge.files import atomic_write, atomic_writer, check_folder, encode, read_text, sha256_of
+from pdfgauge.files import atomic_write, atomic_writer, check_folder, encode, read_bytes, sha256_of
 from pdfgauge.folders import locked
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import log
@@ -129,4 +129,5 @@ def _is_reviewed(entry: Entry) -> bool:
     truth = truth_path(entry.path)
     if not entry.sources or entry.sources[0].path != truth:
         return False
-    return bool(draft_tags(read_text(truth, "latin1")))
+    # A truth from elsewhere may have any encoding, but the comment is ASCII.
+    return bool(draft_tags(read_bytes(truth).decode("utf-8-sig", "replace")))

@@ -8,7 +8,10 @@ from PIL import Image, ImageDraw, ImageFont
 from scans import fixture, image_of, printed, saved, truth_of
 
 import pdfgauge
+from pdfgauge.extractor.ocr.connected_components import Components
 from pdfgauge.extractor.ocr.engines import Recognizer
+from pdfgauge.extractor.ocr.line_detection import find_lines
+from pdfgauge.extractor.ocr.preprocessing import preprocess
 from pdfgauge.extractor.ocr.script_detection import ScriptGuess
 from pdfgauge.text.languages import SCRIPTS, likely_language
 
@@ -184,3 +187,10 @@ def test_tesseract_alone_reads_a_skewed_page_in_arabic_or_vertical_japanese(patt
     image = image_of(pdf := fixture(pattern), 200).rotate(3, 3, fillcolor=255)
     document = pdfgauge.extract(saved(image), engine="tesseract")
     assert pdfgauge.score(truth_of(pdf), document.text).cer < 0.08
+
+
+def test_a_detected_line_of_no_width_is_dropped():
+    page = preprocess(page_of([(40, 40, "The ferry left the harbour at dawn")], (700, 400)))
+    no_rules = np.empty((0, 4), int)
+    lines = find_lines(page, Components.of(page.ink), [(600, 150, 600, 300)], no_rules)
+    assert [line.is_leftover for line in lines] == [True]

@@ -36,7 +36,8 @@ def find_lines(
     """Yield the detected lines, cut at rules and gutters, and the words that were passed over."""
     size = page.letter_size
     boxes = np.array([box for box in detected if not _is_stack(page, box)], int).reshape(-1, 4)
-    boxes = _outermost(boxes, size)
+    # Tesseract may give a line no width.
+    boxes = _outermost(boxes[(boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 0], size)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     is_long = np.maximum(widths, heights) > _MIN_LONG * np.minimum(widths, heights)
     mostly_down = bool((heights - widths)[is_long].sum() > 0)

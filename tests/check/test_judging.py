@@ -131,3 +131,9 @@ def test_tables_and_headings_are_compared(tmp_path):
     printed = as_text(verdict, in_detail=True)
     assert "text that the best output lacks" in printed
     assert "truth" not in printed
+
+
+def test_a_lost_passage_is_named(tmp_path):
+    outputs = {"whole/a.txt": joined(LEFT, RIGHT), "cut/a.txt": joined(LEFT, RIGHT[:2])}
+    (file,) = checked(tmp_path, column(40, LEFT + RIGHT), outputs).files
+    assert [(found.backend, found.kind) for found in file.findings] == [("cut", "passage-missing")]

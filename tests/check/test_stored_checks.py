@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pikepdf
 import pytest
+from drawn import drawn, text_at
 from selectolax.lexbor import LexborHTMLParser
 
 from pdfgauge.check.checker import Checker, find_pdfs
@@ -194,3 +195,30 @@ def test_a_large_folder_is_sampled_and_its_faults_are_named(
     assert pdfgauge_command("report", "check", "-o", "site").returncode == 0
     done = pdfgauge_command(*arguments, "--read-all", "--json", env=without_ocr)
     assert json.loads(done.out)["compared"] == 110
+
+
+def test_two_orders_are_quoted_only_with_content(pdfgauge_command, tmp_path):
+    sender = ["Juniper Allotment Society", "Fourteen Weir Lane", "Eastwick Common"]
+    recipient = ["Harbour Master Office", "Northern Quay Buildings", "Saltmarsh Village"]
+    content = "".join(
+        text_at(x, 340 - 14 * row, line)
+        for x, lines in ((40, sender), (360, recipient))
+        for row, line in enumerate(lines)
+    )
+    (tmp_path / "a.pdf").write_bytes(drawn(content))
+    for name, lines in {"one": sender + recipient, "two": recipient + sender}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.txt").write_text("\n".join(lines))
+    pdfgauge_command("check", "a.pdf", "-b", "dir:one", "-b", "dir:two", "-o", "check")
+
+    def page(*options):
+        pdfgauge_command("report", "check", "-o", "site", *options)
+        (path,) = (tmp_path / "site/documents").glob("*.html")
+        return LexborHTMLParser(path.read_text())
+
+    private = page()
+    assert [title.text() for title in private.css(".orders h4")] == ["dir:one", "dir:two"]
+    assert "Harbour" not in private.html
+    first, second = (reading.text() for reading in page("--include-content").css(".orders .text"))
+    assert "Eastwick Common Harbour Master" in first
+    assert "Saltmarsh Village Juniper" in second

@@ -3,7 +3,7 @@
 import pytest
 
 from pdfgauge.check.ocr_reference import OcrReference
-from pdfgauge.diff.changes import changes_between
+from pdfgauge.diff.changes import changes_between, lost_structure
 from pdfgauge.diff.verdicts import State
 from pdfgauge.diff.weighing import WeighedChange, likeliest_pages, next_pages, state_of
 
@@ -126,3 +126,17 @@ def test_a_page_on_which_some_attempts_agree_is_no_change():
 
 def test_a_page_break_that_moves_is_no_change():
     assert not changes_between(["one two\fthree four"], ["one two three\ffour"], 2, PLAIN)
+
+
+def test_only_the_loss_of_all_of_several_headings_or_tables_counts():
+    tables, headings, plain = f"{TABLE}\n\n" * 3, "# Town\n\n" * 3, "Town"
+    assert lost_structure([headings + tables], [plain]) == ["headings", "tables"]
+    for old, new in [(plain, tables), (TABLE, plain), (tables, TABLE), (tables, headings)]:
+        assert lost_structure([old], [new]) == []
+    assert lost_structure([tables], [plain, tables]) == []
+
+
+def test_mended_text_beside_a_lost_table_is_not_better():
+    old, new = f"{PAGE.replace('fi', 'ﬁ')}\n\n{TABLE}", f"{PAGE}\n\nTown Fields\n\nAshby 12"
+    (change,) = changes_between([old], [new], 1, MARKDOWN)
+    assert state_of([WeighedChange(change, [0], False)]) is State.UNSURE

@@ -166,3 +166,13 @@ def test_mistakes_get_one_message(pdfgauge_command):
     ]:
         done = pdfgauge_command("diff", "pdfs", *arguments)
         assert (done.returncode, message in done.err) == (2, True), done.err
+
+
+def test_markdown_that_loses_all_its_headings_is_worse(pdfs, diff, tmp_path):
+    page = "# {}\n\n# {}\n".format(*LINES)
+    old = stored(tmp_path / "old", {"a": f"{page}\f{page}"}, "md")
+    new = stored(tmp_path / "new", {"a": f"{page}\f{page}".replace("# ", "")}, "md")
+    code, files = diff(old, new)
+    assert (code, files["a"]["basis"]) == (1, "the new has lost all headings")
+    code, files = diff(new, old)
+    assert (code, files["a"]["state"]) == (0, "unsure")

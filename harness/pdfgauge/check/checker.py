@@ -11,7 +11,7 @@ from pdfgauge.backends.registry import installed_version, known_backends
 from pdfgauge.backends.specs import ResolvedBackend, choose
 from pdfgauge.check.assessment import judge
 from pdfgauge.check.cached_verdicts import cached_verdict
-from pdfgauge.check.evidence import Evidence, has_tesseract
+from pdfgauge.check.evidence import Evidence, check_language, has_tesseract
 from pdfgauge.check.file_sampling import FILES_A_ROUND, MAX_UNSAMPLED, in_random_order, is_settled
 from pdfgauge.check.gathering import Gatherer
 from pdfgauge.check.pdf_faults import OCR_FAILED
@@ -56,8 +56,7 @@ class Checker:
         """Return a checker for the command's options, after checking them."""
         if pages < 1:
             raise InputError("--pages must be at least 1")
-        if language and has_tesseract() and not tesseract.models_for(language):
-            raise InputError(f"--lang {language}: Tesseract has no such model installed")
+        check_language(language)
         chosen, _ = choose(backends or ["usual", *_installed_markdown_parsers()], markdown)
         text_backends = [resolved for resolved in chosen if not resolved.backend.is_ocr]
         if not text_backends:

@@ -14,6 +14,7 @@ _ORDER_FAULTS = ("columns-interleaved", "vertical-read-across", "out-of-order", 
 _CONTENT_FAULTS = (
     *("letters-reversed", "words-reversed", "text-doubled", "words-glued"),
     *("cells-glued", "text-missing", "text-added", "characters-wrong"),
+    *("page-missing", "passage-missing"),
 )
 # Evidence settles a difference of order only if it bears on this share of it.
 _DECISIVE_SHARE = 0.2

@@ -7,6 +7,8 @@ from statistics import median_low
 
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.check.ocr_reference import OcrReference
+from pdfgauge.errors import InputError
+from pdfgauge.external import tesseract
 from pdfgauge.runs.pdf_preflight import InputFile
 from pdfgauge.text.characters import length_without_spaces
 
@@ -32,11 +34,7 @@ class Evidence:
         return self.pdf or self.file.read()
 
     def output_pages(self, backend: str) -> list[str] | None:
-        """Return an output's pages, or None if it does not show where they end."""
-        pages = self.outputs[backend].text.split("\f")
-        if len(pages) > len(self.pages) and not pages[-1].strip():
-            pages.pop()
-        return pages if len(pages) == len(self.pages) else None
+        return split_pages(self.outputs[backend].text, len(self.pages))
 
     def text_of(self, backend: str, places: list[int]) -> str:
         pages = self.output_pages(backend)
@@ -55,6 +53,22 @@ class Evidence:
         )
 
 
+def split_pages(output: str, pages: int | None) -> list[str] | None:
+    """Return an output's pages, or None if it does not show where they end."""
+    texts = output.split("\f")
+    if len(texts) > (pages or 0) and not texts[-1].strip():
+        texts.pop()
+    if pages and len(texts) == pages:
+        return texts
+    return [output] if pages == 1 else None
+
+
 @cache
 def has_tesseract() -> bool:
     return shutil.which("tesseract") is not None
+
+
+def check_language(language: str | None) -> None:
+    """Refuse a `--lang` that the installed Tesseract cannot read."""
+    if language and has_tesseract() and not tesseract.models_for(language):
+        raise InputError(f"--lang {language}: Tesseract has no such model installed")

@@ -10,6 +10,7 @@ from typing import Literal
 import regex
 from rapidfuzz.distance import LCSseq
 
+from pdfgauge.check.evidence import split_pages
 from pdfgauge.check.page_words import words_of
 from pdfgauge.formats.markdown import parse_markdown
 from pdfgauge.formats.spelling import Spelling
@@ -31,6 +32,8 @@ _INNER_HYPHEN = regex.compile(rf"(?<=[\p{{L}}\p{{M}}])[{HYPHENS}]\s*(?=\p{{L}})"
 _VOWEL_MARKS = regex.compile(r"(?V1)[\p{M}&&[\p{scx=Arabic}\p{scx=Hebrew}]]")
 # OCR confuses the other signs with each other.
 _SIGNS = frozenset(".,;:!?%()$€£")
+# One or two headings or tables that go may have been invented.
+_MIN_LOST = 3
 
 
 @dataclass(frozen=True)
@@ -83,13 +86,17 @@ class Change:
         shared = (self.old.terms & self.new.terms).total()
         return shared - LCSseq.similarity(self.old.words, self.new.words)
 
+    @property
+    def alters_structure(self) -> bool:
+        old, new = self.old.structure, self.new.structure
+        return bool(old and new and _shape(old) != _shape(new))
+
     @cached_property
     def kind(self) -> Kind | None:
         """How the readings differ, or None if that is only layout."""
         texts = self.old.text, self.new.text
         if _are_alike(*texts, _AS_WRITTEN, LoneLines.SPACED):
-            shapes = [_shape(side.structure) for side in (self.old, self.new) if side.structure]
-            return "structure" if len(shapes) == 2 and shapes[0] != shapes[1] else None
+            return "structure" if self.alters_structure else None
         if _are_alike(*texts, _CLEANED, LoneLines.FORGIVEN):
             return "forms"
         old, new = (without_separators(_marked(text, _CLEANED, LoneLines.LAYOUT)) for text in texts)
@@ -100,14 +107,24 @@ class Change:
         return "order" if Counter(old) == Counter(new) else "other text"
 
 
-def split_pages(output: str, pages: int | None) -> list[str] | None:
-    """Return an output's pages, or None if it does not show where they end."""
-    if pages == 1:
-        return [output]
-    texts = output.split("\f")
-    if len(texts) > (pages or 0) and not texts[-1].strip():
-        texts.pop()
-    return texts if pages and len(texts) == pages else None
+def lost_structure(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Return "headings" or "tables" if the old Markdown has several and the new has none.
+
+    Each side has an output for each attempt. Nothing is lost if the one has become the other.
+    """
+    before, after = (
+        [Structure.of(parse_markdown(output)) for output in set(side)] for side in (old, new)
+    )
+
+    def lost(first: list[Structure], second: list[Structure]) -> list[str]:
+        return [
+            kind
+            for kind in ("headings", "tables")
+            if all(len(getattr(found, kind)) >= _MIN_LOST for found in first)
+            and not any(getattr(found, kind) for found in second)
+        ]
+
+    return [] if lost(after, before) else lost(before, after)
 
 
 def changes_between(

@@ -10,9 +10,9 @@ from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.backends.fingerprints import Fingerprinter
 from pdfgauge.backends.specs import ResolvedBackend, resolve
-from pdfgauge.check.evidence import Evidence, has_tesseract
+from pdfgauge.check.evidence import Evidence, has_tesseract, split_pages
 from pdfgauge.check.gathering import Gatherer
-from pdfgauge.diff.changes import Change, changes_between, split_pages
+from pdfgauge.diff.changes import Change, changes_between, lost_structure
 from pdfgauge.diff.explanation import basis_of, cause_of
 from pdfgauge.diff.settings import DiffSettings
 from pdfgauge.diff.verdicts import DiffOutcome, FileDiff, Side, State
@@ -41,6 +41,8 @@ class _Comparison:
     old: list[Extraction] = field(default_factory=list)
     new: list[Extraction] = field(default_factory=list)
     changes: list[WeighedChange] = field(default_factory=list)
+    # The kinds of structure that the new output lacks altogether.
+    lost: list[str] = field(default_factory=list)
     ocr_failure: str = ""
 
     @property
@@ -57,7 +59,7 @@ class _Comparison:
             return State.UNSURE if False in old else State.NEWLY_FAILING
         if True not in old:
             return State.FIXED
-        state = state_of(self.changes) if self.changes else State.SAME
+        state = state_of(self.changes, self.lost) if self.changes else State.SAME
         return State.UNSURE if False in new - old and state is not State.WORSE else state
 
 
@@ -170,6 +172,7 @@ class _Differ:
         )
         is_markdown = self.old.backend.writes_markdown, self.new.backend.writes_markdown
         found = changes_between(old, new, item.file.preflight.pages, is_markdown)
+        item.lost = lost_structure(old, new) if found and all(is_markdown) else []
         earlier = {weighed.change.page: weighed for weighed in item.changes}
         item.changes = [
             known
@@ -217,7 +220,7 @@ class _Differ:
 
     def _verdict(self, item: _Comparison) -> FileDiff:
         state, changes = item.state, item.changes
-        reasons = [basis_of(changes, state)] if changes else []
+        reasons = [basis_of(changes, state, item.lost)] if changes else []
         cause, differences = cause_of(changes, state) if changes else (None, [])
         if not self.settings.include_content:
             differences = [replace(found, example=None) for found in differences]

@@ -62,8 +62,11 @@ def cause_of(changes: Sequence[WeighedChange], state: State) -> tuple[str, list[
     return cause, differences[:_MAX_DIFFERENCES]
 
 
-def basis_of(changes: Sequence[WeighedChange], state: State) -> str:
-    if reasons := list(_reasons(changes)):
+def basis_of(changes: Sequence[WeighedChange], state: State, lost: Sequence[str]) -> str:
+    reasons = [*(f"the new has lost all {kind}" for kind in lost), *_reasons(changes)]
+    if reasons:
+        if not lost and any(item.change.alters_structure for item in changes):
+            reasons.append("headings or tables differ")
         doubt = "; that does not decide it" if state is State.UNSURE else ""
         return "; ".join(reasons) + doubt
     if not any(any(item.references.values()) for item in changes):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pdfgauge.backends.specs import ResolvedBackend, as_markdown, resolve
-from pdfgauge.check.evidence import has_tesseract
+from pdfgauge.check.evidence import check_language
 from pdfgauge.errors import InputError
-from pdfgauge.external import tesseract
 from pdfgauge.runs.execution import check_limits
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
@@ -31,8 +30,7 @@ class DiffSettings:
         for option, number in {"--pages": self.max_pages, "--attempts": self.attempts}.items():
             if number < 1:
                 raise InputError(f"{option} must be at least 1")
-        if self.language and has_tesseract() and not tesseract.models_for(self.language):
-            raise InputError(f"--lang {self.language}: Tesseract has no such model installed")
+        check_language(self.language)
 
 
 def resolve_sides(

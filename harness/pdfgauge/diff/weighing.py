@@ -106,10 +106,11 @@ def next_pages(changes: Sequence[WeighedChange], max_pages: int) -> list[tuple[W
     return wanted
 
 
-def state_of(changes: Sequence[WeighedChange]) -> State:
+def state_of(changes: Sequence[WeighedChange], lost: Sequence[str] = ()) -> State:
     """Return the file's state. Repairable damage decides only where there is no other.
 
     A small lead beside much text that moved is not enough, unless it shows lasting damage.
+    `lost` holds the kinds of structure that the new output lacks altogether.
     """
     votes = [item.votes for item in changes]
     if (summed := total(votes)).lead < 0:
@@ -118,8 +119,12 @@ def state_of(changes: Sequence[WeighedChange]) -> State:
     if max(summed.for_old, summed.for_new) < MIN_LEAD:
         votes, judged = [item.by_symptoms(repairable=True) for item in changes], list(changes)
     lead = total(votes).lead
+    if lost and lead <= 0:
+        return State.WORSE
     if not lead or _MOVES_A_VOTE * abs(lead) < sum(item.change.moved for item in judged):
         return State.UNSURE
     if lead < 0:
         return State.WORSE
-    return State.BETTER if all(page.lead >= 0 for page in votes) else State.UNSURE
+    is_mixed = any(page.lead < 0 for page in votes)
+    is_restructured = any(item.change.alters_structure for item in changes)
+    return State.UNSURE if is_mixed or is_restructured else State.BETTER

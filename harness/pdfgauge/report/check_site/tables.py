@@ -35,7 +35,7 @@ def reasons(verdict: SetVerdict) -> Iterator[str]:
         yield f"OCR is needed for {count(scans, 'file')}, in whole or in part."
     if not verdict.has_witness:
         yield "Tesseract was not installed, so only symptoms counted."
-    yield how_many_were_read(verdict) or "No file was left out."
+    yield how_many_were_read(verdict) or "All files were checked, not just a sample."
 
 
 def front_sections(verdict: SetVerdict, backends: Sequence[BackendRecord]) -> Iterator[Section]:

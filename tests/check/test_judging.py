@@ -8,9 +8,11 @@ from PIL import Image
 
 from pdfgauge.check.checker import Checker, find_pdfs
 from pdfgauge.check.content_evidence import content_loss
+from pdfgauge.check.differences import order_disputes
 from pdfgauge.check.formatting import as_text
 from pdfgauge.check.ocr_reference import read_reference
 from pdfgauge.check.order_evidence import order_evidence
+from pdfgauge.check.verdicts import Candidate
 from pdfgauge.external import raster
 
 LEFT = [
@@ -67,6 +69,35 @@ def test_sentences_that_run_on_must_stay_together(columns):
     backwards = [" ".join(reversed(line.split())) for line in LEFT + RIGHT]
     for wrong in (joined(*zip(LEFT, RIGHT, strict=True)), joined(RIGHT, LEFT), joined(backwards)):
         assert order_evidence(wrong, columns).loss > 0.3
+
+
+def test_spaced_paragraphs_of_two_columns_that_are_level_for_a_while_are_no_table():
+    places = ["harbour", "market", "island", "village", "meadow", "station", "chapel", "bridge"]
+    entries = [
+        [f"The road up to the {name} was closed for", f"a week by the {name} keeper."]
+        for name in places
+    ]
+    left, right = entries[:4], entries[4:]
+    tops = zip([40] * 4 + [320] * 4, [360, 310, 260, 210, 360, 310, 260, 175], strict=True)
+    page = references_of(
+        "".join(
+            text_at(x, y - 14 * row, line)
+            for (x, y), entry in zip(tops, entries, strict=True)
+            for row, line in enumerate(entry)
+        )
+    )
+    assert order_evidence(joined(*left, *right), page).loss == 0
+
+
+def test_a_lead_in_order_stays_in_doubt_if_tesseract_reads_the_other_order(columns):
+    texts = {"tesseracts": joined(LEFT, RIGHT), "other": joined(RIGHT, LEFT)}
+
+    def disputes(best, rival):
+        ranked = [Candidate(best, "ok", 0, 0, False), Candidate(rival, "ok", 0.15, 0.15, False)]
+        return list(order_disputes(ranked, texts, {1: columns[0]}))
+
+    assert disputes("other", "tesseracts")
+    assert not disputes("tesseracts", "other")
 
 
 def test_values_must_stay_with_their_labels():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from pdfgauge.check.ocr_reference import OcrReference
-from pdfgauge.check.order_evidence import by_page, parting
+from pdfgauge.check.order_evidence import Parting, by_page, order_evidence, parting
 from pdfgauge.check.verdicts import NEAR, Candidate, OrderDispute, OrderReading
 from pdfgauge.scoring.scorer import score
 from pdfgauge.text.cleanup import clean
@@ -17,7 +17,7 @@ _CONTENT_FAULTS = (
     *("page-missing", "passage-missing"),
 )
 # Evidence settles a difference of order only if it bears on this share of it.
-_DECISIVE_SHARE = 0.2
+_DECISIVE_SHARE, _OCR_SHARE = 0.2, 0.5
 
 
 def damage_against_best(
@@ -59,7 +59,7 @@ def order_disputes(
             if not parted or parted.share < NEAR:
                 agreeing += [label] if rival.loss - best.loss < NEAR else []
             elif rival.loss - best.loss < max(
-                NEAR, _DECISIVE_SHARE * parted.share / len(references)
+                NEAR, _open_lead(own, text, parted, reference) / len(references)
             ):
                 alike = (known for first, known in others if _is_alike(first, text, reference))
                 if known := next(alike, None):
@@ -68,6 +68,12 @@ def order_disputes(
                     readings = map(OrderReading, (agreeing, [label]), parted.excerpts)
                     others.append((text, OrderDispute(number, list(readings), parted.box)))
         yield from (dispute for _, dispute in others)
+
+
+def _open_lead(own: str, other: str, parted: Parting, reference: OcrReference) -> float:
+    """Return the lead that settles a page's order. It is larger if Tesseract reads the other's."""
+    first, second = (order_evidence(text, [reference]).against_ocr for text in (own, other))
+    return max(_DECISIVE_SHARE * parted.share, _OCR_SHARE * (first - second))
 
 
 def _is_alike(first: str, second: str, reference: OcrReference) -> bool:

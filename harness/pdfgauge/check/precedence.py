@@ -146,14 +146,14 @@ def _row_links(cells: list[list[Segment]], boxes: _Boxes, height: float) -> set[
             return False
         return bool(boxes.left[after] - boxes.right[right] < boxes.left[right] - boxes.right[left])
 
-    def is_table(stack: list[tuple[int, int]]) -> bool:
+    def is_table(stack: list[tuple[int, int]], goes_on_staggered: bool) -> bool:
         values = sum(is_number[right] and not is_marker(left, right) for left, right in stack)
         read_across = sum(cells[left][0].line == cells[right][0].line for left, right in stack)
         spaced = sum(
             min(boxes.top[list(lower)] - boxes.bottom[list(upper)]) > _MAX_LINE_GAP * height
             for upper, lower in pairwise(stack)
         )
-        return values >= 2 or read_across >= 3 or spaced >= 2
+        return values >= 2 or read_across >= 3 or (spaced >= 2 and not goes_on_staggered)
 
     links = set()
     for left, right in enumerate(neighbour):
@@ -161,7 +161,9 @@ def _row_links(cells: list[list[Segment]], boxes: _Boxes, height: float) -> set[
         while min(left, right) >= 0 and level[left, right] and len(stack) < _LONGEST_STACK:
             stack.append((left, right))
             left, right = below[left], below[right]
-        if is_table(stack):
+        # Two lists side by side may be level for a few entries, and then part again.
+        goes_on = min(left, right) >= 0 and boxes.right[left] <= boxes.left[right]
+        if is_table(stack, goes_on and not level[left, right]):
             links.update(stack)
     return links
 

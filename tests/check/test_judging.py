@@ -90,10 +90,10 @@ def test_spaced_paragraphs_of_two_columns_that_are_level_for_a_while_are_no_tabl
 
 
 def test_a_lead_in_order_stays_in_doubt_if_tesseract_reads_the_other_order(columns):
-    texts = {"tesseracts": joined(LEFT, RIGHT), "other": joined(RIGHT, LEFT)}
+    texts = {"tesseracts": columns[0].text, "other": joined(RIGHT, LEFT)}
 
     def disputes(best, rival):
-        ranked = [Candidate(best, "ok", 0, 0, False), Candidate(rival, "ok", 0.15, 0.15, False)]
+        ranked = [Candidate(best, "ok", 0, 0, False), Candidate(rival, "ok", 0.13, 0.13, False)]
         return list(order_disputes(ranked, texts, {1: columns[0]}))
 
     assert disputes("other", "tesseracts")

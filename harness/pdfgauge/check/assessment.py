@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress
+from statistics import median_low
 
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.differences import damage_against_best, order_disputes
@@ -12,6 +14,7 @@ from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.check.pdf_faults import OCR, WRONG_TEXT_LAYER, Examiner, agrees, faults
 from pdfgauge.check.ranking import distance, ranked
 from pdfgauge.check.structure_comparison import count_of, structure_disputes
+from pdfgauge.check.tokens import tokens_of
 from pdfgauge.check.verdicts import (
     NEAR,
     Candidate,
@@ -148,7 +151,18 @@ def _usable_references(evidence: Evidence, places: list[int]) -> dict[int, OcrRe
     }
     # An OCR reference that misses most of the text would favour the backends that miss it too.
     length = sum(length_without_spaces(reference.text) for reference in references.values())
-    return {} if 2 * length < evidence.usual_length(list(references)) else references
+    usual = sum(_usual_length(page, evidence.texts_of_page(at)) for at, page in references.items())
+    return {} if 2 * length < usual else references
+
+
+def _usual_length(reference: OcrReference, texts: list[str]) -> int:
+    """Return the median length of the texts with the reference's words. Others may be long junk."""
+    lengths = [length_without_spaces(text) for text in texts]
+    if max(lengths, default=0) > 2 * length_without_spaces(reference.text):
+        seen = Counter(tokens_of(reference.text))
+        shared = [(seen & Counter(tokens_of(text))).total() for text in texts]
+        lengths = list(compress(lengths, (2 * number >= max(shared) for number in shared)))
+    return median_low(lengths or [0])
 
 
 def _with_structure(

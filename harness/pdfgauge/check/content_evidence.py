@@ -7,18 +7,19 @@ from itertools import pairwise
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from pdfgauge.check.ocr_layout import segments_of
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.check.tokens import TOKEN, comparable, tokens_of
 from pdfgauge.text.characters import CJK_CLASS, UNMAPPED_CLASS, without_spaces
+from pdfgauge.text.lines import lines_of
 
 # OCR misses text more often than it invents it, so what only the output has counts for less.
 _ADDED_WEIGHT = 0.5
 # Below this confidence a word is often a piece of a picture, so no output needs to have it.
 _DOUBTFUL_WORD = 0.5
-# Tesseract writes a space round each ideograph, and in the gap between a digit and Hangul.
+# Tesseract may write a space beside an ideograph, and in the gap between a digit and Hangul.
 _SET_CLOSE = regex.compile(rf"[{CJK_CLASS}]|\d\p{{Hangul}}|\p{{Latin}}\p{{Hangul}}")
 _THAI = regex.compile(r"\p{Thai}")
+_HANGUL = regex.compile(r"\p{Hangul}")
 _LEADER = regex.compile(r"(?:[._] *){4,}")
 _SPACES = regex.compile(r"\s+")
 _MAX_JOINT_ERRORS = 3
@@ -39,12 +40,26 @@ def content_loss(text: str, references: Sequence[OcrReference]) -> float:
         word.text for page in references for word in page.words if word.confidence < _DOUBTFUL_WORD
     )
     lost, added = seen - written, written - seen
-    errors = _errors(lost - Counter(tokens_of(doubtful)), added)
+    errors = 0.0
+    for right, wrong in _anagrams(lost, added):
+        lost[right] -= 1
+        added[wrong] -= 1
+        errors += Levenshtein.distance(right, wrong)
+    errors += _errors(lost - Counter(tokens_of(doubtful)), added)
     errors += _ADDED_WEIGHT * _errors(added, lost)
     errors += _joint_errors(text, references) + len(_UNMAPPED.findall(text)) / 2
     errors += len(_BACKWARD_BRACKET.findall(comparable(text)))
     size = sum(_size(token) * number for token, number in seen.items())
     return min(errors / size, 1) if size else float(bool(written))
+
+
+def _anagrams(lost: Counter[str], added: Counter[str]) -> list[tuple[str, str]]:
+    """Return pairs of a lost and an added token with the same letters, as a ligature may swap."""
+    by_letters = defaultdict(list)
+    for token in added.elements():
+        by_letters["".join(sorted(token))].append(token)
+    found = ((token, by_letters["".join(sorted(token))]) for token in lost.elements())
+    return [(token, others.pop()) for token, others in found if others]
 
 
 def _errors(unmatched: Counter[str], others: Counter[str]) -> float:
@@ -87,10 +102,10 @@ def _joint_errors(text: str, references: Sequence[OcrReference]) -> float:
     for pair, joint in _joints(text):
         written[pair].add(joint)
     return sum(
-        min(_joint_distance(pair, seen, joint) for joint in written[pair])
+        min(_joint_distance(pair, seen, joint, is_spaced=" " in line) for joint in written[pair])
         for page in references
-        for segment in segments_of(page)
-        for pair, seen in _joints(segment.text)
+        for line in lines_of(page.text)
+        for pair, seen in _joints(line)
         if pair in written
     )
 
@@ -102,9 +117,10 @@ def _joints(text: str) -> Iterator[tuple[tuple[str, str], str]]:
         yield (first[0], second[0]), _LEADER.sub(" ", text[first.end() : second.start()])
 
 
-def _joint_distance(pair: tuple[str, str], seen: str, written: str) -> float:
+def _joint_distance(pair: tuple[str, str], seen: str, written: str, *, is_spaced: bool) -> float:
     ends = pair[0][-1] + pair[1][0]
-    if "\n" in written or _THAI.search(ends):
+    # Tesseract reads vertical Korean without its spaces.
+    if "\n" in written or _THAI.search(ends) or (not is_spaced and _HANGUL.search(ends)):
         seen, written = without_spaces(seen), without_spaces(written)
     elif _SET_CLOSE.search(ends):
         seen = without_spaces(seen)

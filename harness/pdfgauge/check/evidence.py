@@ -3,14 +3,12 @@
 import shutil
 from dataclasses import dataclass, field
 from functools import cache
-from statistics import median_low
 
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.errors import InputError
 from pdfgauge.external import tesseract
 from pdfgauge.runs.pdf_preflight import InputFile
-from pdfgauge.text.characters import length_without_spaces
 
 
 @dataclass
@@ -44,13 +42,6 @@ class Evidence:
         """Return the page's text from each backend that did not fail."""
         read = (label for label, output in self.outputs.items() if output.status == "ok")
         return [self.text_of(label, [place]) for label in read]
-
-    def usual_length(self, places: list[int]) -> int:
-        """Return the median number of characters, spaces aside, that backends find on the pages."""
-        pages = (self.texts_of_page(place) for place in places)
-        return sum(
-            median_low([length_without_spaces(text) for text in page] or [0]) for page in pages
-        )
 
 
 def split_pages(output: str, pages: int | None) -> list[str] | None:

@@ -7,9 +7,12 @@ from functools import lru_cache
 from itertools import groupby
 from statistics import median, median_low
 
+import regex
+
 from pdfgauge.check.ocr_reference import OcrReference, OcrWord
 from pdfgauge.check.tokens import tokens_of
 from pdfgauge.external.ocr_words import Box, union
+from pdfgauge.text.characters import RIGHT_TO_LEFT_CLASS
 from pdfgauge.text.scripts import script_of
 
 # A gap of this many times a line's height lies between cells or columns, and not between words.
@@ -20,6 +23,7 @@ _WIDE_GAP_IN_CJK = 2
 _STOP_SLACK, _STOP_REACH = 0.2, 10
 _UPRIGHT = ("up", "down")
 _TALLEST_WORD = 1.35
+_RIGHT_TO_LEFT = regex.compile(rf"(?V1)[[{RIGHT_TO_LEFT_CLASS}]&&\p{{L}}]")
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,20 @@ class Segment:
 def segments_of(reference: OcrReference) -> list[Segment]:
     """Return the segments in Tesseract's order."""
     lines = [list(words) for _, words in groupby(reference.words, lambda word: word.line)]
-    directions = [_direction(line, reference.aspect) for line in lines]
+    script = script_of(reference.text)
+    is_mirrored = script in ("arabic", "hebrew")
+    directions = [_direction(line, reference.aspect, is_mirrored=is_mirrored) for line in lines]
     lengths: Counter[str] = Counter()
     for line, direction in zip(lines, directions, strict=True):
         lengths[direction] += len(line) if direction else 0
-    main = max(lengths, key=lengths.__getitem__, default="") or "right"
-    script = script_of(reference.text)
-    if main in ("right", "left") and script in ("arabic", "hebrew"):
-        main = "mirrored"
+    main = max(lengths, key=lengths.__getitem__, default="") or ("left" if is_mirrored else "right")
     gap = _WIDE_GAP_IN_CJK if script in ("japanese", "chinese") else _WIDE_GAP
     frames = [
         direction if direction and (direction in _UPRIGHT) != (main in _UPRIGHT) else main
         for direction in directions
     ]
     boxes = [
-        [_in_frame(word.box, frame, reference.aspect) for word in line]
+        [_in_frame(word.box, frame, reference.aspect, is_mirrored=is_mirrored) for word in line]
         for line, frame in zip(lines, frames, strict=True)
     ]
     stops = sorted(line[index] for line in boxes for index in _cuts(line, gap, []))
@@ -67,9 +70,10 @@ def segments_of(reference: OcrReference) -> list[Segment]:
     return [segment for segment in segments if segment.tokens]
 
 
-def _direction(line: list[OcrWord], aspect: float) -> str:
-    """Return where a line runs, or "" if it is one word."""
-    if len(line) == 1:
+def _direction(line: list[OcrWord], aspect: float, *, is_mirrored: bool) -> str:
+    """Return where a line runs, or "" if it has under two words of the page's direction."""
+    line = [word for word in line if not is_mirrored or _RIGHT_TO_LEFT.search(word.text)]
+    if len(line) < 2:
         return ""
     first, last = line[0].box, line[-1].box
     across = (last[0] + last[2] - first[0] - first[2]) * aspect
@@ -79,15 +83,15 @@ def _direction(line: list[OcrWord], aspect: float) -> str:
     return "right" if across > 0 else "left"
 
 
-def _in_frame(box: Box, direction: str, aspect: float) -> Box:
+def _in_frame(box: Box, direction: str, aspect: float, *, is_mirrored: bool) -> Box:
     left, top, right, bottom = box[0] * aspect, box[1], box[2] * aspect, box[3]
-    return {
+    start, upper, end, lower = {
         "right": (left, top, right, bottom),
-        "mirrored": (-right, top, -left, bottom),
         "left": (-right, -bottom, -left, -top),
         "down": (top, -right, bottom, -left),
         "up": (-bottom, left, -top, right),
     }[direction]
+    return (start, -lower, end, -upper) if is_mirrored else (start, upper, end, lower)
 
 
 def _cuts(boxes: list[Box], gap: float, stops: list[Box]) -> set[int]:

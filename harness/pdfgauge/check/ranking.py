@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from statistics import mean
 
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.check.content_evidence import content_loss
@@ -18,6 +19,10 @@ from pdfgauge.text.findings import CLEAN, KINDS
 _OCR_ORDER_WEIGHT = 0.1
 # Smaller differences are noise. OCR's errors of content are the same for every text, and cancel.
 _TIED_SCORE, _TIED_CONTENT = 0.75 * NEAR, 0.2 * NEAR
+# Of two texts that differ, either may be the wrong one.
+_DISTANCE_WEIGHT = 0.5
+# A text with under this share of what both OCR and another backend find is nearly empty.
+_SCANT = 1 / 3
 
 
 def ranked(
@@ -27,23 +32,25 @@ def ranked(
     symptoms_of: Examiner,
 ) -> list[Candidate]:
     """Return a candidate for each text, the best first. With no references, symptoms decide."""
-    longest = max((length_without_spaces(text) for text in texts.values()), default=0)
+    longest = max(map(length_without_spaces, texts.values()), default=0)
+    contents = _content_losses(set(texts.values()), references, longest) if references else {}
+    # The best text's loss is mostly OCR's own. The more that is, the more symptoms count.
+    noise = min(contents.values(), default=1)
     candidates, scores, shares = [], {}, {}
     for label, text in texts.items():
-        symptoms = symptoms_of(text)
+        symptoms, length = symptoms_of(text), length_without_spaces(text)
         repairable = sum(symptom.share for symptom in symptoms if KINDS[symptom.kind][1] == CLEAN)
         total = sum(symptom.share for symptom in symptoms)
-        damaged = min(total - repairable, 1) if text.strip() else 1
+        damaged = min(total - repairable, 1) if length else 1
         shares[label] = damaged, repairable
         is_ours = backends[label].backend.is_ours
         if references:
-            content, order = content_loss(text, references), order_evidence(text, references)
+            content, order = contents[text], order_evidence(text, references)
             loss = min(content + order.loss, 1)
             candidates.append(Candidate(label, "ok", loss, loss, is_ours, content, order.loss))
-            scores[label] = loss + _OCR_ORDER_WEIGHT * order.against_ocr
+            scores[label] = loss + _OCR_ORDER_WEIGHT * order.against_ocr + noise * damaged
         else:
-            is_short = 2 * length_without_spaces(text) < longest
-            scores[label] = 0.25 if is_short and not damaged else damaged
+            scores[label] = 0.25 if 2 * length < longest and not damaged else damaged
             candidates.append(Candidate(label, "ok", None, scores[label], is_ours))
     leader = min(candidates, key=lambda candidate: scores[candidate.backend], default=None)
     tied = [item.backend for item in candidates if leader and _is_tied(item, leader, scores)]
@@ -54,15 +61,27 @@ def ranked(
         damaged, repairable = shares[label]
         if label not in tied:
             return scores[label], damaged, repairable, candidate.is_ours
-        # Ties go to the fewest symptoms, then to the text nearest the others, then to an
-        # extractor that is not ours, then to the faster.
-        apart = [cached_distance(*sorted([texts[other], texts[label]])) for other in tied]
-        is_far = round(sum(apart) / len(apart) / NEAR)
+        # Among ties, symptoms and the distance from the others count too. What is still equal
+        # goes to an extractor that is not ours, then to the faster.
+        apart = mean(cached_distance(*sorted([texts[other], texts[label]])) for other in tied)
+        behind = scores[label] - min(scores.values())
+        steps = round((behind + damaged + _DISTANCE_WEIGHT * apart) / _TIED_CONTENT)
         is_slow = backends[label].backend.runtime == "Python"
-        score = round(scores[label], 3)
-        return -1, round(damaged, 3), is_far, candidate.is_ours, repairable, score, is_slow
+        return -1, steps, candidate.is_ours, repairable, round(scores[label], 3), is_slow
 
     return sorted(candidates, key=rank)
+
+
+def _content_losses(
+    texts: set[str], references: Sequence[OcrReference], longest: int
+) -> dict[str, float]:
+    """Return each text's loss. Nearly no text must not gain from OCR's doubt of its own words."""
+    expected = min(longest, sum(length_without_spaces(page.text) for page in references))
+    losses = {}
+    for text in texts:
+        share = length_without_spaces(text) / expected if expected else 1
+        losses[text] = max(content_loss(text, references), 1 - share if share < _SCANT else 0)
+    return losses
 
 
 def _is_tied(candidate: Candidate, leader: Candidate, scores: Mapping[str, float]) -> bool:

@@ -30,6 +30,9 @@ class Extraction:
     start_up_seconds: float | None = None
     confidence: float | None = None
     traceback: str = ""
+    # What a model's replies counted, also where the attempt failed.
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 class AdapterCall(NamedTuple):

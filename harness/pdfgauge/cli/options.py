@@ -62,6 +62,15 @@ Backends = Annotated[
 Markdown = Annotated[
     list[str] | None, Option(metavar="LABEL", help="Read this backend's output as Markdown.")
 ]
+Prices = Annotated[
+    list[str] | None,
+    Option(
+        "--price",
+        metavar="LABEL=USD",
+        help="A backend's price for a page, or LABEL=in:USD,out:USD for a million tokens. "
+        "Repeatable.",
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Profile = Annotated[
     str, Option(metavar="P", help="default, or simple: the widely used recipe, for comparing.")
@@ -95,6 +104,19 @@ IncludeContent = Annotated[
 def passwords(given: list[str] | None) -> list[str]:
     """Return the given passwords and PDFGAUGE_PASSWORD, which other users cannot see in `ps`."""
     return [*(given or []), *filter(None, [os.environ.get("PDFGAUGE_PASSWORD")])]
+
+
+def prices(settings: list[str] | None) -> dict[str, str]:
+    """Split LABEL=PRICE settings at the last `=`, since a label may hold one."""
+    from pdfgauge.runs.prices import HOW_TO_WRITE
+
+    given = {}
+    for setting in settings or []:
+        label, _, price = map(str.strip, setting.rpartition("="))
+        if not label:
+            raise InputError(f"--price {setting}: {HOW_TO_WRITE}")
+        given[label] = price
+    return given
 
 
 def tag_values(conditions: list[str] | None) -> dict[str, list[str]]:

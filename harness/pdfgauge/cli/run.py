@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from pdfgauge.cli import options
 from pdfgauge.cli.progress_bar import progress_bar
@@ -10,6 +10,7 @@ from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
 
 
 def run(
+    context: Context,
     corpora: options.Corpora = None,
     backends: options.Backends = None,
     output: Annotated[
@@ -32,6 +33,7 @@ def run(
     profile: options.Profile = "default",
     unit: options.Unit = "codepoint",
     tokenizer: options.Tokenizer = None,
+    prices: options.Prices = None,
     no_cache: options.NoCache = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Extract and score on this Dask cluster.")
@@ -42,6 +44,9 @@ def run(
     from pdfgauge.runs import benchmark
     from pdfgauge.runs.records import SKIPPED
 
+    # The project's prices may be those of backends that this run leaves out.
+    source = context.get_parameter_source("prices")
+    is_listed = source is not None and source.name == "DEFAULT_MAP"
     with progress_bar() as on_progress:
         finished = benchmark.run(
             corpora or [],
@@ -65,6 +70,8 @@ def run(
             profile=profile,
             unit=unit,
             tokenizer=tokenizer,
+            prices=None if is_listed else options.prices(prices),
+            price_list=options.prices(prices) if is_listed else None,
             on_progress=on_progress,
         )
     print(comparison(finished, by or [], rank_by), flush=True)

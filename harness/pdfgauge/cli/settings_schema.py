@@ -30,6 +30,7 @@ class ProjectSettings(BaseModel, extra="forbid", strict=True):
     unit: _String = None
     tokenizer: _String = None
     rank_by: _String = None
+    prices: _Table = None
     baseline: _String = None
     tolerance: dict[str, object] | int | float | None = Field(None, description="a table")
     ignore: _List = None

@@ -30,6 +30,7 @@ from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import local_executors
 from pdfgauge.runs.folder_layout import run_files
 from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
+from pdfgauge.runs.prices import GivenPrices, parse_prices, prices_by_label
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, read_scores, refuse_check
 from pdfgauge.runs.writer import RunWriter
@@ -68,13 +69,16 @@ def run(
     profile: str = "default",
     unit: str = "codepoint",
     tokenizer: str | None = None,
+    prices: GivenPrices | None = None,
+    price_list: GivenPrices | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Run:
     """Benchmark the backends (default: the usual ones), and store the run in `output`.
 
     Unless backends are named, OCR runs only where it is needed; its other results are `skipped`.
     `by` and `rank_by` name the tags and the metric that the caller will group and rank by, so that
-    a wrong one is refused before the work.
+    a wrong one is refused before the work. `prices` are by label; `price_list` may also hold
+    those of backends that are not in this run.
     """
     started = datetime.now(UTC)
     settings = Settings.named(profile, unit)
@@ -82,6 +86,7 @@ def run(
         settings, tokenizer, lang, timeout, memory, repeat, has_ocr_on_all=bool(backends)
     )
     jobs, metric = job_count(jobs), ranking_metric(rank_by)
+    named_prices, listed_prices = parse_prices(prices or {}), parse_prices(price_list or {})
     names = [corpora] if isinstance(corpora, str | Path) else list(corpora) or ["core"]
     specs = [backends] if isinstance(backends, str) else backends
     wanted = {
@@ -100,17 +105,18 @@ def run(
         selected = select_before_preflight(corpus, documents, wanted, by)
         _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)
+        priced = prices_by_label(resolved, named_prices, listed_prices)
         _warn_left_out("with no truth (such as NAME.txt) beside them", corpus.without_truth)
         with (
             _executors(scheduler, jobs, resolved) as (executors, fingerprints, at_once),
-            closing(RunWriter(staging, [backend.label for backend in resolved])) as writer,
+            closing(RunWriter(staging, [backend.label for backend in resolved], priced)) as writer,
         ):
             files = _preflight(selected, passwords, jobs, checkpoint, on_progress)
             selected = select(_usable(selected, files), wanted)
             if not lang and any(item.backend.is_ocr for item in resolved):
                 _warn_of_guessed_languages(selected)
             for document in selected:
-                writer.add_document(document)
+                writer.add_document(document, files[document.name].preflight.pages)
             checkpoint.has_begun = True
             is_local = not scheduler
             execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)
@@ -252,7 +258,10 @@ def _record(
         cached=writer.cached,
         unselected=unselected,
         machine=Machine.this_one(),
-        backends=[BackendRecord.of(item, writer.start_ups.get(item.label)) for item in backends],
+        backends=[
+            BackendRecord.of(item, writer.start_ups.get(item.label), writer.prices.get(item.label))
+            for item in backends
+        ],
         documents=[
             DocumentRecord.of(item, files[item.name].preflight, execution.audit.doubt_of(item))
             for item in documents

@@ -21,6 +21,8 @@ CONTENT_FOLDERS = ("documents", "failures", "outputs", "truths", EVIDENCE)
 CAUSE_COLUMNS = {cause: f"cause_{cause}" for cause in CAUSES}
 COSTS = ("seconds", "cpu_seconds", "peak_mb")
 CONFIDENCE = "confidence"
+TOKENS = ("input_tokens", "output_tokens")
+USD = "usd"
 FAILED = "failed_assertions"
 TEXT_COLUMNS = ["document", "backend", "status", "findings", "message", FAILED]
 COLUMNS = [
@@ -31,6 +33,8 @@ COLUMNS = [
     *TEXT_COLUMNS[3:-1],
     CONFIDENCE,
     FAILED,
+    *TOKENS,
+    USD,
 ]
 _MAX_NAME_BYTES = 255
 ADDED_APOSTROPHE = r"^'(?='*[-=+@\t\r])"

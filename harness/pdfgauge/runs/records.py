@@ -15,6 +15,7 @@ from pdfgauge.external.programs import cores
 from pdfgauge.model.file_types import FileType, ImageFormat
 from pdfgauge.runs.migrations import upgrade_run
 from pdfgauge.runs.pdf_inspection import Preflight
+from pdfgauge.runs.prices import Price
 from pdfgauge.scoring.causes import Cause
 from pdfgauge.text.display import backend_title
 from pdfgauge.workers.limits import DEFAULT_MEMORY_MB
@@ -57,6 +58,7 @@ class BackendRecord(Record):
     start_up_seconds: float | None
     usage: str
     is_ours: bool
+    price: Price | None = None
 
     @property
     def title(self) -> str:
@@ -69,7 +71,9 @@ class BackendRecord(Record):
         return ", ".join(pairs) or "defaults"
 
     @classmethod
-    def of(cls, resolved: ResolvedBackend, start_up_seconds: float | None) -> Self:
+    def of(
+        cls, resolved: ResolvedBackend, start_up_seconds: float | None, price: Price | None = None
+    ) -> Self:
         backend = resolved.backend
         return cls(
             label=resolved.label,
@@ -85,6 +89,7 @@ class BackendRecord(Record):
             start_up_seconds=start_up_seconds,
             usage=backend.usage,
             is_ours=backend.is_ours,
+            price=price,
         )
 
 
@@ -211,3 +216,5 @@ class Result(Record):
     confidence: float | None = None
     unstable: Unstable | None = None
     traceback: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None

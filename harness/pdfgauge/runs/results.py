@@ -36,6 +36,8 @@ def result_of(
         message=typical.message,
         traceback=typical.traceback,
         confidence=typical.confidence,
+        input_tokens=typical.input_tokens,
+        output_tokens=typical.output_tokens,
         unstable=_unstable(document, backend, list(scores.values())) if len(scores) > 1 else None,
     )
 

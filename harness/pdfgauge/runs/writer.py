@@ -4,7 +4,7 @@ import csv
 import io
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,22 +14,26 @@ from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.corpus.truth_files import write_truth
 from pdfgauge.files import encode
 from pdfgauge.runs import folder_layout
-from pdfgauge.runs.records import Result, RunRecord, Unstable
+from pdfgauge.runs.prices import Price
+from pdfgauge.runs.records import UNSCORED, Result, RunRecord, Unstable
 
 
 class RunWriter:
     """Any thread may add a result. Only the offset of each result's row stays in memory."""
 
-    def __init__(self, folder: Path, backends: Sequence[str]) -> None:
+    def __init__(self, folder: Path, backends: Sequence[str], prices: Mapping[str, Price]) -> None:
+        self.prices = prices
         self.cached = 0
         self.start_ups: dict[str, float] = {}
         self.unstable: list[Unstable] = []
         self._folder, self._backends = folder, sorted(backends)
         self._offsets: dict[str, list[int]] = {}
+        self._pages: dict[str, int | None] = {}
         self._rows = (folder / "rows").open("w+b")
         self._lock = threading.Lock()
 
-    def add_document(self, document: CorpusDocument) -> None:
+    def add_document(self, document: CorpusDocument, pages: int | None) -> None:
+        self._pages[document.name] = pages
         write_truth(folder_layout.truth_path(self._folder, document.name), document.truth, {})
         self._offsets[document.name] = [0] * len(self._backends)
 
@@ -38,7 +42,8 @@ class RunWriter:
         _write(folder_layout.output_path(*names), output)
         if result.traceback:
             _write(folder_layout.failure_path(*names), result.traceback)
-        csv.DictWriter(line := io.StringIO(), folder_layout.COLUMNS).writerow(_row(result))
+        cells = _row(result) | {folder_layout.USD: self._cost(result)}
+        csv.DictWriter(line := io.StringIO(), folder_layout.COLUMNS).writerow(cells)
         row = encode(line.getvalue())
         with self._lock:
             self._offsets[result.document][self._backends.index(result.backend)] = self._rows.tell()
@@ -48,6 +53,13 @@ class RunWriter:
             if seconds := result.start_up_seconds:
                 earlier = self.start_ups.get(result.backend, seconds)
                 self.start_ups[result.backend] = min(earlier, seconds)
+
+    def _cost(self, result: Result) -> float | None:
+        """Return what the result costs at its backend's price, even if it is cached or failed."""
+        if not (price := self.prices.get(result.backend)) or result.status in UNSCORED:
+            return None
+        usd = price.cost(self._pages[result.document], result.input_tokens, result.output_tokens)
+        return usd and round(usd, 12)
 
     def drop(self, name: str) -> None:
         for path in folder_layout.text_paths(self._folder, name, self._backends):
@@ -98,9 +110,8 @@ def _row(result: Result) -> dict[str, str | float | None]:
         "message": result.message,
         folder_layout.FAILED: ", ".join(result.failed_assertions),
     }
-    measured = {
-        name: getattr(result, name) for name in (*folder_layout.COSTS, folder_layout.CONFIDENCE)
-    }
+    names = *folder_layout.COSTS, folder_layout.CONFIDENCE, *folder_layout.TOKENS
+    measured = {name: getattr(result, name) for name in names}
     return {
         **{column: folder_layout.as_cell(text) for column, text in texts.items()},
         **result.metrics,

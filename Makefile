@@ -4,7 +4,7 @@ READY := .venv/.ready
 BENCH_READY := .venv/.ready-to-bench
 # Our own backend, and those whose versions requirements-dev.txt pins.
 PINNED := -b pdfgauge -b pdfminer -b pdfplumber -b pymupdf -b pypdf -b pypdfium2
-BENCHMARKS := running scaling long_document tags commands scoring tables word extraction ocr web reporting rendering
+BENCHMARKS := running scaling long_document tags commands scoring tables word extraction ocr web reporting rendering vision_requests
 QUICK := test_structure.py backends/test_worker.py cli/test_clean.py compare corpus/test_loading.py \
 	extractor/layout extractor/test_bidi.py formats report/site/test_marking.py runs/test_released.py \
 	scoring text web/test_content.py workers

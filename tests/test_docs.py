@@ -14,6 +14,7 @@ from pathlib import Path
 import docx
 import pypdf
 import pytest
+from chat_server import chat_server
 from scans import fixture, printed, saved
 
 import pdfgauge
@@ -74,6 +75,12 @@ def site(home):
         server.shutdown()
 
 
+@pytest.fixture
+def chat():
+    with chat_server() as server:
+        yield server.host
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as held:
         return held.getsockname()[1]
@@ -92,7 +99,8 @@ def as_script(code, site):
 
 
 @pytest.mark.parametrize(("kind", "code"), BLOCKS)
-def test_each_example_runs(kind, code, home, site):
+def test_each_example_runs(kind, code, home, site, chat):
+    code = code.replace("localhost:8000/v1", f"{chat}/v1")
     path = os.pathsep.join([str(Path(sys.executable).parent), str(home), os.environ["PATH"]])
     command = ["bash", "-exc", as_script(code, site)] if kind == "sh" else ["python", "-c", code]
     done = subprocess.run(

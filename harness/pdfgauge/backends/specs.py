@@ -23,6 +23,7 @@ from pdfgauge.backends.registry import (
 )
 from pdfgauge.backends.stored_outputs import StoredOutputs
 from pdfgauge.backends.user_tools import call_function, run_command
+from pdfgauge.backends.vision_model import VisionModel, parse_vision_model
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.text.display import backend_title
@@ -48,6 +49,7 @@ class ResolvedBackend:
     dependencies: dict[str, str] = field(default_factory=dict)
     environment: Environment = field(default_factory=Environment)
     stored: StoredOutputs | None = None
+    vision: VisionModel | None = None
     # The spec as the user gave it, secrets and all.
     given: str | Backend = field(default="", compare=False, repr=False)
 
@@ -63,6 +65,8 @@ def choose(
     named: Sequence[str | Backend],
     markdown: Sequence[str] = (),
     file_types: Collection[FileType] = (FileType.PDF,),
+    *,
+    may_send: bool = False,
 ) -> tuple[list[ResolvedBackend], str]:
     """Return the named backends, or else the usual ones, and a note on those not installed.
 
@@ -87,7 +91,7 @@ def choose(
         others = [spec for spec in named if spec not in ("all", "usual")]
         named = [*(backend.name for backend in wanted if backend not in missing), *others]
     distinct = {spec.strip() if isinstance(spec, str) else spec.name: spec for spec in named}
-    backends = _with_unique_labels(list(map(resolve, distinct.values())))
+    backends = _with_unique_labels([resolve(spec, may_send=may_send) for spec in distinct.values()])
     labels = [resolved.label for resolved in backends]
     for label in set(markdown) - set(labels):
         choices = ", ".join(labels)
@@ -96,8 +100,15 @@ def choose(
     return backends, f"Left out, {_not_installed(missing)}" if missing else ""
 
 
-def resolve(spec: str | Backend) -> ResolvedBackend:
-    return replace(_resolve(spec), given=spec)
+def resolve(spec: str | Backend, *, may_send: bool = False) -> ResolvedBackend:
+    """Resolve a spec. Only a caller that announces what it sends `may_send` to a vision model."""
+    resolved = replace(_resolve(spec), given=spec)
+    if resolved.vision and not may_send:
+        raise InputError(
+            f"{resolved.label}: a vision model works only with `pdfgauge run`, which says what it "
+            "sends and pays for each page once; nothing was sent"
+        )
+    return resolved
 
 
 def parse_version(text: str, where: str) -> Version:
@@ -136,7 +147,7 @@ def _with_unique_labels(backends: list[ResolvedBackend]) -> list[ResolvedBackend
         if resolved not in backends[:index]:
             uses[label := resolved.label] += 1
             number = f"#{uses[label]}" if uses[label] > 1 else ""
-            is_users = isinstance(resolved.backend.source, UserTool)
+            is_users = isinstance(resolved.backend.source, UserTool) or resolved.vision
             name = resolved.name + number if is_users else resolved.name
             kept.append(replace(resolved, label=label + number, name=name))
     return kept
@@ -152,7 +163,8 @@ def _resolve(spec: str | Backend) -> ResolvedBackend:
         resolved = _resolve(rest)
         return replace(resolved, label=label, name=label, spec=f"{label}={resolved.spec}")
     kind, _, argument = spec.strip().partition(":")
-    if own := {"cmd": _command, "py": _function, "dir": _folder}.get(kind.lower()):
+    kinds = {"cmd": _command, "py": _function, "dir": _folder, "openai": _vision_model}
+    if own := kinds.get(kind.lower()):
         return own(argument.strip())
     parts = _NAMED.fullmatch(spec)
     assert parts
@@ -243,6 +255,25 @@ def _function(target: str) -> ResolvedBackend:
         raise InputError(f"py:{target}: write py:MODULE:FUNCTION, as in py:my.pipeline:read")
     options = {"module": module, "function": function}
     return _checked_to_start(_user_tool(f"py:{target}", call_function, options, target))
+
+
+def _vision_model(spec: str) -> ResolvedBackend:
+    model = parse_vision_model(spec)
+    # A local server may name its model by a path.
+    short = _safe_name(Path(model.model).name)
+    name = f"openai:{short}"
+    # As with `dir:`, no worker ever calls its `extract`.
+    backend = Backend(
+        name,
+        run_command,
+        Library("openai"),
+        _UNKNOWN,
+        "service",
+        model.options,
+        writes_markdown=True,
+        takes=(FileType.PDF, FileType.IMAGE),
+    )
+    return ResolvedBackend(backend, name, name, f"{name}@…", short, vision=model)
 
 
 def _folder(folder: str) -> ResolvedBackend:

@@ -55,8 +55,8 @@ Backends = Annotated[
         "-b",
         metavar="BACKEND",
         help="NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, "
-        "dir:FOLDER, usual or all; LABEL= may come first. Repeatable. Default: the usual ones "
-        "that are installed, with OCR only where it is needed.",
+        "dir:FOLDER, openai:MODEL@BASE_URL (only for run), usual or all; LABEL= may come first. "
+        "Repeatable. Default: the usual ones that are installed, with OCR only where it is needed.",
     ),
 ]
 Markdown = Annotated[

@@ -34,6 +34,10 @@ def run(
     unit: options.Unit = "codepoint",
     tokenizer: options.Tokenizer = None,
     prices: options.Prices = None,
+    max_cost: Annotated[
+        float | None,
+        Option(metavar="USD", help="Stop before openai: backends cost more. Needs --price."),
+    ] = None,
     no_cache: options.NoCache = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Extract and score on this Dask cluster.")
@@ -72,6 +76,7 @@ def run(
             tokenizer=tokenizer,
             prices=None if is_listed else options.prices(prices),
             price_list=options.prices(prices) if is_listed else None,
+            max_cost=max_cost,
             on_progress=on_progress,
         )
     print(comparison(finished, by or [], rank_by), flush=True)

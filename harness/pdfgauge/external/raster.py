@@ -42,8 +42,9 @@ def render_region(
     *,
     with_text: bool,
     with_markup: bool = True,
+    in_colour: bool = False,
 ) -> Image.Image:
-    """Render a page in grey, cropped by `margins`: left, top, right and bottom, in points."""
+    """Render a page, cropped by `margins`: left, top, right and bottom, in points."""
     left, top, right, bottom = margins
     with LOCK, closing(document[index]) as page:
         if not with_text:
@@ -54,7 +55,7 @@ def render_region(
         # pypdfium2 rounds sizes up, and one pixel too many would resample a whole scan.
         scale = min(dpi / POINTS_PER_INCH, _MAX_SIDE_PIXELS / longest) * (1 - 5e-5)
         crop = (left, bottom, right, top)
-        with closing(page.render(scale, crop=crop, grayscale=True)) as bitmap:
+        with closing(page.render(scale, crop=crop, grayscale=not in_colour)) as bitmap:
             image: Image.Image = bitmap.to_pil().copy()
     return image
 

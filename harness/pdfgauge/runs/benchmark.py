@@ -15,6 +15,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.folders import claimed, staged
 from pdfgauge.jobs import job_count
 from pdfgauge.progress import OnProgress, ignore_progress, log
+from pdfgauge.runs.budget import Budget
 from pdfgauge.runs.checkpoint import Checkpoint, checkpoint_in, default_folder
 from pdfgauge.runs.corpora import (
     KINDS,
@@ -33,6 +34,7 @@ from pdfgauge.runs.pdf_preflight import InputFile, preflight_all
 from pdfgauge.runs.prices import GivenPrices, parse_prices, prices_by_label
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, Machine, RunRecord
 from pdfgauge.runs.store import Run, read_scores, refuse_check
+from pdfgauge.runs.vision_reading import VisionReading
 from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, ranking_metric
@@ -71,6 +73,7 @@ def run(
     tokenizer: str | None = None,
     prices: GivenPrices | None = None,
     price_list: GivenPrices | None = None,
+    max_cost: float | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Run:
     """Benchmark the backends (default: the usual ones), and store the run in `output`.
@@ -78,7 +81,7 @@ def run(
     Unless backends are named, OCR runs only where it is needed; its other results are `skipped`.
     `by` and `rank_by` name the tags and the metric that the caller will group and rank by, so that
     a wrong one is refused before the work. `prices` are by label; `price_list` may also hold
-    those of backends that are not in this run.
+    those of backends that are not in this run. `max_cost` limits the USD spent on vision models.
     """
     started = datetime.now(UTC)
     settings = Settings.named(profile, unit)
@@ -106,6 +109,9 @@ def run(
         _check_measurable(metric, selected, tokenizer)
         resolved = _backends(specs, markdown, selected, wanted)
         priced = prices_by_label(resolved, named_prices, listed_prices)
+        budget = Budget(max_cost, resolved, priced)
+        if repeat > 1 and any(backend.vision for backend in resolved):
+            raise InputError("--repeat would pay a vision model again for each page; leave it out")
         _warn_left_out("with no truth (such as NAME.txt) beside them", corpus.without_truth)
         with (
             _executors(scheduler, jobs, resolved) as (executors, fingerprints, at_once),
@@ -119,7 +125,10 @@ def run(
                 writer.add_document(document, files[document.name].preflight.pages)
             checkpoint.has_begun = True
             is_local = not scheduler
-            execution = Execution(conditions, files, fingerprints, checkpoint, writer, is_local)
+            vision = VisionReading(checkpoint, budget, jobs, timeout, memory)
+            execution = Execution(
+                conditions, files, fingerprints, checkpoint, writer, is_local, vision
+            )
             execution.run(resolved, selected, executors, on_progress)
             selected = _unchanged(selected, execution.changed, writer)
             selected = list(map(execution.ocr_selection.tagged, selected))
@@ -150,7 +159,8 @@ def _backends(
     documents: list[CorpusDocument],
     wanted: Mapping[str, Sequence[str]],
 ) -> list[ResolvedBackend]:
-    backends, left_out = choose(specs, markdown, likely_file_types(documents, wanted.get("kind")))
+    file_types = likely_file_types(documents, wanted.get("kind"))
+    backends, left_out = choose(specs, markdown, file_types, may_send=True)
     for stored in (backend.stored for backend in backends if backend.stored):
         stored.check(document.name for document in documents)
     if left_out:

@@ -32,6 +32,10 @@ class Checkpoint:
         # True once extraction has started. Until then, a mistake leaves the folder as it was.
         self.has_begun = False
 
+    @property
+    def has_cache(self) -> bool:
+        return self._cache is not None
+
     def get(self, key: str, *, is_cacheable: bool) -> tuple[Any, bool]:
         """Return the value or None, and whether it comes from the cache."""
         value = self._store.get(key) if self._store else None

@@ -27,6 +27,7 @@ from pdfgauge.runs.pdf_preflight import ChangedError, InputFile
 from pdfgauge.runs.results import result_of, skipped_result
 from pdfgauge.runs.scoring_job import ScoreSummary, summarize_score
 from pdfgauge.runs.truth_audit import TruthAudit
+from pdfgauge.runs.vision_reading import VisionReading
 from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.token_ratio import load_tokenizer
 from pdfgauge.scoring.settings import Settings
@@ -74,6 +75,7 @@ class Execution:
     checkpoint: Checkpoint
     writer: RunWriter
     is_local: bool
+    vision: VisionReading
     # Documents that were edited or removed during the run.
     changed: set[str] = field(default_factory=set)
     audit: TruthAudit = field(default_factory=TruthAudit)
@@ -86,6 +88,7 @@ class Execution:
         executors: Sequence[Executor],
         on_progress: OnProgress,
     ) -> None:
+        self.vision.send(backends, [self.files[entry.name] for entry in documents], on_progress)
         ocr = [resolved for resolved in backends if resolved.backend.is_ocr]
         others = [resolved for resolved in backends if not resolved.backend.is_ocr]
         is_selective = bool(ocr) and not self.conditions.has_ocr_on_all
@@ -141,6 +144,8 @@ class Execution:
         """Return the attempts at a document, and whether they come from the cache."""
         (resolved, document), job = pair, self._job(pair, truth)
         file, fingerprint = self.files[document.name], self.fingerprints[resolved.label]
+        if resolved.vision and file.file_type in resolved.backend.takes:
+            return self.vision.attempts(resolved.vision, file)
         backend = CachedBackend(resolved, fingerprint, self.checkpoint, self.is_local)
         return backend.attempts(executor, file, file.read, job)
 

@@ -52,7 +52,7 @@ def connected(
     wanted = {
         resolved.label: (resolved.given, fingerprints[resolved.label].versions)
         for resolved in backends
-        if not resolved.stored
+        if not (resolved.stored or resolved.vision)
     }
     plan = dask_worker.Plan(uuid.uuid4().hex, dask_worker.own_versions(), wanted)
     is_over = threading.Event()

@@ -88,7 +88,7 @@ def test_vertical_text_may_have_one_character_a_line():
 
 def test_long_junk_from_most_backends_does_not_silence_ocr(best_of):
     right = "\n".join(ARABIC)
-    junk = " ".join(letter + "هَ" for letter in right if letter.strip())
+    junk = " ".join(["سبت", "نجم", "كتب", "قمر"] * 40)
     assert best_of(reference_of(ARABIC, leftwards), [junk, junk, right]) == 2
 
 

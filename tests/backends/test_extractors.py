@@ -13,6 +13,7 @@ from samples import FOR_PDFS, TEXT_BACKENDS, USUAL
 from scans import printed, with_picture
 
 import pdfgauge
+from pdfgauge.backends.npm_packages import modules_folder
 from pdfgauge.backends.registry import known_backends
 from pdfgauge.backends.specs import choose
 from pdfgauge.workers.limits import Limits
@@ -67,6 +68,8 @@ def test_the_line_of_usage_gives_what_the_adapter_gives(name, own_corpus):
         command = [chosen.environment.python, "-c", f"{chosen.backend.usage}; print(text)"]
     elif command[0] == "pdfgauge":
         command = [sys.executable, "-m", *command]
+    elif command[0] == "node":
+        (folder / "node_modules").symlink_to(modules_folder("pdfjs-dist"))
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
     with chosen.worker() as worker:
         extracted = worker.extract(

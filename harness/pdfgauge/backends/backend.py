@@ -41,6 +41,17 @@ class UnsupportedError(Exception):
 
 
 @dataclass(frozen=True)
+class Package:
+    """An extractor that a program such as Java runs."""
+
+    name: str
+    # It returns None if the package is not installed.
+    version: Callable[[], str | None]
+    # Without this, the package is the system's, and `name` is its entry in debian-packages.txt.
+    install: Callable[[], None] | None = None
+
+
+@dataclass(frozen=True)
 class Program:
     name: str
     version_flag: str = "--version"
@@ -48,6 +59,8 @@ class Program:
     companions: tuple[str, ...] = ()
     # The files and folders that it reads besides the document.
     data: Callable[[], Iterable[Path]] | None = None
+    # The extractor, where the program is only its runtime.
+    package: Package | None = None
 
 
 @dataclass(frozen=True)
@@ -98,6 +111,8 @@ class Backend:
     is_equipped: Callable[[], bool] | None = None
     # False where its output depends on more than its source, such as on a service.
     is_repeatable: bool = True
+    # The programs without which it can be neither installed nor run.
+    needs: tuple[str, ...] = ()
 
     @property
     def is_ocr(self) -> bool:

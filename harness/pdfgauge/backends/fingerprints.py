@@ -34,7 +34,7 @@ from pdfgauge.files import sha256_of
 _PACKAGE = Path(__file__).parents[1]
 _UNDER_EVERY_ADAPTER = (
     *("workers", "external", "backends/extraction.py"),
-    *("backends/user_tools.py", "backends/tesseract_models.py"),
+    *("backends/user_tools.py", "backends/tesseract_models.py", "backends/java.py"),
 )
 _UNDER_OURS = (
     *_UNDER_EVERY_ADAPTER,

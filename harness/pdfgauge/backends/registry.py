@@ -3,7 +3,7 @@
 import difflib
 import pkgutil
 import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module, metadata
 
@@ -60,19 +60,43 @@ def environment_with(library: Library) -> Environment | None:
     return existing(library)
 
 
+def missing_programs(backend: Backend) -> list[str]:
+    """Return what the backend lacks of the system's, by the names in debian-packages.txt."""
+    source = backend.source
+    program = source if isinstance(source, Program) else None
+    needed = dict.fromkeys([*([program.name] if program else []), *backend.needs])
+    missing = [name for name in needed if not shutil.which(name)]
+    if program and (package := program.package) and not package.install and not package.version():
+        missing.append(package.name)
+    return missing
+
+
+def installs_itself(backend: Backend) -> bool:
+    """Return True if naming the backend is enough to have it installed."""
+    source = backend.source
+    package = source.package if isinstance(source, Program) else None
+    has_installer = isinstance(source, Library) or bool(package and package.install)
+    return has_installer and not missing_programs(backend)
+
+
 def installed_version(backend: Backend) -> str | None:
     source = backend.source
+    if missing_programs(backend):
+        return None
+    if isinstance(source, Program) and source.package:
+        return source.package.version()
     if isinstance(source, Program):
-        return version_of(source.name, source.version_flag) if shutil.which(source.name) else None
+        return version_of(source.name, source.version_flag)
     if isinstance(source, Library) and (environment := environment_with(source)):
         distribution = environment.find(source.distribution)
         return distribution.version if distribution else None
     return None
 
 
-def install_command(backends: Iterable[Backend]) -> str:
-    sources = list(dict.fromkeys(backend.source for backend in backends))
-    programs = [source.name for source in sources if isinstance(source, Program)]
+def install_command(backends: Sequence[Backend]) -> str:
+    programs = [name for backend in backends for name in missing_programs(backend)]
+    # A library that lacks a program is installed at first use, once the program is there.
+    sources = dict.fromkeys(backend.source for backend in backends if not missing_programs(backend))
     libraries = [source.distribution for source in sources if isinstance(source, Library)]
     lines = [install_line(programs)] if programs else []
     if libraries:

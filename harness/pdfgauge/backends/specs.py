@@ -19,7 +19,9 @@ from pdfgauge.backends.registry import (
     find_backend,
     install_command,
     installed_version,
+    installs_itself,
     known_backends,
+    missing_programs,
 )
 from pdfgauge.backends.stored_outputs import StoredOutputs
 from pdfgauge.backends.user_tools import call_function, run_command
@@ -85,8 +87,7 @@ def choose(
         missing = [
             backend
             for backend in wanted
-            if not (is_all and isinstance(backend.source, Library))
-            and not installed_version(backend)
+            if not (is_all and installs_itself(backend)) and not installed_version(backend)
         ]
         others = [spec for spec in named if spec not in ("all", "usual")]
         named = [*(backend.name for backend in wanted if backend not in missing), *others]
@@ -126,7 +127,9 @@ def library_of(backend: Backend) -> Library:
             "for another pdfgauge, install it and write -b 'cmd:ITS_PATH/pdfgauge extract {pdf}'"
         )
     if not isinstance(backend.source, Library):
-        raise InputError(f"{backend.name} is a system program, whose version cannot be chosen")
+        is_package = isinstance(backend.source, Program) and backend.source.package
+        kind = f"a {backend.runtime} package" if is_package else "a system program"
+        raise InputError(f"{backend.name} is {kind}, whose version cannot be chosen")
     return backend.source
 
 
@@ -137,6 +140,11 @@ def as_markdown(resolved: ResolvedBackend) -> ResolvedBackend:
 def _not_installed(backends: list[Backend]) -> str:
     names = ", ".join(backend.name for backend in backends)
     return f"not installed: {names}. To install: {install_command(backends)}"
+
+
+def _require_programs(backend: Backend) -> None:
+    if missing_programs(backend):
+        raise InputError(_not_installed([backend]))
 
 
 def _with_unique_labels(backends: list[ResolvedBackend]) -> list[ResolvedBackend]:
@@ -173,6 +181,7 @@ def _resolve(spec: str | Backend) -> ResolvedBackend:
     if not sign:
         return _as_installed(backend)
     library = library_of(backend)
+    _require_programs(backend)
     if sign == "==":
         label = f"{backend.name}=={(version := str(parse_version(where, spec)))}"
         environment = for_release(library, version, label)
@@ -202,13 +211,15 @@ def _safe_name(name: str) -> str:
 
 def _as_installed(backend: Backend) -> ResolvedBackend:
     source, name = backend.source, backend.name
+    _require_programs(backend)
     if isinstance(source, Library):
         environment = environment_with(source) or for_release(source, "", name)
         return _in_environment(backend, environment, name)
     if not isinstance(source, Program):
         return ResolvedBackend(backend, name, name, name)
-    if not (version := installed_version(backend)):
-        raise InputError(_not_installed([backend]))
+    if source.package and source.package.install and not source.package.version():
+        source.package.install()
+    version = installed_version(backend) or _UNKNOWN
     companions = Environment().versions(source.companions)
     return ResolvedBackend(backend, name, name, name, version, companions)
 

@@ -1,7 +1,11 @@
 def backends() -> None:
     """List the backends: versions, licences, and how to get those that are missing."""
-    from pdfgauge.backends.backend import Library
-    from pdfgauge.backends.registry import install_command, installed_version, known_backends
+    from pdfgauge.backends.registry import (
+        install_command,
+        installed_version,
+        installs_itself,
+        known_backends,
+    )
     from pdfgauge.report.text_tables import align_columns
 
     rows = [["backend", "version", "licence", "runtime", "kind", "runs", "takes"]]
@@ -9,7 +13,7 @@ def backends() -> None:
     languages: dict[tuple[str, ...], str] = {}
     for backend in known_backends().values():
         version = installed_version(backend)
-        is_on_demand = isinstance(backend.source, Library) and not backend.runs_by_default
+        is_on_demand = installs_itself(backend) and not backend.runs_by_default
         if not version and not is_on_demand:
             missing.append(backend)
         if backend.is_ocr:

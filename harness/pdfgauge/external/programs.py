@@ -12,6 +12,8 @@ from pathlib import Path
 
 from pdfgauge.external.deadline import Deadline
 
+# Our Java and JavaScript code, which calls the extractors in those languages.
+RUNTIME_SOURCES = Path(__file__).with_name("runtimes")
 # A child that a program leaves behind may hold its pipes open for ever.
 _LINGER_SECONDS = 1
 _MAX_ERROR_BYTES = 100_000

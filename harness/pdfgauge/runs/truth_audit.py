@@ -138,7 +138,7 @@ def _extractor(resolved: ResolvedBackend) -> str:
     source = resolved.backend.source
     if isinstance(source, Library):
         return source.distribution
-    return source.name if isinstance(source, Program) else resolved.label
+    return (source.package or source).name if isinstance(source, Program) else resolved.label
 
 
 def _as_written(document: CorpusDocument, truth: Truth) -> str:

@@ -8,10 +8,9 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import IO
 
-from pdfgauge.workers import protocol
+from pdfgauge.workers import protocol, runtime
 from pdfgauge.workers.protocol import Reply
 from pdfgauge.workers.supervisor import fork_supervised
 
@@ -38,7 +37,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _answer(pickled_function: bytes, payload: object) -> Reply[object]:
-    started, cpu_before = time.perf_counter(), _cpu_seconds()
+    cpu_before, started = _cpu_seconds(), time.perf_counter()
     reply: Reply[object]
     try:
         # It is loaded here, so that a failure to import its module is a reply too.
@@ -55,7 +54,7 @@ def _answer(pickled_function: bytes, payload: object) -> Reply[object]:
 
 def _cpu_seconds() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    return time.process_time() + children.ru_utime + children.ru_stime + runtime.cpu_seconds()
 
 
 def _peak_bytes() -> int:
@@ -66,5 +65,5 @@ def _peak_bytes() -> int:
     )
     # On Linux the figure above starts from the coordinator's size.
     with suppress(FileNotFoundError):
-        own = 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
-    return max(own, children)
+        own = runtime.peak_of(os.getpid())
+    return max(own, children, runtime.peak_bytes())

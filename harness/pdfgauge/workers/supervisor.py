@@ -56,7 +56,12 @@ def _supervise(worker: int, scratch: str) -> NoReturn:
     shutil.rmtree(scratch, ignore_errors=True)
     if is_orphan.is_set():
         os.killpg(0, signal.SIGKILL)
-    if (code := os.waitstatus_to_exitcode(ended[1])) < 0:
+    exit_like(os.waitstatus_to_exitcode(ended[1]))
+
+
+def exit_like(code: int) -> NoReturn:
+    """End this process as a child ended: with its status, or by its signal if that is negative."""
+    if code < 0:
         with suppress(OSError):
             signal.signal(-code, signal.SIG_DFL)
         os.kill(os.getpid(), -code)

@@ -16,8 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# npm has no file of constraints, so it is held to the releases that were out on this day.
-NPM_DAY = "2026-12-01"
+# The last release of pdfjs-dist for Debian 12's Node 18.
+PDFJS_VERSION = "4.8.69"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -37,11 +37,11 @@ def _pinned_peers():
     pins = Path(__file__).parents[1] / "requirements-peers.txt"
     uv_cache = subprocess.check_output([sys.executable, "-m", "uv", "cache", "dir"], text=True)
     # The user's own environments may hold other releases.
-    cache = user_cache_path("pdfgauge-tests") / f"{sha256_of(pins)[:12]}-{NPM_DAY}"
+    cache = user_cache_path("pdfgauge-tests") / sha256_of(pins)[:12]
     os.environ.update(
         UV_CONSTRAINT=str(pins), UV_CACHE_DIR=uv_cache.strip(), XDG_CACHE_HOME=str(cache)
     )
-    os.environ["NPM_CONFIG_BEFORE"] = NPM_DAY
+    os.environ["PDFGAUGE_PDFJS_DIST_VERSION"] = PDFJS_VERSION
 
 
 @pytest.fixture

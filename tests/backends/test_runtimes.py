@@ -27,13 +27,19 @@ def runtime_of(worker):
     return found
 
 
-def with_blank_pages():
+def keeps_blank_pages(worker):
     writer = pypdf.PdfWriter()
     writer.add_blank_page(595, 842)
     writer.add_page(pypdf.PdfReader(BytesIO(PDF)).pages[0])
     writer.add_blank_page(595, 842)
     writer.write(saved := BytesIO())
-    return saved.getvalue()
+    pages = worker.extract(saved.getvalue(), None, LIMITS).text.split("\f")
+    return [bool(page.strip()) for page in pages] == [False, True, False]
+
+
+def test_xberg_keeps_blank_pages():
+    with resolve("xberg").worker() as worker:
+        assert keeps_blank_pages(worker)
 
 
 @pytest.mark.parametrize("name", IN_A_RUNTIME)
@@ -44,8 +50,7 @@ def test_one_process_reads_all_documents_and_its_cost_counts(name):
         damaged = worker.extract(b"not a PDF", None, LIMITS)
         assert (damaged.status, damaged.text) == ("error", "")
         assert "Exception" in damaged.message
-        pages = worker.extract(with_blank_pages(), None, LIMITS).text.split("\f")
-        assert [bool(page.strip()) for page in pages] == [False, True, False]
+        assert keeps_blank_pages(worker)
 
         cpu_before, size = sum(process.cpu_times()[:2]), process.memory_info().rss
         later = [worker.extract(PDF, None, LIMITS) for _ in range(10)]
@@ -102,3 +107,9 @@ def test_the_fingerprint_follows_the_files_of_the_package():
     os.utime(modules_folder("pdfjs-dist") / "pdfjs-dist/legacy/build/pdf.worker.mjs")
     assert before.is_exact
     assert Fingerprinter().fingerprint(resolved).digest != before.digest
+
+
+def test_without_a_pin_the_release_of_pdfjs_is_one_that_runs_on_this_node(monkeypatch):
+    monkeypatch.delenv("PDFGAUGE_PDFJS_DIST_VERSION")
+    with resolve("pdfjs").worker() as worker:
+        assert worker.start().status == "ok"

@@ -1,19 +1,21 @@
 from pdfgauge.backends.backend import Backend, Library, Request
 
+# A form feed would be trimmed as white space at either end of the text.
+_PAGE_START = "PDFGAUGE-PAGE-START"
+
 
 def extract(request: Request) -> list[str]:
     import asyncio
 
     import xberg
 
-    pages = xberg.PageConfig(insert_page_markers=True, marker_format="\f")
+    pages = xberg.PageConfig(insert_page_markers=True, marker_format=f"\n\n{_PAGE_START}\n\n")
     config = xberg.ExtractionConfig(pages=pages, **request.options)
     document = xberg.ExtractInput(kind="bytes", bytes=request.pdf, mime_type="application/pdf")
     output = asyncio.run(xberg.extract(document, config))
     if output.errors:
         raise ValueError(output.errors[0].message)
-    # It marks the start of every page, the first included.
-    return [output.results[0].content.removeprefix("\f")]
+    return str(output.results[0].content).replace(_PAGE_START, "", 1).split(_PAGE_START)
 
 
 _USAGE = (

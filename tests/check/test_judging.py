@@ -89,6 +89,26 @@ def test_spaced_paragraphs_of_two_columns_that_are_level_for_a_while_are_no_tabl
     assert order_evidence(joined(*left, *right), page).loss == 0
 
 
+def test_two_columns_whose_paragraphs_are_all_level_are_no_table():
+    names = ["harbour", "market", "island", "village", "meadow", "station"]
+    paragraphs = [
+        [
+            f"The road up to the {name} was closed",
+            f"for a week, while the {name} keeper",
+            f"mended the wall round the {name} yard.",
+        ]
+        for name in names
+    ]
+    page = references_of(
+        "".join(
+            text_at(40 + 280 * (place // 3), 360 - 70 * (place % 3) - 14 * row, line)
+            for place, lines in enumerate(paragraphs)
+            for row, line in enumerate(lines)
+        )
+    )
+    assert order_evidence(joined(*paragraphs), page).loss == 0
+
+
 def test_a_lead_in_order_stays_in_doubt_if_tesseract_reads_the_other_order(columns):
     texts = {"tesseracts": columns[0].text, "other": joined(RIGHT, LEFT)}
 

@@ -146,12 +146,19 @@ def _row_links(cells: list[list[Segment]], boxes: _Boxes, height: float) -> set[
             return False
         return bool(boxes.left[after] - boxes.right[right] < boxes.left[right] - boxes.right[left])
 
+    def are_columns(left: int, right: int) -> bool:
+        """Return True if both are prose, and as equal in width as a page's columns."""
+        narrow, wide = sorted(boxes.right[at] - boxes.left[at] for at in (left, right))
+        is_long = min(len(cells[left]), len(cells[right])) >= _MIN_COLUMN_LINES
+        return is_long and bool(narrow > max(_SIMILAR_WIDTH * wide, _MIN_PROSE_WIDTH * height))
+
     def is_table(stack: list[tuple[int, int]], goes_on_staggered: bool) -> bool:
         values = sum(is_number[right] and not is_marker(left, right) for left, right in stack)
         read_across = sum(cells[left][0].line == cells[right][0].line for left, right in stack)
         spaced = sum(
             min(boxes.top[list(lower)] - boxes.bottom[list(upper)]) > _MAX_LINE_GAP * height
             for upper, lower in pairwise(stack)
+            if not are_columns(*upper)
         )
         return values >= 2 or read_across >= 3 or (spaced >= 2 and not goes_on_staggered)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, interval, resampled_means
 from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
-from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
+from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, USD
 from pdfgauge.runs.records import SKIPPED, DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.causes import Cause
@@ -44,6 +44,8 @@ class Standing:
     seconds_per_page: float | None
     # They sum to `cer_strict`. There are none where no document has a CER.
     causes: dict[Cause, float]
+    # None where the backend has no price, or nothing that it charges for was counted.
+    usd_per_1000_pages: float | None = None
 
     @property
     def cer(self) -> float:
@@ -147,18 +149,32 @@ def _capped(results: pd.DataFrame, metric: Metric) -> pd.DataFrame:
 
 
 def per_page(
-    results: pd.DataFrame, column: str, documents: Sequence[DocumentRecord]
+    results: pd.DataFrame,
+    column: str,
+    documents: Sequence[DocumentRecord],
+    *,
+    with_failures: bool = False,
 ) -> dict[str, float]:
-    """Return each backend's total of a column per page, over its successful results."""
+    """Return each backend's total of a column per page, by default over its successes."""
     page_counts = {document.name: document.pages for document in documents}
     totals: dict[str, float] = defaultdict(float)
     pages: Counter[str] = Counter()
     columns = (results[name].tolist() for name in ("backend", "document", "status", column))
     for backend, document, status, value in zip(*columns, strict=True):
-        if status == "ok" and (count := page_counts.get(document)) and not math.isnan(value):
+        is_counted = with_failures or status == "ok"
+        if is_counted and (count := page_counts.get(document)) and not math.isnan(value):
             totals[backend] += value
             pages[backend] += count
     return {backend: total / pages[backend] for backend, total in totals.items()}
+
+
+def costs_of_1000_pages(
+    results: pd.DataFrame, documents: Sequence[DocumentRecord]
+) -> dict[str, float]:
+    """Return each priced backend's US dollars for 1,000 pages. Failures are paid for too."""
+    costs = per_page(results, USD, documents, with_failures=True)
+    # Equal prices must tie, in whatever order they were summed.
+    return {backend: float(f"{1000 * usd:.9g}") for backend, usd in costs.items()}
 
 
 def backends_apart(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
@@ -210,6 +226,7 @@ def rank(
         draws = resampled_means(values, [sources[name] for name in everyone.index.tolist()])
     averages = _averages(results)
     speeds = per_page(results, "seconds", documents)
+    costs = costs_of_1000_pages(results, documents)
     failures = Counter(results["backend"][results["status"] != "ok"].tolist())
 
     def standing(backend: str) -> Standing:
@@ -235,6 +252,7 @@ def rank(
             failures=failures[backend],
             seconds_per_page=speeds.get(backend),
             causes={cause: own[name] for cause, name in CAUSE_COLUMNS.items() if name in own},
+            usd_per_1000_pages=costs.get(backend),
         )
 
     shown_apart = [standing(backend) for backend in best_first if backend in apart]

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from pdfgauge.compare.groups import best_of_groups, by_kind, group_by, mean_by_group
 from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranker import Ranker
-from pdfgauge.compare.ranking import Ranking, Standing, per_page
+from pdfgauge.compare.ranking import Ranking, Standing, costs_of_1000_pages, per_page
 from pdfgauge.report.aspect_table import AspectTable
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
+from pdfgauge.report.price_notes import price_notes
 from pdfgauge.report.terminal_footer import footer
 from pdfgauge.report.text_tables import WIDTH, align_columns, align_in_parts
 from pdfgauge.report.wording import (
     apart_title,
     aspect_conclusions,
     conclusions,
+    dollars,
     figure,
     interval,
     kind_title,
@@ -121,6 +123,7 @@ def _cells(run: Run, standing: Standing, ranking: Ranking) -> dict[str, str]:
         "W/T/L": f"{standing.wins}/{standing.ties}/{standing.losses}" if has_rivals else "-",
         "fail": str(standing.failures),
         "ms/pg": milliseconds(standing.seconds_per_page),
+        "USD/1k": dollars(standing.usd_per_1000_pages),
         "cause": standing.main_cause or "-",
     }
 
@@ -162,7 +165,13 @@ def _costs(run: Run) -> Iterator[str]:
         times = milliseconds(wall.get(label)), milliseconds(cpu.get(label))
         start_up, peak = figure(backend.start_up_seconds, 2), figure(peaks[label], 0)
         rows.append([backend.title, *times, start_up, peak])
+    if run.has_prices:
+        costs = costs_of_1000_pages(run.scores, run.record.documents)
+        column = ["USD/1,000 pages", *(dollars(costs.get(label)) for label in run.backends)]
+        rows = [[*row, cell] for row, cell in zip(rows, column, strict=True)]
     yield from ["== Cost", "", *align_columns(rows, {0})]
+    if notes := " ".join(price_notes(run)):
+        yield from _wrap(printable(notes))
 
 
 def _wrap(paragraph: str) -> list[str]:

@@ -46,6 +46,8 @@ def _legend(run: Run) -> Iterator[str]:
         parts.append(_LEGEND_OF_TABLES_ALONE)
     if parts:
         parts.append(_LEGEND_OF_RANKS)
+    if run.has_prices:
+        parts.append("USD/1k: US dollars for 1,000 pages.")
     if any(backend.options for backend in run.record.backends):
         parts.append("A backend's options that are not its defaults follow its version.")
     if parts:

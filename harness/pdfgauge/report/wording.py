@@ -56,6 +56,13 @@ def milliseconds(seconds: float | None) -> str:
     return "-" if seconds is None else figure(1000 * seconds, 1 if seconds < 0.01 else 0)
 
 
+def dollars(usd: float | None) -> str:
+    """Return an amount in cents, or with as many more decimals as it takes not to look like 0."""
+    if usd == 0:
+        return "0"
+    return figure(usd, max(2, 1 - math.floor(math.log10(abs(usd or 1)))))
+
+
 def interval(standing: Standing) -> str:
     return "-".join(map(figure, standing.interval or ())) or "-"
 

@@ -6,6 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from pdfgauge.backends.backend import Backend
+from pdfgauge.backends.registry import known_backends, plug_in_with
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.errors import InputError
@@ -75,7 +77,8 @@ def prices_by_label(
 ) -> dict[str, Price]:
     """Return the prices of a run's backends, each of which is named by its label or its spec.
 
-    A `named` price must belong to one of them, while a `listed` one need not.
+    A `named` price must belong to one of them, while a `listed` one need not. Once any backend
+    has a price, the built-in extractors that have none are priced at 0.
     """
     labels = {item.given: item.label for item in backends if isinstance(item.given, str)}
     labels |= {item.label: item.label for item in backends}
@@ -84,7 +87,16 @@ def prices_by_label(
             choices = ", ".join(item.label for item in backends)
             raise InputError(f"--price {name}: no such backend in this run; choose from {choices}")
     given = [*listed.items(), *named.items()]
-    return {labels[name]: price for name, price in given if name in labels}
+    prices = {labels[name]: price for name, price in given if name in labels}
+    free = [item.label for item in backends if prices and _has_no_fee(item.backend)]
+    return dict.fromkeys(free, Price(per_page=0)) | prices
+
+
+def _has_no_fee(backend: Backend) -> bool:
+    """Return True for a built-in extractor that runs on this machine. Any other may call out."""
+    known = known_backends().get(backend.name)
+    is_built_in = known and known.extract is backend.extract and not plug_in_with(known)
+    return bool(is_built_in) and backend.is_repeatable
 
 
 def _parse(text: str) -> Price:

@@ -38,6 +38,10 @@ class Run:
     def has_current_rules(self) -> bool:
         return rules_of(self.record.signature) == str(RULES_VERSION)
 
+    @property
+    def has_prices(self) -> bool:
+        return any(backend.price for backend in self.record.backends)
+
     def title(self, backend: str) -> str:
         return self.backends[backend].title
 

@@ -102,6 +102,7 @@ def test_answers_heat_maps_causes_and_speed(site, scores):
                 assert row["Best permissive"] != "pdftotext"
                 continue
             own = group[group.backend == row.pop("Backend")]
+            row.pop("Unbeaten", None)
             for column, text in row.items():
                 value = column.partition(" (")[0]
                 if column in CAUSES:

@@ -31,3 +31,8 @@ def filter_address(tag: str, value: str) -> str:
 
 def _fragment(backend: str) -> str:
     return f"#{slug(backend)}" if backend else ""
+
+
+def kind_slug(kind: str) -> str:
+    """Return a kind of document as it stands in the name of a chart's file."""
+    return kind if kind.isascii() and kind.isalpha() else slug(kind)

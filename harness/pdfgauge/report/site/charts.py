@@ -5,7 +5,8 @@ import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -45,6 +46,14 @@ _MARKERS = "os^Dv<>"
 _ROW_INCHES = 0.27
 _MAX_LABEL_LENGTH = 32
 _RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
+
+
+class Axis(NamedTuple):
+    """A scatter chart's horizontal axis. `scale` turns a cell's value into the title's unit."""
+
+    title: str
+    left_is: str
+    scale: float = 1
 
 
 def heat_colours(cer: float) -> tuple[str, str]:
@@ -96,21 +105,41 @@ def stacked_bars(table: Table) -> str:
     return svg_file.getvalue()
 
 
-def scatter(table: Table, *, higher_is_better: bool) -> str:
+def scatter(table: Table, axis: Axis, *, higher_is_better: bool) -> str:
+    """Draw each row (backend, expense, score, mark) as a point, and join the marked ones."""
     with _figure(table, 7.5, 4.4) as (axes, svg_file):
-        points = [(1000 * (speed.value or 0), cer.value or 0) for _, speed, cer in table.rows]
-        times, errors = zip(*points, strict=True)
-        axes.scatter(times, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
-        axes.set(xscale="log", xlim=(min(times) / 2, max(times) * 5))
+        points = [(axis.scale * (row[1].value or 0), row[2].value or 0) for row in table.rows]
+        front = sorted(compress(points, (row[3].is_best for row in table.rows)))
+        expenses, errors = zip(*points, strict=True)
+        axes.scatter(expenses, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
+        if front:
+            style = {"color": "#2b8fd6", "marker": "D", "markersize": 5.5, "linewidth": 0.8}
+            (line,) = axes.step(*zip(*front, strict=True), where="post", clip_on=False, zorder=4)
+            line.set(linestyle=":", label="* Unbeaten: no ranked backend is better on both", **style)
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1.02), borderaxespad=0)
+        _scale_expenses(axes, expenses)
         axes.set(ylim=(0, 1.1 * max(errors) + 0.01))
         better = "higher" if higher_is_better else "lower"
-        axes.set(xlabel="ms a page (left is faster)")
+        axes.set(xlabel=f"{axis.title} (left is {axis.left_is})")
         axes.set(ylabel=f"{table.columns[2].text} ({better} is better)")
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
         axes.grid(color="#888888", alpha=0.25)
-        _label_points(axes, points, [_label(row[0]) for row in table.rows])
+        # Backends may share a point, so the label shows which of them is marked.
+        labels = [_label(row[0]) + (" *" if row[3].is_best else "") for row in table.rows]
+        _label_points(axes, points, labels)
     return svg_file.getvalue()
+
+
+def _scale_expenses(axes: Axes, expenses: Sequence[float]) -> None:
+    """Make the horizontal axis logarithmic, with a place for 0 if any expense is 0."""
+    positive = [expense for expense in expenses if expense > 0] or [1]
+    if min(expenses) > 0:
+        axes.set(xscale="log", xlim=(min(positive) / 2, max(positive) * 5))
+    else:
+        first = 10.0 ** math.floor(math.log10(min(positive)))
+        axes.set_xscale("symlog", linthresh=first)
+        axes.set_xlim(-0.4 * first, max(positive) * 5)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def lines(table: Table, axis: str, steps: Sequence[int], backends: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from pdfgauge.compare.advice import advise
 from pdfgauge.compare.groups import Group
 from pdfgauge.compare.olmocr_figures import olmocr_figures
 from pdfgauge.compare.ranking import Ranking, Standing
+from pdfgauge.compare.trade_offs import COST, TIME, unbeaten
 from pdfgauge.report.privacy import shareable_messages
 from pdfgauge.report.truth_notes import truth_notes
 from pdfgauge.runs.folder_layout import as_cell
@@ -54,6 +55,7 @@ def _group(run: Run, group: Group) -> dict[str, object]:
         "best": [standing.backend for standing in advice.best],
         "best_permissive": permissive and permissive.backend,
         **_ranking(group.ranking, _standing),
+        "unbeaten": {"time": unbeaten(group.ranking, TIME), "cost": unbeaten(group.ranking, COST)},
         "notes": list(truth_notes(run, group.ranking)),
         "aspects": {name: _aspect(ranking) for name, ranking in group.aspects.items()},
     }

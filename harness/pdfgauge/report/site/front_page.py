@@ -9,9 +9,10 @@ from pdfgauge.compare.olmocr_figures import OlmocrFigures, olmocr_figures
 from pdfgauge.compare.ranker import Ranker
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.site import charts, tables
-from pdfgauge.report.site.addresses import slug
+from pdfgauge.report.site.addresses import kind_slug
 from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
 from pdfgauge.report.site.curves import curves_section
+from pdfgauge.report.site.trade_offs import trade_off_sections
 from pdfgauge.report.wording import kind_title
 from pdfgauge.runs.corpora import TRUTH_KIND
 from pdfgauge.runs.ocr_selection import NEEDS_OCR
@@ -97,9 +98,7 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     if usual.shown and usual.metric is CER:
         causes = tables.causes_table(run, kinds[0])
         yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
-    if (speed := tables.speed_table(run, kinds[0])).rows:
-        svg = charts.scatter(speed, higher_is_better=usual.metric.higher_is_better)
-        yield Section("speed", "Speed", [Chart("speed", svg, speed)])
+    yield from trade_off_sections(run, kinds)
     if effects := [effect for factor in FACTORS if (effect := effect_of(run, factor))]:
         maps = [_effect_map(run, effect, groups) for effect in effects]
         yield Section("factors", "What breaks them", [_ABOUT_FACTORS, *maps])
@@ -162,7 +161,7 @@ def _heat_map(ranker: Ranker, groups: Sequence[Group], subject: str) -> Chart:
     means.columns = [f"{_column_name(group)} ({group.usual.documents})" for group in groups]
     caption = f"{metric.title} by {subject}: {kind_title(whole.kind)}"
     table = tables.heat_table(run, caption, means, groups, metric=metric, mark_best=True)
-    name = whole.kind if whole.kind.isascii() and whole.kind.isalpha() else slug(whole.kind)
+    name = kind_slug(whole.kind)
     return Chart(f"{subject}s-{name}", charts.heat_map(table), table, is_heat_map=True)
 
 

@@ -20,6 +20,7 @@ from pdfgauge.report.wording import (
     aspect_conclusions,
     aspect_title,
     conclusions,
+    dollars,
     figure,
     interval,
     kind_title,
@@ -33,6 +34,8 @@ from pdfgauge.scoring.causes import CAUSES
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
 from pdfgauge.text.display import some_of
+
+COST = "USD for 1,000 pages"
 
 _MIN_GAIN_FROM_CLEANING = 0.05
 _MAX_TIES_NAMED = 5
@@ -51,8 +54,12 @@ def backend_cell(run: Run, backend: str, link: str = "") -> DisplayCell:
     return DisplayCell(run.title(backend), link=link, is_name=True)
 
 
-def _speed_cell(standing: Standing) -> DisplayCell:
+def speed_cell(standing: Standing) -> DisplayCell:
     return DisplayCell(milliseconds(standing.seconds_per_page), standing.seconds_per_page)
+
+
+def cost_cell(standing: Standing) -> DisplayCell:
+    return DisplayCell(dollars(standing.usd_per_1000_pages), standing.usd_per_1000_pages)
 
 
 def _interval_cell(standing: Standing) -> DisplayCell:
@@ -169,7 +176,8 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
             _interval_cell(standing),
             number(standing.failures, 0),
             *(number(standing.means[metric.name]) for metric in metrics),
-            _speed_cell(standing),
+            speed_cell(standing),
+            *([cost_cell(standing)] if run.has_prices else []),
             number(float(peaks[standing.backend]), 0),
             DisplayCell(standing.main_cause or "-"),
             DisplayCell(backend.licence),
@@ -180,7 +188,9 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
     columns = headings(
         *("Backend", "Rank", ranking.metric.title, "95% range", "Failures"),
         *(metric.title for metric in metrics),
-        *("ms a page", "Peak MB", "Main cause", "Licence", "Runtime", "Options"),
+        "ms a page",
+        *([COST] if run.has_prices else []),
+        *("Peak MB", "Main cause", "Licence", "Runtime", "Options"),
     )
     rows = list(map(row, ranking.standings))
     notes = list(conclusions(run, ranking))
@@ -275,16 +285,6 @@ def causes_table(run: Run, group: Group) -> Table:
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
     return Table(caption, headings("Backend", *CAUSES), rows)
-
-
-def speed_table(run: Run, group: Group) -> Table:
-    rows = [
-        [backend_cell(run, standing.backend), _speed_cell(standing), number(standing.mean)]
-        for standing in group.usual.shown
-        if standing.seconds_per_page
-    ]
-    caption = f"Accuracy against speed: {group_title(group)}"
-    return Table(caption, headings("Backend", "ms a page", group.usual.metric.title), rows)
 
 
 def backends_table(run: Run) -> Table:

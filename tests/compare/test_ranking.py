@@ -26,7 +26,7 @@ def results(texts=None, **cer_by_backend):
     blank = dict.fromkeys(METRICS, math.nan) | dict.fromkeys(CAUSE_COLUMNS.values(), 0)
     rows = [
         blank
-        | {"document": document.name, "backend": backend, "seconds": 1}
+        | {"document": document.name, "backend": backend, "seconds": 1, "usd": 0}
         | {"cer": cer, "cer_strict": cer, "cause_order": cer}
         | {"status": "unsupported" if math.isnan(cer) else "error" if cer == 1 else "ok"}
         for backend, values in cer_by_backend.items()

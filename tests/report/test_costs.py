@@ -18,7 +18,7 @@ PRICES = {"exact": 0.01, "dearer": 0.02, "failing": 0.001, "uncounted": "in:1,ou
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     top = tmp_path_factory.mktemp("costs")
-    pdfs = sorted((BUILT_IN / "core").glob("ar-*/*.pdf"))[:2]
+    pdfs = [min((BUILT_IN / "core").glob("ar-*/chromium*arabic.pdf"))] * 2
     for folder in ("mine", "half"):
         (top / folder).mkdir()
     for name, pdf in zip("ab", pdfs, strict=True):

@@ -1,4 +1,4 @@
-from pdfgauge.review.text_drafts import part_like
+from pdfgauge.check.page_finding import part_like
 
 
 def test_a_page_is_not_taken_for_another_page_of_the_same_form():

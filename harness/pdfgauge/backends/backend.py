@@ -82,6 +82,8 @@ class UserTool:
 
     # A `py:` backend's function, as MODULE:FUNCTION.
     function: str = ""
+    # The version that the user declares, which lets its outputs be cached.
+    version: str = ""
 
 
 @dataclass(frozen=True)

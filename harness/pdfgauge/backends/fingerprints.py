@@ -99,6 +99,8 @@ class Fingerprinter:
 
     def fingerprint(self, resolved: ResolvedBackend) -> Fingerprint:
         backend, source = resolved.backend, resolved.backend.source
+        if isinstance(source, UserTool) and source.version:
+            return _declared(backend, source.version)
         adapter, plug_in = Path(inspect.getfile(backend.extract)), plug_in_with(backend)
         libraries = [name for name in resolved.dependencies if name != "pdfgauge"]
         parts = [self._distribution(resolved.environment, name) for name in libraries]
@@ -182,6 +184,28 @@ def _program(program: Program) -> Fingerprint:
 
 def _user_tool(backend: Backend) -> Fingerprint:
     """Fingerprint the scripts, settings and modules that a user's command or function names."""
+    programs, code = _named_files(backend)
+    beside = _stamps([*programs, *sorted(Path.cwd().glob("*.py"))])
+    versions = {f"the code of {backend.name}": _content_digest(code)}
+    return Fingerprint(digest_of(code, beside), False, versions)
+
+
+def _declared(backend: Backend, version: str) -> Fingerprint:
+    """Fingerprint a user's tool by its declared version, its call and the content of its code.
+
+    It may charge for each call, so file times, fonts and upgrades of pdfgauge do not count.
+    """
+    programs, code = _named_files(backend)
+    versions = {backend.name: version, f"the code of {backend.name}": _content_digest(code)}
+    # Two projects may each have a program of one name.
+    binaries = [sha256_of(path) for path in programs if os.access(path, os.R_OK)]
+    return Fingerprint(
+        digest_of(versions, sorted(backend.options.items()), binaries), True, versions
+    )
+
+
+def _named_files(backend: Backend) -> tuple[list[Path], list[_Stamp]]:
+    """Return the program, if any, and the code that a user's command or function names."""
     options, programs, files = backend.options, [], []
     modules = [str(options["module"])] if "module" in options else []
     if "command" in options:
@@ -194,9 +218,7 @@ def _user_tool(backend: Backend) -> Fingerprint:
         search = [str(Path.cwd()), *sys.path]
         if spec := machinery.PathFinder.find_spec(module.partition(".")[0], search):
             files += map(Path, spec.submodule_search_locations or [str(spec.origin)])
-    code, beside = _stamps(files), _stamps([*programs, *sorted(Path.cwd().glob("*.py"))])
-    versions = {f"the code of {backend.name}": _content_digest(code)}
-    return Fingerprint(digest_of(code, beside), False, versions)
+    return programs, _stamps(files)
 
 
 def _is_code(path: Path) -> bool:

@@ -32,6 +32,7 @@ from pdfgauge.text.display import backend_title
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(?!=)(.+)", re.DOTALL)
 _NAMED = re.compile(r"\s*([^=@\s]*)\s*(==|@|)\s*(.*?)\s*", re.DOTALL)
+_DECLARED_VERSION = re.compile(r"\w[\w.+-]{0,39}")
 _UNKNOWN = "unknown"
 
 
@@ -241,31 +242,48 @@ def _checked_to_start(resolved: ResolvedBackend) -> ResolvedBackend:
     return resolved
 
 
-def _user_tool(name: str, extract: Extract, options: Options, target: str = "") -> ResolvedBackend:
+def _user_tool(name: str, extract: Extract, options: Options, source: UserTool) -> ResolvedBackend:
     takes = tuple(FileType)
-    backend = Backend(name, extract, UserTool(target), _UNKNOWN, _UNKNOWN, options, takes=takes)
-    return ResolvedBackend(backend, name, name, name)
+    backend = Backend(name, extract, source, _UNKNOWN, _UNKNOWN, options, takes=takes)
+    spec = f"{name}=={source.version}" if source.version else name
+    return ResolvedBackend(backend, name, name, spec, source.version or _UNKNOWN)
+
+
+def _with_version(word: str) -> tuple[str, str]:
+    """Split a user's program or function from the version that `==` declares, if any."""
+    tool, sign, version = word.partition("==")
+    if sign and not _DECLARED_VERSION.fullmatch(version):
+        raise InputError(
+            f"{Path(tool).name}==: write a version of up to 40 letters, digits, dots and hyphens "
+            "after it, as in 'cmd:mytool==2 {pdf}' or py:pipeline:read==2"
+        )
+    return tool, version
 
 
 def _command(command: str) -> ResolvedBackend:
     try:
-        program = next(iter(shlex.split(command)), "")
+        first, *arguments = shlex.split(command) or [""]
     except ValueError as error:
         raise InputError(f"cmd: cannot split the command into words: {error}") from None
+    program, version = _with_version(first)
     if not program or "=" in program:
         raise InputError("cmd: write a program and its arguments, as in 'cmd:mytool {pdf}'")
     if not shutil.which(program):
         raise InputError(f"cmd:{program}: no such program, or it is not executable")
     name = f"cmd:{_safe_name(Path(program).name)}"
-    return replace(_user_tool(name, run_command, {"command": command}), spec=f"{name} …")
+    options = {"command": shlex.join([program, *arguments])}
+    resolved = _user_tool(name, run_command, options, UserTool(version=version))
+    return replace(resolved, spec=f"{resolved.spec} …")
 
 
 def _function(target: str) -> ResolvedBackend:
+    target, version = _with_version(target)
     module, _, function = target.partition(":")
     if not all(part.isidentifier() for part in [*module.split("."), function]):
         raise InputError(f"py:{target}: write py:MODULE:FUNCTION, as in py:my.pipeline:read")
     options = {"module": module, "function": function}
-    return _checked_to_start(_user_tool(f"py:{target}", call_function, options, target))
+    source = UserTool(target, version)
+    return _checked_to_start(_user_tool(f"py:{target}", call_function, options, source))
 
 
 def _vision_model(spec: str) -> ResolvedBackend:
@@ -290,5 +308,5 @@ def _vision_model(spec: str) -> ResolvedBackend:
 def _folder(folder: str) -> ResolvedBackend:
     stored = StoredOutputs(path := Path(folder).expanduser())
     name = f"dir:{_safe_name(path.resolve().name)}"
-    resolved = replace(_user_tool(name, run_command, {}), stored=stored)
+    resolved = replace(_user_tool(name, run_command, {}, UserTool()), stored=stored)
     return as_markdown(resolved) if stored.is_markdown else resolved

@@ -47,7 +47,7 @@ class Evidence:
 def split_pages(output: str, pages: int | None) -> list[str] | None:
     """Return an output's pages, or None if it does not show where they end."""
     texts = output.split("\f")
-    if len(texts) > (pages or 0) and not texts[-1].strip():
+    while len(texts) > (pages or 0) and not texts[-1].strip():
         texts.pop()
     if pages and len(texts) == pages:
         return texts

@@ -13,11 +13,12 @@ from pydantic import TypeAdapter
 from pdfgauge.backends.backend_worker import default_seconds
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.backends.fingerprints import Fingerprint, Fingerprinter, digest_of
-from pdfgauge.backends.specs import ResolvedBackend
+from pdfgauge.backends.specs import ResolvedBackend, resolve
 from pdfgauge.backends.tesseract_models import TESSERACT
 from pdfgauge.check.cached_verdicts import cached_verdict
-from pdfgauge.check.evidence import Evidence, has_tesseract
+from pdfgauge.check.evidence import Evidence, has_tesseract, split_pages
 from pdfgauge.check.ocr_reference import OcrReference, read_reference
+from pdfgauge.check.page_finding import UnpagedText
 from pdfgauge.check.page_sampling import PageChoice, sampled_pages
 from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
@@ -96,14 +97,19 @@ class Gatherer:
         The pages must be in order. Where they cannot be cut out of a file, its list is emptied.
         """
         self._cut_out_pages(gathered)
-        cached = [
-            CachedBackend(resolved, self._fingerprinter.fingerprint(resolved), self.checkpoint)
-            for resolved in backends
-        ]
-        pairs = list(product(cached, gathered))
+        pairs = list(product(map(self._cached, backends), gathered))
         outputs = map_locally("Extracting", self._extract, pairs, self.jobs, self.on_progress)
         for (backend, evidence), output in zip(pairs, outputs, strict=True):
             evidence.outputs[backend.resolved.label] = output
+        # Our own layout code must have no say in which text of another backend is judged.
+        locators = [item.label for item in backends if not (item.stored or item.backend.is_ours)]
+
+        def cut(pair: tuple[ResolvedBackend, Evidence], executor: Executor) -> None:
+            label, evidence = pair[0].label, pair[1]
+            evidence.outputs[label] = self._sampled_part(evidence, label, locators, executor)
+
+        if stored := list(product([item for item in backends if item.stored], gathered)):
+            map_locally("Finding pages", cut, stored, self.jobs, self.on_progress)
 
     def add_references(self, pages: Sequence[Page], language: str | None) -> None:
         """Add the pages' OCR references. With no `language`, their outputs suggest one."""
@@ -142,14 +148,28 @@ class Gatherer:
         part = [digest_of(self._copying.digest, evidence.pages)] if evidence.pdf else []
         with _unchanged(evidence.file):
             (output,), _ = backend.attempts(executor, evidence.file, evidence.read, job, *part)
-        pages, total = output.text.split("\f"), evidence.file.preflight.pages or 0
-        is_whole = len(evidence.pages) in (0, total)
-        if not backend.resolved.stored or output.status != "ok" or is_whole:
+        return output
+
+    def _sampled_part(
+        self, evidence: Evidence, label: str, locators: Sequence[str], executor: Executor
+    ) -> Extraction:
+        """Return the sampled pages of an output that was made elsewhere, of the whole document.
+
+        If it does not show where its pages end, they are found by the `locators`' outputs.
+        """
+        output, total = evidence.outputs[label], evidence.file.preflight.pages
+        if output.status != "ok" or len(evidence.pages) in (0, total):
             return output
-        # An output that was made elsewhere is of the whole document.
-        if len(pages) not in (total, total + 1):
-            return Extraction("unsupported", message="it needs form feeds between its pages")
-        return Extraction("ok", "\f".join(pages[index] for index in evidence.pages))
+        if pages := split_pages(output.text, total):
+            return Extraction("ok", "\f".join(pages[index] for index in evidence.pages))
+        texts = [self._extract((self._text_layer, evidence), executor).text]
+        texts += [evidence.outputs[locator].text for locator in locators]
+        readings = [pages for text in texts if (pages := split_pages(text, len(evidence.pages)))]
+        whole = UnpagedText(output.text.replace("\f", "\n"))
+        if not any(found := list(map(whole.page_like, zip(*readings, strict=True)))):
+            message = "the sampled pages were not found in it; put form feeds between its pages"
+            return Extraction("unsupported", message=message)
+        return Extraction("ok", "\f".join(found))
 
     def _read(
         self, evidence: Evidence, place: int, language: str | None, executor: Executor
@@ -168,6 +188,13 @@ class Gatherer:
         if reply.status == "ok":
             self.checkpoint.put(key, _REFERENCES.dump_python(found), is_cacheable=is_cacheable)
         return found
+
+    def _cached(self, resolved: ResolvedBackend) -> CachedBackend:
+        return CachedBackend(resolved, self._fingerprinter.fingerprint(resolved), self.checkpoint)
+
+    @cached_property
+    def _text_layer(self) -> CachedBackend:
+        return self._cached(resolve("pypdfium2"))
 
     @cached_property
     def _fingerprinter(self) -> Fingerprinter:

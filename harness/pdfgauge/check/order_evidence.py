@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 
+from pdfgauge.check.evidence import split_pages
 from pdfgauge.check.ocr_layout import Segment, segments_of
 from pdfgauge.check.ocr_reference import OcrReference
 from pdfgauge.check.precedence import Precedence, Relation, precedence_of
@@ -109,9 +110,7 @@ def parting(first: str, second: str, reference: OcrReference) -> Parting | None:
 
 def by_page(text: str, pages: int) -> list[str]:
     """Return the text of each page, or the whole for each if it does not show where they end."""
-    parts = text.split("\f")
-    is_paged = len(parts) >= pages and not "".join(parts[pages:]).strip()
-    return parts[:pages] if is_paged else [text] * pages
+    return split_pages(text, pages) or [text] * pages
 
 
 @lru_cache(maxsize=8)

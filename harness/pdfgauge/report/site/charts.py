@@ -115,7 +115,9 @@ def scatter(table: Table, axis: Axis, *, higher_is_better: bool) -> str:
         if front:
             style = {"color": "#2b8fd6", "marker": "D", "markersize": 5.5, "linewidth": 0.8}
             (line,) = axes.step(*zip(*front, strict=True), where="post", clip_on=False, zorder=4)
-            line.set(linestyle=":", label="* Unbeaten: no ranked backend is better on both", **style)
+            line.set(
+                linestyle=":", label="* Unbeaten: no ranked backend is better on both", **style
+            )
             axes.legend(loc="lower left", bbox_to_anchor=(0, 1.02), borderaxespad=0)
         _scale_expenses(axes, expenses)
         axes.set(ylim=(0, 1.1 * max(errors) + 0.01))

@@ -43,6 +43,13 @@ _HATCHES = ("..", "xx", "////", "", "\\\\\\\\", "++", "oo", "----", "||||", "**"
 # Each stands out from white and from the dark page.
 _LINE_COLOURS = ("#d9730d", "#2b8fd6", "#1fa37a", "#c063b5", "#8c8c8c")
 _MARKERS = "os^Dv<>"
+# What a scatter chart's table says of each point.
+UNBEATEN, NOT_RANKED, UNMARKED = "yes", "not ranked", "-"
+_POINT_STYLES: dict[str, dict[str, Any]] = {
+    UNMARKED: {"color": "#d9730d", "marker": "o", "markersize": 4.7},
+    UNBEATEN: {"color": "#2b8fd6", "marker": "D", "label": "* Unbeaten by any ranked backend"},
+    NOT_RANKED: {"color": "#8c8c8c", "marker": "o", "fillstyle": "none", "label": "Not ranked"},
+}
 _ROW_INCHES = 0.27
 _MAX_LABEL_LENGTH = 32
 _RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
@@ -106,27 +113,24 @@ def stacked_bars(table: Table) -> str:
 
 
 def scatter(table: Table, axis: Axis, *, higher_is_better: bool) -> str:
-    """Draw each row (backend, expense, score, mark) as a point, and join the marked ones."""
+    """Draw each row (backend, expense, score, mark) as a point in the style of its mark."""
     with _figure(table, 7.5, 4.4) as (axes, svg_file):
         points = [(axis.scale * (row[1].value or 0), row[2].value or 0) for row in table.rows]
-        front = sorted(compress(points, (row[3].is_best for row in table.rows)))
+        for mark, style in _POINT_STYLES.items():
+            if marked := list(compress(points, (row[3].text == mark for row in table.rows))):
+                axes.plot(*zip(*marked, strict=True), linestyle="", clip_on=False, **style)
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1.02), ncols=2, borderaxespad=0)
         expenses, errors = zip(*points, strict=True)
-        axes.scatter(expenses, errors, color="#d9730d", s=22, clip_on=False, zorder=3)
-        if front:
-            style = {"color": "#2b8fd6", "marker": "D", "markersize": 5.5, "linewidth": 0.8}
-            (line,) = axes.step(*zip(*front, strict=True), where="post", clip_on=False, zorder=4)
-            line.set(
-                linestyle=":", label="* Unbeaten: no ranked backend is better on both", **style
-            )
-            axes.legend(loc="lower left", bbox_to_anchor=(0, 1.02), borderaxespad=0)
         _scale_expenses(axes, expenses)
-        axes.set(ylim=(0, 1.1 * max(errors) + 0.01))
+        top = 1.1 * max(errors) + 0.01
+        axes.set(ylim=(-0.03 * top, top))
         better = "higher" if higher_is_better else "lower"
         axes.set(xlabel=f"{axis.title} (left is {axis.left_is})")
         axes.set(ylabel=f"{table.columns[2].text} ({better} is better)")
         axes.grid(color="#888888", alpha=0.25)
         # Backends may share a point, so the label shows which of them is marked.
-        labels = [_label(row[0]) + (" *" if row[3].is_best else "") for row in table.rows]
+        labels = [_label(row[0]) + (" *" if row[3].text == UNBEATEN else "") for row in table.rows]
         _label_points(axes, points, labels)
     return svg_file.getvalue()
 

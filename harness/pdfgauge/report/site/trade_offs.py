@@ -51,13 +51,12 @@ def _table(
     ranking, marked = group.usual, unbeaten(group.usual, expense)
 
     def row(standing: Standing) -> list[DisplayCell]:
-        is_marked = standing.backend in marked
-        mark = "yes" if is_marked else "not ranked" if standing.rank is None else "no"
+        mark = charts.UNBEATEN if standing.backend in marked else charts.UNMARKED
         return [
             tables.backend_cell(run, standing.backend),
             cell(standing),
             tables.number(standing.mean),
-            DisplayCell(mark if marked or standing.rank is None else "-", is_best=is_marked),
+            DisplayCell(mark if standing.rank else charts.NOT_RANKED),
         ]
 
     rows = [row(standing) for standing in ranking.shown if expense(standing) is not None]

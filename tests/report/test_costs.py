@@ -3,6 +3,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from chat_server import chat_server, completion
 
 import pdfgauge
 from pdfgauge.compare.ranker import Ranker
@@ -75,3 +76,16 @@ def test_ours_is_not_marked_and_beats_nobody_on_built_in_documents(tmp_path):
 def test_a_small_cost_does_not_look_free():
     amounts = [None, 0, 0.00042, 1.5, 1234]
     assert list(map(dollars, amounts)) == ["-", "0", "0.00042", "1.50", "1234.00"]
+
+
+def test_a_cut_off_answer_costs_its_tokens_and_an_unpriced_model_is_not_free(
+    own_corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-test")
+    with chat_server() as server:
+        server.reply = lambda _: completion(finish_reason="length")
+        backends = [server.spec, f"other={server.spec}"]
+        prices = {server.spec: "in:0.15,out:0.60"}
+        run = pdfgauge.run(own_corpus("a"), backends, output=tmp_path / "run", prices=prices)
+    assert "ok" not in set(run.scores["status"])
+    assert costs_of_1000_pages(run.scores, run.record.documents) == {"openai:reader": 0.21}

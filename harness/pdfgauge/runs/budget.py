@@ -38,7 +38,8 @@ class Budget:
             raise InputError("--max-cost limits only openai: backends, and this run has none")
         if unpriced := [label for label in labels if label not in prices]:
             raise InputError(f"--max-cost needs a --price for {unpriced[0]}; {HOW_TO_WRITE}")
-        if others := [label for label in prices if label not in labels]:
+        charging = (label for label, price in prices.items() if price.per_page != 0)
+        if others := [label for label in charging if label not in labels]:
             log.warning(f"--max-cost limits only openai: backends, and not {', '.join(others)}")
 
     def refusal(self, label: str, token_limit: int, requests: int) -> PdfgaugeError | None:

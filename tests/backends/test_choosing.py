@@ -141,6 +141,7 @@ def test_outputs_made_elsewhere(own_corpus, tmp_path):
 
 def test_the_plug_in_of_the_manual(pdfgauge_command, own_corpus, tmp_path):
     manual = (Path(__file__).parents[2] / "docs/backends.md").read_text()
+    manual = manual.partition("## Adding one")[2]
     (code,), (project,) = (
         re.findall(f"```{kind}\n(.*?)```", manual, re.S) for kind in ("python", "toml")
     )

@@ -7,7 +7,9 @@ from pathlib import Path
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
-from pdfgauge.report.site.results import Row, result_view, results_table, with_assertions
+from pdfgauge.report.site.differences import with_assertions
+from pdfgauge.report.site.results import result_view, results_table
+from pdfgauge.report.site.score_row import Row
 from pdfgauge.report.site.site import Site
 from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, draw_thumbnails
 from pdfgauge.runs.executors.base import Executor
@@ -44,7 +46,7 @@ def _write_page(
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
     metric = site.ranker.usual_metric([document])
-    views = [result_view(run, row, document.extension, metric, truth, site.changes) for row in rows]
+    views = [result_view(run, row, document, metric, truth, site.changes) for row in rows]
     for view in views:
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)

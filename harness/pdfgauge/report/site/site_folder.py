@@ -40,8 +40,12 @@ class SiteFolder(ABC):
         """The values that every template may use, among them `site_title`."""
 
     def write_style(self) -> None:
-        for name in ("report.css", "report.js"):
-            self.render(name, name)
+        """Write the templates' style sheets as one file and their scripts as another."""
+        for kind in ("css", "js"):
+            names = self._templates.list_templates(extensions=[kind])
+            # The others build on the shared one.
+            names.sort(key=lambda name: name != f"shared.{kind}")
+            self.write(f"report.{kind}", "\n".join(map(self.fill, names)))
 
     def fill(self, template: str, **values: object) -> str:
         return self._templates.get_template(template).render(**values)

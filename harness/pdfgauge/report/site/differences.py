@@ -1,0 +1,73 @@
+"""A truth and an output side by side, with the errors marked."""
+
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.report.privacy import named_assertion
+from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
+from pdfgauge.runs.store import Run
+from pdfgauge.scoring.distance import anchors
+from pdfgauge.scoring.error_spans import LocatedErrors, locate_errors
+from pdfgauge.scoring.settings import Profile
+
+_MAX_CHARACTERS = 20_000
+_MAX_EXTRA = 60
+
+
+@dataclass(frozen=True)
+class DiffView:
+    truth: Markup
+    output: Markup
+    # The characters that the truth lacks, each with its name and count.
+    extra: list[tuple[str, str, int]]
+    # All of the output, where only its start is shown.
+    whole: str | None
+
+
+def diff_view(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
+    whole = run.output(document, backend)
+    if not truth.is_whole:
+        return _unmarked(truth, whole)
+    start, output = _beginnings(truth.text, whole)
+    in_truth, in_output = locate_errors(
+        replace(truth, text=start),
+        output,
+        Profile(run.record.profile),
+        markdown=run.backends[backend].writes_markdown,
+    )
+    optional = "".join(part.text for part in truth.optional)
+    extra = extra_characters(in_truth.text + optional, in_output.text)
+    return DiffView(
+        marked(in_truth, "del"),
+        marked(in_output, "ins", frozenset(extra)),
+        [
+            ("" if is_hidden(character) else character, character_name(character), times)
+            for character, times in extra.most_common(_MAX_EXTRA)
+        ],
+        None if (start, output) == (truth.text, whole) else whole,
+    )
+
+
+def with_assertions(truth: Truth) -> str:
+    """Return the truth's text, and if that is not whole, a line for each assertion."""
+    labels = () if truth.is_whole else truth.descriptions
+    return truth.text + "".join(f"{named_assertion(label, truth)}\n" for label in labels)
+
+
+def _unmarked(truth: Truth, whole: str) -> DiffView:
+    """Return both texts without marks, since what a partial truth lacks is no error."""
+    start, output = (text[:_MAX_CHARACTERS] for text in (with_assertions(truth), whole))
+    shown = (marked(LocatedErrors(text, b""), "") for text in (start, output))
+    return DiffView(next(shown), next(shown), [], None if output == whole else whole)
+
+
+def _beginnings(truth: str, output: str) -> tuple[str, str]:
+    """Cut long texts at a place where they agree, so that the cut is not shown as an error."""
+    if len(truth) <= _MAX_CHARACTERS:
+        return truth, output[: 5 * _MAX_CHARACTERS]
+    agreed = anchors(truth[:_MAX_CHARACTERS], output[: 5 * _MAX_CHARACTERS])
+    late = [anchor for anchor in agreed if anchor[0] > _MAX_CHARACTERS // 2]
+    truth_end, output_end = late[-1] if late else (_MAX_CHARACTERS, _MAX_CHARACTERS)
+    return truth[:truth_end], output[:output_end]

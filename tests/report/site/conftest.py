@@ -16,13 +16,19 @@ def site(tmp_path_factory):
     return run, write_report(run, folder / "report").parent
 
 
+# Not for the session: while Playwright runs, no other test in the process can start it.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=require("chromium"))
+
+
 @pytest.fixture
-def tab():
+def tab(browser):
     """A page in Chromium with the network off. Any complaint of the browser's fails the test."""
     complaints = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=require("chromium"))
-        page = browser.new_page(offline=True)
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
         for event in ("console", "pageerror", "requestfailed", "dialog"):
             page.on(event, lambda what: complaints.append(str(what)))
         page.on("request", lambda sent: sent.url[:5] == "file:" or complaints.append(sent.url))

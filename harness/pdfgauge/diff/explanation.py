@@ -22,7 +22,6 @@ _MAX_CHARACTERS = 20_000
 # The scorer's words for these take one side to be right.
 _NEUTRAL = {
     "text-added": "There is text that the other output lacks",
-    "no-text": "No text came out",
     "out-of-order": "Text is in another order",
 }
 

@@ -38,7 +38,11 @@ STRUCTURE_KINDS: dict[str, tuple[str, str | None]] = {
 }
 
 KINDS = {
-    "no-text": ("No text came out: the PDF has no text layer that this backend reads", "use OCR"),
+    "no-text": (
+        "No text came out",
+        "use another backend: one with OCR for a scan, or one that runs scripts for a web page "
+        "that they fill",
+    ),
     "page-missing": ("A page is missing", _OTHER_OR_OCR),
     "passage-missing": ("A whole passage is missing", _OTHER_OR_OCR),
     "unmapped-glyphs": ("Glyphs came out without their characters", _OTHER_OR_OCR),

@@ -169,9 +169,7 @@ def _size(verdict: Verdict) -> tuple[float, float]:
     """Return the largest change of a capped rate, and that of a count, which only breaks ties."""
     rates, counts = [0.0], [0.0]
     for change in verdict.changes:
-        metric = METRICS[change.metric]
-        size = abs(min(change.after, metric.cap) - min(change.before, metric.cap))
-        (counts if metric.is_count else rates).append(size)
+        (counts if METRICS[change.metric].is_count else rates).append(change.size)
     if verdict.state is State.NEWLY_FAILING:
         # The better it was read, the more is lost.
         rates += [1 - cer for cer in _best_and_worst(verdict.before, "cer") or ()]

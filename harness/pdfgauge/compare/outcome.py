@@ -8,6 +8,7 @@ from pdfgauge.compare.gaps import Gaps
 from pdfgauge.compare.means import MeanChange
 from pdfgauge.errors import NOT_COMPARABLE, REGRESSION
 from pdfgauge.scoring.causes import CAUSES, Cause
+from pdfgauge.scoring.metrics.registry import METRICS
 
 
 class State(StrEnum):
@@ -37,6 +38,11 @@ class MetricChange:
     after: float
     is_limit: bool = False
 
+    @property
+    def size(self) -> float:
+        cap = METRICS[self.metric].cap
+        return abs(min(self.after, cap) - min(self.before, cap))
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -52,6 +58,13 @@ class Verdict:
     @property
     def is_regression(self) -> bool:
         return self.state in _REGRESSIONS
+
+    @property
+    def largest_first(self) -> list[MetricChange]:
+        """The changes of rates, the largest first, and then those of counts."""
+        return sorted(
+            self.changes, key=lambda change: (METRICS[change.metric].is_count, -change.size)
+        )
 
     @property
     def cause(self) -> Cause | None:

@@ -9,11 +9,12 @@ from pdfgauge.compare.gate import judge
 from pdfgauge.compare.outcome import Outcome, State, Verdict
 from pdfgauge.compare.policy import Policy
 from pdfgauge.errors import InputError, NotComparableError
-from pdfgauge.report.regressions import change_of, gap_sentences
+from pdfgauge.report.regressions import gap_sentences, metric_figure
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.blocks import DisplayCell, Section, Table, headings
-from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.report.site.tables import backend_cell
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.settings import rules_of
 from pdfgauge.text.display import count, some_of
 
@@ -26,10 +27,10 @@ class Changes:
     outcome: Outcome
 
     @cached_property
-    def moved(self) -> set[tuple[str, str]]:
-        """The document and the backend's name of each result that got better or worse."""
+    def moved(self) -> dict[tuple[str, str], Verdict]:
+        """The verdicts on results that got better or worse, by document and backend's name."""
         changed = self.outcome.regressions + self.outcome.improvements
-        return {(verdict.document, verdict.backend) for verdict in changed}
+        return {(verdict.document, verdict.backend): verdict for verdict in changed}
 
 
 def compare_runs(run: Run, earlier: Run) -> Changes:
@@ -73,7 +74,7 @@ def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | 
     if outcome.obstacles:
         yield f"Not compared: {some_of(outcome.obstacles, _MAX_OBSTACLES_SHOWN)}."
     labels = {backend.name: backend.label for backend in run.record.backends}
-    columns = headings("Document", "Backend", "CER before", "CER now", "Change", "Cause")
+    columns = headings("Document", "Backend", "What moved most", "Before", "Now", "Also", "Cause")
     for caption, verdicts in (("Broken", outcome.regressions), ("Fixed", fixed)):
         rows = [_row(run, labels[verdict.backend], verdict) for verdict in verdicts[:max_rows]]
         if len(rows) < len(verdicts):
@@ -83,18 +84,30 @@ def _blocks(run: Run, changes: Changes, max_rows: int | None) -> Iterator[str | 
             yield Table(caption, columns, rows)
 
 
+def moves_of(verdict: Verdict) -> list[tuple[str, str, str]]:
+    """Return the title, the old value and the new value of all that moved, the gravest first."""
+    assert verdict.before
+    moves: list[tuple[str, str, str]] = []
+    if verdict.before.status != verdict.after.status:
+        moves.append(("Status", verdict.before.status, verdict.after.status))
+    for change in verdict.largest_first:
+        before, after = (metric_figure(change.metric, end) for end in (change.before, change.after))
+        moves.append((METRICS[change.metric].title, before, after))
+    return moves
+
+
 def _row(run: Run, label: str, verdict: Verdict) -> list[DisplayCell]:
     assert verdict.before
-    before, after = (entry.range_of("cer") or (None,) for entry in (verdict.before, verdict.after))
     # The cause of an improvement is that of the opposite change.
     opposite = Verdict(verdict.document, label, State.WORSE, [], verdict.after, verdict.before)
     cause = (verdict if verdict.is_regression else opposite).cause
     has_failure = {verdict.before.status, verdict.after.status} != {"ok"}
+    main, *others = moves_of(verdict)
+    also = ", ".join(f"{title} {before} → {after}" for title, before, after in others)
     return [
         DisplayCell(verdict.document, link=document_address(verdict.document, label), is_name=True),
         backend_cell(run, label),
-        number(before[0]),
-        number(after[0]),
-        DisplayCell(change_of(verdict)),
+        *map(DisplayCell, main),
+        DisplayCell(also or "-"),
         DisplayCell("failure" if has_failure else cause or "-"),
     ]

@@ -7,7 +7,7 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.report.privacy import shareable_failure
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
-from pdfgauge.report.site.change_view import change_view
+from pdfgauge.report.site.change_view import ChangeView, change_view
 from pdfgauge.report.site.changes import Changes
 from pdfgauge.report.site.differences import DiffView, diff_view
 from pdfgauge.report.site.reproduction import Reproduction, reproduction_of
@@ -34,7 +34,7 @@ class ResultView:
     findings: list[tuple[str, str | None]]
     difference: DiffView | None
     structure: StructureView
-    change: DiffView | None
+    change: ChangeView | None
     reproduction: Reproduction
 
 

@@ -104,8 +104,11 @@ def _shareable_path(path: Path) -> str:
     return re.sub("^-", "./-", name)
 
 
-def reproducing_command(record: RunRecord, backend: BackendRecord, document: str) -> str:
-    words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in record.corpora)]
+def reproducing_command(
+    record: RunRecord, backend: BackendRecord, document: str, corpora: Sequence[str] = ()
+) -> str:
+    """Return the command for one result, with `corpora` in place of the run's own if given."""
+    words = ["pdfgauge", "run", *(re.sub("^-", "./-", name) for name in corpora or record.corpora)]
     words += ["-b", backend.spec, f"--document={document}", *record.options]
     words += _markdown_option(backend.label, backend.spec, backend.writes_markdown)
     return printable(shlex.join(words))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from pdfgauge.report.privacy import may_be_shown, shareable_messages
 from pdfgauge.report.truth_notes import truth_counts
-from pdfgauge.report.wording import caveats
+from pdfgauge.report.wording import caveats, figure
 from pdfgauge.runs.records import SKIPPED, BackendRecord
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.text.display import count, printable
 
 _MAX_FAILURES_SHOWN = 10
@@ -31,12 +32,23 @@ def footer(run: Run) -> Iterator[str]:
     """Yield the paragraphs, in which a no-break space joins what must stay on one line."""
     record = run.record
     yield from map(printable, caveats(run))
+    yield from _uncapped(run)
     yield from _problems(run)
     yield from _legend(run)
     yield from truth_counts(run)
     yield f"Backends: {', '.join(map(_with_version, record.backends))}"
     corpora = printable(", ".join(record.corpora))
     yield f"Corpus: {corpora} {record.corpus_sha256[:12]}   Signature:\xa0{record.signature}"
+
+
+def _uncapped(run: Run) -> Iterator[str]:
+    """Yield the scores of a single document that its table shows capped."""
+    if len(run.record.documents) > 1:
+        return
+    for row in run.scores.to_dict("records"):
+        metrics = (metric for metric in METRICS.values() if row[metric.name] > metric.cap)
+        if over := [f"{metric.title} {figure(row[metric.name])}" for metric in metrics]:
+            yield f"Before the cap, {printable(row['backend'])} has {', '.join(over)}."
 
 
 def _legend(run: Run) -> Iterator[str]:

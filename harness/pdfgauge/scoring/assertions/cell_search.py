@@ -1,9 +1,10 @@
 """Finding a cell in an output's tables by its text, its heads, its labels and its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, product
+from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -16,6 +17,14 @@ from pdfgauge.text.characters import RIGHT_TO_LEFT_CLASS
 
 _RIGHT_TO_LEFT = regex.compile(f"[{RIGHT_TO_LEFT_CLASS}]")
 _MIRRORED = {"left": "right", "right": "left"}
+
+
+class CellInContext(NamedTuple):
+    """The heads of a cell, the other texts of its row, and those that touch it on each side."""
+
+    heads: list[str]
+    labels: list[str]
+    neighbours: dict[str, list[str]]
 
 
 class CellSearch:
@@ -36,6 +45,34 @@ class CellSearch:
 
     def holds(self, assertion: Assertion) -> bool:
         return any(self._holds_in(table, assertion) for table in self._tables)
+
+    @property
+    def has_tables(self) -> bool:
+        return bool(self._tables)
+
+    def with_text(self, assertion: Assertion) -> Iterator[CellInContext]:
+        """Yield the cells that have the assertion's text, wherever they stand."""
+        for table in self._tables:
+            for cell in table.grid.filled:
+                if self._is_same(assertion.texts[0], cell.text, assertion):
+                    yield table.in_context(cell, assertion)
+
+    def in_place(self, assertion: Assertion) -> Iterator[GridCell]:
+        """Yield the cells under the assertion's heads and beside its labels, whatever they hold."""
+        for table in self._tables:
+            grid = table.grid
+            columns = {
+                column
+                for column in range(grid.width)
+                if self._has_all(assertion.under, table.heads(grid.head_depth, column), assertion)
+            }
+            for cell in grid.cells:
+                if (
+                    cell.row >= grid.head_depth
+                    and not columns.isdisjoint(cell.columns)
+                    and self._has_all(assertion.beside, table.labels(cell.row, cell), assertion)
+                ):
+                    yield cell
 
     def _holds_in(self, table: "_JoinedTable", assertion: Assertion) -> bool:
         grid = table.grid
@@ -112,6 +149,13 @@ class _JoinedTable:
 
     grid: Grid
     can_span: bool
+
+    def in_context(self, cell: GridCell, assertion: Assertion) -> CellInContext:
+        return CellInContext(
+            self.heads(min(cell.row, max(self.grid.head_depth, 1)), cell.column),
+            self.labels(cell.row, cell),
+            {side: _touching(self.grid, cell, side) for side in assertion.neighbours},
+        )
 
     def heads(self, row: int, column: int) -> list[str]:
         """Return the texts above a place. An upper head reaches over the gaps after it."""

@@ -19,20 +19,27 @@ _unify_dashes = Replacer(dict.fromkeys("‐‑‒–—―−", "-"))
 
 def failed_assertions(truth: Truth, output: Output, normalization: Normalization) -> list[str]:
     """Return the labels of the assertions that fail."""
+    judge_of = judges(truth, output, normalization)
+    failed = {assertion for assertion, judge in judge_of.items() if not judge.holds(assertion)}
+    return [label for label, assertion in labelled(truth.assertions).items() if assertion in failed]
+
+
+def judges(truth: Truth, output: Output, normalization: Normalization) -> dict[Assertion, "Judge"]:
+    """Return the judge of each of the truth's assertions."""
     # Where Markdown leaves a spelling open, the assertions decide it, as a truth does for `cer`.
     spelt = "\n".join(text for assertion in truth.assertions for text in assertion.all_texts)
     output = Output.read(output.raw, Truth(spelt), markdown=output.parsed is not None)
     groups: dict[tuple[int, bool, bool], list[Assertion]] = defaultdict(list)
     for assertion in truth.assertions:
         groups[assertion.page, assertion.ignore_case, assertion.ignore_dashes].append(assertion)
-    failed: set[Assertion] = set()
+    judge_of: dict[Assertion, Judge] = {}
     for group in groups.values():
-        judge = _Judge(group, truth, output, _loosened(normalization, group[0]), spelt)
-        failed.update(assertion for assertion in group if not judge.holds(assertion))
-    return [label for label, assertion in labelled(truth.assertions).items() if assertion in failed]
+        judge = Judge(group, truth, output, _loosened(normalization, group[0]), spelt)
+        judge_of |= dict.fromkeys(group, judge)
+    return judge_of
 
 
-class _Judge:
+class Judge:
     """One reading of an output, for the assertions that share a page and a normalization."""
 
     def __init__(
@@ -50,16 +57,26 @@ class _Judge:
 
     def holds(self, assertion: Assertion) -> bool:
         if assertion.kind == "cell":
-            return self._cells.holds(assertion)
+            return self.cells.holds(assertion)
         if assertion.kind == "absent":
             # Otherwise a backend that gives nothing would be the best at leaving things out.
-            return bool(self._output.text.strip()) and not self._finds(self._whole, assertion)
-        return self._finds(self._whole, assertion) or (
-            bool(self._truth.optional) and self._finds(self._without_optional, assertion)
+            return bool(self._output.text.strip()) and not self.end_of(assertion)
+        return bool(
+            self.end_of(assertion)
+            or (self._truth.optional and self._end_in(self._without_optional, assertion))
         )
 
-    def _finds(self, search: TextSearch, assertion: Assertion) -> bool:
-        """Return whether the texts are there, each after the one before."""
+    @property
+    def marked_text(self) -> str:
+        """The text that is searched, after clean-up and with its line breaks marked."""
+        return self._whole.marked
+
+    def end_of(self, assertion: Assertion) -> int:
+        """Return where in `marked_text` the assertion's texts first end, or 0 if it lacks them."""
+        return self._end_in(self._whole, assertion)
+
+    def _end_in(self, search: TextSearch, assertion: Assertion) -> int:
+        """Return where the texts end, each after the one before, or 0 if they are not there."""
         place, length = 0, len(search.marked)
         is_anywhere = not (assertion.first or assertion.last)
         for text in assertion.texts:
@@ -70,8 +87,8 @@ class _Judge:
                 if is_anywhere or end <= assertion.first or start >= length - assertion.last
             )
             if not (place := next(ends, 0)):
-                return False
-        return True
+                break
+        return place
 
     @cached_property
     def _whole(self) -> TextSearch:
@@ -85,7 +102,7 @@ class _Judge:
         return TextSearch(self._normalization.mark("", lines, LoneLines.FORGIVEN)[1])
 
     @cached_property
-    def _cells(self) -> CellSearch:
+    def cells(self) -> CellSearch:
         cells = (assertion for assertion in self._assertions if assertion.kind == "cell")
         texts = (text for assertion in cells for text in sought_texts(assertion))
         tables = self._output.structure.tables

@@ -1,6 +1,7 @@
 """Finding each data cell of a truth's table in its row and under its column's head."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, pairwise, product
 
@@ -37,16 +38,15 @@ class CellMatching:
         """The data cells that do not come out right."""
         if self.truth.cells == self.output.cells:
             return []
-        return [cell for cell in self.data if not self._is_right(cell)]
+        return [cell for cell in self.data if not any(self.copies(cell))]
 
-    def _is_right(self, cell: GridCell) -> bool:
-        return any(
-            self.output.text_at(self.rows[row], self.columns[column]) == cell.text
-            for row in cell.rows
-            if row in self.rows and row not in self.lost_labels
-            for column in cell.columns
-            if column in self.columns
-        )
+    def copies(self, cell: GridCell) -> Iterator[GridCell]:
+        """Yield the output's cells that have a filled cell's text, in its row and its column."""
+        for row, column in product(cell.rows, cell.columns):
+            if row in self.rows and row not in self.lost_labels and column in self.columns:
+                found = self.output.places[self.rows[row]][self.columns[column]]
+                if found and found.text == cell.text:
+                    yield found
 
     @cached_property
     def lost_labels(self) -> dict[int, str]:

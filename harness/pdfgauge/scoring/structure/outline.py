@@ -54,7 +54,8 @@ class OutlineComparison:
         other = list(_unwrapped(other, own))
         matches = match_items(_texts(own), _texts(other), _similarity)
         taken = set(matches.values())
-        extra = [heading for index, heading in enumerate(other) if index not in taken]
+        unmatched = [index for index in range(len(other)) if index not in taken]
+        extra = [other[index] for index in unmatched]
         # A running head that is marked as a heading neither earns nor costs anything.
         allowed = [
             canonical.truth[part.text]
@@ -63,9 +64,12 @@ class OutlineComparison:
         ]
         excused = match_items(_texts(extra), allowed, _similarity)
 
+        # The headings as they are compared. `matches` and `added_at` hold indexes of these.
+        self.truth, self.output, self.matches = own, other, matches
+        self.added_at = [there for index, there in enumerate(unmatched) if index not in excused]
         self.found = [(own[here], other[there]) for here, there in sorted(matches.items())]
         self.lost = [heading for index, heading in enumerate(own) if index not in matches]
-        self.added = [heading for index, heading in enumerate(extra) if index not in excused]
+        self.added = [other[index] for index in self.added_at]
         self.at_wrong_level = _at_wrong_level(self.found)
 
     @property

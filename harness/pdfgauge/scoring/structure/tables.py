@@ -32,8 +32,12 @@ class TablePair:
 
     @cached_property
     def cells(self) -> CellMatching:
-        output = stacked(self.parts)
-        return CellMatching(self._truth_beside(output).compact(), output.compact())
+        return CellMatching(self.laid_out_truth.compact(), stacked(self.parts).compact())
+
+    @cached_property
+    def laid_out_truth(self) -> Grid:
+        """The truth as its cells are sought, but still with its empty rows and columns."""
+        return self._truth_beside(stacked(self.parts))
 
     @cached_property
     def teds(self) -> float:
@@ -103,6 +107,7 @@ class TableComparison:
             pieces_of[left].append(_Piece(right, table, grid, is_own))
             owners_of[right].append(left)
 
+        self.truth = [grid for _, grid in own]
         self.pairs = [_pair(*own[left], pieces) for left, pieces in sorted(pieces_of.items())]
         self.missed = [grid for index, (_, grid) in enumerate(own) if index not in pieces_of]
         self.invented = [grid for index, (_, grid) in enumerate(other) if index not in owners_of]

@@ -59,7 +59,7 @@ SPANNED = (
     "<tr><td>Albatross</td><td>48151</td><td>&lt;img src=x&gt;</td></tr></table>"
 )
 TRUTHS = {
-    "a.md": "\n\n".join(TRUTH),
+    "a.gt.md": "\n\n".join(TRUTH),
     "a.checks.toml": CHECKS,
     "b.tables.csv": "\n".join(ARABIC).replace("|", ","),
     "c.tables.html": SPANNED,
@@ -101,7 +101,7 @@ def folder(tmp_path_factory):
     for name, mine, other in ("old", "right", "wrong"), ("new", "wrong", "right"):
         outputs = {"mine": mine, "other": other, "plain": "plain"}
         backends = [f"{label}=dir:{folder / path}" for label, path in outputs.items()]
-        run = pdfgauge.run(folder / "corpus", backends, truth="md", jobs=1, output=folder / name)
+        run = pdfgauge.run(folder / "corpus", backends, jobs=1, output=folder / name)
     earlier = load_run(folder / "old")
     write_report(run, folder / "site", earlier=earlier, include_content=True, jobs=1)
     return folder

@@ -6,10 +6,11 @@ from markupsafe import Markup
 
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.report.privacy import named_assertion
-from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, marked
+from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, with_marks
+from pdfgauge.report.site.level_rows import Passage, level_rows
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
-from pdfgauge.scoring.error_spans import LocatedErrors, locate_errors
+from pdfgauge.scoring.error_spans import ErrorSpans, locate_errors
 from pdfgauge.scoring.settings import Profile
 
 _MAX_CHARACTERS = 20_000
@@ -17,9 +18,17 @@ _MAX_EXTRA = 60
 
 
 @dataclass(frozen=True)
-class DiffView:
+class DiffRow:
     truth: Markup
     output: Markup
+    # True if the output has this passage at another place, as it may a floating block.
+    is_moved: bool = False
+
+
+@dataclass(frozen=True)
+class DiffView:
+    rows: list[DiffRow]
+    errors: list[ErrorSpans]
     # The characters that the truth lacks, each with its name and count.
     extra: list[tuple[str, str, int]]
     # All of the output, where only its start is shown.
@@ -31,17 +40,21 @@ def diff_view(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
     if not truth.is_whole:
         return _unmarked(truth, whole)
     start, output = _beginnings(truth.text, whole)
-    in_truth, in_output = locate_errors(
+    aligned = locate_errors(
         replace(truth, text=start),
         output,
         Profile(run.record.profile),
         markdown=run.backends[backend].writes_markdown,
     )
     optional = "".join(part.text for part in truth.optional)
-    extra = extra_characters(in_truth.text + optional, in_output.text)
+    extra = extra_characters(aligned.truth + optional, aligned.output)
+    named = frozenset(extra)
     return DiffView(
-        marked(in_truth, "del"),
-        marked(in_output, "ins", frozenset(extra)),
+        [
+            DiffRow(_html(row.truth, "del"), _html(row.output, "ins", named), row.is_moved)
+            for row in level_rows(aligned)
+        ],
+        aligned.errors,
         [
             ("" if is_hidden(character) else character, character_name(character), times)
             for character, times in extra.most_common(_MAX_EXTRA)
@@ -59,8 +72,12 @@ def with_assertions(truth: Truth) -> str:
 def _unmarked(truth: Truth, whole: str) -> DiffView:
     """Return both texts without marks, since what a partial truth lacks is no error."""
     start, output = (text[:_MAX_CHARACTERS] for text in (with_assertions(truth), whole))
-    shown = (marked(LocatedErrors(text, b""), "") for text in (start, output))
-    return DiffView(next(shown), next(shown), [], None if output == whole else whole)
+    row = DiffRow(_html(Passage(start, []), "del"), _html(Passage(output, []), "ins"))
+    return DiffView([row], [], [], None if output == whole else whole)
+
+
+def _html(passage: Passage, element: str, extra: frozenset[str] = frozenset()) -> Markup:
+    return with_marks(passage.text, passage.marks, element, extra)
 
 
 def _beginnings(truth: str, output: str) -> tuple[str, str]:

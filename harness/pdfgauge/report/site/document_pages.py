@@ -11,12 +11,14 @@ from pdfgauge.report.site.differences import with_assertions
 from pdfgauge.report.site.results import result_view, results_table
 from pdfgauge.report.site.score_row import Row
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, draw_thumbnails
+from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, Thumbnail, draw_thumbnails
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
+
+_MAX_UNFOLDED = 5
 
 
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
@@ -41,7 +43,11 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
 
 
 def _write_page(
-    site: Site, document: DocumentRecord, rows: list[Row], file: Path | None, pictures: list[bytes]
+    site: Site,
+    document: DocumentRecord,
+    rows: list[Row],
+    file: Path | None,
+    pictures: list[Thumbnail],
 ) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
@@ -58,7 +64,7 @@ def _write_page(
     if file:
         shutil.copyfile(file, site.path(f"documents/{copy}"))
     for number, picture in enumerate(pictures, 1):
-        site.path(f"documents/{stem}-{number}.webp").write_bytes(picture)
+        site.path(f"documents/{stem}-{number}.webp").write_bytes(picture.webp)
     text = truth.known_text if truth else ""
     site.render(
         "document.html",
@@ -67,9 +73,10 @@ def _write_page(
         stem=stem,
         is_shown=truth is not None,
         copy=copy if file else None,
-        pictures=len(pictures),
+        pictures=pictures,
         scores=results_table(run, rows, has_cer=document.is_whole),
         views=views,
+        is_folded=truth is not None and len(views) > _MAX_UNFOLDED,
         has_current_rules=run.has_current_rules,
         direction="rtl" if is_right_to_left(text) else "ltr",
         language=document.tags.get("language") or language_of(text) or "",

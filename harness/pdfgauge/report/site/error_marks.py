@@ -1,9 +1,12 @@
 """A text as HTML, with its errors marked and its invisible characters shown."""
 
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 from markupsafe import Markup
@@ -25,16 +28,36 @@ _BREAK = regex.compile(r"\r\n|[\r\n\f]")
 _NON_ASCII = regex.compile(r"[^\s!-~]")
 
 
+class Mark(NamedTuple):
+    """A span of a text that is in error. An empty one is a place where something is missing."""
+
+    start: int
+    end: int
+    # The marks of one error share a number, which counts from 1. It is 0 if they are not counted.
+    number: int = 0
+
+
 def marked(located: LocatedErrors, element: str, extra: frozenset[str] = frozenset()) -> Markup:
     """Return HTML with each error inside an `element` tag, naming any `extra` character in it."""
-    pieces = []
-    for text, is_wrong in _runs(located):
-        if is_wrong:
-            shown = "".join(_wrong_unit(unit, extra) for unit in _UNIT.findall(text))
-            pieces.append(f"<{element}>{shown}</{element}>")
-        else:
-            pieces.append(_plain(text))
-    return Markup("".join(pieces))
+    marks = [Mark(*found.span()) for found in regex.finditer(b"\1+", located.wrong)]
+    return with_marks(located.text, marks, element, extra)
+
+
+def with_marks(text: str, marks: Sequence[Mark], element: str, extra: frozenset[str]) -> Markup:
+    """Return HTML with an `element` tag for each mark, which lists its errors in `data-n`."""
+    pieces, done = [], 0
+    for start, end, numbers in _on_whole_units(text, marks):
+        shown = "".join(_wrong_unit(unit, extra) for unit in _UNIT.findall(text[start:end]))
+        listed = " ".join(str(number) for number in dict.fromkeys(numbers) if number)
+        attribute = f' data-n="{listed}"' if listed else ""
+        pieces += [_plain(text[done:start]), f"<{element}{attribute}>{shown}</{element}>"]
+        done = end
+    return Markup("".join(pieces) + _plain(text[done:]))
+
+
+def is_inside_unit(text: str, index: int) -> bool:
+    """Return True if a cut before the index would part a grapheme or two letters that join."""
+    return bool(_UNIT.fullmatch(text[index - 1 : index + 1]))
 
 
 def extra_characters(truth: str, output: str) -> Counter[str]:
@@ -51,16 +74,25 @@ def character_name(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
 
 
-def _runs(located: LocatedErrors) -> Iterator[tuple[str, bool]]:
-    """Yield stretches of whole units that are all right or all wrong, with True if wrong."""
-    text, wrong = located.text, located.wrong
-    start, was_wrong = 0, False
-    for unit in _UNIT.finditer(text) if 1 in wrong else ():
-        unit_start, end = unit.span()
-        if (is_wrong := wrong.find(1, unit_start, end) >= 0) != was_wrong:
-            yield text[start:unit_start], was_wrong
-            start, was_wrong = unit_start, is_wrong
-    yield text[start:], was_wrong
+def _on_whole_units(text: str, marks: Sequence[Mark]) -> Iterator[tuple[int, int, list[int]]]:
+    """Yield each mark's span, widened to whole units, with the numbers of the marks in that.
+
+    So a letter that is missing inside a joined word marks the word, and leaves it joined.
+    """
+    if not marks:
+        return
+    bounds = [0, *accumulate(map(len, _UNIT.findall(text)))]
+    start, end = 0, 0
+    numbers: list[int] = []
+    for mark in sorted(marks):
+        first = bounds[bisect_right(bounds, mark.start) - 1]
+        if numbers and first >= end and (first > end or mark.number != numbers[-1]):
+            yield start, end, numbers
+            numbers = []
+        start = start if numbers else first
+        end = max(end, bounds[bisect_left(bounds, mark.end)])
+        numbers.append(mark.number)
+    yield start, end, numbers
 
 
 def _wrong_unit(unit: str, extra: frozenset[str]) -> str:

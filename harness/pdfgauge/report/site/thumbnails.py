@@ -2,7 +2,7 @@
 
 from io import BytesIO
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pdfgauge.model.file_types import FileType
 from pdfgauge.workers.limits import Limits
@@ -16,14 +16,20 @@ _MAX_PAGES = 8
 _PIXELS = 1200
 
 
-def draw_thumbnails(payload: tuple[bytes, FileType]) -> list[bytes]:
-    """Return the first pages of a PDF or an image as WebP files."""
+class Thumbnail(NamedTuple):
+    webp: bytes
+    size: tuple[int, int]
+
+
+def draw_thumbnails(payload: tuple[bytes, FileType]) -> list[Thumbnail]:
+    """Return the first pages of a PDF or an image."""
     from pdfgauge.external.images import image_previews
     from pdfgauge.external.raster import previews
 
     content, file_type = payload
     draw = previews if file_type is FileType.PDF else image_previews
-    return list(map(_as_webp, islice(draw(content, _PIXELS), _MAX_PAGES)))
+    pages = islice(draw(content, _PIXELS), _MAX_PAGES)
+    return [Thumbnail(_as_webp(page), page.size) for page in pages]
 
 
 def draw_pages(pdf: bytes) -> list[bytes]:

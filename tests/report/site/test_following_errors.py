@@ -1,0 +1,142 @@
+import pytest
+from playwright.sync_api import expect
+
+import pdfgauge
+from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.report.site.addresses import document_address
+from pdfgauge.report.site.builder import write_report
+
+LINES = [f"Crate {number} holds {number * 7} jars of honey from the hill." for number in range(60)]
+LONG = "\n".join(LINES) + "\noak\t12\t7\n"
+# It loses ten lines, swaps two passages, adds a word, wraps elsewhere, and glues two cells.
+DAMAGED = (
+    "\n".join(LINES[:5] + LINES[15:30] + LINES[34:45] + LINES[30:34] + LINES[45:])
+    .replace("Crate 50 holds", "Crate 50 still holds")
+    .replace("Crate 55", "Cra\u200bte 55")
+    .replace(" from", "\nfrom")
+) + "\noak\t127\n"
+ARABIC = [f"وصل القطار رقم {number} إلى المحطة مبكرا هذا الصباح" for number in range(30)]
+GLUED = "\n".join(ARABIC[:2] + ARABIC[12:]).replace("رقم 20 إلى المحطة", "رقم20 إلىالمحطة")
+TEXTS = {"long": (LONG, DAMAGED), "arabic": ("\n".join(ARABIC), GLUED)}
+BACKENDS = [f"tool{number}" for number in range(7)]
+
+TOP_OF = """([side, words]) => {
+  const texts = document.createTreeWalker(document.querySelector(`:target ${side}`), 4);
+  while (!texts.nextNode().data.includes(words));
+  const range = new Range(), start = texts.currentNode.data.indexOf(words);
+  range.setStart(texts.currentNode, start);
+  range.setEnd(texts.currentNode, start + 1);
+  return range.getBoundingClientRect().top;
+}"""
+IS_UNCOVERED = """element => {
+  const { left, top, width, height } = element.getClientRects()[0];
+  return [1, width - 1].every(
+    (x) => element.contains(document.elementFromPoint(left + x, top + height / 2))
+  );
+}"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The report of a run in which every backend wrote the same damaged texts."""
+    top = tmp_path_factory.mktemp("errors")
+    corpus, outputs = top / "corpus", top / "outputs"
+    corpus.mkdir()
+    outputs.mkdir()
+    pdf = next((BUILT_IN / "core").glob("statement-fr/*.pdf"))
+    for name, (truth, output) in TEXTS.items():
+        (corpus / f"{name}.pdf").write_bytes(pdf.read_bytes())
+        (corpus / f"{name}.txt").write_text(truth)
+        (outputs / f"{name}.txt").write_text(output)
+    backends = [f"{label}=dir:{outputs}" for label in BACKENDS]
+    run = pdfgauge.run(corpus, backends, jobs=1, no_cache=True, output=top / "run")
+    return write_report(run, top / "site", include_content=True, jobs=1).parent
+
+
+@pytest.fixture(params=[1280, 375])
+def tab(tab, request):
+    tab.set_viewport_size({"width": request.param, "height": 700})
+    return tab
+
+
+def open_result(tab, folder, document, backend=BACKENDS[-1]):
+    tab.goto(f"{folder.as_uri()}/{document_address(document, backend)}")
+    return tab.locator(":target")
+
+
+def test_the_texts_stay_level_after_losses_and_swaps_in_either_direction(folder, tab):
+    passages = {"long": ["Crate 16", "Crate 40", "Crate 59"], "arabic": ["رقم 14", "رقم 29"]}
+    for document, starts in passages.items():
+        open_result(tab, folder, document)
+        for words in starts:
+            truth, output = (tab.evaluate(TOP_OF, [side, words]) for side in (".truth", ".output"))
+            assert truth == pytest.approx(output, abs=50)
+        assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"]
+
+
+def test_buttons_and_keys_show_each_error_in_both_texts(folder, tab):
+    result = open_result(tab, folder, "long")
+    counter = result.get_by_role("status")
+    count = int(counter.inner_text().removesuffix(" errors"))
+    for number in range(1, count + 1):
+        tab.keyboard.press("n")
+        assert counter.inner_text() == f"{number} of {count}"
+        for element in ("del", "ins"):
+            assert result.locator(f"{element}.current").first.evaluate(IS_UNCOVERED)
+    assert result.locator(".current").all_text_contents() == ["\t", ""]
+    result.get_by_role("button", name="Next error").click()
+    expect(counter).to_have_text(f"1 of {count}")
+    result.get_by_role("button", name="Previous error").press("Enter")
+    tab.keyboard.press("p")
+    expect(counter).to_have_text(f"{count - 1} of {count}")
+    result.locator("ins", has_text="still").click()
+    assert result.locator(".current").all_text_contents() == ["", "still "]
+
+
+def test_what_is_missing_has_a_mark_that_is_not_copied_and_parts_no_joined_word(folder, tab):
+    result = open_result(tab, folder, "long")
+    glue = result.locator(".output ins").last
+    around = glue.evaluate("mark => [mark.previousSibling.data, mark.nextSibling.data]")
+    assert around[0].endswith("oak\t12")
+    assert around[1] == "7\n"
+    for gap in (glue, result.locator(".truth del:empty").last):
+        assert gap.bounding_box()["width"] >= 4
+    result.locator(".output").evaluate("text => getSelection().selectAllChildren(text)")
+    tab.keyboard.press("Control+c")
+    tab.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    tab.keyboard.press("Control+v")
+    expect(tab.locator("textarea")).to_have_value(DAMAGED)
+
+    result = open_result(tab, folder, "arabic")
+    assert result.locator(".output ins").all_text_contents() == ["", "", "إلىالمحطة"]
+
+
+def test_a_link_lands_on_its_result_with_the_page_at_hand_and_the_others_folded(folder, tab):
+    result = open_result(tab, folder, "long", BACKENDS[4])
+    expect(tab.locator("aside img").first).to_have_js_property("complete", True)
+    expect(tab.locator("aside img").first).to_be_in_viewport()
+    assert result.locator("h2").evaluate(IS_UNCOVERED)
+    assert result.bounding_box()["y"] < 220
+    assert tab.locator(".output:visible").count() == 1
+
+    tab.get_by_role("link", name=BACKENDS[5]).click()
+    expect(result.locator("h2")).to_contain_text(BACKENDS[5])
+    expect(result.locator(".output")).to_be_in_viewport()
+    tab.locator("summary", has_text=BACKENDS[0]).press("Enter")
+    assert tab.locator(".output:visible").count() == 3
+    if tab.viewport_size["width"] < 900:
+        tab.get_by_role("button", name="Hide the page").click()
+        expect(tab.locator("aside img").first).to_be_hidden()
+
+
+def test_a_focused_cell_is_never_behind_the_first_column(site, tab):
+    tab.goto((site[1] / "index.html").as_uri())
+    region = tab.locator("#groups .scroll").first
+    # However wide the screen, the table must be wider than its region.
+    region.evaluate("region => (region.style.maxWidth = '340px')")
+    links = region.locator("tbody tr").first.locator("td a")
+    links.last.focus()
+    assert region.evaluate("region => region.scrollLeft") > 0
+    for _ in range(links.count() - 1):
+        tab.keyboard.press("Shift+Tab")
+        assert tab.locator(":focus").evaluate(IS_UNCOVERED)

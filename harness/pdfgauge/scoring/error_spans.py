@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.scoring.character_places import ABSENT, Places, chained, places_in, places_of_lines
 from pdfgauge.scoring.comparison import Comparison
@@ -106,7 +108,17 @@ def _edits(wanted: str, got: str) -> list[_Edit]:
                 before = found.pop()
                 edit = _Edit(before.start, edit.end, before.output_start, edit.output_end)
             found.append(edit)
-    return found
+    return [_trimmed(edit, wanted, got) for edit in found]
+
+
+def _trimmed(edit: _Edit, wanted: str, got: str) -> _Edit:
+    """Drop the ends that agree. An alignment may scatter right letters over a lost passage."""
+    lost, added = wanted[edit.start : edit.end], got[edit.output_start : edit.output_end]
+    tail = Postfix.similarity(lost, added)
+    head = min(Prefix.similarity(lost, added), min(edit.sizes) - tail)
+    return _Edit(
+        edit.start + head, edit.end - tail, edit.output_start + head, edit.output_end - tail
+    )
 
 
 def _is_chance_match(before: _Edit, after: _Edit, wanted: str, got: str) -> bool:

@@ -1,3 +1,6 @@
+import random
+import string
+
 import pytest
 from playwright.sync_api import expect
 
@@ -6,17 +9,27 @@ from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.builder import write_report
 
-LINES = [f"Crate {number} holds {number * 7} jars of honey from the hill." for number in range(60)]
+
+def numbered_lines(label, letters, count):
+    """Return lines of made-up words, so unlike each other that only one alignment fits."""
+    chance = random.Random(1)
+    return [
+        " ".join([label, str(number), *("".join(chance.sample(letters, 5)) for _ in range(6))])
+        for number in range(count)
+    ]
+
+
+LINES = numbered_lines("Crate", string.ascii_lowercase, 60)
 LONG = "\n".join(LINES) + "\noak\t12\t7\n"
 # It loses ten lines, swaps two passages, adds a word, wraps elsewhere, and glues two cells.
 DAMAGED = (
     "\n".join(LINES[:5] + LINES[15:30] + LINES[34:45] + LINES[30:34] + LINES[45:])
-    .replace("Crate 50 holds", "Crate 50 still holds")
+    .replace("Crate 50", "Crate still 50")
     .replace("Crate 55", "Cra\u200bte 55")
-    .replace(" from", "\nfrom")
+    .replace("Crate 2", "Crate\n2")
 ) + "\noak\t127\n"
-ARABIC = [f"وصل القطار رقم {number} إلى المحطة مبكرا هذا الصباح" for number in range(30)]
-GLUED = "\n".join(ARABIC[:2] + ARABIC[12:]).replace("رقم 20 إلى المحطة", "رقم20 إلىالمحطة")
+ARABIC = numbered_lines("وصل القطار", "بتثجحخسشصضطظعغفقكلمنهي", 30)
+GLUED = "\n".join(ARABIC[:2] + ARABIC[12:]).replace("وصل القطار 20", "وصلالقطار 20")
 TEXTS = {"long": (LONG, DAMAGED), "arabic": ("\n".join(ARABIC), GLUED)}
 BACKENDS = [f"tool{number}" for number in range(7)]
 
@@ -28,6 +41,11 @@ TOP_OF = """([side, words]) => {
   range.setEnd(texts.currentNode, start + 1);
   return range.getBoundingClientRect().top;
 }"""
+IS_IN_VIEW_TWICE = """result => ["del", "ins"].every((tag) => {
+  const { top, bottom } = result.querySelector(`${tag}.current`).getClientRects()[0];
+  const head = result.querySelector(".comparison-head").getBoundingClientRect();
+  return head.top >= 0 && top >= head.bottom && bottom <= innerHeight;
+})"""
 IS_UNCOVERED = """element => {
   const { left, top, width, height } = element.getClientRects()[0];
   return [1, width - 1].every(
@@ -65,7 +83,7 @@ def open_result(tab, folder, document, backend=BACKENDS[-1]):
 
 
 def test_the_texts_stay_level_after_losses_and_swaps_in_either_direction(folder, tab):
-    passages = {"long": ["Crate 16", "Crate 40", "Crate 59"], "arabic": ["رقم 14", "رقم 29"]}
+    passages = {"long": ["Crate 16", "Crate 40", "Crate 59"], "arabic": ["القطار 14", "القطار 29"]}
     for document, starts in passages.items():
         open_result(tab, folder, document)
         for words in starts:
@@ -81,8 +99,7 @@ def test_buttons_and_keys_show_each_error_in_both_texts(folder, tab):
     for number in range(1, count + 1):
         tab.keyboard.press("n")
         assert counter.inner_text() == f"{number} of {count}"
-        for element in ("del", "ins"):
-            assert result.locator(f"{element}.current").first.evaluate(IS_UNCOVERED)
+        assert result.evaluate(IS_IN_VIEW_TWICE)
     assert result.locator(".current").all_text_contents() == ["\t", ""]
     result.get_by_role("button", name="Next error").click()
     expect(counter).to_have_text(f"1 of {count}")
@@ -108,7 +125,7 @@ def test_what_is_missing_has_a_mark_that_is_not_copied_and_parts_no_joined_word(
     expect(tab.locator("textarea")).to_have_value(DAMAGED)
 
     result = open_result(tab, folder, "arabic")
-    assert result.locator(".output ins").all_text_contents() == ["", "", "إلىالمحطة"]
+    assert result.locator(".output ins").all_text_contents() == ["", "وصلالقطار"]
 
 
 def test_a_link_lands_on_its_result_with_the_page_at_hand_and_the_others_folded(folder, tab):

@@ -5,13 +5,14 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+USAGE = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
 
-def completion(text="The pool opens again.", finish_reason="stop", refusal=None, has_usage=True):
+
+def completion(text="The pool opens again.", finish_reason="stop", refusal=None, usage=USAGE):
     """Return the status, body and headers of a reply."""
     message = {"role": "assistant", "content": text, "refusal": refusal}
     body = {"choices": [{"index": 0, "finish_reason": finish_reason, "message": message}]}
-    usage = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
-    return 200, body | ({"usage": usage} if has_usage else {}), {}
+    return 200, body | ({"usage": usage} if usage else {}), {}
 
 
 def failure(status, message="no", code=None, headers=None):

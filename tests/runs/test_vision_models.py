@@ -12,14 +12,16 @@ from io import BytesIO
 import distributed
 import pikepdf
 import pytest
-from chat_server import chat_server, completion, failure
+from chat_server import USAGE, chat_server, completion, failure
 from drawn import drawn, text_at
 from PIL import Image
 
 import pdfgauge
 from pdfgauge.backends.specs import choose, resolve
 from pdfgauge.backends.vision_answers import Answer
+from pdfgauge.backends.vision_model import parse_vision_model
 from pdfgauge.errors import InputError
+from pdfgauge.report.terminal import comparison
 from pdfgauge.runs.budget import BudgetError
 
 KEY = "sk-test-4f9c2b7e1d8a6053"
@@ -63,7 +65,7 @@ def test_pages_are_announced_and_paid_for_once(server, corpus, caplog):
     said = []
     server.reply = lambda _: said.append(caplog.text) or completion(f"```markdown\n{TEXT}\n```")
     first = run(folder, server.spec)
-    assert f"openai:reader: sending 3 pages to {server.host}" in said[0]
+    assert f"sending 3 pages to {server.host}, with the key in OPENAI_API_KEY\n" in said[0]
     assert list(first.scores.cer) == [0, 0, 0]
     assert list(first.scores.input_tokens) == [2000, 1000, 2000]
     request = server.requests[0]
@@ -101,11 +103,12 @@ def test_requests_are_in_flight_at_once_with_one_job(server, corpus, page_counts
     assert len(server.requests) == 9
 
 
-def test_a_429_is_waited_out_and_a_500_is_tried_again(server, corpus):
+def test_a_429_is_waited_out_and_a_500_is_tried_again(server, corpus, caplog):
     # More than the client's own retries.
     replies = [failure(429, headers={"retry-after": "0.01"})] * 9 + [failure(500), completion()]
     server.reply = lambda number: replies[number - 1]
     assert list(run(corpus(1), server.spec).scores.cer) == [0]
+    assert caplog.text.count("limits the rate of requests") == 1
 
 
 def test_unsound_replies_are_named_and_only_the_unanswered_are_sent_again(server, corpus):
@@ -122,11 +125,11 @@ def test_unsound_replies_are_named_and_only_the_unanswered_are_sent_again(server
     folder, spec = corpus(1, 1, 1, 1, 1), f"{server.spec} parallel=1"
     scores = run(folder, spec, timeout=2).scores
     assert list(zip(scores.status, scores.message, strict=True)) == [
-        ("error", "page 1: cut off at the token limit"),
-        ("error", "page 1: a refusal"),
-        ("error", "page 1: a loop of repeated text"),
-        ("timeout", "page 1: no reply in 2 s"),
-        ("error", "page 1: HTTP 500: overloaded"),
+        ("error", "cut off at the token limit: page 1"),
+        ("error", "a refusal: page 1"),
+        ("error", "a loop of repeated text: page 1"),
+        ("timeout", "no reply in 2 s: page 1"),
+        ("error", "HTTP 500: page 1: overloaded"),
     ]
     assert (set(scores.cer), len(server.requests)) == ({1}, 8)
     assert list(run(folder, spec).scores.status) == ["error"] * 3 + ["ok"] * 2
@@ -151,7 +154,61 @@ def test_unsound_replies_are_named_and_only_the_unanswered_are_sent_again(server
     ids=range(7),
 )
 def test_faults(text, reason, fault):
-    assert Answer(text, reason, False, None, None, 0, 0).fault == fault
+    assert Answer(text, reason, False, None, None, 0, 0).fault(TEXT) == fault
+
+
+@pytest.mark.parametrize("text", ["I can't help it.", "Name, date and signature\n" * 30])
+def test_a_page_that_only_looks_unsound_is_scored(server, corpus, text):
+    folder = corpus(1)
+    (folder / "0.txt").write_text(text)
+    server.reply = lambda _: completion(text)
+    assert list(run(folder, server.spec).scores.cer) == [0]
+
+
+def test_the_table_names_the_cause_for_private_documents(server, corpus):
+    server.reply = lambda number: completion(finish_reason="length" if number > 1 else "stop")
+    finished = run(corpus(3), server.spec)
+    assert list(finished.scores.message) == ["cut off at the token limit: pages 2-3"]
+    assert "error on 0: cut off at the token limit" in comparison(finished, [], "cer")
+
+
+def test_reasoning_that_only_the_total_counts_is_paid_for(server, corpus):
+    server.reply = lambda _: completion(usage=USAGE | {"total_tokens": 1500})
+    scores = run(corpus(1), f"m={server.spec}", prices={"m": "in:1000,out:10000"}).scores
+    assert (list(scores.output_tokens), list(scores.usd)) == ([500], [6])
+
+
+def test_only_the_announced_key_is_sent_and_to_no_proxy(server, corpus, monkeypatch, caplog):
+    monkeypatch.setenv("OWN_KEY", "own-key")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer other")
+    folder = corpus(1)
+    with chat_server() as proxy:
+        monkeypatch.setenv("http_proxy", f"http://{proxy.host}")
+        monkeypatch.setenv("no_proxy", "")
+        run(folder, [f"{server.spec} key_env=", f"{server.spec} key_env=OWN_KEY dpi=50"])
+    assert not proxy.requests
+    sent = [request["authorization"] for request in server.requests]
+    assert sent == ["Bearer none", "Bearer own-key"]
+    assert f"to {server.host}\n" in caplog.text
+    assert "with the key in OWN_KEY" in caplog.text
+
+    with pytest.raises(InputError, match="key_env must name") as raised:
+        run(folder, [f"{server.spec} dpi=60", f"{server.spec} key_env={KEY} dpi=70"])
+    assert (len(server.requests), KEY in str(raised.value)) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("url", "is_exposed"),
+    [("http://gpu.invalid", True), ("https://gpu.invalid", False), ("http://[::1]:1", False)],
+)
+def test_plain_http_to_another_machine_is_exposed(url, is_exposed):
+    assert parse_vision_model(f"reader@{url}").is_exposed == is_exposed
+
+
+def test_a_prompt_file_is_the_same_with_a_bom_and_crlf(tmp_path):
+    (file := tmp_path / "prompt.txt").write_bytes("Read it.\r\nAll of it.\r\n".encode("utf-8-sig"))
+    model = parse_vision_model(f"reader@http://localhost prompt_file={file}")
+    assert model.prompt == "Read it.\nAll of it."
 
 
 @pytest.mark.parametrize(
@@ -161,6 +218,9 @@ def test_faults(text, reason, fault):
         (failure(403, f"Not for {KEY[:12]}..."), r"HTTP 403: Not for \[hidden\]"),
         (failure(404, "Unknown"), "check the model's name"),
         (failure(400, "Invalid model name"), "Invalid model name"),
+        ((400, [{"error": {"message": "API key not valid."}}], {}), "KEY was not accepted"),
+        # As `transformers serve` answers.
+        ((400, {"detail": "Pinned to 'a'; requested 'reader'."}, {}), "HTTP 400: Pinned to"),
         (failure(429, "Later", headers={"retry-after": "3600"}), "HTTP 429: Later"),
         (failure(307, headers={"location": "/elsewhere"}), "a redirect is not followed"),
         ((200, {"hello": KEY}, {}), "no chat completion"),
@@ -185,7 +245,7 @@ def test_no_secret_is_stored_or_shown(server, corpus, pdfgauge_command, tmp_path
     assert server.requests[0]["authorization"] == f"Basic {secrets[3]}"
     stored = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
     everything = b"".join([done.stdout, done.stderr, *stored])
-    assert b"Bad: [hidden]" in everything
+    assert b"page 1: Bad: [hidden]" in everything
     assert not [secret for secret in [*secrets, "/home/ann"] if secret.encode() in everything]
 
 
@@ -229,7 +289,9 @@ def test_max_cost_needs_a_price_that_can_be_counted(server, corpus):
     folder, spec = corpus(3), f"m={server.spec}"
     with pytest.raises(InputError, match="needs a --price for m"):
         run(folder, spec, max_cost=1)
-    server.reply = lambda _: completion(has_usage=False)
+    with pytest.raises(BudgetError, match=r"one page of m may cost USD 2; raise --max-cost"):
+        run(folder, spec, max_cost=1, prices={"m": 2})
+    server.reply = lambda _: completion(usage=None)
     with pytest.raises(InputError, match="counts no tokens"):
         run(folder, spec, max_cost=1, prices={"m": "in:1,out:1"})
     assert len(server.requests) == 1
@@ -287,3 +349,20 @@ def test_a_bad_spec_is_refused_without_being_quoted(spec):
     with pytest.raises(InputError, match=r"^openai: ") as raised:
         resolve(spec, may_send=True)
     assert "hunter2" not in str(raised.value)
+
+
+LOGIN = "openai:reader@http://ann:hunter2@127.0.0.1:1/v1"
+
+
+@pytest.mark.parametrize(
+    ("spec", "options"),
+    [
+        (f"my model={LOGIN}", {}),
+        (LOGIN, {"prices": {LOGIN: "$1"}}),
+        (LOGIN, {"prices": {f"{LOGIN}/": 1}}),
+        (LOGIN, {"markdown": [LOGIN]}),
+    ],
+)
+def test_a_mistyped_option_does_not_quote_the_login(corpus, spec, options):
+    with pytest.raises(InputError, match=r"reader@http://127\.0\.0\.1"):
+        run(corpus(1), spec, **options)

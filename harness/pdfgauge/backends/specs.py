@@ -29,6 +29,7 @@ from pdfgauge.backends.vision_model import VisionModel, parse_vision_model
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.text.display import backend_title
+from pdfgauge.text.urls import without_secrets
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(?!=)(.+)", re.DOTALL)
 _NAMED = re.compile(r"\s*([^=@\s]*)\s*(==|@|)\s*(.*?)\s*", re.DOTALL)
@@ -96,8 +97,8 @@ def choose(
     backends = _with_unique_labels([resolve(spec, may_send=may_send) for spec in distinct.values()])
     labels = [resolved.label for resolved in backends]
     for label in set(markdown) - set(labels):
-        choices = ", ".join(labels)
-        raise InputError(f"--markdown {label}: no such backend in this run; choose from {choices}")
+        problem = f"no such backend in this run; choose from {', '.join(labels)}"
+        raise InputError(f"--markdown {without_secrets(label)}: {problem}")
     backends = [as_markdown(item) if item.label in markdown else item for item in backends]
     return backends, f"Left out, {_not_installed(missing)}" if missing else ""
 
@@ -178,7 +179,7 @@ def _resolve(spec: str | Backend) -> ResolvedBackend:
     parts = _NAMED.fullmatch(spec)
     assert parts
     name, sign, where = parts.groups()
-    backend = find_backend(name if sign or not where else spec)
+    backend = find_backend(name if sign or not where else without_secrets(spec))
     if not sign:
         return _as_installed(backend)
     library = library_of(backend)

@@ -1,15 +1,22 @@
 """A vision model's answer for a page, and the signs that it is no transcription."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pdfgauge.backends.extraction import TOO_LONG, Extraction
-from pdfgauge.text.display import some_of
+from pdfgauge.text.display import page_list, some_of
 from pdfgauge.text.limits import MAX_CHARACTERS
 
-_MIN_REPEATS, _MIN_LOOP_CHARACTERS = 20, 400
-_PROBE_STEP, _PROBE_CHARACTERS, _MAX_PERIOD = 50, 20, 1000
+# A loop is one stretch of letters, so many times in a row and over so many letters in all.
+_MIN_REPEATS = 20
+_MIN_LOOP_CHARACTERS = 400
+# To find the stretch's length, a probe is taken at every step, and looked for further on.
+_PROBE_STEP = 50
+_PROBE_CHARACTERS = 20
+_MAX_PERIOD = 1000
 _MAX_REFUSAL_CHARACTERS = 300
 _MAX_FAULTS_SHOWN = 5
 _REFUSAL = re.compile(
@@ -34,13 +41,18 @@ class Answer:
     # In seconds since 1970.
     received: float
 
-    @property
-    def fault(self) -> str:
+    def fault(self, truth: str) -> str:
+        """Return why this is no transcription, or nothing if it may be one.
+
+        The document's truth only ever excuses a reply: a form may repeat a line, and a slide may
+        read like a refusal.
+        """
         text = self.text.strip()
         says_no = len(text) <= _MAX_REFUSAL_CHARACTERS and _REFUSAL.match(text)
-        if self.is_refusal or self.finish_reason == "content_filter" or says_no:
+        is_marked = self.is_refusal or self.finish_reason == "content_filter"
+        if is_marked or (says_no and not _REFUSAL.search(truth)):
             return "a refusal"
-        faults = ["a loop of repeated text"] if _has_loop(text) else []
+        faults = ["a loop of repeated text"] if _has_loop(text) and not _has_loop(truth) else []
         if self.finish_reason == "length":
             faults.append("cut off at the token limit")
         elif self.finish_reason in ("tool_calls", "function_call", "error", "abort"):
@@ -48,14 +60,14 @@ class Answer:
         return ", ".join(faults)
 
 
-def extraction_of(pages: Sequence[Answer | Extraction]) -> Extraction:
+def extraction_of(pages: Sequence[Answer | Extraction], truth: str) -> Extraction:
     """Join a document's pages. It fails if one has a fault, or has a failure for an answer."""
     answers = [page for page in pages if isinstance(page, Answer)]
-    faults = [
-        f"page {number}: {fault}"
-        for number, page in enumerate(pages, 1)
-        if (fault := page.fault if isinstance(page, Answer) else page.message)
-    ]
+    numbers_by_cause = defaultdict(list)
+    for number, page in enumerate(pages, 1):
+        if cause := page.fault(truth) if isinstance(page, Answer) else page.message:
+            numbers_by_cause[cause].append(number)
+    faults = [_with_pages(cause, numbers) for cause, numbers in numbers_by_cause.items()]
     text = "\f".join(answer.text for answer in answers)
     if len(text) > MAX_CHARACTERS:
         faults.append(TOO_LONG)
@@ -71,10 +83,19 @@ def extraction_of(pages: Sequence[Answer | Extraction]) -> Extraction:
     )
 
 
+def _with_pages(cause: str, numbers: list[int]) -> str:
+    # The kind comes first, since a shareable report shows a message only up to its first colon.
+    kind, colon, detail = cause.partition(": ")
+    return f"{kind}: {page_list(numbers)}{colon}{detail}"
+
+
 def _total(counts: list[int | None]) -> int | None:
+    """Return the sum, or None if there are no counts or one is missing."""
     return None if None in counts or not counts else sum(filter(None, counts))
 
 
+# Every page of a long form would otherwise search the same truth again.
+@lru_cache(maxsize=2)
 def _has_loop(text: str) -> bool:
     """Return whether the letters and digits outside tables repeat one stretch many times over."""
     letters = "".join(filter(str.isalnum, _TABLE_ROW.sub("", text)))

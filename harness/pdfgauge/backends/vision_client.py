@@ -1,115 +1,129 @@
 """Requests to a vision model through the official client. No secret gets out of this file."""
 
 import base64
-import os
 import re
 import threading
 import time
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
+from openai.types import CompletionUsage
 
 from pdfgauge.backends.extraction import Extraction
 from pdfgauge.backends.vision_answers import Answer
+from pdfgauge.backends.vision_credentials import Credentials
 from pdfgauge.backends.vision_model import VisionModel
 from pdfgauge.errors import InputError
-from pdfgauge.text.urls import without_secrets
+from pdfgauge.progress import log
 
 _RETRIES = 3
 _CONNECT_SECONDS = 10
-_MAX_RATE_LIMIT_SECONDS, _RATE_LIMIT_PAUSE_SECONDS = 600, 5
-_MAX_MESSAGE_CHARACTERS = 300
-# A server may echo only a part of a key.
-_MIN_SECRET_PART = 8
-# Shorter keys, such as "ollama", are words that a page may hold.
-_MIN_REAL_KEY = 16
+_MAX_RATE_LIMIT_SECONDS = 600
+_RATE_LIMIT_PAUSE_SECONDS = 5
+# These mean no credit, no permission, a wrong URL or model, or a proxy that wants a login.
+_STATUSES_FOR_ALL_PAGES = (402, 403, 404, 405, 407)
+_API_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
 
 
-class _NoRetryError(openai.OpenAIError):
-    """The client retries a transport's errors, but lets its own kind through."""
+class _NotSentError(openai.OpenAIError):
+    """The run is stopping. The client does not retry an error of its own kind."""
+
+
+class _NoReplyError(openai.OpenAIError):
+    """A time-out that must not be retried, since the server may still charge for the page."""
 
 
 class _HttpClient(httpx2.Client):
-    def __init__(self, stopping: threading.Event, connections: int) -> None:
+    """The official client's connection, through which each of its retries passes too."""
+
+    def __init__(self, model: VisionModel, stopping: threading.Event) -> None:
+        limits = httpx2.Limits(max_connections=model.parallel)
+        # A transport of our own ignores HTTP_PROXY, which would take local pages off the machine.
+        transport = httpx2.HTTPTransport(limits=limits) if model.is_local else None
         # A redirect would send pages to a host that was not announced.
-        super().__init__(follow_redirects=False, limits=httpx2.Limits(max_connections=connections))
-        self._stopping = stopping
+        super().__init__(follow_redirects=False, limits=limits, transport=transport)
+        self._host, self._stopping, self._was_limited = model.host, stopping, False
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         if self._stopping.is_set():
-            raise _NoRetryError
+            raise _NotSentError
         try:
-            return super().send(request, **options)
+            response = super().send(request, **options)
         except httpx2.ReadTimeout:
-            # The server may still finish the page, and charge for it.
-            raise _NoRetryError from None
+            raise _NoReplyError from None
+        if response.status_code == 429 and not self._was_limited:
+            self._was_limited = True
+            log.warning(f"{self._host} limits the rate of requests, so the run may pause")
+        return response
 
 
 class VisionClient:
     """Any thread may use it. Once `stopping` is set, it sends nothing more."""
 
-    def __init__(self, model: VisionModel, seconds: float, stopping: threading.Event) -> None:
-        self._model, self._seconds, self._stopping = model, seconds, stopping
-        # Until then, a request that is rejected suggests that all of them will be.
-        self.has_answered = False
-        self._key = os.environ.get(model.key_env, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"{self._key_name} holds characters that no key has")
+    def __init__(
+        self,
+        model: VisionModel,
+        credentials: Credentials,
+        seconds: float,
+        stopping: threading.Event,
+        *,
+        has_answered: bool,
+    ) -> None:
+        self._model, self._credentials = model, credentials
+        self._seconds, self._stopping = seconds, stopping
+        # Until the model has answered a page, a rejection suggests that it will reject them all.
+        self._has_answered = has_answered
         url = urlsplit(model.url)
-        query, headers = dict(parse_qsl(url.query)), {}
-        login = [unquote(part or "") for part in (url.username, url.password)]
-        hidden = [value for name, value in query.items() if _is_secret(name, value)]
-        self._secrets = [self._key, *login, url.password or "", *hidden]
-        if any(login):
-            self._secrets.append(token := base64.b64encode(":".join(login).encode()).decode())
-            headers["Authorization"] = f"Basic {token}"
         self._client = openai.OpenAI(
-            # The client insists on a key, which a local server ignores.
-            api_key=self._key or "none",
+            # Our header replaces this key, and any that the client finds in the environment.
+            api_key="none",
+            default_headers={"Authorization": credentials.authorization},
             base_url=f"{url.scheme}://{model.host}{url.path}",
-            default_query=query,
-            default_headers=headers,
+            default_query=dict(parse_qsl(url.query)),
             timeout=httpx2.Timeout(seconds, connect=_CONNECT_SECONDS),
             max_retries=_RETRIES,
-            http_client=_HttpClient(stopping, model.parallel),
+            http_client=_HttpClient(model, stopping),
         )
 
     def read(self, jpeg: bytes) -> Answer | Extraction:
         """Return the answer for a page or its failure, or raise if no page can be read."""
-        deadline = time.monotonic() + _MAX_RATE_LIMIT_SECONDS
-        while True:
-            try:
-                return self._request(jpeg)
-            except _NoRetryError:
-                return Extraction("timeout", message=f"no reply in {self._seconds:g} s")
-            except openai.RateLimitError as error:
-                # The client gives up after a few seconds, or at a Retry-After over two minutes.
-                pause = _retry_after(error.response)
-                if error.code == "insufficient_quota" or time.monotonic() + pause > deadline:
-                    problem = self._described(error)
-                    break
-                self._stopping.wait(pause)
-            except openai.APIStatusError as error:
-                problem = self._described(error)
-                if not self._concerns_all_pages(error):
-                    return Extraction("error", message=problem)
-                break
-            except openai.APIConnectionError as error:
-                problem = f"the connection failed: {self._quoted(error.__cause__ or error)}"
-                break
-            except (ValueError, LookupError, AttributeError, TypeError):
-                problem = "the reply is no chat completion"
-                if self.has_answered:
-                    return Extraction("error", message=problem)
+        try:
+            return self._request_within_rate_limit(jpeg)
+        except _NotSentError:
+            return Extraction("error", message="not sent")
+        except _NoReplyError:
+            return Extraction("timeout", message=f"no reply in {self._seconds:g} s")
+        except openai.APIStatusError as error:
+            problem, concerns_all = self._described(error), self._concerns_all_pages(error)
+        except openai.APIConnectionError as error:
+            cause = self._credentials.hidden_in_message(error.__cause__ or error)
+            problem, concerns_all = f"the connection failed: {cause}", True
+        except (ValueError, LookupError, AttributeError, TypeError):
+            # The client does not validate a reply, so any part may be missing or of another type.
+            problem, concerns_all = "the reply is no chat completion", not self._has_answered
+            if concerns_all:
                 problem += "; check BASE_URL, which often ends in /v1"
-                break
-        # Out here it has no context, which would hold the server's own words.
+        if not concerns_all:
+            return Extraction("error", message=problem)
+        # Raised out here, it does not carry the server's own words as its context.
         raise InputError(f"{self._model.host}: {problem}")
 
     def close(self) -> None:
         self._client.close()
+
+    def _request_within_rate_limit(self, jpeg: bytes) -> Answer:
+        deadline = time.monotonic() + _MAX_RATE_LIMIT_SECONDS
+        while True:
+            try:
+                return self._request(jpeg)
+            except openai.RateLimitError as error:
+                # The client gives up after its retries, or at a Retry-After over two minutes.
+                pause = _retry_after(error.response)
+                if error.code == "insufficient_quota" or time.monotonic() + pause > deadline:
+                    raise
+                self._stopping.wait(pause)
 
     def _request(self, jpeg: bytes) -> Answer:
         image = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
@@ -127,71 +141,69 @@ class VisionClient:
             extra_body=self._model.parameters,
         )
         completion = raw.parse()
-        choice, usage = completion.choices[0], completion.usage
-        text = choice.message.content or ""
-        if not isinstance(text, str):
+        choice = completion.choices[0]
+        if not isinstance(text := choice.message.content or "", str):
             raise TypeError
-        for secret in self._secrets:
-            text = text.replace(secret, "[hidden]") if len(secret) >= _MIN_REAL_KEY else text
-        self.has_answered = True
+        self._has_answered = True
         return Answer(
-            text,
+            self._credentials.hidden_in_page(text),
             choice.finish_reason,
             bool(choice.message.refusal),
-            _count(usage and usage.prompt_tokens),
-            _count(usage and usage.completion_tokens),
+            *_token_counts(completion.usage),
             # Of the last try alone, so that waiting out a rate limit is not the model's time.
-            raw.elapsed.total_seconds(),
-            time.time(),
+            seconds=raw.elapsed.total_seconds(),
+            received=time.time(),
         )
 
     def _concerns_all_pages(self, error: openai.APIStatusError) -> bool:
         status = error.status_code
+        if status < 400 or status in (429, *_STATUSES_FOR_ALL_PAGES) or _is_about_key(error):
+            return True
         # Some servers answer an unknown model, or one that takes no images, with 400.
-        is_about_model = status < 500 and not self.has_answered and "model" in error.message.lower()
-        return status < 400 or status in (401, 402, 403, 404, 405, 407) or is_about_model
+        said = str(error.body)
+        names_model = "model" in said.lower() or self._model.model in said
+        return status < 500 and names_model and not self._has_answered
 
     def _described(self, error: openai.APIStatusError) -> str:
         status, body = error.status_code, error.body
-        if status == 401:
-            # Its message tends to quote the two ends of the key.
-            state = "was not accepted" if self._key else "is not set"
-            return f"HTTP 401: the key in {self._key_name} {state}"
+        if _is_about_key(error):
+            # The server's message tends to quote the two ends of the key.
+            if sent := self._credentials.description:
+                return f"HTTP {status}: {sent} was not accepted"
+            return f"HTTP {status}: it wants a key; set {self._model.key_env or 'key_env'}"
         if status < 400:
             return f"HTTP {status}: a redirect is not followed; give the final address as BASE_URL"
-        said = self._quoted(body.get("message", body) if isinstance(body, dict) else body or "")
+        if isinstance(body, dict):
+            # Servers built on FastAPI call it `detail`.
+            body = body.get("message") or body.get("detail") or body
+        said = self._credentials.hidden_in_message(body or error.response.reason_phrase)
         advice = "; check the model's name and BASE_URL" if status == 404 else ""
-        return f"HTTP {status}: {said or error.response.reason_phrase}{advice}"
-
-    @property
-    def _key_name(self) -> str:
-        # Someone may have written the key itself there.
-        name = self._model.key_env
-        return name if name in (*os.environ, "OPENAI_API_KEY") else "the variable of key_env"
-
-    def _quoted(self, said: object) -> str:
-        """Return the start of a message, without any word that holds a part of a secret."""
-        parts = [
-            secret[start : start + _MIN_SECRET_PART]
-            for secret in filter(None, self._secrets)
-            for start in range(max(len(secret) - _MIN_SECRET_PART, 0) + 1)
-        ]
-        words = without_secrets(str(said)).split()[:_MAX_MESSAGE_CHARACTERS]
-        kept = (
-            "[hidden]" if "***" in word or any(part in word for part in parts) else word
-            for word in words
-        )
-        return " ".join(kept)[:_MAX_MESSAGE_CHARACTERS]
+        return f"HTTP {status}: {said}{advice}"
 
 
-def _is_secret(name: str, value: str) -> bool:
-    return not without_secrets(f"?{name}=x") or len(value) >= _MIN_REAL_KEY
+def _is_about_key(error: openai.APIStatusError) -> bool:
+    # Gemini, for one, answers a wrong key with 400. The error's own message would not do here,
+    # since the client fills it only from a body in OpenAI's form.
+    return error.status_code == 401 or (
+        error.status_code == 400 and bool(_API_KEY.search(str(error.body)))
+    )
 
 
-def _count(tokens: object) -> int | None:
-    return tokens if isinstance(tokens, int) and tokens >= 0 else None
+def _token_counts(usage: CompletionUsage | None) -> tuple[int | None, int | None]:
+    """Return the input and the output tokens that a reply counts."""
+    if not usage:
+        return None, None
+    sent, written, total = (
+        tokens if isinstance(tokens, int) and tokens >= 0 else None
+        for tokens in (usage.prompt_tokens, usage.completion_tokens, usage.total_tokens)
+    )
+    if sent is None or total is None:
+        return sent, written
+    # Reasoning is charged as output, but some servers count it only in the total.
+    return sent, max(written or 0, total - sent)
 
 
 def _retry_after(response: httpx2.Response) -> float:
     given = response.headers.get("retry-after", "")
-    return (re.fullmatch(r"\d+(\.\d+)?", given) and float(given)) or _RATE_LIMIT_PAUSE_SECONDS
+    seconds = float(given) if re.fullmatch(r"\d+(\.\d+)?", given) else 0
+    return seconds or _RATE_LIMIT_PAUSE_SECONDS

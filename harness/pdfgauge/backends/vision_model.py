@@ -5,6 +5,7 @@ import math
 import re
 import shlex
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,6 +20,10 @@ DEFAULT_PROMPT = (
     "Do not translate, correct, summarize or describe anything. Reply with the transcription "
     "alone, and with nothing if the page has no text."
 )
+DEFAULT_KEY_ENV = "OPENAI_API_KEY"
+_DEFAULT_DPI = 150
+_DEFAULT_PARALLEL = 16
+_DEFAULT_TOKEN_LIMIT = 4096
 
 # A model's name may itself hold an @.
 _TARGET = re.compile(r"(\S+?)@(https?://\S+)(.*)", re.DOTALL | re.IGNORECASE)
@@ -42,11 +47,26 @@ class VisionModel:
     # The request's own parameters: the token limit, and any temperature.
     parameters: dict[str, float]
     parallel: int
+    # The name of the variable that holds the key. It is empty if no key is to be sent.
     key_env: str
 
     @property
     def host(self) -> str:
         return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    @property
+    def is_local(self) -> bool:
+        """True if the server is on this machine."""
+        name = urlsplit(self.url).hostname or ""
+        try:
+            return ip_address(name).is_loopback
+        except ValueError:
+            return name == "localhost"
+
+    @property
+    def is_exposed(self) -> bool:
+        """True if requests cross a network without encryption."""
+        return urlsplit(self.url).scheme == "http" and not self.is_local
 
     @property
     def token_limit(self) -> int:
@@ -75,16 +95,17 @@ def parse_vision_model(spec: str) -> VisionModel:
         raise InputError(f"openai: BASE_URL is not valid; {_FORM}")
     given = _settings(rest)
     numbers = {name: _number(name, given[name]) for name in _RANGES if name in given}
-    dpi, parallel = int(numbers.pop("dpi", 150)), int(numbers.pop("parallel", 16))
+    dpi = int(numbers.pop("dpi", _DEFAULT_DPI))
+    parallel = int(numbers.pop("parallel", _DEFAULT_PARALLEL))
     if not numbers.keys() & {"max_tokens", "max_completion_tokens"}:
         # OpenAI's newer models reject the old name, which other servers are surer to know.
         is_openai = urlsplit(url).hostname == "api.openai.com"
-        numbers["max_completion_tokens" if is_openai else "max_tokens"] = 4096
+        numbers["max_completion_tokens" if is_openai else "max_tokens"] = _DEFAULT_TOKEN_LIMIT
     if "prompt_file" in given:
-        given["prompt"] = read_text(Path(given["prompt_file"]).expanduser())
+        given["prompt"] = read_text(Path(given["prompt_file"]).expanduser(), option="a BOM")
     if not (prompt := given.get("prompt", DEFAULT_PROMPT).replace("\r\n", "\n").strip()):
         raise InputError("openai: the prompt is empty")
-    key_env = given.get("key_env", "OPENAI_API_KEY")
+    key_env = given.get("key_env", DEFAULT_KEY_ENV)
     return VisionModel(model, url, prompt, dpi, numbers, parallel, key_env)
 
 

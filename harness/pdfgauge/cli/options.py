@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pdfgauge.errors import InputError
+from pdfgauge.text.urls import without_secrets
 
 Corpora = Annotated[
     list[str] | None,
@@ -114,7 +115,7 @@ def prices(settings: list[str] | None) -> dict[str, str]:
     for setting in settings or []:
         label, _, price = map(str.strip, setting.rpartition("="))
         if not label:
-            raise InputError(f"--price {setting}: {HOW_TO_WRITE}")
+            raise InputError(f"--price {without_secrets(setting)}: {HOW_TO_WRITE}")
         given[label] = price
     return given
 

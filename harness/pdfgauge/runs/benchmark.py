@@ -125,7 +125,8 @@ def run(
                 writer.add_document(document, files[document.name].preflight.pages)
             checkpoint.has_begun = True
             is_local = not scheduler
-            vision = VisionReading(checkpoint, budget, jobs, timeout, memory)
+            by_name = {document.name: document for document in selected}
+            vision = VisionReading(by_name, checkpoint, budget, jobs, timeout, memory)
             execution = Execution(
                 conditions, files, fingerprints, checkpoint, writer, is_local, vision
             )
@@ -139,7 +140,7 @@ def run(
             )
             writer.finish(record, selected)
         # Read while the folder is still ours, and after the memory of the work is free.
-        del corpus, selected, files, execution, writer
+        del corpus, selected, by_name, files, vision, execution, writer
         scores = read_scores(staging, record)
     return Run(folder, record, scores)
 

@@ -51,6 +51,11 @@ class Budget:
         most = self._most_for_a_page(label, token_limit)
         if self._spent + requests * most <= self._usd + _ROUNDING_USD:
             return None
+        if not self._spent:
+            return BudgetError(
+                f"nothing was spent, since one page of {label} may cost USD {most:g}; "
+                f"raise --max-cost from {self._usd:g}"
+            )
         return BudgetError(
             f"stopped at --max-cost {self._usd:g}: USD {self._spent:g} is spent, and the next page "
             f"of {label} may cost {most:g}; the answers are kept, and the same command goes on"

@@ -11,6 +11,7 @@ from pdfgauge.backends.registry import known_backends, plug_in_with
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.errors import InputError
+from pdfgauge.text.urls import without_secrets
 
 _MAX_USD = 1_000_000
 _MILLION = 1_000_000
@@ -68,7 +69,7 @@ def parse_prices(given: GivenPrices) -> dict[str, Price]:
         try:
             prices[label] = value if isinstance(value, Price) else _parse(str(value))
         except ValueError:
-            raise InputError(f"--price {label}={value}: {HOW_TO_WRITE}") from None
+            raise InputError(f"--price {without_secrets(label)}={value}: {HOW_TO_WRITE}") from None
     return prices
 
 
@@ -85,7 +86,10 @@ def prices_by_label(
     for name in named:
         if name not in labels:
             choices = ", ".join(item.label for item in backends)
-            raise InputError(f"--price {name}: no such backend in this run; choose from {choices}")
+            problem = f"no such backend in this run; choose from {choices}"
+            # A price written as in=1,out=2 leaves a part of itself in the label.
+            advice = f"; {HOW_TO_WRITE}" if "=" in name else ""
+            raise InputError(f"--price {without_secrets(name)}: {problem}{advice}")
     given = [*listed.items(), *named.items()]
     prices = {labels[name]: price for name, price in given if name in labels}
     free = [item.label for item in backends if prices and _has_no_fee(item.backend)]

@@ -5,7 +5,7 @@ goes to a cluster.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -15,7 +15,9 @@ from pdfgauge.backends.extraction import Extraction
 from pdfgauge.backends.fingerprints import digest_of
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.backends.vision_answers import Answer, extraction_of
+from pdfgauge.backends.vision_credentials import Credentials
 from pdfgauge.backends.vision_model import VisionModel
+from pdfgauge.corpus.documents import CorpusDocument
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress, ignore_progress, log
 from pdfgauge.runs.budget import Budget
@@ -41,8 +43,22 @@ class _Page(NamedTuple):
     index_in_file: int
 
 
+class _Plan(NamedTuple):
+    """The pages that one model still has to be sent."""
+
+    label: str
+    model: VisionModel
+    credentials: Credentials
+    pages: list[_Page]
+    # True if it has answered other pages before.
+    has_answers: bool
+
+
 @dataclass
 class VisionReading:
+    """The answers of a run's vision models. `send` gets them all, and `attempts` reads them."""
+
+    documents: Mapping[str, CorpusDocument]
     checkpoint: Checkpoint
     budget: Budget
     jobs: int
@@ -62,13 +78,12 @@ class VisionReading:
         """Say what each vision model will be sent, and then send it."""
         planned: set[str] = set()
         plans = [
-            (resolved.label, model, *self._plan(resolved, model, files, planned))
+            self._plan(resolved, model, files, planned)
             for resolved in backends
             if (model := resolved.vision)
         ]
-        for label, model, pages, has_answers in plans:
-            if pages:
-                self._send(label, model, pages, has_answers, on_progress)
+        for plan in filter(None, plans):
+            self._send(plan, on_progress)
 
     def attempts(self, model: VisionModel, file: InputFile) -> tuple[list[Extraction], bool]:
         """Return the one attempt at a document, and whether it all comes from the cache."""
@@ -80,7 +95,8 @@ class VisionReading:
             self._failures.get(key) or Answer(**self.checkpoint.get(key, is_cacheable=False)[0])
             for key in keys
         ]
-        return [extraction_of(pages)], self._cached.issuperset(keys)
+        truth = self.documents[file.name].truth.known_text
+        return [extraction_of(pages, truth)], self._cached.issuperset(keys)
 
     def _plan(
         self,
@@ -88,8 +104,8 @@ class VisionReading:
         model: VisionModel,
         files: Sequence[InputFile],
         planned: set[str],
-    ) -> tuple[list[_Page], bool]:
-        """Announce and return the pages to send, and whether others have answers already."""
+    ) -> _Plan | None:
+        """Announce and return what a model is to be sent, leaving out the keys in `planned`."""
         taken = (file for file in files if file.file_type in resolved.backend.takes)
         pages = {page.key: page for file in taken for page in _pages(model, file)}
         missing, times = [], []
@@ -104,7 +120,10 @@ class VisionReading:
             elif key not in planned:
                 missing.append(page)
         planned.update(pages)
-        news = [f"sending {count(len(missing), 'page')} to {model.host}"] if missing else []
+        plan, news = None, []
+        if missing:
+            plan = _Plan(resolved.label, model, Credentials(model), missing, bool(times))
+            news.append(_what_is_sent(plan))
         if times:
             news.append(f"{count(len(times), 'page')} cached, the oldest {_age(min(times))}")
         kept = sum(map(_is_cacheable, missing)) if self.checkpoint.has_cache else 0
@@ -112,23 +131,17 @@ class VisionReading:
             news.append(f"{count(unkept, 'page')} will not be cached, so the next run pays again")
         if news:
             log.warning(f"{resolved.label}: {'; '.join(news)}")
-        return missing, bool(times)
+        return plan
 
-    def _send(
-        self,
-        label: str,
-        model: VisionModel,
-        pages: list[_Page],
-        has_answers: bool,
-        on_progress: OnProgress,
-    ) -> None:
+    def _send(self, plan: _Plan, on_progress: OnProgress) -> None:
         # It takes a second to import.
         from pdfgauge.backends.vision_client import VisionClient
 
+        label, model, credentials, pages, has_answers = plan
         stage, stopping = f"Sending to {model.host}", threading.Event()
         on_progress(stage, 0, len(pages))
-        client = VisionClient(model, self.timeout or _DEFAULT_SECONDS, stopping)
-        client.has_answered = has_answers
+        seconds = self.timeout or _DEFAULT_SECONDS
+        client = VisionClient(model, credentials, seconds, stopping, has_answered=has_answers)
         requests = _Requests(
             label, model, self.budget, stopping, lambda done: on_progress(stage, done, len(pages))
         )
@@ -240,6 +253,15 @@ def _pages(model: VisionModel, file: InputFile) -> list[_Page]:
 
 def _is_cacheable(page: _Page) -> bool:
     return not page.file.preflight.needs_password
+
+
+def _what_is_sent(plan: _Plan) -> str:
+    words = f"sending {count(len(plan.pages), 'page')} to {plan.model.host}"
+    if plan.model.is_exposed:
+        words += " unencrypted"
+    if secret := plan.credentials.description:
+        words += f", with {secret}"
+    return words
 
 
 def _age(received: float) -> str:

@@ -278,9 +278,9 @@ def test_the_marks_give_the_cell_recall(rows, others, cut, is_mirrored, is_merge
         (pipes(*("|".join(row.split("|")[::-1]) for row in COSTS)), "in reverse order", []),
         (f"{pipes(*COSTS[:2])}\n\nand\n\n{pipes(*COSTS[2:])}", "splits it into 2", []),
         (pipes(*COSTS[:2], "||", *COSTS[2:]), "No data cell is wrong", []),
-        (pipes(*COSTS[:3]), "2 in a row that was not found", []),
-        (pipes("Outlay|Debitum|", *COSTS[1:]), "1 in a column whose head", ["12093.75"]),
-        (pipes(*COSTS[:3], "|55821.50|"), "2 in a row that lost its label", ["", "55821.50"]),
+        (pipes(*COSTS[:3]), "wrong, in a row that was not found", []),
+        (pipes("Outlay|Debitum|", *COSTS[1:]), "wrong, in a column whose head", ["12093.75"]),
+        (pipes(*COSTS[:3], "|55821.50|"), "wrong, in a row that lost its label", ["", "55821.50"]),
     ],
 )
 def test_a_table_says_what_became_of_it(output, words, wrong):

@@ -98,8 +98,9 @@ def _verdict(pair: TablePair, merged_with: list[str]) -> Iterator[str]:
     if cells.wrong:
         causes = causes_of_loss(cells).most_common()
         listed = ", ".join(f"{number:,} {cause}" for cause, number in causes)
+        why = f": {listed}" if len(causes) > 1 else f", {causes[0][0]}"
         share = f"{len(cells.wrong):,} of {count(len(cells.data), 'data cell')}"
-        yield f"{share} {'is' if len(cells.wrong) == 1 else 'are'} wrong: {listed}."
+        yield f"{share} {'is' if len(cells.wrong) == 1 else 'are'} wrong{why}."
     elif pair.own_parts and pair.teds < 1:
         yield "No data cell is wrong, but the heads, spans, rows or columns differ."
     if cells.is_mirrored:
@@ -113,7 +114,7 @@ def _verdict(pair: TablePair, merged_with: list[str]) -> Iterator[str]:
         yield f"The output merges it with {noun} {some_of(merged_with, _MAX_NAMED)}."
     if not pair.own_parts:
         yield "TEDS pairs the merged table with another, so this one counts as 0."
-        yield "The output's rows that are far from it are not drawn."
+        yield "Any rows of the output that are far from it are left out."
 
 
 def _direction(grid: Grid) -> str:

@@ -46,8 +46,5 @@ def test_on_the_users_documents_ours_is_ranked(own_corpus, tmp_path):
 def test_options_stand_wherever_a_score_does(run, tmp_path):
     assert "(sort=True)" in comparison(run)
     write_report(run, tmp_path)
-    for folder in ("groups", "documents", "filters"):
-        page = next(
-            path for path in (tmp_path / folder).iterdir() if path.suffix in (".html", ".js")
-        )
-        assert "sort=True" in page.read_text()
+    for pattern in ("groups/*.html", "documents/*.html", "explorer-data.js"):
+        assert "sort=True" in next(tmp_path.glob(pattern)).read_text()

@@ -10,7 +10,7 @@ from pdfgauge.runs.store import Run
 # A text with every second character wrong is of no use to anyone.
 UNREADABLE_CER = 0.5
 # Without intervals, means tie where they differ by less than the gate's tolerance.
-_TIE = DEFAULT_TOLERANCES["cer"]
+TIE = DEFAULT_TOLERANCES["cer"]
 _PERMISSIVE = re.compile(r"MIT|ISC|Zlib|Unlicense|0BSD|BSD-\d-Clause|Apache-2\.0")
 
 
@@ -34,9 +34,9 @@ def advise(run: Run, ranking: Ranking) -> Advice:
         usable = [standing for standing in usable if standing.mean > 0]
     if ranking.has_intervals:
         # By a metric other than CER, the leader itself may be unusable.
-        best = [standing for standing in usable if not standing.is_behind_leader] or usable[:1]
+        best = [standing for standing in usable if standing.backend in ranking.tied] or usable[:1]
     else:
-        best = [standing for standing in usable if abs(standing.mean - usable[0].mean) < _TIE]
+        best = [standing for standing in usable if abs(standing.mean - usable[0].mean) < TIE]
     permissive = (row for row in usable if is_permissive(run.backends[row.backend].licence))
     return Advice(best, next(permissive, None))
 

@@ -47,13 +47,18 @@ def by_kind(documents: Sequence[DocumentRecord]) -> dict[str, list[DocumentRecor
     return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind != "text")}
 
 
+def grouping_tags(documents: Sequence[DocumentRecord]) -> list[str]:
+    """Return the tags, other than the kind, whose values divide the documents into groups."""
+    tags = sorted({tag for document in documents for tag in document.tags} - {"kind"})
+    return [
+        tag for tag in tags if 1 < len(group_by(documents, tag)) <= _MAX_VALUES or tag == "script"
+    ]
+
+
 def ranked_groups(ranker: Ranker) -> Iterator[Group]:
     """Yield a group for each kind of document, and within it for each value of each tag."""
     everything = ranker.run.record.documents
-    tags = sorted({tag for document in everything for tag in document.tags} - {"kind"})
-    tags = [
-        tag for tag in tags if 1 < len(group_by(everything, tag)) <= _MAX_VALUES or tag == "script"
-    ]
+    tags = grouping_tags(everything)
     rankings: dict[tuple[str, ...], tuple[Ranking, Ranking, dict[str, Ranking]]] = {}
     for kind, documents in by_kind(everything).items():
         parts = [("", "", documents)]
@@ -64,6 +69,19 @@ def ranked_groups(ranker: Ranker) -> Iterator[Group]:
                 usual = main if ranker.metric is CER else ranker.usual(members)
                 rankings[names] = main, usual, ranker.aspects(members)
             yield Group(kind, tag, value, members, *rankings[names])
+
+
+def document_errors(ranker: Ranker) -> dict[str, float]:
+    """Return each document's mean over the backends, turned so that higher is harder."""
+    documents = defaultdict(list)
+    errors: dict[str, float] = {}
+    for document in ranker.run.record.documents:
+        documents[ranker.usual_metric([document])].append(document)
+    for metric, members in documents.items():
+        means = capped_values(ranker.run.scores, members, metric).mean(axis="columns")
+        turned = 1 - means if metric.higher_is_better else means
+        errors |= dict(zip(means.index, turned, strict=True))
+    return errors
 
 
 def mean_by_group(

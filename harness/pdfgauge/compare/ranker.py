@@ -11,13 +11,13 @@ from pdfgauge.compare.ranking import FROM_TAGS, Ranking, backends_apart, rank
 from pdfgauge.corpus.draft_record import DRAFT_TAGS, DRAFTED_BY
 from pdfgauge.errors import InputError
 from pdfgauge.runs.corpora import nothing_to_rank_by
-from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.records import DocumentRecord, Doubt
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS, ranking_metric
 
 # Documents are ranked by the first of these that any of them has: CER, TEDS or the pass rate.
-_USUAL = [
+USUAL_METRICS = [
     CER,
     *(metric for metric in METRICS.values() if metric.aspect and not metric.needs_whole_text),
 ]
@@ -39,7 +39,7 @@ class Ranker:
 
     def usual_metric(self, documents: Sequence[DocumentRecord]) -> Metric:
         """Return CER, or what these truths have in its place."""
-        return next((metric for metric in _USUAL if self.having(metric, documents)), CER)
+        return next((metric for metric in USUAL_METRICS if self.having(metric, documents)), CER)
 
     def usual(self, documents: Sequence[DocumentRecord]) -> Ranking:
         return self._rank(self.run.scores, documents, self.usual_metric(documents))
@@ -56,15 +56,30 @@ class Ranker:
         Where the metric is a part of CER, the figures are the cost: CER minus that metric.
         """
         rankings: dict[str, Ranking] = {}
-        for metric in METRICS.values():
-            is_first = metric.aspect and metric.aspect not in rankings
-            if is_first and self.having(metric, documents):
-                scores = self._with_costs if metric.is_part_of_cer else self.run.scores
-                rankings[metric.aspect] = self._rank(scores, documents, metric)
-        # Against tables alone, nothing else measures the backends that write plain text.
-        if self.having(_ROWS, [entry for entry in documents if not entry.is_whole]):
-            rankings["rows"] = self._rank(self.run.scores, documents, _ROWS)
+        for name, metric, needing in self.aspect_choices:
+            if name not in rankings and any(entry.name in needing for entry in documents):
+                rankings[name] = self._rank(self.aspect_scores(metric), documents, metric)
         return rankings
+
+    @cached_property
+    def aspect_choices(self) -> list[tuple[str, Metric, set[str]]]:
+        """Each aspect's metrics, the preferred one first, with the documents that call for it."""
+        choices = [
+            (metric.aspect, metric, self._measured[metric.name])
+            for metric in METRICS.values()
+            if metric.aspect
+        ]
+        # Against tables alone, nothing else measures the backends that write plain text.
+        return [*choices, ("rows", _ROWS, self._measured[_ROWS.name] - self._measured[CER.name])]
+
+    def aspect_scores(self, metric: Metric) -> pd.DataFrame:
+        return self._with_costs if metric.is_part_of_cer else self.run.scores
+
+    def copied_backends(self, doubt: Doubt) -> list[str]:
+        """Return the backends that cannot win by truths with this doubt."""
+        # An identical output may be merely right, but ours gets no benefit of that doubt.
+        ours = {label for label, backend in self.run.backends.items() if backend.is_ours}
+        return [label for label in doubt.backends if doubt.kind == "copy" or label in ours]
 
     def _rank(
         self, scores: pd.DataFrame, documents: Sequence[DocumentRecord], metric: Metric
@@ -74,7 +89,7 @@ class Ranker:
         ours = {label for label, backend in self.run.backends.items() if backend.is_ours}
 
         def ranked(members: Sequence[DocumentRecord]) -> Ranking:
-            return rank(scores, members, apart, metric, self._plain_text, ours)
+            return rank(scores, members, apart, metric, self.plain_text, ours)
 
         # If none has it, no backend supports them, and the ranking says that.
         ranking = ranked(measured := self.having(metric, documents) or documents)
@@ -83,13 +98,7 @@ class Ranker:
         for entry in documents:
             if entry.doubt and (entry.name in names or entry.doubt.kind == "unrelated"):
                 doubts[entry.doubt].append(entry.name)
-        # An identical output may be merely right, but ours gets no benefit of that doubt.
-        copied = {
-            label
-            for doubt in doubts
-            for label in doubt.backends
-            if doubt.kind == "copy" or label in ours
-        }
+        copied = {label for doubt in doubts for label in self.copied_backends(doubt)}
         is_circular = bool(ranking.standings) and ranking.standings[0].backend in copied
         if is_circular and (sound := [entry for entry in measured if not entry.doubt]):
             is_circular = _outcome(ranked(sound)) != _outcome(ranking)
@@ -127,7 +136,7 @@ class Ranker:
         return scores.assign(**{name: cer - scores[name].clip(upper=CER.cap) for name in parts})
 
     @cached_property
-    def _plain_text(self) -> dict[str, set[str]]:
+    def plain_text(self) -> dict[str, set[str]]:
         """For each metric, the backends that write no Markdown and never gave its structure."""
         # A table that matches none of the truths' does not count: stray tabs make such tables.
         scores, backends = self.run.scores, self.run.record.backends

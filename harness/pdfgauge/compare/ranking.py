@@ -4,11 +4,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, interval, resampled_means
+from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, paired_samples
 from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, USD
 from pdfgauge.runs.records import SKIPPED, DocumentRecord, Doubt
@@ -21,7 +22,7 @@ from pdfgauge.scoring.metrics.registry import CER, METRICS
 FROM_TAGS = "tags"
 
 # Means that differ by less are the same sum taken in another order.
-_DECIMALS = 12
+DECIMALS = 12
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,15 @@ class Ranking:
         return [standing.backend for standing in self.standings if not standing.is_behind_leader]
 
     @property
+    def tied(self) -> list[str]:
+        """The contenders above the first backend that is behind the leader.
+
+        One further down is a contender only because its results vary more, which is no merit.
+        """
+        top = takewhile(lambda standing: not standing.is_behind_leader, self.standings)
+        return [standing.backend for standing in top]
+
+    @property
     def winner(self) -> str | None:
         is_clear = len(self.contenders) == 1 < len(self.standings) and not self.is_circular
         return self.contenders[0] if is_clear else None
@@ -179,11 +189,12 @@ def costs_of_1000_pages(
 
 def backends_apart(run: Run, documents: Sequence[DocumentRecord]) -> set[str]:
     """Return our own backends if we made any of the documents, or read or drafted its truth."""
-    is_ours = any(
-        entry.is_ours or entry.truth_kind == FROM_TAGS or entry.tags.get(DRAFTED_BY) == OURS
-        for entry in documents
-    )
+    is_ours = any(map(favours_ours, documents))
     return {backend.label for backend in run.record.backends if backend.is_ours and is_ours}
+
+
+def favours_ours(entry: DocumentRecord) -> bool:
+    return entry.is_ours or entry.truth_kind == FROM_TAGS or entry.tags.get(DRAFTED_BY) == OURS
 
 
 def rank(
@@ -210,20 +221,21 @@ def rank(
     ]
     plain = [name for name in supported if name in plain_text.get(metric.name, ())]
     values = {name: columns[name] for name in supported if name not in plain}
-    sources = {document.name: _source(document) for document in documents}
+    sources = {document.name: source_of(document) for document in documents}
     source_count = len(set(sources.values()))
     if not values:
         return Ranking(metric, [], len(documents), source_count, unranked, [], plain, skipped)
 
     # With this sign, lower is better for every metric.
     sign = -1 if metric.higher_is_better else 1
-    means = {name: float(column.mean().round(_DECIMALS)) for name, column in values.items()}
+    means = {name: float(column.mean().round(DECIMALS)) for name, column in values.items()}
     best_first = sorted(values, key=lambda name: (sign * means[name], name in ours))
     ranked = [name for name in best_first if name not in apart]
     contests = _contests({name: sign * values[name] for name in ranked})
-    draws = {}
+    samples: dict[str, Values] = {}
     if source_count >= MIN_SOURCES:
-        draws = resampled_means(values, [sources[name] for name in everyone.index.tolist()])
+        texts = [sources[name] for name in everyone.index.tolist()]
+        samples, interval = paired_samples(values, texts)
     averages = _averages(results)
     speeds = per_page(results, "seconds", documents)
     costs = costs_of_1000_pages(results, documents)
@@ -231,16 +243,16 @@ def rank(
 
     def standing(backend: str) -> Standing:
         own, is_behind = averages[backend], False
-        if draws and ranked:
-            gap, _ = interval(sign * (draws[backend] - draws[ranked[0]]), source_count)
-            is_behind = round(gap, _DECIMALS) > 0
+        if samples and ranked:
+            gap, _ = interval(sign * (samples[backend] - samples[ranked[0]]))
+            is_behind = round(gap, DECIMALS) > 0
         ahead = [name for name in ranked if sign * means[name] < sign * means[backend]]
         wins, ties, losses = contests.get(backend, (0, 0, 0))
         return Standing(
             backend=backend,
             rank=len(ahead) + 1 if backend in ranked else None,
             mean=means[backend],
-            interval=interval(draws[backend], source_count) if draws else None,
+            interval=interval(samples[backend]) if samples else None,
             is_behind_leader=is_behind,
             means={
                 name: None if backend in plain_text.get(name, ()) else own.get(name)
@@ -275,18 +287,24 @@ def _contests(errors: Mapping[str, Values]) -> dict[str, tuple[int, int, int]]:
     }
 
 
-def _source(document: DocumentRecord) -> str:
+def source_of(document: DocumentRecord) -> str:
     text = document.tags.get("text")
     return f"text {text}" if text else f"document {document.name}"
 
 
+def capped_causes(results: pd.DataFrame) -> Values:
+    """Return results × causes, scaled so that each row sums to the capped `cer_strict`."""
+    excess = np.maximum(results["cer_strict"].to_numpy(float) / METRICS["cer_strict"].cap, 1)
+    causes: Values = results[list(CAUSE_COLUMNS.values())].to_numpy(float) / excess[:, None]
+    return causes
+
+
 def _averages(results: pd.DataFrame) -> dict[str, dict[str, float]]:
-    """Return each backend's capped means. Causes are scaled to sum to the capped `cer_strict`."""
+    """Return each backend's capped means of the metrics and the causes."""
     columns = [*METRICS, *CAUSE_COLUMNS.values()]
-    metrics, causes = np.hsplit(results[columns].to_numpy(float), [len(METRICS)])
+    metrics = results[list(METRICS)].to_numpy(float)
     capped = np.minimum(metrics, [metric.cap for metric in METRICS.values()])
-    excess = np.maximum(results["cer_strict"].to_numpy() / METRICS["cer_strict"].cap, 1)
-    scaled = pd.DataFrame(np.hstack([capped, causes / excess[:, None]]), results.index, columns)
+    scaled = pd.DataFrame(np.hstack([capped, capped_causes(results)]), results.index, columns)
     means = scaled.groupby(results["backend"]).mean()
     return {
         backend: {

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from pdfgauge.compare.bootstrap import MIN_SOURCES
-from pdfgauge.compare.ranking import Ranking, Standing
+from pdfgauge.compare.ranking import DECIMALS, Ranking, Standing
 from pdfgauge.corpus.draft_record import OURS
+from pdfgauge.report.sentences import say
 from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, drafters, reservation, truth_notes
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric
@@ -28,10 +28,8 @@ def kind_title(kind: str) -> str:
 
 def apart_title(ranking: Ranking) -> str:
     if ranking.from_tags:
-        return "Ours, not ranked, since our own code reads the truths from tags"
-    if drafters(ranking)[OURS]:
-        return "Ours, not ranked, since it drafted truths"
-    return "Ours, not ranked, since it was tuned to the built-in documents"
+        return say("apart_tags")
+    return say("apart_drafts" if drafters(ranking)[OURS] else "apart_tuned")
 
 
 def metric_words(metric: Metric) -> str:
@@ -49,7 +47,10 @@ def metrics_beside(ranking: Ranking, usual: list[Metric]) -> list[Metric]:
 
 
 def figure(value: float | None, decimals: int = 3) -> str:
-    return "-" if value is None or math.isnan(value) else f"{value:z.{decimals}f}"
+    if value is None or math.isnan(value):
+        return "-"
+    # The first rounding keeps the order of a sum's terms from deciding the second.
+    return f"{round(float(value), DECIMALS):z.{decimals}f}"
 
 
 def milliseconds(seconds: float | None) -> str:
@@ -83,35 +84,25 @@ def conclusions(run: Run, ranking: Ranking) -> Iterator[str]:
     if len(ranking.standings) > 1:
         yield _winner(run, ranking)
     if unsupported := [label for label in ranking.unranked if label not in ranking.skipped]:
-        names = ", ".join(map(run.title, unsupported))
-        yield f"Not ranked, since some of these documents are unsupported: {names}."
+        yield say("unsupported", backends=", ".join(map(run.title, unsupported)))
     yield from skipped_ocr(run, ranking.skipped)
     if ranking.plain_text and len(ranking.shown) < 2:
-        yield (
-            f"To compare {ranking.metric.aspect}, add backends that write Markdown; "
-            "`pdfgauge backends` lists them."
-        )
+        yield say("add_markdown", aspect=ranking.metric.aspect)
     elif not ranking.shown:
-        yield "`pdfgauge backends` says which take images, web pages and each language."
+        yield say("add_backends")
     if ranking.lacking:
-        yield (
-            f"Not counted here: {count(ranking.lacking, 'document')} with nothing for "
-            f"{metric_words(ranking.metric)} to measure."
-        )
+        documents = count(ranking.lacking, "document")
+        yield say("lacking", documents=documents, metric=metric_words(ranking.metric))
     if 0 < ranking.without_cer < ranking.documents:
-        yield f"CER is over only {ranking.documents - ranking.without_cer:,} of these documents."
+        yield say("partly_cer", number=f"{ranking.documents - ranking.without_cer:,}")
     yield from truth_notes(run, ranking)
 
 
 def skipped_ocr(run: Run, skipped: Mapping[str, int]) -> Iterator[str]:
     """Yield a line on the OCR backends that were skipped, each on that many PDFs, if any were."""
     if skipped:
-        yield (
-            f"Not run on {count(max(skipped.values()), 'PDF')} with a text layer: "
-            f"{', '.join(map(run.title, skipped))}. By default OCR runs only on scans and "
-            "unrecoverable files, though it can beat every text layer, as on Arabic. To run it on "
-            "all, pass `-b usual`, or name the backends with -b."
-        )
+        documents = count(max(skipped.values()), "PDF")
+        yield say("skipped", documents=documents, backends=", ".join(map(run.title, skipped)))
 
 
 def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) -> Iterator[str]:
@@ -119,7 +110,7 @@ def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) 
     lacking, verdicts = defaultdict(list), defaultdict(list)
     for name, ranking in aspects.items():
         if ranking.is_costless:
-            yield f"No backend's CER is due to {name}."
+            yield say("costless", aspect=name)
         # A cost has no winner, since an output without any text has none.
         is_contest = len(ranking.standings) > 1 and not ranking.metric.is_part_of_cer
         has_any_intervals = ranking.has_intervals or main.has_intervals
@@ -133,7 +124,7 @@ def aspect_conclusions(run: Run, aspects: Mapping[str, Ranking], main: Ranking) 
     for backend, names in sorted(lacking.items()):
         alike[" or ".join(names)].append(run.title(backend))
     if lists := [f"no {names}: {', '.join(titles)}" for names, titles in alike.items()]:
-        yield f"Only plain text, so {'; '.join(lists)}."
+        yield say("plain_text", lists="; ".join(lists))
 
 
 def caveats(run: Run) -> Iterator[str]:
@@ -162,14 +153,14 @@ def caveats(run: Run) -> Iterator[str]:
 
 
 def _winner(run: Run, ranking: Ranking) -> str:
+    leader, *tied = map(run.title, ranking.tied)
     if ranking.is_circular:
-        return (
-            f"No winner: {run.title(ranking.order[0])} leads on truths that match its own output."
-        )
+        return say("no_winner_circular", leader=leader)
     if not ranking.has_intervals:
-        return f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."
-    leader, *others = map(run.title, ranking.contenders)
+        return say("no_winner_few")
     if ranking.winner:
-        but = reservation(ranking, ranking.winner)
-        return f"Winner: {leader}, ahead of every other in a paired 95% interval.{but}"
-    return f"No winner: these documents cannot tell {leader} from {', '.join(others)}."
+        return say("winner", leader=leader) + reservation(ranking, ranking.winner)
+    if tied:
+        return say("no_winner_tied", leader=leader, others=", ".join(tied))
+    others = count(len(ranking.contenders) - 1, "backend")
+    return say("no_winner_uneven", leader=leader, others=others)

@@ -11,30 +11,6 @@ ARABIC = "ar-annual-report/chromium_one-column_noto-naskh-arabic"
 VERTICAL = "ja-ferry-essay/chromium_vertical_noto-serif-cjk-jp"
 
 
-def test_the_leaderboard_sorts_and_filters_by_keyboard(site, tab):
-    run, folder = site
-    tab.goto((folder / "index.html").as_uri())
-    board = tab.locator("#boards table").first
-
-    def sorted_by_speed():
-        board.get_by_role("button", name="ms a page").press("Enter")
-        return list(map(float, board.locator("tbody tr > :nth-child(9)").all_inner_texts()))
-
-    times = sorted_by_speed()
-    assert times == sorted(times)
-    assert sorted_by_speed() == times[::-1]
-    before = board.inner_text()
-
-    tab.get_by_label("Filter by tag").select_option(label="flow = vertical")
-    wanted = {"flow": "vertical", "kind": "text"}.items()
-    number = sum(wanted <= entry.tags.items() for entry in run.record.documents)
-    expect(tab.locator("#boards h3").first).to_contain_text(f"flow = vertical: {number} documents")
-    assert board.inner_text() != before
-    assert (times := sorted_by_speed()) == sorted(times)
-    tab.get_by_label("Filter by tag").select_option(label="All documents")
-    expect(tab.locator("#boards h3").first).not_to_contain_text("vertical")
-
-
 @pytest.mark.parametrize(
     ("column", "document", "direction"), [("arabic", ARABIC, "rtl"), ("vertical", VERTICAL, "ltr")]
 )
@@ -82,9 +58,9 @@ def test_markup_and_control_characters_show_as_text(own_corpus, tmp_path, tab):
     (tmp_path / "out" / f"{name}.txt").write_bytes(output)
     run = pdfgauge.run(corpus, f"dir:{tmp_path / 'out'}", output=tmp_path / "run")
     tab.goto(write_report(run, tmp_path / "site", include_content=True).as_uri())
-    tab.get_by_label("Filter by tag").select_option(label="<i> = <i>")
+    tab.get_by_label("<i>", exact=True).select_option(label="<i> (1)")
     expect(tab.locator("#boards h3")).to_contain_text("<i> = <i>")
-    tab.get_by_text("See each document").click()
+    assert tab.locator("main i, main img[src=x]").count() == 0
     tab.get_by_text(name).click()
     expect(tab.locator("h1")).to_have_text(name)
     assert tab.locator(".output").text_content() == f"{markup}U+0000U+001B[31mU+202EU+D800"

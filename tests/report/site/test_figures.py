@@ -36,8 +36,6 @@ def tables(html):
 def summaries(folder):
     for path in [folder / "index.html", *(folder / "groups").iterdir()]:
         yield from tables(path.read_text())
-    for path in (folder / "filters").iterdir():
-        yield from tables(json.loads(f"[{path.read_text()[len('showBoards(') : -3]}]")[1])
     yield from tables(MarkdownIt().enable("table").render((folder / "report.md").read_text()))
 
 
@@ -79,7 +77,7 @@ def test_leaderboards(site, scores):
                     low, high = map(float, row["95% range"].split("-"))
                     assert low <= float(row["CER"]) <= high
                 checked += 1
-    assert checked > 300
+    assert checked > 150
 
 
 def test_answers_heat_maps_causes_and_speed(site, scores):

@@ -25,10 +25,6 @@ def group_address(group: Group, backend: str = "", page: int = 1) -> str:
     return f"groups/{name}{suffix}.html{_fragment(backend)}"
 
 
-def filter_address(tag: str, value: str) -> str:
-    return f"filters/{slug(f'{tag} {value}')}.js"
-
-
 def _fragment(backend: str) -> str:
     return f"#{slug(backend)}" if backend else ""
 

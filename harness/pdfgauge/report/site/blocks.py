@@ -16,7 +16,8 @@ class DisplayCell:
     is_best: bool = False
     # An error from 0 to 1, such as a CER, to shade the cell by.
     heat: float | None = None
-    anchor: str = ""
+    # What the text means, shown where the pointer rests on it.
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Table:
     notes: Sequence[str] = ()
     link: str = ""
     is_sortable: bool = True
+    # Its names keep their links in Markdown, and on a phone each of its rows is a card.
+    is_advice: bool = False
 
     def holds_figures(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
@@ -47,10 +50,18 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Fold:
+    """Blocks that the site shows only once the reader opens them. Markdown always shows them."""
+
+    summary: str
+    blocks: Sequence[str | Table]
+
+
+@dataclass(frozen=True)
 class Section:
     name: str
     title: str
-    blocks: Sequence[str | Table | Chart]
+    blocks: Sequence[str | Table | Chart | Fold]
 
 
 def headings(*texts: str) -> list[DisplayCell]:

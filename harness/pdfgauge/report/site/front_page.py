@@ -1,8 +1,9 @@
 """The sections of the front page and of report.md."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from pdfgauge.compare.bootstrap import MIN_SOURCES
+from pdfgauge.compare.bootstrap import MAX_RESAMPLED_SOURCES, MIN_SOURCES
 from pdfgauge.compare.factors import FACTORS, Effect, effect_of
 from pdfgauge.compare.groups import Group, mean_by_group
 from pdfgauge.compare.olmocr_figures import OlmocrFigures, olmocr_figures
@@ -10,7 +11,9 @@ from pdfgauge.compare.ranker import Ranker
 from pdfgauge.report.olmocr_table import OLMOCR_TITLE, olmocr_notes, olmocr_rows
 from pdfgauge.report.site import charts, tables
 from pdfgauge.report.site.addresses import kind_slug
-from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
+from pdfgauge.report.site.answers import answer_tables
+from pdfgauge.report.site.blocks import Chart, DisplayCell, Fold, Section, Table, headings
+from pdfgauge.report.site.cause_meanings import CAUSE_MEANINGS
 from pdfgauge.report.site.curves import curves_section
 from pdfgauge.report.site.trade_offs import trade_off_sections
 from pdfgauge.report.wording import kind_title
@@ -43,7 +46,12 @@ _ABOUT_LEADERBOARD = (
     "and of numbers, dates and addresses, that come out findable: 1 is perfect. Memory is a "
     "backend's peak over the whole run. Options are those that are not the extractor's defaults. "
     "Order is the part of CER that goes once lines are put in the truth's order: 0 is perfect. "
-    "Tables and headings are scored on the documents that have them: 1 is perfect."
+    "Tables and headings are scored on the documents that have them: 1 is perfect. The section "
+    "Why explains the causes."
+)
+_ABOUT_CAUSES = (
+    "Each wrong character is put down to one of these causes. A leaderboard's main cause is the "
+    "one with the largest share of that backend's strict CER."
 )
 _ABOUT_GROUPS = (
     "Means by group. * marks the best of a column, and - a group with a document that the backend "
@@ -59,7 +67,8 @@ _METHOD = (
     "Each backend ran in a process of its own, and its output was scored untouched. A failure "
     "counts as an empty output, and means cap each document's CER at 1. A ranking holds only the "
     "backends that were scored on all of its documents. Intervals come from a paired bootstrap "
-    f"over source texts, and need at least {MIN_SOURCES} of them. Times leave out start-up; "
+    f"over source texts, and need at least {MIN_SOURCES} of them; with more than "
+    f"{MAX_RESAMPLED_SOURCES} they come from the texts' standard error. Times leave out start-up; "
     "backends shared the machine if there was more than one job."
 )
 _LIMITS = (
@@ -85,19 +94,20 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     run = ranker.run
     kinds = [group for group in groups if not group.tag]
     headline = {kind.kind: _varying_groups(kind, groups, _ANSWER_TAGS) for kind in kinds}
-    answers = [table for members in headline.values() for table in tables.answers(run, members)]
-    yield Section("answer", "Which backend to use", [*_about_metrics(groups), *answers])
-    boards = [board for kind in kinds for board in tables.all_boards(run, kind)]
-    yield Section("leaderboard", "Leaderboard", [_ABOUT_LEADERBOARD, *boards])
+    answers = [answer_tables(run, members) for members in headline.values()]
+    about = _about_metrics(groups)
+    yield Section("advice", "Which backend to use, by group", [*about, *chain(*answers)])
+    first, *others = kinds
+    folds = [Fold(_kind_summary(kind), tables.all_boards(run, kind)) for kind in others]
+    legend = Fold("What the columns mean", [_ABOUT_LEADERBOARD])
+    yield Section("leaderboard", "Leaderboard", [legend, *tables.all_boards(run, first), *folds])
     if figures := olmocr_figures(run):
         yield Section("olmocr", OLMOCR_TITLE, [_olmocr_table(run, figures)])
 
     if maps := [chart for kind in kinds for chart in _heat_maps(ranker, kind, groups)]:
         yield Section("groups", "Where each backend fails", [_ABOUT_GROUPS, *maps])
-    usual = kinds[0].usual
-    if usual.shown and usual.metric is CER:
-        causes = tables.causes_table(run, kinds[0])
-        yield Section("causes", "Why", [Chart("causes", charts.stacked_bars(causes), causes)])
+    if any(standing.causes for kind in kinds for standing in kind.usual.shown):
+        yield Section("causes", "Why", list(_causes(run, first)))
     yield from trade_off_sections(run, kinds)
     if effects := [effect for factor in FACTORS if (effect := effect_of(run, factor))]:
         maps = [_effect_map(run, effect, groups) for effect in effects]
@@ -105,6 +115,19 @@ def sections(ranker: Ranker, groups: Sequence[Group]) -> Iterator[Section]:
     if curves := curves_section(run):
         yield curves
     yield Section("method", "Method and provenance", list(_method(run)))
+
+
+def _kind_summary(kind: Group) -> str:
+    return f"{kind_title(kind.kind)} ({count(len(kind.documents), 'document')})"
+
+
+def _causes(run: Run, kind: Group) -> Iterator[str | Table | Chart]:
+    yield _ABOUT_CAUSES
+    if kind.usual.shown and kind.usual.metric is CER:
+        causes = tables.causes_table(run, kind)
+        yield Chart("causes", charts.stacked_bars(causes), causes)
+    rows = [headings(cause, meaning) for cause, meaning in CAUSE_MEANINGS.items()]
+    yield Table("What the causes mean", headings("Cause", "Meaning"), rows, is_sortable=False)
 
 
 def _has_figures(groups: Sequence[Group]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pdfgauge.report.markdown_text import code_span, escaped
-from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table
+from pdfgauge.report.site.blocks import Chart, DisplayCell, Fold, Section, Table
 
 
 def as_markdown(title: str, introduction: Iterable[str], sections: Iterable[Section]) -> str:
@@ -15,9 +15,12 @@ def as_markdown(title: str, introduction: Iterable[str], sections: Iterable[Sect
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _paragraphs(block: str | Table | Chart) -> Iterator[str]:
+def _paragraphs(block: str | Table | Chart | Fold) -> Iterator[str]:
     if isinstance(block, str):
         yield escaped(block)
+    elif isinstance(block, Fold):
+        for inner in block.blocks:
+            yield from _paragraphs(inner)
     elif isinstance(block, Chart):
         caption = escaped(block.figures.caption)
         yield from (f"### {caption}", f"![{caption}]({block.path})")
@@ -30,8 +33,13 @@ def _paragraphs(block: str | Table | Chart) -> Iterator[str]:
 
 def markdown_table(table: Table) -> str:
     rule = ["--:" if table.holds_figures(index) else "---" for index in range(len(table.columns))]
-    lines = [map(_cell, table.columns), rule, *(map(_cell, row) for row in table.rows)]
+    cell = _linked_cell if table.is_advice else _cell
+    lines = [map(_cell, table.columns), rule, *(map(cell, row) for row in table.rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _linked_cell(cell: DisplayCell) -> str:
+    return f"[{_cell(cell)}]({cell.link})" if cell.is_name and cell.link else _cell(cell)
 
 
 def _cell(cell: DisplayCell) -> str:

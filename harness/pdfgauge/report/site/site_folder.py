@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
@@ -14,11 +15,13 @@ from markupsafe import Markup
 from pdfgauge.corpus.json_record import Record
 from pdfgauge.files import encode, sha256_of
 from pdfgauge.folders import names_in, refuse_overwriting, replacing, unedited
-from pdfgauge.report.site.blocks import Chart, Table
+from pdfgauge.report.site.blocks import Chart, Fold, Table
 from pdfgauge.report.site.charts import heat_colours
 from pdfgauge.text.display import printable
 
 INDEX = "index.html"
+# Only the pages with filters load it. It includes the other templates named explorer_*.js.
+EXPLORER_SCRIPT = "explorer.js"
 
 _CONTENTS = ".pdfgauge-report.json"
 
@@ -43,6 +46,7 @@ class SiteFolder(ABC):
         """Write the templates' style sheets as one file and their scripts as another."""
         for kind in ("css", "js"):
             names = self._templates.list_templates(extensions=[kind])
+            names = [name for name in names if not fnmatch(name, "explorer*.js")]
             # The others build on the shared one.
             names.sort(key=lambda name: name != f"shared.{kind}")
             self.write(f"report.{kind}", "\n".join(map(self.fill, names)))
@@ -74,6 +78,7 @@ class SiteFolder(ABC):
         templates.globals |= {**self.constants, "heat_colours": heat_colours}
         templates.tests |= {
             "table": lambda block: isinstance(block, Table),
+            "fold": lambda block: isinstance(block, Fold),
             "chart": lambda block: isinstance(block, Chart),
         }
         return templates

@@ -1,22 +1,20 @@
 """Writing the summary pages: the front page with its filters and exports, and group pages."""
 
-import json
-from collections import defaultdict
-from collections.abc import Hashable
 from dataclasses import replace
 
 import pandas as pd
 
+from pdfgauge.compare.groups import document_errors
 from pdfgauge.report.site import exports, front_page, tables
-from pdfgauge.report.site.addresses import filter_address, group_address
-from pdfgauge.report.site.blocks import Chart, Table
+from pdfgauge.report.site.addresses import group_address
+from pdfgauge.report.site.blocks import Chart
 from pdfgauge.report.site.changes import changes_section
+from pdfgauge.report.site.explorer_data import explorer_data, group_filters
 from pdfgauge.report.site.markdown import as_markdown
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.site.site_folder import INDEX
+from pdfgauge.report.site.site_folder import EXPLORER_SCRIPT, INDEX
 from pdfgauge.report.truth_notes import reservation, truth_counts, truth_notes
 from pdfgauge.report.wording import caveats, figure, metric_words, skipped_ocr
-from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
 from pdfgauge.text.display import count
 
@@ -55,23 +53,17 @@ def write_front(site: Site) -> None:
     for block in (block for section in sections for block in section.blocks):
         if isinstance(block, Chart):
             site.write(block.path, block.svg)
-    filters = _write_filters(site)
-    site.render("index.html", INDEX, introduction=introduction, sections=sections, filters=filters)
+    site.render(
+        "index.html",
+        INDEX,
+        introduction=introduction,
+        sections=sections,
+        has_changes=bool(site.changes),
+        has_prices=run.has_prices,
+    )
     site.write_style()
-
-
-def _write_filters(site: Site) -> dict[str, dict[str, str]]:
-    """Write each tag's leaderboards as a script, since a page opened from a file cannot fetch."""
-    boards: dict[tuple[str, str], list[Table]] = defaultdict(list)
-    for group in site.groups:
-        if group.tag:
-            boards[group.tag, group.value] += tables.all_boards(site.run, group)
-    filters: dict[str, dict[str, str]] = defaultdict(dict)
-    for (tag, value), blocks in sorted(boards.items()):
-        filters[tag][value] = address = filter_address(tag, value)
-        html = site.fill("boards.html", blocks=blocks)
-        site.write(address, f"showBoards({json.dumps(address)}, {json.dumps(html)});\n")
-    return filters
+    site.write(EXPLORER_SCRIPT, site.fill(EXPLORER_SCRIPT))
+    site.write("explorer-data.js", explorer_data(site.ranker))
 
 
 def write_exports(site: Site) -> None:
@@ -95,8 +87,7 @@ def write_groups(site: Site) -> None:
         for metric in METRICS.values()
         if metric in set(metric_of.values())
     }
-    errors = {metric: _mean_errors(values, metric) for metric, values in figures.items()}
-    error_of = pd.Series({name: errors[metric][name] for name, metric in metric_of.items()})
+    error_of = pd.Series(document_errors(site.ranker))
     failed = scores[scores["status"] != "ok"].set_index(["document", "backend"])["status"]
     statuses = dict(zip(failed.index, failed, strict=True))
     for group in site.groups:
@@ -120,10 +111,6 @@ def write_groups(site: Site) -> None:
                 boards=[replace(board, link="") for board in boards],
                 pages=pages,
                 address=address,
+                filters=group_filters(group),
+                page_size=_DOCUMENTS_PER_PAGE,
             )
-
-
-def _mean_errors(values: pd.DataFrame, metric: Metric) -> dict[Hashable, float]:
-    """Return each document's mean over the backends, turned so that higher is harder."""
-    means = values.clip(upper=metric.cap).mean(axis="columns")
-    return (1 - means if metric.higher_is_better else means).to_dict()

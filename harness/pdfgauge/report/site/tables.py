@@ -1,20 +1,17 @@
 """The report's tables."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from pdfgauge.compare.advice import UNREADABLE_CER, Advice, advise, is_ours_unopposed
-from pdfgauge.compare.bootstrap import MIN_SOURCES
 from pdfgauge.compare.groups import Group, best_of_groups
 from pdfgauge.compare.ranking import Standing
 from pdfgauge.report.aspect_table import AspectTable
-from pdfgauge.report.site.addresses import document_address, group_address, slug
+from pdfgauge.report.site.addresses import document_address, group_address
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
-from pdfgauge.report.truth_notes import reservation
+from pdfgauge.report.site.cause_meanings import CAUSE_MEANINGS
 from pdfgauge.report.wording import (
     apart_title,
     aspect_conclusions,
@@ -24,21 +21,16 @@ from pdfgauge.report.wording import (
     figure,
     interval,
     kind_title,
-    metric_words,
     metrics_beside,
     milliseconds,
     scope,
 )
 from pdfgauge.runs.store import Run
-from pdfgauge.scoring.causes import CAUSES
+from pdfgauge.scoring.causes import CAUSES, Cause
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import CER, metrics_shown_in
-from pdfgauge.text.display import some_of
 
 COST = "USD for 1,000 pages"
-
-_MIN_GAIN_FROM_CLEANING = 0.05
-_MAX_TIES_NAMED = 5
 
 
 def group_title(group: Group) -> str:
@@ -62,102 +54,12 @@ def cost_cell(standing: Standing) -> DisplayCell:
     return DisplayCell(dollars(standing.usd_per_1000_pages), standing.usd_per_1000_pages)
 
 
-def _interval_cell(standing: Standing) -> DisplayCell:
+def interval_cell(standing: Standing) -> DisplayCell:
     return DisplayCell(interval(standing), standing.interval[0] if standing.interval else None)
 
 
-def answers(run: Run, groups: Sequence[Group]) -> list[Table]:
-    """Return the advice by the first group's metric, and apart from it for groups without CER."""
-    by_metric = defaultdict(list)
-    for group in groups:
-        if group.ranking.metric is groups[0].ranking.metric or group.usual.metric is not CER:
-            by_metric[group.ranking.metric].append(group)
-    return [_answers(run, members) for members in by_metric.values()]
-
-
-def _answers(run: Run, groups: Sequence[Group]) -> Table:
-    metric = groups[0].ranking.metric
-
-    def recommended(standing: Standing | None) -> list[DisplayCell]:
-        name = backend_cell(run, standing.backend) if standing else DisplayCell("none of these")
-        return [name, number(standing.mean if standing else None)]
-
-    def row(group: Group) -> list[DisplayCell]:
-        advice = advise(run, group.ranking)
-        name = f"{group.tag}: {group.value}" if group.tag else "all"
-        remarks = _need_for_cleaning(advice.best) + _best_competitor(run, group)
-        if advice.best:
-            remarks = reservation(group.ranking, advice.best[0].backend) + remarks
-        return [
-            DisplayCell(name, link=group_address(group)),
-            number(group.ranking.documents, 0),
-            *recommended(advice.best[0] if advice.best else None),
-            DisplayCell(_how_sure(run, group, advice) + remarks),
-            *recommended(advice.best_permissive),
-        ]
-
-    has_advice = any(advise(run, group.ranking).best for group in groups)
-    rows = list(map(row, groups if has_advice else groups[:1]))
-    columns = headings(
-        "Documents",
-        "Count",
-        "Use",
-        metric.title,
-        "How sure",
-        "Best permissive",
-        f"Its {metric_words(metric)}",
-    )
-    named = {cell.text for cells in rows for cell in cells if cell.is_name}
-    notes = [
-        f"{backend.title} ran with {backend.options_text}."
-        for backend in run.record.backends
-        if backend.options and backend.title in named
-    ]
-    by = "" if groups[0].usual.metric is CER else f", without CER: by {metric_words(metric)}"
-    return Table(kind_title(groups[0].kind) + by, columns, rows, notes, is_sortable=False)
-
-
-def _how_sure(run: Run, group: Group, advice: Advice) -> str:
-    ranking = group.ranking
-    if ranking.is_circular:
-        return (
-            f"No advice: {run.title(ranking.order[0])} leads on truths that match its own output."
-        )
-    if is_ours_unopposed(run, ranking):
-        return f"No advice: only ours writes {ranking.metric.aspect} here, so it has no rival."
-    if not ranking.standings and ranking.plain_text:
-        return f"No ranked backend writes {ranking.metric.aspect}."
-    if not ranking.standings and ranking.apart:
-        return "Only our own backends support all of them, and they are not ranked here."
-    if not ranking.standings:
-        return "No backend supports all of them."
-    if ranking.metric.higher_is_better and not ranking.standings[0].mean:
-        return "Every backend scores 0."
-    if not advice.best:
-        return "Every backend gets at least half of the text wrong."
-    if len(ranking.standings) == 1:
-        return "No other backend is ranked."
-    tied = [run.title(standing.backend) for standing in advice.best[1:]]
-    tie = f"Ties with {some_of(tied, _MAX_TIES_NAMED)}. " if tied else ""
-    if not ranking.has_intervals:
-        return f"{tie}Not proven: under {MIN_SOURCES} texts."
-    is_winner = ranking.winner == advice.best[0].backend
-    return "Clear winner." if is_winner else tie.strip() or "Not proven."
-
-
-def _best_competitor(run: Run, group: Group) -> str:
-    """Return a sentence on the best usable backend that is not ours if ours leads, else ""."""
-    standings = group.ranking.standings
-    others = [standing for standing in standings if not run.backends[standing.backend].is_ours]
-    if not others or others[0] is standings[0] or others[0].cer >= UNREADABLE_CER:
-        return ""
-    return f" Best that is not ours: {others[0].backend}, {figure(others[0].mean)}."
-
-
-def _need_for_cleaning(best: list[Standing]) -> str:
-    if best and best[0].cer_strict - best[0].cer > _MIN_GAIN_FROM_CLEANING:
-        return f" Clean its output: uncleaned, its CER is {figure(best[0].cer_strict)}."
-    return ""
+def _cause_cell(cause: Cause | None) -> DisplayCell:
+    return DisplayCell(cause, hint=CAUSE_MEANINGS[cause]) if cause else DisplayCell("-")
 
 
 def leaderboards(run: Run, group: Group) -> list[Table]:
@@ -173,13 +75,13 @@ def leaderboards(run: Run, group: Group) -> list[Table]:
             backend_cell(run, standing.backend, link),
             number(standing.rank, 0),
             DisplayCell(figure(standing.mean), standing.mean, link, is_best=standing.rank == 1),
-            _interval_cell(standing),
+            interval_cell(standing),
             number(standing.failures, 0),
             *(number(standing.means[metric.name]) for metric in metrics),
             speed_cell(standing),
             *([cost_cell(standing)] if run.has_prices else []),
             number(float(peaks[standing.backend]), 0),
-            DisplayCell(standing.main_cause or "-"),
+            _cause_cell(standing.main_cause),
             DisplayCell(backend.licence),
             DisplayCell(backend.runtime),
             DisplayCell(backend.options_text),
@@ -207,7 +109,7 @@ def _aspect_boards(run: Run, group: Group) -> list[Table]:
     table = AspectTable.of(group.aspects, group.ranking)
     for name, ranking in table.columns.items():
         means = {standing.backend: number(standing.mean) for standing in ranking.shown}
-        ranges = {standing.backend: _interval_cell(standing) for standing in ranking.shown}
+        ranges = {standing.backend: interval_cell(standing) for standing in ranking.shown}
         columns.append((aspect_title(name, ranking), means))
         if ranking.has_intervals:
             columns.append(("95% range", ranges))
@@ -257,7 +159,7 @@ def documents_table(
 ) -> Table:
     """Return a table of `scores`, documents × backends, with the status of each failed result."""
     backends = list(scores.columns)
-    columns = [DisplayCell(run.title(name), is_name=True, anchor=slug(name)) for name in backends]
+    columns = [DisplayCell(run.title(name), is_name=True) for name in backends]
     rows = []
     for document, values in zip(scores.index, scores.to_numpy().tolist(), strict=True):
         cells = [DisplayCell(document, link=document_address(document), is_name=True)]
@@ -265,7 +167,9 @@ def documents_table(
             link, status = document_address(document, backend), failed.get((document, backend), "")
             cells.append(_heat_cell(value, metric, link, False, status))
         rows.append(cells)
-    return Table(f"{metric.title} of each document", [DisplayCell("Document"), *columns], rows)
+    # Sorting one page of a list would miss the worst documents, so the script's own list sorts.
+    caption = f"{metric.title} of each document"
+    return Table(caption, [DisplayCell("Document"), *columns], rows, is_sortable=False)
 
 
 def _heat_cell(

@@ -1,58 +1,97 @@
 "use strict";
 
-function sortBy(heading, descending) {
-  const body = heading.closest("table").tBodies[0];
-  const isNumeric = heading.classList.contains("n");
-  const key = (row) => {
-    const cell = row.cells[heading.cellIndex];
-    return isNumeric ? parseFloat(cell.dataset.value) : cell.textContent;
-  };
-  const rows = Array.from(body.rows, (row) => [key(row), row]);
-  rows.sort(([a], [b]) => {
-    // Cells without a figure go last, in either direction.
-    if (isNumeric && (isNaN(a) || isNaN(b))) return isNaN(a) - isNaN(b);
-    return (isNumeric ? a - b : a.localeCompare(b)) * (descending ? -1 : 1);
-  });
-  body.append(...rows.map(([, row]) => row));
-  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+// The reader's choices live in the address's query, so that Back, reload and links keep them.
+const pageView = {
+  listeners: [],
+  shown: location.search,
+
+  get(name) {
+    return new URLSearchParams(location.search).get(name) ?? "";
+  },
+
+  // Returns the query with these changes. A value of null removes its name.
+  queryWith(changes) {
+    const query = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) query.delete(name);
+      else query.set(name, value);
+    }
+    return String(query) && `?${query}`;
+  },
+
+  change(changes) {
+    history.pushState(null, "", location.pathname + this.queryWith(changes) + location.hash);
+    this.notify();
+  },
+
+  notify() {
+    // A link to a section changes the address too, but not the view.
+    if (this.shown === location.search) return;
+    this.shown = location.search;
+    for (const listener of this.listeners) listener();
+  },
+};
+addEventListener("popstate", () => pageView.notify());
+
+const unsortedRows = new WeakMap();
+
+// Returns the name under which the address holds a table's order, such as "sort.leaderboard".
+function sortParameter(table) {
+  const section = table.closest("section[id], main");
+  const place = [...section.querySelectorAll("table")].indexOf(table);
+  return `sort.${section.id}${place ? `.${place + 1}` : ""}`;
 }
 
-function makeSortable(root) {
-  for (const heading of root.querySelectorAll(".sortable thead th")) {
+// Returns a column's title, with its number if an earlier column has the same title.
+function columnName(heading) {
+  const title = heading.textContent;
+  const first = [...heading.parentElement.cells].find((cell) => cell.textContent === title);
+  return first === heading ? title : `${title}.${heading.cellIndex + 1}`;
+}
+
+function sortedRows(rows, heading, isDescending) {
+  const isNumeric = heading.classList.contains("n");
+  const keyed = rows.map((row) => {
+    const cell = row.cells[heading.cellIndex];
+    return [isNumeric ? parseFloat(cell.dataset.value) : cell.textContent, row];
+  });
+  keyed.sort(([a], [b]) => {
+    // Cells without a figure go last, in either direction.
+    if (isNumeric && (isNaN(a) || isNaN(b))) return isNaN(a) - isNaN(b);
+    return (isNumeric ? a - b : a.localeCompare(b)) * (isDescending ? -1 : 1);
+  });
+  return keyed.map(([, row]) => row);
+}
+
+function addSortButtons(table) {
+  unsortedRows.set(table, [...table.tBodies[0].rows]);
+  for (const heading of table.tHead.rows[0].cells) {
     const button = document.createElement("button");
     button.append(...heading.childNodes);
-    button.onclick = () => sortBy(heading, heading.getAttribute("aria-sort") === "ascending");
+    button.onclick = () => {
+      const direction = heading.getAttribute("aria-sort") === "ascending" ? "down" : "up";
+      pageView.change({ [sortParameter(table)]: `${direction}.${columnName(heading)}` });
+    };
     heading.append(button);
   }
 }
 
-const filter = document.getElementById("filter");
-const boards = document.getElementById("boards");
-const unfiltered = boards?.innerHTML;
-
-// Each file in filters/ calls this.
-function showBoards(address, html) {
-  if (address !== filter.value) return;
-  boards.innerHTML = html;
-  makeSortable(boards);
-}
-
-filter?.addEventListener("change", () => {
-  if (!filter.value) return showBoards("", unfiltered);
-  document.head.append(Object.assign(document.createElement("script"), { src: filter.value }));
-});
-
-function showChosenBackend() {
-  for (const heading of document.querySelectorAll("th[data-backend]")) {
-    if (location.hash !== `#${heading.dataset.backend}`) continue;
-    // Beside the names, so that it is in view on any screen.
-    const column = heading.cellIndex;
-    for (const row of heading.closest("table").rows) row.cells[0].after(row.cells[column]);
-    sortBy(heading, true);
+// Puts the rows of every sortable table in the order that the address gives.
+function sortTables() {
+  for (const table of document.querySelectorAll("table.sortable")) {
+    if (!unsortedRows.has(table)) addSortButtons(table);
+    const order = pageView.get(sortParameter(table));
+    if (order === (table.dataset.order ?? "")) continue;
+    table.dataset.order = order;
+    const [, direction, title] = order.match(/^(up|down)\.(.*)$/) ?? [];
+    const headings = [...table.tHead.rows[0].cells];
+    const chosen = headings.find((heading) => columnName(heading) === title);
+    const rows = unsortedRows.get(table);
+    table.tBodies[0].append(...(chosen ? sortedRows(rows, chosen, direction === "down") : rows));
+    for (const heading of headings) heading.removeAttribute("aria-sort");
+    chosen?.setAttribute("aria-sort", direction === "down" ? "descending" : "ascending");
   }
 }
 
-makeSortable(document);
-showChosenBackend();
-addEventListener("hashchange", showChosenBackend);
+sortTables();
+pageView.listeners.push(sortTables);

@@ -40,10 +40,10 @@ SHOW = """(query) => {
   const all = (selector, read, root = document) => [...root.querySelectorAll(selector)].map(read);
   const text = (element) => element.textContent;
   const rows = (table) => all("tr", (row) => [...row.cells].map(text), table);
-  const value = (cell) => parseFloat(cell.dataset.value);
+  const values = (row) => [...row.cells].map((cell) => parseFloat(cell.dataset.value));
   return {
     boards: all("#boards table", rows),
-    values: all("#boards table", (table) => all("tbody > *", (row) => [...row.cells].map(value), table)),
+    values: all("#boards table", (table) => all("tbody > *", values, table)),
     notes: all("#boards .note", text).join(" "),
     captions: all("#boards h3", text),
     lists: all("#documents table", rows),
@@ -163,10 +163,8 @@ def test_every_figure_under_every_combination_is_that_of_scores_csv(front, score
                     assert cells["95% range"] == paired_range(own)
         best = ranks.idxmin()
         assert shown["names"] == [front.run.title(best)]
-        assert shown["facts"][0][:2] == [
-            f"{expected[best]['CER']:.3f}",
-            paired_range(results[best]),
-        ]
+        mean, interval, *_ = shown["facts"][0]
+        assert (mean, interval) == (f"{expected[best]['CER']:.3f}", paired_range(results[best]))
 
         cer = chosen.pivot(index="document", columns="backend", values="cer")
         (heads, *rows), hardest = shown["lists"][0], cer.clip(upper=1).mean(axis=1).nlargest(15)
@@ -394,9 +392,9 @@ def test_no_unfiltered_figure_stands_under_a_filters_name(front, browser, tmp_pa
         script = (front.folder / "explorer-data.js").read_text()
         damaged = f'{script[:-404]}"}};' if fault == "damaged data" else script
         (tmp_path / "explorer-data.js").write_text(damaged)
-    size = {"width": width, "height": 800}
+    size, has_scripts = {"width": width, "height": 800}, fault != "no JavaScript"
     with browser.new_context(
-        java_script_enabled=fault != "no JavaScript", viewport=size
+        java_script_enabled=has_scripts, viewport=size
     ) as context:
         tab = context.new_page()
         tab.goto((tmp_path / "index.html").as_uri() + query({"layout": "two-columns"}))

@@ -112,5 +112,5 @@ def write_groups(site: Site) -> None:
                 pages=pages,
                 address=address,
                 filters=group_filters(group),
-                page_size=_DOCUMENTS_PER_PAGE,
+                start=start,
             )

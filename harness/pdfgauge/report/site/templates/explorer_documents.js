@@ -55,9 +55,9 @@ function viewButton(id, text, changes, attributes = {}) {
 // Returns the page that the address asks for, and the buttons that lead to the others.
 function pager(parameter, size) {
   const last = Math.ceil(size / pageSize);
-  const isSorted = pageView.get("sort.documents") !== "";
-  const asked = parseInt(pageView.get(parameter) || (isSorted ? 1 : documentLists.dataset.page));
-  const page = Math.min(Math.max(asked || 1, 1), last);
+  // A group's later pages open where they would without a script, unless the order has changed.
+  const usual = 1 + (documentOrder() ? 0 : Math.floor(documentLists.dataset.start / pageSize));
+  const page = Math.min(Math.max(parseInt(pageView.get(parameter)) || usual, 1), last);
   const [start, end] = [(page - 1) * pageSize, Math.min(page * pageSize, size)];
   const turn = (text, target) => {
     const exists = target >= 1 && target <= last;

@@ -393,9 +393,7 @@ def test_no_unfiltered_figure_stands_under_a_filters_name(front, browser, tmp_pa
         damaged = f'{script[:-404]}"}};' if fault == "damaged data" else script
         (tmp_path / "explorer-data.js").write_text(damaged)
     size, has_scripts = {"width": width, "height": 800}, fault != "no JavaScript"
-    with browser.new_context(
-        java_script_enabled=has_scripts, viewport=size
-    ) as context:
+    with browser.new_context(java_script_enabled=has_scripts, viewport=size) as context:
         tab = context.new_page()
         tab.goto((tmp_path / "index.html").as_uri() + query({"layout": "two-columns"}))
         expect(tab.locator(".caution:visible")).to_have_count(1)

@@ -146,7 +146,7 @@ def test_each_document(site, scores):
             assert all(shows(text, results[name, backend]["cer"]) for backend, text in row.items())
     for path in (site[1] / "documents").glob("*.html"):
         name = lxml.html.parse(path).find(".//h1").text_content()
-        for row in dict(tables(path.read_text()))["Scores"]:
+        for row in next(rows for title, rows in tables(path.read_text()) if title == "Scores"):
             result = results.pop((name, row.pop("Backend")))
             del row["Main cause"]
             for column, text in row.items():

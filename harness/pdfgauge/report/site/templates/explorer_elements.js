@@ -52,7 +52,7 @@ function showByKind(container, groups, elementsOf) {
     const ontoggle = ({ target }) => (target.open ? openFolds.add(key) : openFolds.delete(key));
     const size = count(group.documents.length, "document");
     const summary = element("summary", {}, `${group.kind} (${size})`);
-    const attributes = { class: "fold", open: openFolds.has(key), ontoggle };
+    const attributes = { class: "folded", open: openFolds.has(key), ontoggle };
     return element("details", attributes, summary, elementsOf(group, place));
   };
   container.replaceChildren(...groups.flatMap((group, at) => (at ? fold : elementsOf)(group, at)));

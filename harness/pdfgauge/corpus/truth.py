@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -14,6 +14,7 @@ from pdfgauge.errors import InputError
 from pdfgauge.formats.text import body_text, parse_text
 from pdfgauge.model.document import Document, OptionalKind, Page
 from pdfgauge.model.structure import Structure
+from pdfgauge.model.text_box import TextBox
 from pdfgauge.text.limits import MAX_CHARACTERS
 
 _cell_facts = attrgetter("text", "row", "column", "row_span", "column_span")
@@ -42,6 +43,8 @@ class Truth:
     is_whole: bool = True
     assertions: tuple[Assertion, ...] = ()
     olmocr_tests: tuple[OlmocrTest, ...] = ()
+    # Only the report uses these, so they are no part of a hash or of a cache's key.
+    boxes: tuple[TextBox, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
     def of(cls, document: Document) -> "Truth":
@@ -55,7 +58,11 @@ class Truth:
             if group
         )
         return cls(
-            body_text(document), optional, tuple(filter(None, floating)), Structure.of(document)
+            body_text(document),
+            optional,
+            tuple(filter(None, floating)),
+            Structure.of(document),
+            boxes=document.boxes,
         )
 
     @property

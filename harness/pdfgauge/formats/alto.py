@@ -7,6 +7,7 @@ from pdfgauge.formats.reading_order import Place, in_reading_order, places_in
 from pdfgauge.formats.regions import Region, document_of, joined_words, number_in, plain_label
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.model.document import Document
+from pdfgauge.model.text_box import TextBox, text_boxes
 from pdfgauge.text.characters import HYPHENS
 from pdfgauge.text.lines import OTHER_HYPHENS
 
@@ -67,7 +68,22 @@ def _regions(block: Element, tags: dict[str, str], places: dict[str, Place]) -> 
     if all(line.get("ID") in places for line in lines):
         lines.sort(key=lambda line: places[line.get("ID", "")][0])
     for name, labelled in groupby(lines, lambda line: own or label(line)):
-        yield Region(block, name, list(map(_line, labelled)))
+        texts = {line: _line(line) for line in labelled}
+        boxes = [box for line, text in texts.items() for box in _boxes(line, text)]
+        yield Region(block, name, list(texts.values()), boxes=boxes)
+
+
+def _boxes(line: Element, text: str) -> list[TextBox]:
+    page = next(line.iterancestors("{*}Page"))
+    return text_boxes(text, _corners(line), (page.get("WIDTH"), page.get("HEIGHT")))
+
+
+def _corners(line: Element) -> Iterator[float]:
+    """Yield two corners of the line, or of each of its words if it has no place of its own."""
+    for element in [line] if line.get("HPOS") else line.iterchildren("{*}String"):
+        names = "HPOS", "VPOS", "WIDTH", "HEIGHT"
+        left, top, width, height = (float(element.get(name, "")) for name in names)
+        yield from (left, top, left + width, top + height)
 
 
 def _line(line: Element) -> str:

@@ -21,10 +21,12 @@ from pdfgauge.formats.regions import (
 from pdfgauge.formats.safe_xml import Element
 from pdfgauge.model.document import Document
 from pdfgauge.model.structure import MAX_GRID_PLACES
+from pdfgauge.model.text_box import TextBox, text_boxes
 from pdfgauge.text.characters import without_spaces
 
 _WORDS = {"ocrx_word", "ocr_word"}
 _LINES = {"ocr_line", "ocrx_line"}
+_BBOX = re.compile(r"\bbbox((?:\s+-?[0-9]+(?:\.[0-9]+)?){4})")
 # The readings that an engine considered and rejected.
 _ALTERNATIVES = etree.XPath(
     "//*[@class='alternatives']/del | //script | //style"
@@ -75,7 +77,8 @@ def _lines(element: Element, outer: Region) -> Iterator[Region]:
         return
     region = _region(element, outer)
     if _is_line(element):
-        yield replace(region, lines=[_line(element)])
+        text = _line(element)
+        yield replace(region, lines=[text], boxes=_boxes(element, text))
         return
     yield replace(region, lines=[_unwrapped(element.text)])
     for child in _in_order(element):
@@ -136,6 +139,22 @@ def _property(element: Element, name: str) -> str:
     return found[1] if (found := re.search(rf"\b{name}\s+(\d+)", element.get("title", ""))) else ""
 
 
+def _boxes(line: Element, text: str) -> list[TextBox]:
+    pages = [outer for outer in line.iterancestors() if "ocr_page" in _classes(outer)]
+    # Pages that were left open are read as one, so their boxes have no page to stand on.
+    if len(pages) != 1 or not (frame := _bbox(pages[0])):
+        return []
+    corners = _bbox(line) or [number for word in _words(line) for number in _bbox(word)]
+    left, top, right, bottom = frame
+    outline = (number - frame[index % 2] for index, number in enumerate(corners))
+    return text_boxes(text, outline, (right - left, bottom - top))
+
+
+def _bbox(element: Element) -> list[float]:
+    found = _BBOX.search(element.get("title", ""))
+    return list(map(float, found[1].split())) if found else []
+
+
 def _unwrapped(text: str | None) -> str:
     return re.sub("[\r\n]", " ", text or "")
 
@@ -161,7 +180,9 @@ def _table(table: Element, outer: Region) -> list[Region]:
         for caption in table.iterchildren("caption")
         for line in _lines(caption, Region(caption, "caption", []))
     )
-    return [*captions, Region(table, "", [], cells)]
+    lines = (line for cell in table.iter("td", "th") for line in _lines(cell, outer))
+    boxes = [box for line in lines for box in line.boxes]
+    return [*captions, Region(table, "", [], cells, boxes=boxes)]
 
 
 def _merged(lines: Iterator[Region]) -> list[Region]:
@@ -169,6 +190,7 @@ def _merged(lines: Iterator[Region]) -> list[Region]:
     for line in lines:
         if regions and regions[-1].element is line.element and regions[-1].label == line.label:
             regions[-1].lines += line.lines
+            regions[-1].boxes += line.boxes
         elif line.cells or text_of(line.lines):
-            regions.append(line)
+            regions.append(replace(line, boxes=[*line.boxes]))
     return regions

@@ -17,6 +17,7 @@ from pdfgauge.formats.regions import (
 )
 from pdfgauge.formats.safe_xml import Element, local_name
 from pdfgauge.model.document import Cell, Document
+from pdfgauge.model.text_box import TextBox, text_boxes
 
 # Transkribus and eScriptorium keep these in the attribute `custom`.
 _CUSTOM_TYPE = re.compile(r"structure\s*\{[^{}]*?\btype:\s*([^;}]*)")
@@ -32,9 +33,13 @@ def parse_page_xml(root: Element) -> Document:
 def _regions(parent: Element, outer_label: str) -> Iterator[Region]:
     for element in _in_order(_subregions(parent)):
         if local_name(element) == "TableRegion" and is_grid(cells := _cells(element)):
-            yield Region(element, "", [], cells)
+            parts = sorted(_placed_cells(element), key=lambda part: (part[1].row, part[1].column))
+            boxes = [box for part, cell in parts for box in _boxes(part, cell.text)]
+            yield Region(element, "", [], cells, boxes=boxes)
             others = [other for other in _subregions(element) if _position(other) is None]
-            yield from (Region(other, _label(other), _all_lines(other)) for other in others)
+            for other in others:
+                texts = _all_lines(other)
+                yield Region(other, _label(other), texts, boxes=_boxes(other, text_of(texts)))
             continue
         label = _label(element) or outer_label
         inner = list(_regions(element, label))
@@ -42,9 +47,11 @@ def _regions(parent: Element, outer_label: str) -> Iterator[Region]:
         if _has_no_lines(element) and any(region.cells or any(region.lines) for region in inner):
             yield from inner
             continue
-        labelled = ((label or own, text) for own, text in _lines(element))
-        for name, lines in groupby(labelled, lambda line: line[0]):
-            yield Region(element, name, [text for _, text in lines])
+        labelled = ((label or own, text, line) for own, text, line in _lines(element))
+        for name, group in groupby(labelled, lambda line: line[0]):
+            lines = list(group)
+            boxes = [box for _, text, line in lines for box in _boxes(line, text)]
+            yield Region(element, name, [text for _, text, _ in lines], boxes=boxes)
         yield from inner
 
 
@@ -75,24 +82,37 @@ def _label(element: Element) -> str:
     return plain_label(names)
 
 
-def _lines(region: Element) -> list[tuple[str, str]]:
-    """Return each line's label and text, or the region's own text if that has more lines."""
+def _lines(region: Element) -> list[tuple[str, str, Element]]:
+    """Return each line's label, text and element, or the region's if its text has more lines."""
     elements = _in_order(region.findall("{*}TextLine"))
-    lines = [(_label(line), text) for line in elements if (text := _line(line))]
+    lines = [(_label(line), text, line) for line in elements if (text := _line(line))]
     own = text_of([_text(region)])
     is_partial = len(lines) < len(elements) and len(lines) < len(own.splitlines())
-    return [("", own)] if is_partial or not lines else lines
+    return [("", own, region)] if is_partial or not lines else lines
 
 
 def _all_lines(region: Element) -> list[str]:
     inner = [line for part in _subregions(region) for line in _all_lines(part) if line]
     return (
-        inner if inner and _has_no_lines(region) else [text for _, text in _lines(region)] + inner
+        inner
+        if inner and _has_no_lines(region)
+        else [text for _, text, _ in _lines(region)] + inner
     )
 
 
 def _line(line: Element) -> str:
     return _text(line) or joined_words(list(map(_word, line.iterfind("{*}Word"))))
+
+
+def _boxes(element: Element, text: str) -> list[TextBox]:
+    if (coords := element.find("{*}Coords")) is None:
+        return []
+    # The first versions have an element for each point.
+    outline = coords.get("points", "").replace(",", " ").split() or [
+        point.get(axis, "") for point in coords for axis in "xy"
+    ]
+    page = next(element.iterancestors("{*}Page"))
+    return text_boxes(text, outline, (page.get("imageWidth"), page.get("imageHeight")))
 
 
 def _word(word: Element) -> tuple[str, int]:
@@ -113,18 +133,21 @@ def _position(region: Element) -> Element | None:
     return region if local_name(region) == "TableCell" else region.find("{*}Roles/{*}TableCellRole")
 
 
+def _placed_cells(table: Element) -> Iterator[tuple[Element, Cell]]:
+    for region in _subregions(table):
+        if (position := _position(region)) is not None:
+            cell = Cell(
+                text_of(_all_lines(region)),
+                number_in(position.get("rowIndex") or position.get("row")),
+                number_in(position.get("columnIndex") or position.get("col")),
+                max(number_in(position.get("rowSpan")), 1),
+                max(number_in(position.get("colSpan")), 1),
+            )
+            yield region, cell
+
+
 def _cells(table: Element) -> list[Cell]:
-    cells = [
-        Cell(
-            text_of(_all_lines(region)),
-            number_in(position.get("rowIndex") or position.get("row")),
-            number_in(position.get("columnIndex") or position.get("col")),
-            max(number_in(position.get("rowSpan")), 1),
-            max(number_in(position.get("colSpan")), 1),
-        )
-        for region in _subregions(table)
-        if (position := _position(region)) is not None
-    ]
+    cells = [cell for _, cell in _placed_cells(table)]
     # Some programs count from 1.
     top = min((cell.row for cell in cells), default=0)
     left = min((cell.column for cell in cells), default=0)

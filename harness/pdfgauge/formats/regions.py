@@ -11,6 +11,7 @@ from pdfgauge.formats.safe_xml import Element
 from pdfgauge.formats.text import table_block
 from pdfgauge.model.document import FURNITURE, Block, Cell, Document, Page, Role
 from pdfgauge.model.structure import MAX_GRID_PLACES
+from pdfgauge.model.text_box import TextBox
 from pdfgauge.text.characters import CJK_CLASS
 from pdfgauge.text.direction import RIGHT_TO_LEFT, is_right_to_left
 from pdfgauge.text.lines import with_plain_hyphens
@@ -46,6 +47,7 @@ class Region:
     level: int = 0
     # Neighbouring regions with the same element here are one floating block.
     floats_with: Element | None = None
+    boxes: list[TextBox] = field(default_factory=list)
 
 
 def plain_label(names: Iterable[str]) -> str:
@@ -93,9 +95,17 @@ def text_of(lines: Iterable[str]) -> str:
 
 
 def document_of(pages: Iterable[list[Region]]) -> Document:
-    groups = count(1)
+    groups, numbered = count(1), list(enumerate(pages, 1))
+    boxes = (
+        replace(box, page=number)
+        for number, regions in numbered
+        for region in regions
+        if _ROLES.get(region.label) not in FURNITURE
+        for box in region.boxes
+    )
     return Document(
-        [Page(number, blocks=_blocks(regions, groups)) for number, regions in enumerate(pages, 1)]
+        [Page(number, blocks=_blocks(regions, groups)) for number, regions in numbered],
+        boxes=tuple(boxes),
     )
 
 

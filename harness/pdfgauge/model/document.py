@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pdfgauge.model.text_box import TextBox
+
 Box = tuple[float, float, float, float]
 Direction = Literal["ltr", "rtl", "ttb"]
 PageStatus = Literal["ok", "blank", "no-text-layer", "damaged"]
@@ -203,6 +205,8 @@ def ocr_confidence(pages: Iterable[Page]) -> float | None:
 class Document:
     pages: list[Page]
     running_heads: bool = True
+    # Where the text of a truth is printed, in reading order, if its source says so.
+    boxes: tuple[TextBox, ...] = field(default=(), kw_only=True, repr=False, compare=False)
 
     @property
     def text(self) -> str:

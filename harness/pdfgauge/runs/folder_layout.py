@@ -69,10 +69,15 @@ def truth_path(folder: Path, document: str) -> Path:
     return folder / f"truths/{_fitting(document, STRUCTURE_SUFFIX)}.txt"
 
 
+def boxes_path(folder: Path, document: str) -> Path:
+    # The suffix is no longer than STRUCTURE_SUFFIX, so the name fits.
+    return truth_path(folder, document).with_suffix(".boxes.json")
+
+
 def text_paths(folder: Path, document: str, backends: list[str]) -> Iterator[Path]:
     """Yield the paths of a document's truth, outputs and failures, whether or not they exist."""
     truth = truth_path(folder, document)
-    yield from (truth, truth.with_suffix(STRUCTURE_SUFFIX))
+    yield from (truth, truth.with_suffix(STRUCTURE_SUFFIX), boxes_path(folder, document))
     for backend in backends:
         yield from (output_path(folder, document, backend), failure_path(folder, document, backend))
 

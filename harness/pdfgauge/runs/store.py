@@ -11,10 +11,12 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_files import read_truth
 from pdfgauge.errors import InputError
 from pdfgauge.files import sha256_of
+from pdfgauge.model.text_box import TextBox
 from pdfgauge.runs import folder_layout
 from pdfgauge.runs.checkpoint import refuse_unfinished
 from pdfgauge.runs.folder_layout import COLUMNS, FAILED, RECORD, SCORES, TEXT_COLUMNS
 from pdfgauge.runs.records import BackendRecord, DocumentRecord, RunRecord
+from pdfgauge.runs.stored_boxes import read_boxes
 from pdfgauge.scoring.metrics.registry import METRICS
 from pdfgauge.scoring.scorer import Score, score
 from pdfgauge.scoring.settings import RULES_VERSION, rules_of
@@ -57,6 +59,10 @@ class Run:
 
     def truth(self, document: str) -> Truth:
         return read_truth(folder_layout.truth_path(self.folder, document))[0]
+
+    def boxes(self, document: str) -> tuple[TextBox, ...]:
+        """Return where the truth's text is printed, or nothing if the truth does not say."""
+        return read_boxes(folder_layout.boxes_path(self.folder, document))
 
     def pdf(self, document: DocumentRecord) -> Path | None:
         """Return the file that was scored, or None if it was deleted or edited since."""

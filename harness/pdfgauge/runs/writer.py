@@ -16,6 +16,7 @@ from pdfgauge.files import encode
 from pdfgauge.runs import folder_layout
 from pdfgauge.runs.prices import Price
 from pdfgauge.runs.records import UNSCORED, Result, RunRecord, Unstable
+from pdfgauge.runs.stored_boxes import write_boxes
 
 
 class RunWriter:
@@ -34,7 +35,9 @@ class RunWriter:
 
     def add_document(self, document: CorpusDocument, pages: int | None) -> None:
         self._pages[document.name] = pages
-        write_truth(folder_layout.truth_path(self._folder, document.name), document.truth, {})
+        truth = document.truth
+        write_truth(folder_layout.truth_path(self._folder, document.name), truth, {})
+        write_boxes(folder_layout.boxes_path(self._folder, document.name), truth.boxes)
         self._offsets[document.name] = [0] * len(self._backends)
 
     def add(self, result: Result, output: str, *, is_cached: bool) -> None:

@@ -1,11 +1,17 @@
+import json
 import random
 import string
+from dataclasses import replace
+from operator import truediv
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
+from tagged import ADVANCE, TaggedPdf
 
 import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
+from pdfgauge.formats.tagged_pdf.reader import parse_tagged_pdf
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.builder import write_report
 
@@ -157,3 +163,127 @@ def test_a_focused_cell_is_never_behind_the_first_column(site, tab):
     for _ in range(links.count() - 1):
         tab.keyboard.press("Shift+Tab")
         assert tab.locator(":focus").evaluate(IS_UNCOVERED)
+
+
+# Each truth has these two lines, and the second is printed at these shares of the page as shown.
+RIGHT, MISREAD = "The ferry leaves at dawn.", "Tickets are sold on board."
+PLACE = [0.25, 0.7, 0.75, 0.8]
+
+
+def write_transcriptions(corpus):
+    """Write a scan with twice ALTO's size, a turned photograph, two pages, and a cropped scan."""
+    scan = Image.new("L", (400, 600), "white")
+    alto = (
+        '<alto><Layout><Page WIDTH="200" HEIGHT="300"><TextBlock>'
+        f'<TextLine HPOS="9" VPOS="9" WIDTH="99" HEIGHT="9"><String CONTENT="{RIGHT}"/></TextLine>'
+        '<TextLine HPOS="50" VPOS="210" WIDTH="100" HEIGHT="30">'
+        f'<String CONTENT="{MISREAD}"/></TextLine></TextBlock></Page></Layout></alto>'
+    )
+    for name, image in {"alto": scan, "cropped": scan.crop((0, 0, 400, 500))}.items():
+        image.save(corpus / f"{name}.png")
+        (corpus / f"{name}.xml").write_text(alto)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    scan.save(corpus / "page.jpg", exif=exif)
+    lines = "".join(
+        f'<TextLine><Coords points="{points}"/><TextEquiv><Unicode>{text}</Unicode></TextEquiv>'
+        "</TextLine>"
+        for points, text in [("no numbers", RIGHT), ("280,150 320,150 320,450 280,450", MISREAD)]
+    )
+    (corpus / "page.xml").write_text(
+        f'<PcGts><Page imageWidth="400" imageHeight="600"><TextRegion>{lines}</TextRegion></Page>'
+        "</PcGts>"
+    )
+    scan.save(corpus / "hocr.tif", save_all=True, append_images=[scan])
+    (corpus / "hocr.hocr").write_text(
+        "".join(
+            "<div class='ocr_page' title='bbox 0 0 400 600'>"
+            f"<span class='ocr_line' title='bbox {box}'>{text}</span></div>"
+            for box, text in [("9 9 99 19", RIGHT), ("100 420 300 480", MISREAD)]
+        )
+    )
+
+
+def write_benchmarks(corpus):
+    (omni := corpus / "omni" / "images").mkdir(parents=True)
+    Image.new("L", (400, 600), "white").save(omni / "a.png")
+    elements = [
+        {"category_type": "text_block", "order": order, "text": text, "poly": poly}
+        for order, text, poly in [(2, MISREAD, [100, 420, 300, 480]), (1, RIGHT, [9, 9, 99, 19])]
+    ]
+    swapped = {"image_path": "a.png", "width": 600, "height": 400}
+    labels = [{"layout_dets": elements, "page_info": swapped}]
+    (omni.parent / "OmniDocBench.json").write_text(json.dumps(labels))
+
+    for name in ("pdfs", "ground-truth"):
+        (corpus / "odl" / name).mkdir(parents=True)
+    (corpus / "odl/pdfs/a.pdf").write_bytes(TaggedPdf().save())
+    corners = [{"x": 0.25, "y": 0.7}, {"x": 0.75, "y": 0.8}]
+    elements = [
+        {"category": "Paragraph", "content": {"text": text}, "coordinates": points}
+        for text, points in [(RIGHT, "damaged"), (MISREAD, corners)]
+    ]
+    labels = {"a.pdf": {"elements": elements}}
+    (corpus / "odl/ground-truth/reference.json").write_text(json.dumps(labels))
+
+
+def misread_run(corpus, names):
+    for name in names:
+        (output := corpus.parent / "outputs" / f"{name}.txt").parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        output.write_text(f"{RIGHT}\n{MISREAD.replace('sold', 'cold')}")
+    backend = f"tool=dir:{corpus.parent / 'outputs'}"
+    stored = corpus.parent / "run"
+    return pdfgauge.run(corpus, [backend], jobs=1, no_cache=True, output=stored)
+
+
+@pytest.fixture(scope="module")
+def boxed(tmp_path_factory):
+    """A run on truths that have boxes, and the folder of its report."""
+    (corpus := tmp_path_factory.mktemp("boxed") / "corpus").mkdir()
+    write_transcriptions(corpus)
+    write_benchmarks(corpus)
+    run = misread_run(corpus, ["alto", "cropped", "page", "hocr", "omni/a", "odl/a"])
+    return run, write_report(run, corpus.parent / "site", include_content=True, jobs=1).parent
+
+
+def test_the_current_error_is_outlined_at_its_place_on_the_page(boxed, tab):
+    for document, page in {"alto": 1, "page": 1, "hocr": 2, "omni/a": 1, "odl/a": 1}.items():
+        open_result(tab, boxed[1], document, "tool")
+        tab.keyboard.press("n")
+        outline = tab.locator(".error-box")
+        expect(outline).to_be_in_viewport(ratio=0.9)
+        box, image = outline.bounding_box(), tab.get_by_alt_text(f"Page {page}").bounding_box()
+        left, top = (box["x"] - image["x"]), (box["y"] - image["y"])
+        edges = left, top, left + box["width"], top + box["height"]
+        sizes = [image["width"], image["height"]] * 2
+        assert list(map(truediv, edges, sizes)) == pytest.approx(PLACE, abs=0.005), document
+
+    open_result(tab, boxed[1], "cropped", "tool")
+    tab.keyboard.press("n")
+    expect(tab.get_by_text("boxes do not fit the image")).to_be_attached()
+    assert tab.locator(".error-box").count() == 0
+
+
+def test_boxes_are_private_and_no_part_of_a_truths_identity(boxed, tmp_path):
+    run = boxed[0]
+    write_report(run, tmp_path, jobs=1)
+    written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert b"Tickets" not in written
+    assert b"data-boxes=" not in written
+    plain = run.truth("alto")
+    placed = replace(plain, boxes=run.boxes("alto"))
+    assert len(placed.boxes) == 2
+    assert (placed.sha256(), repr(placed)) == (plain.sha256(), repr(plain))
+
+
+def test_a_tagged_line_has_its_box_on_a_cropped_and_rotated_page():
+    pdf = TaggedPdf(pages=2)
+    pdf.pages[1].Rotate, pdf.pages[1].CropBox = 90, [100, 200, 500, 700]
+    paragraphs = pdf.tag("P", RIGHT), pdf.tag("P", pdf.text(MISREAD, 200, 300, page=1))
+    _, line = parse_tagged_pdf(pdf.save(*paragraphs)).boxes
+    assert (line.text, line.page, line.shape) == (MISREAD, 2, 500 / 400)
+    # The line now runs down the page, from 100 points below the top and 100 from the left.
+    length = len(MISREAD) * ADVANCE
+    assert line.box == pytest.approx([96.5 / 500, 100 / 400, 109 / 500, (100 + length) / 400])

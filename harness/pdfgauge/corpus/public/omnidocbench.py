@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.corpus.entry import Entry, TruthSource
@@ -14,6 +15,7 @@ from pdfgauge.corpus.public.downloads import downloaded, head_of, is_pointer, re
 from pdfgauge.corpus.truth import Truth
 from pdfgauge.model.document import Role
 from pdfgauge.model.file_types import FileType
+from pdfgauge.model.text_box import text_boxes
 
 KIND = "omnidocbench"
 
@@ -50,6 +52,8 @@ class _Element:
     text: str | None = None
     latex: str | None = None
     html: str | None = None
+    # Of any type, since a bad outline or size must not cost a page its truth.
+    poly: Any = None
 
 
 @dataclass
@@ -68,6 +72,8 @@ class _Extra:
 class _Facts:
     image_path: str
     page_attribute: dict[str, object] = field(default_factory=dict)
+    width: Any = None
+    height: Any = None
 
 
 @dataclass
@@ -112,8 +118,10 @@ def _read(page: _Page) -> tuple[Truth, dict[str, str]]:
 
     labels = PageLabels(has_inline_tex=True)
     is_untranscribed = False
-    for element in _with_paragraphs_joined(page):
-        category, text = element.category_type, element.text or ""
+    size = _size(page)
+    for parts in _paragraphs(page):
+        element = parts[0]
+        category, text = element.category_type, "\n".join(part.text or "" for part in parts)
         if category in ("equation_isolated", "equation_caption") and (element.latex or text):
             labels.add_formula(element.latex or text)
         elif element.html:
@@ -125,12 +133,31 @@ def _read(page: _Page) -> tuple[Truth, dict[str, str]]:
         else:
             floats = category.endswith(("_caption", "_footnote")) or element.order is None
             labels.add_text(text, _ROLES.get(category, "paragraph"), floats=floats)
+        if added := labels.take_added_text():
+            for part in parts:
+                own = added if len(parts) == 1 else part.text or ""
+                labels.boxes += text_boxes(own, part.poly, size)
     tags = labels.tags() | {"untranscribed": "yes" if is_untranscribed else "no"}
     return labels.truth(), _tags(page.page_info.page_attribute) | tags
 
 
-def _with_paragraphs_joined(page: _Page) -> list[_Element]:
-    """Return the elements in order, with each paragraph that a column or figure cuts made whole."""
+def _size(page: _Page) -> tuple[Any, Any]:
+    """Return the width and height. Many pages have them swapped, as their outlines show."""
+    width, height = page.page_info.width, page.page_info.height
+    try:
+        right, bottom = (
+            max(max(item.poly[axis::2]) for item in page.layout_dets) for axis in (0, 1)
+        )
+        is_swapped = (
+            max(right / height, bottom / width) < 1.01 < max(right / width, bottom / height)
+        )
+    except (TypeError, ValueError, LookupError, ArithmeticError):
+        is_swapped = False
+    return (height, width) if is_swapped else (width, height)
+
+
+def _paragraphs(page: _Page) -> list[list[_Element]]:
+    """Return the elements in order, with the parts of a paragraph that is cut in one list."""
     elements = sorted(page.layout_dets, key=lambda item: inf if item.order is None else item.order)
     places = {
         element.anno_id: place
@@ -149,10 +176,7 @@ def _with_paragraphs_joined(page: _Page) -> list[_Element]:
     for place, element in enumerate(elements):
         starts[place] = starts[continues[place]] if place in continues else place
         pieces.setdefault(starts[place], []).append(element)
-    return [
-        replace(parts[0], text="\n".join(part.text or "" for part in parts))
-        for parts in pieces.values()
-    ]
+    return list(pieces.values())
 
 
 def _tags(attributes: dict[str, object]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pdfgauge.corpus.discovery import document_name
 from pdfgauge.corpus.entry import Entry, TruthSource
@@ -12,6 +13,7 @@ from pdfgauge.corpus.truth import Truth
 from pdfgauge.corpus.truth_kinds import MARKDOWN, TruthFile
 from pdfgauge.model.document import Role
 from pdfgauge.model.file_types import FileType
+from pdfgauge.model.text_box import text_boxes
 from pdfgauge.text.characters import REPLACEMENT
 
 KIND = "opendataloader-bench"
@@ -35,6 +37,12 @@ class _Content:
 class _Element:
     category: str
     content: _Content
+    # Of any type, since a bad outline must not cost a page its truth.
+    coordinates: Any = None
+
+    def outline(self) -> Iterator[Any]:
+        for point in self.coordinates:
+            yield from (point["x"], point["y"])
 
 
 @dataclass
@@ -82,4 +90,5 @@ def _read(page: _Page) -> tuple[Truth, dict[str, str]]:
         else:
             floats = category in ("Caption", "Footnote")
             labels.add_text(text, _ROLES.get(category, "paragraph"), floats=floats)
+        labels.boxes += text_boxes(labels.take_added_text(), element.outline(), None)
     return labels.truth(), labels.tags() | {"figures": "yes" if has_figures else "no"}

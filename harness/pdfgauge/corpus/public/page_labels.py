@@ -11,8 +11,9 @@ from pdfgauge.formats.html import parse_html
 from pdfgauge.formats.regions import text_of
 from pdfgauge.formats.spelling import BULLET
 from pdfgauge.formats.tex import FORMULA, formula_html, simple_html
-from pdfgauge.formats.text import table_block
+from pdfgauge.formats.text import body_text, table_block
 from pdfgauge.model.document import FURNITURE, Block, Document, Page, Role
+from pdfgauge.model.text_box import TextBox
 from pdfgauge.text.characters import CJK_CLASS
 
 _BULLET = re.compile(r"^([-·•●▪■◦]) ", re.MULTILINE)
@@ -32,6 +33,8 @@ class PageLabels:
         self._has_inline_tex = has_inline_tex
         self._blocks: list[Block] = []
         self._optional: Counter[OptionalPart] = Counter()
+        self._taken = 0
+        self.boxes: list[TextBox] = []
 
     def add_text(self, text: str, role: Role = "paragraph", *, floats: bool = False) -> None:
         text = self._printed(text)
@@ -73,8 +76,13 @@ class PageLabels:
         """Let an output have these words in any order, as it may those of a chart."""
         self._optional.update(OptionalPart("figure", word) for word in self._printed(text).split())
 
+    def take_added_text(self) -> str:
+        """Return what the truth's text has gained since the last call."""
+        added, self._taken = self._blocks[self._taken :], len(self._blocks)
+        return body_text(Document([Page(blocks=added)])).strip()
+
     def truth(self) -> Truth:
-        truth = Truth.of(Document([Page(blocks=self._blocks)]))
+        truth = Truth.of(Document([Page(blocks=self._blocks)], boxes=tuple(self.boxes)))
         parts = (replace(part, count=count) for part, count in self._optional.items())
         return replace(truth, optional=(*truth.optional, *parts))
 

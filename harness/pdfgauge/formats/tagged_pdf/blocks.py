@@ -12,6 +12,7 @@ from pdfgauge.formats.tagged_pdf.pieces import Piece, extent, lines_of, text_of
 from pdfgauge.formats.tagged_pdf.tables import TaggedCell, TaggedRow, continued, rows_of, table_of
 from pdfgauge.formats.tagged_pdf.tree import Element
 from pdfgauge.model.document import Block, Role
+from pdfgauge.text.direction import RIGHT_TO_LEFT
 
 _NOTES = {"FENote", "Note"}
 _FLOATING = {*_NOTES, "Aside", "Caption", "Figure"}
@@ -133,7 +134,7 @@ class BlockReader:
             text = text[label.end() :].lstrip()
         if text:
             block = Block(context.role, text, level=context.level)
-            extents = [line for line in map(extent, lines) if line.text.strip() and line.size]
+            extents = [line for line in map(_line_extent, lines) if line.text.strip() and line.size]
             flow.blocks.append(_placed(block, extents, context))
             flow.expects_label, flow.open_rows = False, []
         flow.blocks += flow.waiting
@@ -195,6 +196,11 @@ def _inside(role: str, context: _Context) -> _Context:
     if role in ("LI", "Table"):
         return replace(context, role="list-item" if role == "LI" else "paragraph", level=0)
     return context
+
+
+def _line_extent(line: Sequence[Piece]) -> Piece:
+    whole = extent(line)
+    return replace(whole, reading=text_of([line])) if RIGHT_TO_LEFT.search(whole.text) else whole
 
 
 def _placed(block: Block, lines: list[Piece], context: _Context) -> TaggedBlock:

@@ -21,6 +21,7 @@ from pdfgauge.formats.tagged_pdf.objects import (
     as_text,
 )
 from pdfgauge.formats.tagged_pdf.pieces import Piece, replaced, with_columns_turned
+from pdfgauge.model.document import Box
 from pdfgauge.text.characters import HYPHENS
 
 _MAX_FORM_DEPTH = 20
@@ -47,6 +48,8 @@ class Content:
     # The values of form fields, and notes typed on the page.
     annotations: list[str] = field(default_factory=list)
     invisible_characters: int = 0
+    # The part of each page that is shown, in the coordinates of its text.
+    frames: list[Box] = field(default_factory=list)
 
 
 class _Drawn(NamedTuple):
@@ -68,6 +71,7 @@ class ContentReader:
     def read(self) -> Content:
         for page in self._pdf.pages:
             self._content.pages[page.pageid] = []
+            self._content.frames.append(_frame(page))
             self._read_page(page)
             for annotation in map(as_dict, as_list(page.attrs.get("Annots"))):
                 is_note = as_name(annotation.get("Subtype")) == "FreeText"
@@ -168,6 +172,16 @@ class ContentReader:
                 spacing = state.charspace + (state.wordspace if glyph.takes_word_spacing else 0)
                 place = end + spacing_sign * spacing * scale
         return pieces
+
+
+def _frame(page: playa.Page) -> Box:
+    crop, media = (transform_bbox(page.ctm, box) for box in (page.cropbox, page.mediabox))
+    return (
+        max(crop[0], media[0]),
+        max(crop[1], media[1]),
+        min(crop[2], media[2]),
+        min(crop[3], media[3]),
+    )
 
 
 def _is_off_page(text: TextObject, page: playa.Page) -> bool:

@@ -54,6 +54,8 @@ class Piece:
     size: float = 0
     angle: int = 0
     page: int = 0
+    # The text of a right-to-left line in logical order, where the piece covers a whole line.
+    reading: str = ""
 
     @property
     def width(self) -> float:

@@ -1,6 +1,7 @@
 """Reading a tagged PDF into the document model."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 
@@ -11,15 +12,18 @@ from pdfgauge.formats.tagged_pdf import plausibility
 from pdfgauge.formats.tagged_pdf.blocks import BlockReader, float_strays
 from pdfgauge.formats.tagged_pdf.content import ContentReader
 from pdfgauge.formats.tagged_pdf.objects import UnusableTagsError, as_dict
-from pdfgauge.formats.tagged_pdf.pieces import stretches_of
+from pdfgauge.formats.tagged_pdf.pieces import Piece, stretches_of
 from pdfgauge.formats.tagged_pdf.tree import TreeReader
 from pdfgauge.formats.text import body_text
-from pdfgauge.model.document import Block, Document, Page
+from pdfgauge.model.document import Block, Box, Document, Page
+from pdfgauge.model.text_box import TextBox, text_boxes
 from pdfgauge.text.characters import PRIVATE_USE_CLASS, REPLACEMENT
 
 # playa warns of every oddity. Those that matter show as text that the tags miss.
 logging.getLogger("playa").addHandler(logging.NullHandler())
 
+# How far a line reaches above and below its baseline, in ems.
+_ASCENT, _DESCENT = 0.9, 0.35
 _PRIVATE = re.compile(f"[{PRIVATE_USE_CLASS}]")
 _NO_CHARACTER = re.compile(f"[{PRIVATE_USE_CLASS}{REPLACEMENT}]")
 
@@ -61,7 +65,23 @@ def parse_tagged_pdf(pdf: bytes, passwords: Sequence[str] = ()) -> Document:
         Block("page-number" if text.isdecimal() else "running-head", text) for text in others
     ]
     optional += [Block("ruby", text) for text in reader.ruby if text]
-    return Document([Page(blocks=body + optional)])
+    lines = (line for entry in tagged for line in entry.lines)
+    boxes = (box for line in lines for box in _boxes(line, content.frames[line.page]))
+    return Document([Page(blocks=body + optional)], boxes=tuple(boxes))
+
+
+def _boxes(line: Piece, frame: Box) -> list[TextBox]:
+    """Return the line's box, turned back from the direction of its text to that of the page."""
+    left, top, right, bottom = frame
+    cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
+    outline = (
+        number
+        for along in (line.left, line.right)
+        for across in (line.baseline - _ASCENT * line.size, line.baseline + _DESCENT * line.size)
+        for number in (along * cos - across * sin - left, along * sin + across * cos - top)
+    )
+    size = right - left, bottom - top
+    return text_boxes(line.reading or line.text, outline, size, line.page + 1)
 
 
 def _unlocked(pdf: bytes, passwords: Sequence[str]) -> bytes:

@@ -13,7 +13,7 @@ from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import ErrorSpans, locate_errors
 from pdfgauge.scoring.settings import Profile
 
-_MAX_CHARACTERS = 20_000
+MAX_CHARACTERS = 20_000
 _MAX_EXTRA = 60
 
 
@@ -71,7 +71,7 @@ def with_assertions(truth: Truth) -> str:
 
 def _unmarked(truth: Truth, whole: str) -> DiffView:
     """Return both texts without marks, since what a partial truth lacks is no error."""
-    start, output = (text[:_MAX_CHARACTERS] for text in (with_assertions(truth), whole))
+    start, output = (text[:MAX_CHARACTERS] for text in (with_assertions(truth), whole))
     row = DiffRow(_html(Passage(start, []), "del"), _html(Passage(output, []), "ins"))
     return DiffView([row], [], [], None if output == whole else whole)
 
@@ -82,9 +82,9 @@ def _html(passage: Passage, element: str, extra: frozenset[str] = frozenset()) -
 
 def _beginnings(truth: str, output: str) -> tuple[str, str]:
     """Cut long texts at a place where they agree, so that the cut is not shown as an error."""
-    if len(truth) <= _MAX_CHARACTERS:
-        return truth, output[: 5 * _MAX_CHARACTERS]
-    agreed = anchors(truth[:_MAX_CHARACTERS], output[: 5 * _MAX_CHARACTERS])
-    late = [anchor for anchor in agreed if anchor[0] > _MAX_CHARACTERS // 2]
-    truth_end, output_end = late[-1] if late else (_MAX_CHARACTERS, _MAX_CHARACTERS)
+    if len(truth) <= MAX_CHARACTERS:
+        return truth, output[: 5 * MAX_CHARACTERS]
+    agreed = anchors(truth[:MAX_CHARACTERS], output[: 5 * MAX_CHARACTERS])
+    late = [anchor for anchor in agreed if anchor[0] > MAX_CHARACTERS // 2]
+    truth_end, output_end = late[-1] if late else (MAX_CHARACTERS, MAX_CHARACTERS)
     return truth[:truth_end], output[:output_end]

@@ -8,10 +8,11 @@ from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.differences import with_assertions
+from pdfgauge.report.site.error_boxes import ErrorBoxes
 from pdfgauge.report.site.results import result_view, results_table
 from pdfgauge.report.site.score_row import Row
 from pdfgauge.report.site.site import Site
-from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, Thumbnail, draw_thumbnails
+from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, Thumbnail, draw_thumbnails, read_turns
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.records import DocumentRecord
@@ -36,8 +37,12 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
 
     def write(name: str, executor: Executor) -> None:
         payload = files[name].read_bytes(), records[name].file_type
-        reply = executor.call(draw_thumbnails, payload, DRAWING_LIMITS)
-        _write_page(site, records[name], rows[name], files[name], reply.value or [])
+        pictures = executor.call(draw_thumbnails, payload, DRAWING_LIMITS).value or []
+        placed = None
+        if pictures and (boxes := site.run.boxes(name)):
+            turns = executor.call(read_turns, payload, DRAWING_LIMITS).value or []
+            placed = ErrorBoxes(site.run.truth(name).text, boxes, pictures, turns)
+        _write_page(site, records[name], rows[name], files[name], pictures, placed)
 
     map_locally("Drawing", write, sorted(drawn), jobs, on_progress)
 
@@ -48,6 +53,7 @@ def _write_page(
     rows: list[Row],
     file: Path | None,
     pictures: list[Thumbnail],
+    boxes: ErrorBoxes | None = None,
 ) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
@@ -74,6 +80,7 @@ def _write_page(
         is_shown=truth is not None,
         copy=copy if file else None,
         pictures=pictures,
+        boxes=boxes,
         scores=results_table(run, rows, has_cer=document.is_whole),
         views=views,
         is_folded=truth is not None and len(views) > _MAX_UNFOLDED,

@@ -14,6 +14,8 @@ DRAWING_LIMITS = Limits(60)
 
 _MAX_PAGES = 8
 _PIXELS = 1200
+# The degrees by which each of these EXIF orientations turns an image clockwise.
+_EXIF_TURNS = {3: 180, 6: 90, 8: 270}
 
 
 class Thumbnail(NamedTuple):
@@ -30,6 +32,22 @@ def draw_thumbnails(payload: tuple[bytes, FileType]) -> list[Thumbnail]:
     draw = previews if file_type is FileType.PDF else image_previews
     pages = islice(draw(content, _PIXELS), _MAX_PAGES)
     return [Thumbnail(_as_webp(page), page.size) for page in pages]
+
+
+def read_turns(payload: tuple[bytes, FileType]) -> list[int]:
+    """Return the degrees by which each thumbnail is turned clockwise from the stored page."""
+    from PIL.ExifTags import Base
+
+    from pdfgauge.external.images import open_image, page_frames
+    from pdfgauge.external.raster import open_for_rasterizing
+
+    content, file_type = payload
+    if file_type is FileType.PDF:
+        with open_for_rasterizing(content) as document:
+            return [page.get_rotation() for page in islice(document, _MAX_PAGES)]
+    with open_image(content, "the image") as image:
+        frames = islice(page_frames(image), _MAX_PAGES)
+        return [_EXIF_TURNS.get(frame.getexif().get(Base.Orientation, 1), 0) for frame in frames]
 
 
 def draw_pages(pdf: bytes) -> list[bytes]:

@@ -3,6 +3,26 @@
   const comparisons = Array.from(document.querySelectorAll(".comparison"));
   let current = null;
 
+  const outlineOnPage = (comparison) => {
+    const pages = document.querySelector("aside[data-boxes]");
+    if (!pages) return;
+    for (const old of pages.querySelectorAll(".error-box")) old.remove();
+    const thumbnails = pages.querySelectorAll(".thumbnail");
+    const slice = JSON.parse(comparison.dataset.slices)[comparison.dataset.current - 1];
+    const outlines = JSON.parse(pages.dataset.boxes).slice(...slice).map(([page, left, top, right, bottom]) => {
+      const outline = Object.assign(document.createElement("span"), { className: "error-box" });
+      outline.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${share * 100}%`).join(" ");
+      return thumbnails[page - 1].appendChild(outline);
+    });
+    if (!outlines.length) return;
+    // Only the pages scroll: scrollIntoView would move the texts too.
+    const box = outlines[0].getBoundingClientRect();
+    const frame = pages.getBoundingClientRect();
+    const bottom = Math.min(frame.bottom, innerHeight);
+    if (box.top >= frame.top + 40 && box.bottom <= bottom) return;
+    pages.scrollTop += box.top - frame.top - Math.max((bottom - frame.top - box.height) / 2, 8);
+  };
+
   const choose = (comparison, number) => {
     const count = Number(comparison.dataset.errors);
     for (const mark of document.querySelectorAll(".comparison .current")) mark.classList.remove("current");
@@ -29,6 +49,7 @@
     const count = Number(comparison.dataset.errors);
     const from = Number(comparison.dataset.current ?? (by > 0 ? 0 : 1));
     bringIntoView(comparison, choose(comparison, ((from + by - 1 + count) % count) + 1));
+    outlineOnPage(comparison);
   };
 
   // The keys act on a result that is on the screen: the focused one, the last used, or the chosen one.
@@ -56,7 +77,9 @@
     comparison.addEventListener("click", ({ target }) => {
       const mark = target.closest("[data-n]");
       if (target.dataset.step) step(comparison, Number(target.dataset.step));
-      else if (mark) choose(comparison, parseInt(mark.dataset.n));
+      if (!mark) return;
+      choose(comparison, parseInt(mark.dataset.n));
+      outlineOnPage(comparison);
     });
   }
 

@@ -25,6 +25,7 @@ _UNIT = regex.compile(
     rf"(?V1)(?:(?={_JOINING})\X(?:{_HIDDEN_CLASS}+(?=\p{{M}}|{_JOINING})\p{{M}}*)?)+|\X"
 )
 _BREAK = regex.compile(r"\r\n|[\r\n\f]")
+_AROUND_BREAKS = regex.compile(f"({_BREAK.pattern})")
 _NON_ASCII = regex.compile(r"[^\s!-~]")
 
 
@@ -47,7 +48,7 @@ def with_marks(text: str, marks: Sequence[Mark], element: str, extra: frozenset[
     """Return HTML with an `element` tag for each mark, which lists its errors in `data-n`."""
     pieces, done = [], 0
     for start, end, numbers in _on_whole_units(text, marks):
-        shown = "".join(_wrong_unit(unit, extra) for unit in _UNIT.findall(text[start:end]))
+        shown = _wrong(text[start:end], extra)
         listed = " ".join(str(number) for number in dict.fromkeys(numbers) if number)
         attribute = f' data-n="{listed}"' if listed else ""
         pieces += [_plain(text[done:start]), f"<{element}{attribute}>{shown}</{element}>"]
@@ -93,6 +94,15 @@ def _on_whole_units(text: str, marks: Sequence[Mark]) -> Iterator[tuple[int, int
         end = max(end, bounds[bisect_left(bounds, mark.end)])
         numbers.append(mark.number)
     yield start, end, numbers
+
+
+def _wrong(text: str, extra: frozenset[str]) -> str:
+    return "".join(
+        escape(piece)
+        if extra.isdisjoint(piece) and not (_BREAK.match(piece) or _HIDDEN.search(piece))
+        else "".join(_wrong_unit(unit, extra) for unit in _UNIT.findall(piece))
+        for piece in _AROUND_BREAKS.split(text)
+    )
 
 
 def _wrong_unit(unit: str, extra: frozenset[str]) -> str:

@@ -142,6 +142,8 @@ def test_a_link_lands_on_its_result_with_the_page_at_hand_and_the_others_folded(
     assert result.bounding_box()["y"] < 220
     assert tab.locator(".output:visible").count() == 1
 
+    result.get_by_role("link", name="All scores").click()
+    expect(tab.locator("h1")).to_be_in_viewport()
     tab.get_by_role("link", name=BACKENDS[5]).click()
     expect(result.locator("h2")).to_contain_text(BACKENDS[5])
     expect(result.locator(".output")).to_be_in_viewport()

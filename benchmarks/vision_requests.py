@@ -1,11 +1,12 @@
 """How much faster 200 pages are sent at once than one at a time, when a reply takes 200 ms."""
 
+import os
 import runpy
 import tempfile
 import time
 from pathlib import Path
 
-from common import book, timed_command
+from common import book, cpu_seconds_of_commands, timed_command
 
 from pdfgauge.corpus.documents import BUILT_IN
 
@@ -29,17 +30,23 @@ def corpora(top: Path) -> dict[str, Path]:
     return {name: top / name for name in sets}
 
 
-def seconds(folder: Path, settings: str) -> float:
+def seconds(folder: Path, settings: str) -> tuple[float, float]:
+    """Return the wall time and the CPU time of a whole `pdfgauge run`."""
+    cpu_before = cpu_seconds_of_commands()
     with stand_in["chat_server"]() as server:
         server.reply = lambda _: time.sleep(LATENCY_SECONDS) or stand_in["completion"]()
         arguments = "-b", server.spec + settings, "--no-cache", "-o", folder.parent / "run"
         taken, _ = timed_command("run", folder, *arguments)
         assert len(server.requests) == PAGES
-    return taken
+    return taken, cpu_seconds_of_commands() - cpu_before
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    print("| Corpus | `parallel=1` | Default | Times as fast |\n|---|--:|--:|--:|")
+    print("| Corpus | `parallel=1` | Default | Times as fast | The default's CPU time |")
+    print("|---|--:|--:|--:|--:|")
     for name, folder in corpora(Path(scratch)).items():
-        slow, fast = seconds(folder, " parallel=1"), seconds(folder, "")
-        print(f"| {name} | {slow:.1f} s | {fast:.1f} s | {slow / fast:.1f} |", flush=True)
+        (slow, _), (fast, cpu) = seconds(folder, " parallel=1"), seconds(folder, "")
+        cells = name, f"{slow:.1f} s", f"{fast:.1f} s", f"{slow / fast:.1f}", f"{cpu:.1f} s"
+        print(f"| {' | '.join(cells)} |", flush=True)
+# The default is limited by the CPU, so the ratio means little on a busy machine.
+print(f"\nLoad: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

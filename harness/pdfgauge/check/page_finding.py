@@ -55,28 +55,37 @@ class UnpagedText:
         return best
 
     def _part_with(self, wanted: Counter[_Term]) -> str:
-        """Return the pieces around the window of a page's size that has most of its terms."""
-        terms, page_size, lacking = self._terms, wanted.total(), wanted.copy()
-        first = size = shared = most = start = 0
-        for piece in terms:
-            size += len(piece)
-            for term in filter(lacking.__contains__, piece):
-                shared += lacking[term] > 0
-                lacking[term] -= 1
-            while size - len(terms[first]) >= page_size:
-                size -= len(terms[first])
-                for term in filter(lacking.__contains__, terms[first]):
-                    lacking[term] += 1
-                    shared -= lacking[term] > 0
-                first += 1
-            if shared > most:
-                most, start = shared, first
-        if not most:
+        """Return the run of pieces whose terms are most like a page's, or nothing."""
+        terms = self._terms
+        if (start := _best_window(terms, wanted)) is None:
             return ""
+        # The window is only near the page, so each end is fitted in turn while the other is held.
         end = start + _best_length(terms[start:], wanted)
         start = end - _best_length(terms[:end][::-1], wanted)
         end = start + _best_length(terms[start:], wanted)
         return self._text[self._spans[start][0] : self._spans[end - 1][1]]
+
+
+def _best_window(pieces: Sequence[list[_Term]], wanted: Counter[_Term]) -> int | None:
+    """Return the first piece of the sliding window that has most of a page's terms, if any has."""
+    # A count in `lacking` is negative while the window has a term more often than the page does.
+    lacking, page_size = wanted.copy(), wanted.total()
+    first = size = shared = most_shared = 0
+    best = None
+    for piece in pieces:
+        size += len(piece)
+        for term in filter(lacking.__contains__, piece):
+            shared += lacking[term] > 0
+            lacking[term] -= 1
+        while size - len(pieces[first]) >= page_size:
+            size -= len(pieces[first])
+            for term in filter(lacking.__contains__, pieces[first]):
+                lacking[term] += 1
+                shared -= lacking[term] > 0
+            first += 1
+        if shared > most_shared:
+            most_shared, best = shared, first
+    return best
 
 
 def _best_length(pieces: Sequence[list[_Term]], wanted: Counter[_Term]) -> int:

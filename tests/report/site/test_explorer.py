@@ -87,6 +87,13 @@ def visit(tab, folder, ending="", page="index.html"):
     tab.locator(".exploring").wait_for()
 
 
+def with_data(front, ranker, folder):
+    """A copy of the front page, with another ranker's data."""
+    shutil.copytree(front.folder, folder / "site", ignore=shutil.ignore_patterns("groups"))
+    (folder / "site/explorer-data.js").write_text(explorer_data(ranker))
+    return folder / "site"
+
+
 def matching(scores, filters):
     for tag, value in filters.items():
         scores = scores[scores[f"tag_{tag}"] == value]
@@ -188,9 +195,7 @@ def test_every_figure_under_every_combination_is_that_of_scores_csv(front, score
 )
 def test_the_script_ranks_and_advises_as_python_does(front, tab, tmp_path, rank_by, choices):
     run, ranker = front.run, Ranker(front.run, rank_by)
-    shutil.copytree(front.folder, tmp_path / "site", ignore=shutil.ignore_patterns("groups"))
-    (tmp_path / "site/explorer-data.js").write_text(explorer_data(ranker))
-    visit(tab, tmp_path / "site")
+    visit(tab, with_data(front, ranker, tmp_path))
     for filters in choices:
         shown, groups = tab.evaluate(SHOW, query(filters)), list(groups_of(ranker, filters))
         boards = [board for group in groups for board in all_boards(run, group)]
@@ -251,6 +256,23 @@ def test_each_rule_on_fairness_decides_its_case(front, tab):
         assert (shown["names"], words in shown["verdicts"][0]) == ([name], True), shown["verdicts"]
     # The last backend's results vary too much to put it behind, but nothing recommends it.
     assert "script" not in shown["verdicts"][0] + shown["notes"].partition("Only plain")[0]
+
+
+def test_limits_do_not_make_ours_the_advice_for_want_of_a_rival(front, tab, tmp_path):
+    scores = front.run.scores
+    backends = [
+        backend.model_copy(
+            update={"writes_markdown": backend.is_ours, "is_ocr": not backend.is_ours}
+        )
+        for backend in front.run.record.backends
+    ]
+    record = front.run.record.model_copy(update={"backends": backends})
+    teds = scores.teds.where(scores.backend != "free", 0 * scores.teds)
+    run = replace(front.run, record=record, scores=scores.assign(teds=teds))
+    visit(tab, with_data(front, Ranker(run), tmp_path))
+    for limits in ({}, {"ocr": "no"}):
+        shown = tab.evaluate(SHOW, query({"case": "tables"}, **limits))
+        assert shown["verdicts"] == ["No advice: only ours writes tables here, so it has no rival."]
 
 
 def test_filters_combine(front, scores, screen):

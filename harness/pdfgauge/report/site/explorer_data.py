@@ -1,6 +1,6 @@
 """The results and the rules from which the report's script ranks any choice of documents.
 
-A page that is opened from a file cannot fetch, so the data is a script. Its numbers are exact
+A page that is opened from a file cannot fetch, so the data is a script. Its scores are exact
 and compressed. Its names stay plain, so that a search of the site finds all that it gives away.
 """
 
@@ -133,7 +133,9 @@ def _result_columns(ranker: Ranker, labels: list[str], statuses: list[str]) -> C
     results = scores.iloc[order]
     yield "status", _codes(results["status"], statuses)
     yield "seconds", results["seconds"].where(results["status"] == "ok")
-    yield from zip((f"cause {cause}" for cause in CAUSES), capped_causes(results).T, strict=True)
+    # They only decide which cause is the main one, and with fewer digits they compress better.
+    causes = capped_causes(results).astype(np.float32).T
+    yield from zip((f"cause {cause}" for cause in CAUSES), causes, strict=True)
     for name in [USD, *(metric.name for metric in _metrics(ranker))]:
         # The script takes a column that is absent for one without any value.
         if results[name].notna().any():

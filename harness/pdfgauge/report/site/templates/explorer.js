@@ -15,7 +15,8 @@ const rules = data?.rules;
 function whenChanged(draw) {
   let drawn;
   return (key, ...values) => {
-    if (drawn === (drawn = JSON.stringify(key))) return;
+    if (drawn === JSON.stringify(key)) return;
+    drawn = JSON.stringify(key);
     draw(...values);
   };
 }

@@ -50,6 +50,8 @@ function answerCard(group, limits) {
   const meets = (backend) => !missedLimits(backend, limits, whole.documents).length;
   // How sure the advice is depends only on the backends that the reader could use.
   const ranking = isLimited ? mainRanking(group.documents, data.backends.filter(meets)) : whole;
+  // Limits that exclude the plain-text backends give ours no rival either.
+  if (isOursUnopposed(whole)) ranking.plainText = whole.plainText;
   const advice = advise(ranking);
   const [best] = advice;
   const isEmptied = whole.standings.length > 0 && !ranking.standings.length;

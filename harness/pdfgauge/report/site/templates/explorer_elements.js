@@ -47,15 +47,15 @@ function captionedTable(caption, titles, rows, { isSortable = true, heads = [] }
 
 // Fills the container with the first kind's elements, and with a fold for each other kind's.
 function showByKind(container, groups, elementsOf) {
-  const fold = (group, place) => {
+  const fold = (group) => {
     const key = `${container.id} ${group.kind}`;
     const ontoggle = ({ target }) => (target.open ? openFolds.add(key) : openFolds.delete(key));
     const size = count(group.documents.length, "document");
     const summary = element("summary", {}, `${group.kind} (${size})`);
     const attributes = { class: "folded", open: openFolds.has(key), ontoggle };
-    return element("details", attributes, summary, elementsOf(group, place));
+    return element("details", attributes, summary, elementsOf(group));
   };
-  container.replaceChildren(...groups.flatMap((group, at) => (at ? fold : elementsOf)(group, at)));
+  container.replaceChildren(...groups.flatMap((group, at) => (at ? fold : elementsOf)(group)));
 }
 
 // Returns the changes that turn every list of documents back to its first page.

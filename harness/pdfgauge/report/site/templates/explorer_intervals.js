@@ -2,17 +2,21 @@
 
 const PCG64_MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
 const randomWords = [];
-let generatorState;
+const output = new BigUint64Array(1);
+const outputHalves = new Uint32Array(output.buffer);
+let generator;
 
 // Returns a 32-bit word of numpy's seeded PCG64, which splits each output into its two halves.
 function randomWord(index) {
+  generator ??= { state: BigInt(rules.generator.state), step: BigInt(rules.generator.inc) };
   while (index >= randomWords.length) {
-    generatorState ??= BigInt(rules.generator.state);
-    rules.generator.inc = BigInt(rules.generator.inc);
-    generatorState = BigInt.asUintN(128, generatorState * PCG64_MULTIPLIER + rules.generator.inc);
-    const folded = BigInt.asUintN(64, (generatorState >> 64n) ^ generatorState);
-    const rotated = ((folded << 64n) | folded) >> (generatorState >> 122n);
-    randomWords.push(Number(rotated & 0xffffffffn), Number((rotated >> 32n) & 0xffffffffn));
+    const state = BigInt.asUintN(128, generator.state * PCG64_MULTIPLIER + generator.step);
+    generator.state = state;
+    // The array keeps only the low 64 bits.
+    output[0] = (state >> 64n) ^ state;
+    const rotation = state >> 122n;
+    output[0] = (output[0] >> rotation) | (output[0] << (64n - rotation));
+    randomWords.push(outputHalves[0], outputHalves[1]);
   }
   return randomWords[index];
 }

@@ -66,9 +66,8 @@ def enlarged(core: Run, size: int) -> Run:
         for copy in "ab"
     ]
     copies = pd.DataFrame({"name": list(originals), "document": list(originals.values())})
-    results = (
-        copies.merge(core.scores).drop(columns="document").rename(columns={"name": "document"})
-    )
+    results = copies.merge(core.scores)
+    results["document"] = results.pop("name")
     scores = pd.concat(
         [results.assign(backend=results["backend"] + f"-{copy}") for copy in "ab"],
         ignore_index=True,

@@ -260,10 +260,9 @@ def test_each_rule_on_fairness_decides_its_case(front, tab):
 
 def test_limits_do_not_make_ours_the_advice_for_want_of_a_rival(front, tab, tmp_path):
     scores = front.run.scores
+    plain = {"writes_markdown": False, "is_ocr": True}
     backends = [
-        backend.model_copy(
-            update={"writes_markdown": backend.is_ours, "is_ocr": not backend.is_ours}
-        )
+        backend if backend.is_ours else backend.model_copy(update=plain)
         for backend in front.run.record.backends
     ]
     record = front.run.record.model_copy(update={"backends": backends})

@@ -8,6 +8,8 @@ BENCHMARKS := running scaling long_document tags commands scoring tables word ex
 QUICK := test_structure.py backends/test_worker.py cli/test_clean.py compare corpus/test_loading.py \
 	extractor/layout extractor/test_bidi.py formats report/site/test_marking.py runs/test_released.py \
 	scoring text web/test_content.py workers
+# uv installs no bytecode. If Python may not write it either, every process starts four times as slowly.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install bench publish perf test quick gate baseline corpus lock
 

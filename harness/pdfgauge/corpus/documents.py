@@ -87,7 +87,8 @@ def load_corpus(
         raise InputError(
             f"{folder}: no PDF has a truth; put NAME.txt, NAME.gt.md, NAME.docx, NAME.tables.csv "
             "or NAME.checks.toml beside each NAME.pdf, or use --truth md for NAME.md, or "
-            "--truth tags for tagged PDFs"
+            "--truth tags for tagged PDFs. `pdfgauge check` needs no truth, and `pdfgauge review` "
+            "helps you to write one"
         )
     raise InputError(
         f"{folder}: holds no PDF files, and no web page or image beside a truth; a truth such as "

@@ -270,3 +270,12 @@ def test_a_table_that_is_read_down_its_columns_is_not_unrelated(tmp_path):
     truths = {"b.tables.csv": "\n".join(map(",".join, rows))}
     columns = "\n".join(cell for column in zip(*rows, strict=True) for cell in column)
     assert not run_on(tmp_path, truths, {"x": {"b.txt": columns}}).record.documents[0].doubt
+
+
+def test_a_truth_of_tables_alone_says_nothing_against_headings(own_corpus, tmp_path):
+    (own_corpus("a") / "a.txt").unlink()
+    (tmp_path / "mine/a.tables.csv").write_text("tree,height\noak,20\n")
+    (outputs := tmp_path / "out").mkdir()
+    (outputs / "a.md").write_text("# Trees\n\n|tree|height|\n|-|-|\n|oak|20|\n")
+    scores = pdfgauge.run(tmp_path / "mine", f"dir:{outputs}", output=tmp_path / "run").scores
+    assert (scores["teds"].item(), scores["findings"].item()) == (1, "")

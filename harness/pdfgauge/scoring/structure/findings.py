@@ -20,8 +20,9 @@ def structure_examples(comparison: Comparison) -> dict[str, str]:
         from pdfgauge.scoring.structure.table_faults import table_faults
 
         examples += table_faults(comparison.tables)
-    # A truth in plain text has no way to mark its headings.
-    if truth.headings or (output.headings and comparison.truth.declared is not None):
+    # A truth in plain text, or of tables alone, has no way to mark its headings.
+    marks_headings = comparison.truth.is_whole and comparison.truth.declared is not None
+    if truth.headings or (output.headings and marks_headings):
         examples += _heading_faults(comparison)
     return dict(reversed(examples))
 

@@ -20,7 +20,9 @@ from pdfgauge.report.wording import conclusions, interval, kind_title, scope
 from pdfgauge.runs.store import Run, load_run
 
 _LEADERS = 5
-_PICTURE_SIZE = 1280, 560
+_PICTURE_SIZE = 1100, 930
+# The pages of the groups are not copied into results/.
+_GROUP_LINK = re.compile(r"\[(`[^`]*`)\]\(groups/[^)]*\)")
 _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")
 
 
@@ -78,8 +80,10 @@ def publish(run: Run, site: Path, project: Path) -> None:
     results = project / "results"
     shutil.rmtree(results / "charts", ignore_errors=True)
     shutil.copytree(site / "charts", results / "charts")
-    for name in ("report.md", "exports/scores.csv", "exports/badge.svg"):
+    for name in ("exports/scores.csv", "exports/badge.svg"):
         shutil.copyfile(site / name, results / Path(name).name)
+    report = _GROUP_LINK.sub(r"\1", (site / "report.md").read_text("utf-8"))
+    (results / "report.md").write_text(report, "utf-8")
     photograph(front_page, results / "report.png")
     readme = project / "README.md"
     text = _README_TABLE.sub(lambda _: headline(run), readme.read_text("utf-8"))

@@ -15,7 +15,7 @@ def check(
         Path | None,
         Option("--output", "-o", metavar="RUN", help="Store the check here, for `report`."),
     ] = None,
-    backends: options.Backends = None,
+    backends: options.Candidates = None,
     markdown: options.Markdown = None,
     lang: options.PageLang = None,
     passwords: options.Passwords = None,

@@ -10,7 +10,7 @@ from pdfgauge.progress import log
 
 def draft(
     folder: Annotated[Path, Argument(help="A folder of PDFs.")],
-    backends: options.Backends = None,
+    backends: options.Candidates = None,
     markdown: options.Markdown = None,
     lang: options.PageLang = None,
     passwords: options.Passwords = None,

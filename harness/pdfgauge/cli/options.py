@@ -49,15 +49,28 @@ Passwords = Annotated[
         help="Try this on locked PDFs; it is never stored. Repeatable. Or set PDFGAUGE_PASSWORD.",
     ),
 ]
+_SPECS = (
+    "NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, dir:FOLDER"
+)
+_REPEATS = "usual or all; LABEL= may come first. Repeatable."
 Backends = Annotated[
     list[str] | None,
     Option(
         "--backend",
         "-b",
         metavar="BACKEND",
-        help="NAME, NAME==VERSION, NAME@PATH_OR_GIT_URL, 'cmd:TOOL {pdf}', py:MODULE:FUNCTION, "
-        "dir:FOLDER, openai:MODEL@BASE_URL (only for run), usual or all; LABEL= may come first. "
-        "Repeatable. Default: the usual ones that are installed, with OCR only where it is needed.",
+        help=f"{_SPECS}, openai:MODEL@BASE_URL, {_REPEATS} "
+        "Default: the usual ones that are installed, with OCR only where it is needed.",
+    ),
+]
+Candidates = Annotated[
+    list[str] | None,
+    Option(
+        "--backend",
+        "-b",
+        metavar="BACKEND",
+        help=f"{_SPECS}, {_REPEATS} "
+        "Default: the usual ones and the Markdown parsers that are installed.",
     ),
 ]
 Markdown = Annotated[

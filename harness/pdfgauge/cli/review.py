@@ -11,7 +11,7 @@ from pdfgauge.cli.progress_bar import progress_bar
 
 def review(
     folder: Annotated[Path, Argument(help="A folder of PDFs.")],
-    backends: options.Backends = None,
+    backends: options.Candidates = None,
     markdown: options.Markdown = None,
     lang: options.PageLang = None,
     passwords: options.Passwords = None,

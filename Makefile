@@ -22,7 +22,7 @@ bench: $(BENCH_READY)
 	@$(BIN)/pdfgauge report results/runs/latest -o results/runs/report
 
 publish: $(READY)
-	@sh scripts/install-programs bench extra
+	@sh scripts/install-programs bench render extra
 	$(BIN)/pdfgauge run -b all --no-cache --jobs 1 -o results/runs/published >/dev/null
 	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
 

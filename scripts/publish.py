@@ -20,7 +20,7 @@ from pdfgauge.report.wording import conclusions, interval, kind_title, scope
 from pdfgauge.runs.store import Run, load_run
 
 _LEADERS = 5
-_PICTURE_SIZE = 1100, 930
+_PICTURE_SIZE = 1100, 480
 # The pages of the groups are not copied into results/.
 _GROUP_LINK = re.compile(r"\[(`[^`]*`)\]\(groups/[^)]*\)")
 _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")
@@ -69,7 +69,7 @@ def photograph(front_page: Path, picture: Path) -> None:
         browser = playwright.chromium.launch(executable_path=require("chromium"))
         width, height = _PICTURE_SIZE
         page = browser.new_page(viewport={"width": width, "height": height})
-        page.goto(front_page.resolve().as_uri())
+        page.goto(f"{front_page.resolve().as_uri()}#answer")
         page.screenshot(path=picture)
 
 

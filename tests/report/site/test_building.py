@@ -1,18 +1,19 @@
 import csv
 import re
-import runpy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import lxml.html
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 
 import pdfgauge
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.builder import write_report
-from pdfgauge.runs.store import load_run
 
 ROOT = Path(__file__).parents[3]
 
@@ -110,12 +111,14 @@ def test_a_damaged_pdf_and_a_long_text_get_their_pages(own_corpus, tmp_path):
 
 def test_publishing_refreshes_the_results_and_the_readme(site, tmp_path):
     shutil.copy(ROOT / "README.md", tmp_path)
-    publish = runpy.run_path(ROOT / "scripts/publish.py")["publish"]
-    publish(load_run(site[0].folder), tmp_path / "site", tmp_path)
+    script = ROOT / "scripts/publish.py"
+    subprocess.run([sys.executable, script, site[0].folder, "site"], cwd=tmp_path, check=True)
     readme, report = ((tmp_path / name).read_text() for name in ("README.md", "results/report.md"))
-    rows = re.findall(r"^\| `(\S+)` \| (\S+) \|", readme.split("<!-- end -->")[0], re.MULTILINE)
+    rows = re.findall(r"^\| \d \| `(\S+)` \| (\S+) \|", readme, re.MULTILINE)
     assert len(rows) == 3
-    assert all(re.search(rf"`{name}` \| \d \| {re.escape(cer)} ", report) for name, cer in rows)
+    for name, cer in rows:
+        assert re.search(rf"`{name}` \| \d \| {re.escape(cer)} ", report.replace("**", ""))
+    assert len(Image.open(tmp_path / "results/report.png").getcolors(100_000)) > 10
     for picture in re.findall(r"\]\((.*\.svg)\)", report):
         assert (tmp_path / "results" / picture).is_file()
 

@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -7,6 +8,7 @@ import pdfgauge
 from pdfgauge.corpus.documents import BUILT_IN
 from pdfgauge.report.site.addresses import document_address
 from pdfgauge.report.site.builder import write_report
+from pdfgauge.report.site.error_marks import marked
 from pdfgauge.report.site.hunks import hunks_between
 
 VERTICAL = "ja-pottery-article/chromium_vertical-tiers_ipamincho"
@@ -53,7 +55,7 @@ def test_a_change_opens_on_old_against_new(upgrade, reader):
     assert row.locator("td").all_inner_texts()[2:4] == ["0.0000", "0.8965"]
     row.get_by_role("link").first.click()
 
-    change = reader.locator(".change")
+    change = reader.locator(".result h2 + .change")
     expect(change).to_contain_text("Strict CER 0.0000 → 0.8965")
     assert change.locator("th").all_inner_texts() == ["Before pypdf 6.16.1", "Now pypdf 6.16.2"]
     old, new = change.locator("tbody tr").first.locator("td").all()
@@ -75,7 +77,27 @@ def test_hunks_hold_every_difference_and_little_else():
     assert (sorted(differing(lost.old)), differing(lost.new)) == (sorted("word700 "), "")
     assert (differing(broken.old), differing(broken.new)) == (" ", "\n")
     assert len(lost.old.text) < 150
+    assert set(lost.old.text.strip("…").split()) < set(words)
     assert hunks_between(old, old) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("הרכבת הגיעה לתחנה", "הנחתל העיגה תבכרה", [["רכבת הגיעה לתחנ"], ["נחתל העיגה תבכר"]]),
+        (
+            "وصل القطار إلى المحطة",
+            "وصل ةطحملا ىلإ راطقلا",
+            [["القطار إلى المحطة"], ["ةطحملا ىلإ راطقلا"]],
+        ),
+        ("التاريخ", "فبراير 3 التاريخ", [[], ["فبراير 3 "]]),
+        ("山あいの", "山 あ い の", [[], [" ", " ", " "]]),
+    ],
+)
+def test_a_chance_match_does_not_split_a_change(old, new, expected):
+    (hunk,) = hunks_between(old, new)
+    sides = (marked(side, "ins") for side in (hunk.old, hunk.new))
+    assert [re.findall("<ins>(.*?)</ins>", side) for side in sides] == expected
 
 
 def test_the_command_copies_by_keyboard_and_prints_the_same_score(own, reader, pdfgauge_command):

@@ -87,11 +87,19 @@ def test_a_floating_block_stands_beside_its_truth_with_its_own_errors(order):
     assert marks(*texts, floating=(NOTE.strip(),)) == [["p"], ["l"]]
 
 
+@pytest.mark.parametrize("opener", ["# ", "- ", "1. ", "> **", "|", "<table><tr><td>"])
+def test_markup_that_opens_a_line_stays_in_its_row(opener):
+    closer = {"> **": "**", "|": "|\n|-|"}.get(opener, "")
+    second = f"{opener}{SECOND.strip()}{closer}\n"
+    rows = rows_of(FIRST + SECOND, f"{FIRST}\n{second}", markdown=True)
+    assert [row.output.text for row in rows] == [f"{FIRST}\n", second]
+
+
 def test_marks_without_numbers_come_from_a_byte_for_each_character():
     assert marked(LocatedErrors("a<bc", b"\0\1\1\0"), "ins") == "a<ins>&lt;b</ins>c"
 
 
-TEXTS = st.text("ab \n<&لاَم\u200d\u0301日ि", max_size=20)
+TEXTS = st.text("ab \n-#<&لاَم\u200d\u0301日ि", max_size=20)
 
 
 @given(TEXTS, TEXTS)

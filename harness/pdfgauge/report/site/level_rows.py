@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import Indel
 
 from pdfgauge.report.site.error_marks import Mark, is_inside_unit
@@ -14,6 +15,10 @@ from pdfgauge.scoring.error_spans import AlignedTexts, Span
 _LINE_BREAK = 25
 _TALL_ROW = 220
 _MAX_DRIFT = 60
+# The markup that opens a line, or else a word. It is matched backwards from the word.
+_OPENER = regex.compile(
+    r"(?r)(?<![^\n\r\f])(?:[-+#>|*_`\[ \t]|\d+[.)] |<\w[^<>\n]*>)+|(?<= )[*_`\[]+"
+)
 
 
 class Passage(NamedTuple):
@@ -77,7 +82,7 @@ def _cuts(aligned: AlignedTexts) -> Iterator[tuple[int, int]]:
     """Yield the anchors at which a row starts: at a line's start if one comes in time."""
     truth, output = aligned.truth, aligned.output
     top = left = 0
-    for (_, previous), (here, there) in pairwise([(0, 0), *aligned.anchors]):
+    for (_, previous), (here, there) in pairwise([(0, 0), *_before_openers(aligned)]):
         starts = _starts_line(truth, here), _starts_line(output, there)
         is_even = abs(here - top - (there - left)) < _MAX_DRIFT
         if not any(starts) and is_even and here - top < 2 * _TALL_ROW:
@@ -95,6 +100,19 @@ def _cuts(aligned: AlignedTexts) -> Iterator[tuple[int, int]]:
         )
         if is_due and _is_word_start(truth, here) and _is_word_start(output, there):
             yield (top := here), (left := there)
+
+
+def _before_openers(aligned: AlignedTexts) -> Iterator[tuple[int, int]]:
+    """Yield the anchors, each moved back over markup such as "# ", which belongs to its word."""
+    in_truth, in_output = ({anchor[side] for anchor in aligned.anchors} for side in (0, 1))
+    for here, there in aligned.anchors:
+        yield _opening(aligned.truth, here, in_truth), _opening(aligned.output, there, in_output)
+
+
+def _opening(text: str, index: int, anchors: set[int]) -> int:
+    opener = _OPENER.match(text, endpos=index)
+    # A sign that both texts have is text, and has an anchor of its own.
+    return opener.start() if opener and anchors.isdisjoint(range(*opener.span())) else index
 
 
 def _starts_line(text: str, index: int) -> bool:

@@ -26,7 +26,10 @@ SENTENCES = {
     "add_backends": "`pdfgauge backends` says which take images, web pages and each language.",
     "lacking": "Not counted here: {documents} with nothing for {metric} to measure.",
     "partly_cer": "CER is over only {number} of these documents.",
-    "costless": "No backend's CER is due to {aspect}.",
+    "costless": (
+        "Putting whole lines and blocks in the truth's {aspect} lowers no backend's CER. "
+        "Words or letters that are out of place within a line count as content."
+    ),
     "plain_text": "Only plain text, so {lists}.",
     "apart_tags": "Ours, not ranked, since our own code reads the truths from tags",
     "apart_drafts": "Ours, not ranked, since it drafted truths",
@@ -37,9 +40,9 @@ SENTENCES = {
     "all_plain": "No ranked backend writes {aspect}.",
     "all_apart": "Only our own backends support all of them, and they are not ranked here.",
     "none_supports": "No backend supports all of them.",
-    "all_zero": "Every backend scores 0.",
-    "all_unreadable": "Every backend gets at least half of the text wrong.",
-    "alone": "No other backend is ranked.",
+    "all_zero": "Every ranked backend scores 0.",
+    "all_unreadable": "Every ranked backend gets at least half of the text wrong.",
+    "alone": "It is the only candidate.",
     "clear": "Clear winner.",
     "ties": "Ties with {others}.",
     "few": f"Not proven: under {MIN_SOURCES} texts.",

@@ -46,8 +46,8 @@ def write_front(site: Site) -> None:
         )
     if private := len(record.documents) - len(site.shown):
         introduction.append(
-            f"This report holds only the names and scores of {count(private, 'private document')}. "
-            "--include-content adds the drill-down into their pages and text."
+            f"Of {count(private, 'private document')}, this report holds only names, tags, scores "
+            "and the kinds of errors. --include-content adds their pages and text."
         )
     site.write(MARKDOWN, as_markdown(site.title, introduction, sections))
     for block in (block for section in sections for block in section.blocks):

@@ -2,6 +2,7 @@
 
 import json
 
+import lxml.html
 import pytest
 
 import pdfgauge
@@ -17,19 +18,30 @@ def run(tmp_path_factory):
     return pdfgauge.run(backends=BACKENDS, only=only, output=tmp_path_factory.mktemp("run"))
 
 
-def test_on_a_built_in_corpus_ours_is_never_the_winner_or_the_advice(run, tmp_path):
+@pytest.fixture(scope="module")
+def folder(run, tmp_path_factory):
+    return write_report(run, tmp_path_factory.mktemp("site")).parent
+
+
+def test_on_a_built_in_corpus_ours_is_never_the_winner_or_the_advice(run, folder):
     assert run.scores.groupby("backend").cer.mean().idxmin() == "pdfgauge"
     ranked, _, apart = comparison(run).partition("Ours, not ranked")
     assert "pdfgauge" not in ranked
     assert "Winner: pymupdf-sort" in apart
     assert not any("*" in line for line in apart.splitlines() if line.startswith("pdfgauge (ours)"))
-    write_report(run, tmp_path)
-    for group in json.loads((tmp_path / "exports/summary.json").read_text())["groups"]:
+    for group in json.loads((folder / "exports/summary.json").read_text())["groups"]:
         assert "pdfgauge" not in [group["winner"], group["best_permissive"], *group["best"]]
         assert [standing["backend"] for standing in group["apart"]] == ["pdfgauge"]
-    advice, _, boards = (tmp_path / "report.md").read_text().partition("## Leaderboard")
+    advice, _, boards = (folder / "report.md").read_text().partition("## Leaderboard")
     assert ("(ours)" in advice, "(ours)" in boards) == (False, True)
-    assert "(ours)" not in (tmp_path / "exports/badge.svg").read_text()
+    assert "(ours)" not in (folder / "exports/badge.svg").read_text()
+
+
+def test_pictures_and_documents_pages_say_that_ours_was_tuned(folder):
+    for path in [*folder.glob("charts/[cge]*.svg"), *folder.glob("documents/*.html")]:
+        assert "Ours, not ranked, since it was tuned" in path.read_text(), path.name
+    for path in folder.glob("documents/*.html"):
+        assert lxml.html.parse(path).xpath("//section//h2")[-1].text == "pdfgauge (ours) "
 
 
 def test_ours_alone_still_gets_its_figures(tmp_path):
@@ -43,8 +55,7 @@ def test_on_the_users_documents_ours_is_ranked(own_corpus, tmp_path):
     assert "1  pdfgauge (ours)" in comparison(run)
 
 
-def test_options_stand_wherever_a_score_does(run, tmp_path):
+def test_options_stand_wherever_a_score_does(run, folder):
     assert "(sort=True)" in comparison(run)
-    write_report(run, tmp_path)
     for pattern in ("groups/*.html", "documents/*.html", "explorer-data.js"):
-        assert "sort=True" in next(tmp_path.glob(pattern)).read_text()
+        assert "sort=True" in next(folder.glob(pattern)).read_text()

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from pdfgauge.compare.ranking import DECIMALS, Ranking, Standing
-from pdfgauge.corpus.draft_record import OURS
+from pdfgauge.compare.ranking import DECIMALS, FROM_TAGS, Ranking, Standing, backends_apart
+from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
 from pdfgauge.report.sentences import say
 from pdfgauge.report.truth_notes import MAX_DOCUMENTS_NAMED, drafters, reservation, truth_notes
+from pdfgauge.runs.records import DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric
 from pdfgauge.scoring.metrics.registry import CER, METRICS
@@ -27,9 +28,23 @@ def kind_title(kind: str) -> str:
 
 
 def apart_title(ranking: Ranking) -> str:
-    if ranking.from_tags:
-        return say("apart_tags")
-    return say("apart_drafts" if drafters(ranking)[OURS] else "apart_tuned")
+    return _apart_title(is_tagged=bool(ranking.from_tags), is_drafted=bool(drafters(ranking)[OURS]))
+
+
+def apart_notes(run: Run, documents: Sequence[DocumentRecord], labels: Iterable[str]) -> list[str]:
+    """Return a note for a table of these backends, if ours has an advantage on the documents."""
+    apart = backends_apart(run, documents)
+    if not (titles := [run.title(label) for label in labels if label in apart]):
+        return []
+    title = _apart_title(
+        is_tagged=any(entry.truth_kind == FROM_TAGS for entry in documents),
+        is_drafted=any(entry.tags.get(DRAFTED_BY) == OURS for entry in documents),
+    )
+    return [f"{title}: {', '.join(titles)}."]
+
+
+def _apart_title(*, is_tagged: bool, is_drafted: bool) -> str:
+    return say("apart_tags" if is_tagged else "apart_drafts" if is_drafted else "apart_tuned")
 
 
 def metric_words(metric: Metric) -> str:

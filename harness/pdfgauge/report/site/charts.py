@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -52,6 +53,9 @@ _POINT_STYLES: dict[str, dict[str, Any]] = {
 }
 _ROW_INCHES = 0.27
 _MAX_LABEL_LENGTH = 32
+_NOTE_WIDTH = 64
+# The height of an axis with its ticks and title, in points.
+_BELOW_AXIS = 38
 _RISES = (0, 8, -8, 16, -16, 26, -26, 36, 48)
 
 
@@ -89,6 +93,7 @@ def heat_map(table: Table) -> str:
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
         axes.spines[:].set_visible(False)
         axes.invert_yaxis()
+        _write_notes(axes, table, 8)
     return svg_file.getvalue()
 
 
@@ -109,6 +114,7 @@ def stacked_bars(table: Table) -> str:
         axes.set_xlim(0, 1.03 * max(ends) or 1)
         if any(ends):
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handleheight=1.4)
+        _write_notes(axes, table, _BELOW_AXIS)
     return svg_file.getvalue()
 
 
@@ -173,6 +179,7 @@ def lines(table: Table, axis: str, steps: Sequence[int], backends: Sequence[str]
             axes.set(xticks=steps, xlabel=axis, ylabel=title)
             axes.grid(color="#888888", alpha=0.25)
         first.legend(loc="lower left", bbox_to_anchor=(0, 1.02), ncols=4, borderaxespad=0)
+        _write_notes(first, table, _BELOW_AXIS)
     return svg_file.getvalue()
 
 
@@ -203,6 +210,12 @@ def _label_points(axes: Axes, points: list[tuple[float, float]], labels: list[st
             size=8,
             arrowprops=line | start if rise else None,
         )
+
+
+def _write_notes(axes: Axes, table: Table, drop: int) -> None:
+    """Write the table's notes `drop` points below the axes, since a picture is copied alone."""
+    if text := textwrap.fill(printable(" ".join(table.notes)), _NOTE_WIDTH):
+        axes.annotate(text, (0, 0), (0, -drop), "axes fraction", "offset points", va="top", size=8)
 
 
 def _label(cell: DisplayCell) -> str:

@@ -6,6 +6,7 @@ from pdfgauge.compare.curves import Curves, curves_of
 from pdfgauge.report.site import charts
 from pdfgauge.report.site.blocks import Chart, DisplayCell, Section, Table, headings
 from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.report.wording import apart_notes
 from pdfgauge.runs.store import Run
 from pdfgauge.text.display import count, some_of
 
@@ -38,7 +39,9 @@ def _chart(run: Run, curves: Curves, name: str) -> Chart:
     named = some_of(texts, _MAX_TEXTS_NAMED)
     caption = f"OCR against {degradation.name}: {count(len(texts), 'text')} ({named})"
     steps = [f"{step} {degradation.unit}" for step in curves.cer.index]
-    table = Table(caption, headings("Backend", "Measure", *steps), rows)
+    documents = [entry for entry in run.record.documents if entry.tags.get("text") in texts]
+    notes = apart_notes(run, documents, curves.cer.columns)
+    table = Table(caption, headings("Backend", "Measure", *steps), rows, notes)
     engines = [backend.title for backend in run.record.backends if backend.is_ocr]
     axis = f"{degradation.name.capitalize()}, {degradation.unit}"
     return Chart(name, charts.lines(table, axis, list(curves.cer.index), engines), table)

@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+from pdfgauge.compare.ranking import favours_ours
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
@@ -16,6 +17,7 @@ from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, Thumbnail, draw_thum
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import map_locally
 from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.store import Run
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
 
@@ -23,11 +25,7 @@ _MAX_UNFOLDED = 5
 
 
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
-    rows = defaultdict(list)
-    keys = {"cer": True, "cer_strict": True, "teds": False, "pass_rate": False, "backend": True}
-    best_first = site.run.scores.sort_values(list(keys), ascending=list(keys.values()))
-    for row in best_first.to_dict("records"):
-        rows[row["document"]].append(row)
+    rows = _best_first(site.run)
     records = {document.name: document for document in site.run.record.documents}
     files = {name: path for name in site.shown if (path := site.run.pdf(records[name]))}
     drawn = {name for name in files if records[name].file_type is not FileType.HTML}
@@ -45,6 +43,20 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
         _write_page(site, records[name], rows[name], files[name], pictures, placed)
 
     map_locally("Drawing", write, sorted(drawn), jobs, on_progress)
+
+
+def _best_first(run: Run) -> dict[str, list[Row]]:
+    """Return each document's results. Ours loses a tie, and is last where it is not ranked."""
+    scores = run.scores
+    is_ours = scores["backend"].isin([own.label for own in run.record.backends if own.is_ours])
+    favouring = [document.name for document in run.record.documents if favours_ours(document)]
+    scores = scores.assign(is_ours=is_ours, is_apart=is_ours & scores["document"].isin(favouring))
+    keys = ["is_apart", "cer", "cer_strict", "teds", "pass_rate", "is_ours", "backend"]
+    ascending = [key not in ("teds", "pass_rate") for key in keys]
+    rows = defaultdict(list)
+    for row in scores.sort_values(keys, ascending=ascending).to_dict("records"):
+        rows[row["document"]].append(row)
+    return rows
 
 
 def _write_page(
@@ -81,7 +93,7 @@ def _write_page(
         copy=copy if file else None,
         pictures=pictures,
         boxes=boxes,
-        scores=results_table(run, rows, has_cer=document.is_whole),
+        scores=results_table(run, rows, document),
         views=views,
         is_folded=truth is not None and len(views) > _MAX_UNFOLDED,
         has_current_rules=run.has_current_rules,

@@ -54,8 +54,8 @@ _ABOUT_CAUSES = (
     "one with the largest share of that backend's strict CER."
 )
 _ABOUT_GROUPS = (
-    "Means by group. * marks the best of a column, and - a group with a document that the backend "
-    "does not support, or was not run on."
+    "Means by group. * marks the best ranked backend of a column, and - a group with a document "
+    "that the backend does not support, or was not run on."
 )
 _ABOUT_FACTORS = (
     "These compare documents of one text that differ in a single factor. Each figure is the CER "

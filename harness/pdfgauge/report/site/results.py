@@ -14,6 +14,7 @@ from pdfgauge.report.site.reproduction import Reproduction, reproduction_of
 from pdfgauge.report.site.score_row import Row
 from pdfgauge.report.site.structure_view import StructureView, structure_view
 from pdfgauge.report.site.tables import backend_cell, number
+from pdfgauge.report.wording import apart_notes
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
 from pdfgauge.runs.records import SKIPPED, UNSCORED, DocumentRecord
 from pdfgauge.runs.store import Run
@@ -38,11 +39,12 @@ class ResultView:
     reproduction: Reproduction
 
 
-def results_table(run: Run, rows: list[Row], *, has_cer: bool) -> Table:
+def results_table(run: Run, rows: list[Row], document: DocumentRecord) -> Table:
     metrics = [
         metric
         for metric in metrics_shown_in(ShownIn.DOCUMENT_PAGE)
-        if (metric.is_required and has_cer) or not all(math.isnan(row[metric.name]) for row in rows)
+        if (metric.is_required and document.is_whole)
+        or not all(math.isnan(row[metric.name]) for row in rows)
     ]
 
     def cells(row: Row) -> list[DisplayCell]:
@@ -55,7 +57,8 @@ def results_table(run: Run, rows: list[Row], *, has_cer: bool) -> Table:
         ]
 
     columns = headings("Backend", *(metric.title for metric in metrics), "Main cause")
-    return Table("Scores", columns, list(map(cells, rows)))
+    notes = apart_notes(run, [document], (row["backend"] for row in rows))
+    return Table("Scores", columns, list(map(cells, rows)), notes)
 
 
 def result_view(

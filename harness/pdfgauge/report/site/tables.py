@@ -13,6 +13,7 @@ from pdfgauge.report.site.addresses import document_address, group_address
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.cause_meanings import CAUSE_MEANINGS
 from pdfgauge.report.wording import (
+    apart_notes,
     apart_title,
     aspect_conclusions,
     aspect_title,
@@ -151,7 +152,9 @@ def heat_table(
             link = group_address(group, backend) if group else ""
             cells.append(_heat_cell(value, metric, link, mark_best and is_best))
         rows.append(cells)
-    return Table(caption, headings("Backend", *values.columns), rows)
+    documents = [entry for group in groups if group for entry in group.documents]
+    notes = apart_notes(run, documents, values.index)
+    return Table(caption, headings("Backend", *values.columns), rows, notes)
 
 
 def documents_table(
@@ -188,7 +191,8 @@ def causes_table(run: Run, group: Group) -> Table:
         for standing in group.usual.shown
     ]
     caption = f"Strict CER by cause: {group_title(group)}"
-    return Table(caption, headings("Backend", *CAUSES), rows)
+    notes = apart_notes(run, group.documents, (standing.backend for standing in group.usual.shown))
+    return Table(caption, headings("Backend", *CAUSES), rows, notes)
 
 
 def backends_table(run: Run) -> Table:

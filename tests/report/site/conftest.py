@@ -5,6 +5,8 @@ import pdfgauge
 from pdfgauge.external.programs import require
 from pdfgauge.report.site.builder import write_report
 
+DESKTOP, PHONE, HEIGHT = 1280, 375, 700
+
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
@@ -23,14 +25,36 @@ def browser():
         yield playwright.chromium.launch(executable_path=require("chromium"))
 
 
+# A new page costs more than most tests do, so the tests of a module share one.
+@pytest.fixture(scope="module")
+def watched_page(browser):
+    """A page in Chromium with the network off, and the list of the browser's complaints."""
+    page, complaints = browser.new_page(offline=True), []
+    for event in ("console", "pageerror", "requestfailed", "dialog"):
+        page.on(event, lambda what: complaints.append(str(what)))
+    page.on("request", lambda sent: sent.url[:5] == "file:" or complaints.append(sent.url))
+    return page, complaints
+
+
 @pytest.fixture
-def tab(browser):
-    """A page in Chromium with the network off. Any complaint of the browser's fails the test."""
-    complaints = []
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
-        for event in ("console", "pageerror", "requestfailed", "dialog"):
-            page.on(event, lambda what: complaints.append(str(what)))
-        page.on("request", lambda sent: sent.url[:5] == "file:" or complaints.append(sent.url))
-        yield page
+def tab(watched_page):
+    """A blank page of a desktop's width. Any complaint of the browser's fails the test."""
+    page, complaints = watched_page
+    page.goto("about:blank")
+    page.set_viewport_size({"width": DESKTOP, "height": HEIGHT})
+    complaints.clear()
+    yield page
     assert complaints == []
+
+
+@pytest.fixture(params=[DESKTOP, PHONE], ids=["desktop", "phone"])
+def width(request):
+    return request.param
+
+
+@pytest.fixture
+def screen(tab, width):
+    """The page at both widths. It fails the test if it ends up needing sideways scrolling."""
+    tab.set_viewport_size({"width": width, "height": HEIGHT})
+    yield tab
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width

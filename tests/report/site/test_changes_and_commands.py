@@ -14,12 +14,6 @@ from pdfgauge.report.site.hunks import hunks_between
 VERTICAL = "ja-pottery-article/chromium_vertical-tiers_ipamincho"
 
 
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
-def reader(request, tab):
-    tab.set_viewport_size({"width": request.param, "height": 720})
-    return tab
-
-
 @pytest.fixture(scope="module")
 def upgrade(tmp_path_factory):
     """The report on a release of pypdf that puts each character on a line, which CER forgives."""
@@ -48,14 +42,14 @@ def own(tmp_path_factory):
     return folder, write_report(run, folder / "site", jobs=1).parent
 
 
-def test_a_change_opens_on_old_against_new(upgrade, reader):
-    reader.goto(upgrade.as_uri())
-    row = reader.locator("#changes tbody tr")
+def test_a_change_opens_on_old_against_new(upgrade, screen):
+    screen.goto(upgrade.as_uri())
+    row = screen.locator("#changes tbody tr")
     expect(row).to_contain_text("Strict CER")
     assert row.locator("td").all_inner_texts()[2:4] == ["0.0000", "0.8965"]
     row.get_by_role("link").first.click()
 
-    change = reader.locator(".result h2 + .change")
+    change = screen.locator(".result h2 + .change")
     expect(change).to_contain_text("Strict CER 0.0000 → 0.8965")
     assert change.locator("th").all_inner_texts() == ["Before pypdf 6.16.1", "Now pypdf 6.16.2"]
     old, new = change.locator("tbody tr").first.locator("td").all()
@@ -100,28 +94,28 @@ def test_a_chance_match_does_not_split_a_change(old, new, expected):
     assert [re.findall("<ins>(.*?)</ins>", side) for side in sides] == expected
 
 
-def test_the_command_copies_by_keyboard_and_prints_the_same_score(own, reader, pdfgauge_command):
+def test_the_command_copies_by_keyboard_and_prints_the_same_score(own, screen, pdfgauge_command):
     folder, site = own
-    reader.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    reader.goto(f"{site.as_uri()}/{document_address('long', 'dir:out')}")
-    expect(reader.locator(".result h2")).to_contain_text("CER 2.000")
-    reader.get_by_text("Reproduce").press("Enter")
-    reader.keyboard.press("Tab")
-    reader.keyboard.press("Enter")
-    expect(reader.locator(":focus")).to_have_text("Copied")
-    notes = reader.locator(".reproduction").inner_text()
+    screen.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.goto(f"{site.as_uri()}/{document_address('long', 'dir:out')}")
+    expect(screen.locator(".result h2")).to_contain_text("CER 2.000")
+    screen.get_by_text("Reproduce").press("Enter")
+    screen.keyboard.press("Tab")
+    screen.keyboard.press("Enter")
+    expect(screen.locator(":focus")).to_have_text("Copied")
+    notes = screen.locator(".reproduction").inner_text()
     for words in ("Replace PATH/TO/mine with", "name after dir:", "The table shows 1.000"):
         assert words in notes
 
-    command = reader.evaluate("navigator.clipboard.readText()")
+    command = screen.evaluate("navigator.clipboard.readText()")
     filled = command.replace("PATH/TO", str(folder)).replace("dir:", f"dir:{folder}/")
     done = pdfgauge_command(*shlex.split(filled)[1:])
     assert "Before the cap, dir:out has CER 2.000" in done.out
 
 
-def test_a_web_page_is_not_called_a_pdf(own, reader):
-    reader.goto(f"{own[1].as_uri()}/{document_address('shell', 'dir:out')}")
-    findings = reader.locator(".findings")
+def test_a_web_page_is_not_called_a_pdf(own, screen):
+    screen.goto(f"{own[1].as_uri()}/{document_address('shell', 'dir:out')}")
+    findings = screen.locator(".findings")
     expect(findings).to_contain_text("No text came out")
     expect(findings).to_contain_text("runs scripts")
     expect(findings).not_to_contain_text("PDF")

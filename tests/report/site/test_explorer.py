@@ -35,6 +35,8 @@ COMBINATIONS = [
 ]
 EACH_CASE = [{"case": case} for case in CASES]
 SHOW = """(query) => {
+  // Only the text is read, so the browser need not lay out and paint each view.
+  document.body.style.display = "none";
   history.pushState(null, "", query);
   dispatchEvent(new PopStateEvent("popstate"));
   const all = (selector, read, root = document) => [...root.querySelectorAll(selector)].map(read);
@@ -61,21 +63,15 @@ def front(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explorer")
     ranker = Ranker(invented_run(folder))
     site = Site(folder, ranker, None, set(), list(ranked_groups(ranker)))
-    for write in (write_front, write_exports, write_groups):
-        write(site)
+    write_front(site)
+    write_exports(site)
+    write_groups(replace(site, groups=[group for group in site.groups if group.value == "plain"]))
     return site
 
 
 @pytest.fixture(scope="module")
 def scores(front):
     return pd.read_csv(front.folder / "exports/scores.csv")
-
-
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
-def screen(request, tab):
-    tab.set_viewport_size({"width": request.param, "height": 800})
-    yield tab
-    assert tab.evaluate("document.documentElement.scrollWidth") <= request.param
 
 
 def query(filters, **others):
@@ -404,7 +400,6 @@ def test_where_higher_is_better_the_worst_is_the_lowest(front, scores, tab):
     assert column(tab.locator("#documents table"), 1) == list(own.sort_values("teds").document)
 
 
-@pytest.mark.parametrize("width", [1280, 375])
 @pytest.mark.parametrize("fault", ["missing data", "damaged data", "no JavaScript"])
 def test_no_unfiltered_figure_stands_under_a_filters_name(front, browser, tmp_path, fault, width):
     for name in ("index.html", "report.css", "report.js", "explorer.js"):

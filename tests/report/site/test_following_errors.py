@@ -77,47 +77,45 @@ def folder(tmp_path_factory):
     return write_report(run, top / "site", include_content=True, jobs=1).parent
 
 
-@pytest.fixture(params=[1280, 375])
-def tab(tab, request):
-    tab.set_viewport_size({"width": request.param, "height": 700})
-    return tab
+def open_result(screen, folder, document, backend=BACKENDS[-1]):
+    screen.goto(f"{folder.as_uri()}/{document_address(document, backend)}")
+    return screen.locator(":target")
 
 
-def open_result(tab, folder, document, backend=BACKENDS[-1]):
-    tab.goto(f"{folder.as_uri()}/{document_address(document, backend)}")
-    return tab.locator(":target")
-
-
-def test_the_texts_stay_level_after_losses_and_swaps_in_either_direction(folder, tab):
+def test_the_texts_stay_level_after_losses_and_swaps_in_either_direction(folder, screen):
     passages = {"long": ["Crate 16", "Crate 40", "Crate 59"], "arabic": ["القطار 14", "القطار 29"]}
     for document, starts in passages.items():
-        open_result(tab, folder, document)
+        open_result(screen, folder, document)
         for words in starts:
-            truth, output = (tab.evaluate(TOP_OF, [side, words]) for side in (".truth", ".output"))
+            truth, output = (
+                screen.evaluate(TOP_OF, [side, words]) for side in (".truth", ".output")
+            )
             assert truth == pytest.approx(output, abs=50)
-        assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"]
+        assert (
+            screen.evaluate("document.documentElement.scrollWidth") == screen.viewport_size["width"]
+        )
 
 
-def test_buttons_and_keys_show_each_error_in_both_texts(folder, tab):
-    result = open_result(tab, folder, "long")
+def test_buttons_and_keys_show_each_error_in_both_texts(folder, screen):
+    result = open_result(screen, folder, "long")
     counter = result.get_by_role("status")
     count = int(counter.inner_text().removesuffix(" errors"))
     for number in range(1, count + 1):
-        tab.keyboard.press("n")
+        screen.keyboard.press("n")
         assert counter.inner_text() == f"{number} of {count}"
         assert result.evaluate(IS_IN_VIEW_TWICE)
     assert result.locator(".current").all_text_contents() == ["\t", ""]
     result.get_by_role("button", name="Next error").click()
     expect(counter).to_have_text(f"1 of {count}")
     result.get_by_role("button", name="Previous error").press("Enter")
-    tab.keyboard.press("p")
+    screen.keyboard.press("p")
     expect(counter).to_have_text(f"{count - 1} of {count}")
     result.locator("ins", has_text="still").click()
     assert result.locator(".current").all_text_contents() == ["", "still "]
 
 
-def test_what_is_missing_has_a_mark_that_is_not_copied_and_parts_no_joined_word(folder, tab):
-    result = open_result(tab, folder, "long")
+def test_what_is_missing_has_a_mark_that_is_not_copied_and_parts_no_joined_word(folder, screen):
+    result = open_result(screen, folder, "long")
     glue = result.locator(".output ins").last
     around = glue.evaluate("mark => [mark.previousSibling.data, mark.nextSibling.data]")
     assert around[0].endswith("oak\t12")
@@ -125,46 +123,46 @@ def test_what_is_missing_has_a_mark_that_is_not_copied_and_parts_no_joined_word(
     for gap in (glue, result.locator(".truth del:empty").last):
         assert gap.bounding_box()["width"] >= 4
     result.locator(".output").evaluate("text => getSelection().selectAllChildren(text)")
-    tab.keyboard.press("Control+c")
-    tab.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
-    tab.keyboard.press("Control+v")
-    expect(tab.locator("textarea")).to_have_value(DAMAGED)
+    screen.keyboard.press("Control+c")
+    screen.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    screen.keyboard.press("Control+v")
+    expect(screen.locator("textarea")).to_have_value(DAMAGED)
 
-    result = open_result(tab, folder, "arabic")
+    result = open_result(screen, folder, "arabic")
     assert result.locator(".output ins").all_text_contents() == ["", "وصلالقطار"]
 
 
-def test_a_link_lands_on_its_result_with_the_page_at_hand_and_the_others_folded(folder, tab):
-    result = open_result(tab, folder, "long", BACKENDS[4])
-    expect(tab.locator("aside img").first).to_have_js_property("complete", True)
-    expect(tab.locator("aside img").first).to_be_in_viewport()
+def test_a_link_lands_on_its_result_with_the_page_at_hand_and_the_others_folded(folder, screen):
+    result = open_result(screen, folder, "long", BACKENDS[4])
+    expect(screen.locator("aside img").first).to_have_js_property("complete", True)
+    expect(screen.locator("aside img").first).to_be_in_viewport()
     assert result.locator("h2").evaluate(IS_UNCOVERED)
     assert result.bounding_box()["y"] < 220
-    assert tab.locator(".output:visible").count() == 1
+    assert screen.locator(".output:visible").count() == 1
 
     result.get_by_role("link", name="All scores").click()
-    expect(tab.locator("h1")).to_be_in_viewport()
-    tab.get_by_role("link", name=BACKENDS[5]).click()
+    expect(screen.locator("h1")).to_be_in_viewport()
+    screen.get_by_role("link", name=BACKENDS[5]).click()
     expect(result.locator("h2")).to_contain_text(BACKENDS[5])
     expect(result.locator(".output")).to_be_in_viewport()
-    tab.locator("summary", has_text=BACKENDS[0]).press("Enter")
-    assert tab.locator(".output:visible").count() == 3
-    if tab.viewport_size["width"] < 900:
-        tab.get_by_role("button", name="Hide the page").click()
-        expect(tab.locator("aside img").first).to_be_hidden()
+    screen.locator("summary", has_text=BACKENDS[0]).press("Enter")
+    assert screen.locator(".output:visible").count() == 3
+    if screen.viewport_size["width"] < 900:
+        screen.get_by_role("button", name="Hide the page").click()
+        expect(screen.locator("aside img").first).to_be_hidden()
 
 
-def test_a_focused_cell_is_never_behind_the_first_column(site, tab):
-    tab.goto((site[1] / "index.html").as_uri())
-    region = tab.locator("#groups .scroll").first
+def test_a_focused_cell_is_never_behind_the_first_column(site, screen):
+    screen.goto((site[1] / "index.html").as_uri())
+    region = screen.locator("#groups .scroll").first
     # However wide the screen, the table must be wider than its region.
     region.evaluate("region => (region.style.maxWidth = '340px')")
     links = region.locator("tbody tr").first.locator("td a")
     links.last.focus()
     assert region.evaluate("region => region.scrollLeft") > 0
     for _ in range(links.count() - 1):
-        tab.keyboard.press("Shift+Tab")
-        assert tab.locator(":focus").evaluate(IS_UNCOVERED)
+        screen.keyboard.press("Shift+Tab")
+        assert screen.locator(":focus").evaluate(IS_UNCOVERED)
 
 
 # Each truth has these two lines, and the second is printed at these shares of the page as shown.
@@ -250,22 +248,22 @@ def boxed(tmp_path_factory):
     return run, write_report(run, corpus.parent / "site", include_content=True, jobs=1).parent
 
 
-def test_the_current_error_is_outlined_at_its_place_on_the_page(boxed, tab):
+def test_the_current_error_is_outlined_at_its_place_on_the_page(boxed, screen):
     for document, page in {"alto": 1, "page": 1, "hocr": 2, "omni/a": 1, "odl/a": 1}.items():
-        open_result(tab, boxed[1], document, "tool")
-        tab.keyboard.press("n")
-        outline = tab.locator(".error-box")
+        open_result(screen, boxed[1], document, "tool")
+        screen.keyboard.press("n")
+        outline = screen.locator(".error-box")
         expect(outline).to_be_in_viewport(ratio=0.9)
-        box, image = outline.bounding_box(), tab.get_by_alt_text(f"Page {page}").bounding_box()
+        box, image = outline.bounding_box(), screen.get_by_alt_text(f"Page {page}").bounding_box()
         left, top = (box["x"] - image["x"]), (box["y"] - image["y"])
         edges = left, top, left + box["width"], top + box["height"]
         sizes = [image["width"], image["height"]] * 2
         assert list(map(truediv, edges, sizes)) == pytest.approx(PLACE, abs=0.005), document
 
-    open_result(tab, boxed[1], "cropped", "tool")
-    tab.keyboard.press("n")
-    expect(tab.get_by_text("boxes do not fit the image")).to_be_attached()
-    assert tab.locator(".error-box").count() == 0
+    open_result(screen, boxed[1], "cropped", "tool")
+    screen.keyboard.press("n")
+    expect(screen.get_by_text("boxes do not fit the image")).to_be_attached()
+    assert screen.locator(".error-box").count() == 0
 
 
 def test_boxes_are_private_and_no_part_of_a_truths_identity(boxed, tmp_path):

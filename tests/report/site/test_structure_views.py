@@ -77,7 +77,6 @@ PRIVATE = [
     *("Forecastings", "Xylographer", "Debitum", "90417.25", "Bartholomew", "Phantasm", "barrows"),
     *("Nicknamed", "زعفران", "الكمية", "Tonnage", "Albatross", "Solitary", "Solitaire"),
 ]
-WIDTHS = pytest.mark.parametrize("width", [1280, 375])
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +118,6 @@ def compared(truth, output):
     return Comparison(truth, Output.read(output, truth, markdown=True), Settings())
 
 
-@WIDTHS
 def test_a_wrong_cell_is_marked_in_both_grids(folder, tab, width):
     tables = opened(tab, folder, "a", width).locator(".table-grids")
     expect(tables).to_contain_text("1 with errors, 1 missed, 1 invented.")
@@ -138,7 +136,6 @@ def test_a_wrong_cell_is_marked_in_both_grids(folder, tab, width):
     assert len({cell.evaluate(colour) for cell in cells}) == 3
 
 
-@WIDTHS
 def test_tables_alone_keep_their_direction_and_their_spans(folder, tab, width):
     tables = opened(tab, folder, "b", width).locator(".table-grids")
     expect(tables.locator("td.wrong")).to_have_text(["43218"])
@@ -153,7 +150,6 @@ def test_tables_alone_keep_their_direction_and_their_spans(folder, tab, width):
     expect(tables.locator("td").last).to_have_text("<img src=x>")
 
 
-@WIDTHS
 def test_the_outline_gives_each_heading_its_verdict(folder, tab, width):
     rows = opened(tab, folder, "a", width).locator(".heading-outline tbody tr")
     assert [row.locator("td").all_inner_texts() for row in rows.all()] == [
@@ -167,7 +163,6 @@ def test_the_outline_gives_each_heading_its_verdict(folder, tab, width):
     assert upper["x"] < lower["x"]
 
 
-@WIDTHS
 def test_failed_assertions_say_what_the_output_has_instead(folder, tab, width):
     assertions = opened(tab, folder, "a", width).locator(".assertions")
     expect(assertions).to_contain_text("4 of 6 assertions failed.")
@@ -180,7 +175,6 @@ def test_failed_assertions_say_what_the_output_has_instead(folder, tab, width):
     expect(assertions.locator("li")).to_have_text(list(map(re.compile, sentences)))
 
 
-@WIDTHS
 def test_order_is_shown_apart_from_content(folder, tab, width):
     order = opened(tab, folder, "a", width).locator(".reading-order")
     score = load_run(folder / "new").rescore("a", "mine")

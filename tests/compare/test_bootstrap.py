@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
 
-from pdfgauge.compare.bootstrap import MAX_RESAMPLED_SOURCES, paired_samples
+from pdfgauge.compare.bootstrap import MAX_RESAMPLED_SOURCES, intervals_of, sums_by_source
 
 
 def interval_of(errors):
     """The interval of errors that come in pairs of one text."""
     texts = [str(number // 2) for number in range(len(errors))]
-    samples, interval = paired_samples({"a": errors}, texts)
-    return interval(samples["a"])
+    return intervals_of(*sums_by_source({"a": errors}, texts))["a"]
 
 
 def test_one_more_text_than_the_bootstrap_takes_gives_nearly_the_same_interval():

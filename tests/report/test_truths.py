@@ -182,7 +182,7 @@ def test_a_lead_that_holds_without_the_copy_is_a_win(tmp_path):
     truths = {f"d{number}.txt": PROSE for number in range(8)} | {"copy.txt": f"{PROSE}\n\f"}
     outputs = {"good": truths, "poor": dict.fromkeys(truths, PROSE[9:])}
     table = table_of(run_on(tmp_path, truths, outputs))
-    assert "Winner: good, ahead of every other in a paired 95% interval. But 1 truth may" in table
+    assert "Winner: good, ahead of every other in a paired test at 95%. But 1 truth may" in table
 
 
 def test_tesseracts_own_hocr_is_a_copy(tmp_path):

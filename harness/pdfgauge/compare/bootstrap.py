@@ -1,12 +1,11 @@
-"""Paired intervals over source texts: by a bootstrap, or with many texts by its normal limit.
+"""Intervals over source texts: by a bootstrap, or with many texts by its normal limit.
 
 Fixtures of one text share their errors, so whole texts are drawn, never single documents, and
 every backend sees the same draws. The report's explorer_intervals.js gives the same intervals.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -17,30 +16,37 @@ MIN_SOURCES = 8
 MAX_RESAMPLED_SOURCES = 200
 DRAWS = 4000
 SEED = 0
-_UPPER_END = 0.975
-NORMAL_QUANTILE = NormalDist().inv_cdf(_UPPER_END)
+TAIL = 0.025
+NORMAL_QUANTILE = NormalDist().inv_cdf(1 - TAIL)
 
 Values = npt.NDArray[np.float64]
+Sizes = npt.NDArray[np.intp]
 Interval = tuple[float, float]
 
 
-def paired_samples(
+def sums_by_source(
     values: Mapping[str, Values], sources: Sequence[str]
-) -> tuple[dict[str, Values], Callable[[Values], Interval]]:
-    """Return a sample for each backend, and the function that turns a sample into its interval.
+) -> tuple[dict[str, Values], Sizes]:
+    """Return each backend's sum for each text, and the texts' numbers of documents.
 
-    The difference of two samples is the sample of the gap between their backends. A backend's
-    values and `sources` have one item a document.
+    A backend's values and `sources` have one item a document.
     """
-    _, source_numbers, sizes = np.unique(sources, return_inverse=True, return_counts=True)
-    sums = np.column_stack([np.bincount(source_numbers, column) for column in values.values()])
+    _, numbers, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+    sums = {name: np.asarray(np.bincount(numbers, own), float) for name, own in values.items()}
+    return sums, sizes
+
+
+def intervals_of(sums: Mapping[str, Values], sizes: Sizes) -> dict[str, Interval]:
+    """Return the interval of each backend's mean."""
     if (count := len(sizes)) > MAX_RESAMPLED_SOURCES:
-        return dict(zip(values, sums.T, strict=True)), partial(_normal_interval, sizes=sizes)
+        return {name: _normal_interval(own, sizes) for name, own in sums.items()}
     drawn = np.random.default_rng(SEED).integers(count, size=(DRAWS, count))
     drawn += count * np.arange(DRAWS)[:, None]
     times = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
-    means = times @ sums / (times @ sizes)[:, None]
-    return dict(zip(values, means.T, strict=True)), partial(_percentiles, tail=tail_share(count))
+    means = times @ np.column_stack(list(sums.values())) / (times @ sizes)[:, None]
+    tail = tail_share(count)
+    lows, highs = np.quantile(means, [tail, 1 - tail], axis=0).tolist()
+    return dict(zip(sums, zip(lows, highs, strict=True), strict=True))
 
 
 def tail_share(sources: int) -> float:
@@ -51,16 +57,11 @@ def tail_share(sources: int) -> float:
     # Imported late, since scipy is slow to load and small runs have no intervals.
     from scipy.special import stdtrit
 
-    student_t = float(stdtrit(sources - 1, _UPPER_END))
+    student_t = float(stdtrit(sources - 1, 1 - TAIL))
     return NormalDist().cdf(-math.sqrt(sources / (sources - 1)) * student_t)
 
 
-def _percentiles(means: Values, tail: float) -> Interval:
-    low, high = np.quantile(means, [tail, 1 - tail])
-    return float(low), float(high)
-
-
-def _normal_interval(sums: Values, sizes: npt.NDArray[np.intp]) -> Interval:
+def _normal_interval(sums: Values, sizes: Sizes) -> Interval:
     """Return the interval by the cluster-robust standard error, within the texts' own means."""
     mean, count, means = sums.sum() / sizes.sum(), len(sizes), sums / sizes
     squares = ((sums - mean * sizes) ** 2).sum()

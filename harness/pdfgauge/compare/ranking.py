@@ -9,7 +9,8 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from pdfgauge.compare.bootstrap import MIN_SOURCES, Values, paired_samples
+from pdfgauge.compare.bootstrap import MIN_SOURCES, Interval, Values, intervals_of, sums_by_source
+from pdfgauge.compare.randomization import is_proven
 from pdfgauge.corpus.draft_record import DRAFTED_BY, OURS
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS, USD
 from pdfgauge.runs.records import SKIPPED, DocumentRecord, Doubt
@@ -34,7 +35,7 @@ class Standing:
     rank: int | None
     # The mean of the ranking's metric, and its interval.
     mean: float
-    interval: tuple[float, float] | None
+    interval: Interval | None
     is_behind_leader: bool
     # Each metric's mean of capped values, or None where it was not measured.
     means: dict[str, float | None]
@@ -232,28 +233,29 @@ def rank(
     best_first = sorted(values, key=lambda name: (sign * means[name], name in ours))
     ranked = [name for name in best_first if name not in apart]
     contests = _contests({name: sign * values[name] for name in ranked})
-    samples: dict[str, Values] = {}
+    intervals: dict[str, Interval] = {}
+    behind = set()
     if source_count >= MIN_SOURCES:
         texts = [sources[name] for name in everyone.index.tolist()]
-        samples, interval = paired_samples(values, texts)
+        sums, sizes = sums_by_source(values, texts)
+        intervals = intervals_of(sums, sizes)
+        if ranked:
+            behind = {name for name in sums if is_proven(sign * (sums[name] - sums[ranked[0]]))}
     averages = _averages(results)
     speeds = per_page(results, "seconds", documents)
     costs = costs_of_1000_pages(results, documents)
     failures = Counter(results["backend"][results["status"] != "ok"].tolist())
 
     def standing(backend: str) -> Standing:
-        own, is_behind = averages[backend], False
-        if samples and ranked:
-            gap, _ = interval(sign * (samples[backend] - samples[ranked[0]]))
-            is_behind = round(gap, DECIMALS) > 0
+        own = averages[backend]
         ahead = [name for name in ranked if sign * means[name] < sign * means[backend]]
         wins, ties, losses = contests.get(backend, (0, 0, 0))
         return Standing(
             backend=backend,
             rank=len(ahead) + 1 if backend in ranked else None,
             mean=means[backend],
-            interval=interval(samples[backend]) if samples else None,
-            is_behind_leader=is_behind,
+            interval=intervals.get(backend),
+            is_behind_leader=backend in behind,
             means={
                 name: None if backend in plain_text.get(name, ()) else own.get(name)
                 for name in METRICS

@@ -4,7 +4,7 @@ from pdfgauge.compare.bootstrap import MIN_SOURCES
 
 SENTENCES = {
     # Under a leaderboard.
-    "winner": "Winner: {leader}, ahead of every other in a paired 95% interval.",
+    "winner": "Winner: {leader}, ahead of every other in a paired test at 95%.",
     "no_winner_circular": "No winner: {leader} leads on truths that match its own output.",
     "no_winner_few": (
         f"Too few source texts for an interval (under {MIN_SOURCES}): no winner is named."

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import numpy.typing as npt
 
-from pdfgauge.compare import bootstrap
+from pdfgauge.compare import bootstrap, randomization
 from pdfgauge.compare.advice import TIE, UNREADABLE_CER, is_permissive
 from pdfgauge.compare.groups import UNTAGGED, Group, by_kind, document_errors, grouping_tags
 from pdfgauge.compare.ranker import USUAL_METRICS, Ranker
@@ -183,6 +183,8 @@ def _rules(ranker: Ranker) -> dict[str, object]:
         "maxResampledSources": bootstrap.MAX_RESAMPLED_SOURCES,
         "draws": bootstrap.DRAWS,
         "tailShares": {count: bootstrap.tail_share(count) for count in resampled},
+        "tail": bootstrap.TAIL,
+        "leastGap": randomization.LEAST_GAP,
         "normalQuantile": bootstrap.NORMAL_QUANTILE,
         "generator": {name: str(number) for name, number in generator.items()},
         "unreadableCer": UNREADABLE_CER,

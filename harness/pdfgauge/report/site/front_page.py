@@ -66,9 +66,10 @@ _ABOUT_FACTORS = (
 _METHOD = (
     "Each backend ran in a process of its own, and its output was scored untouched. A failure "
     "counts as an empty output, and means cap each document's CER at 1. A ranking holds only the "
-    "backends that were scored on all of its documents. Intervals come from a paired bootstrap "
-    f"over source texts, and need at least {MIN_SOURCES} of them; with more than "
-    f"{MAX_RESAMPLED_SOURCES} they come from the texts' standard error. Times leave out start-up; "
+    "backends that were scored on all of its documents. Intervals come from a bootstrap over "
+    "source texts, and a gap is proven by a paired randomization test. Both need at least "
+    f"{MIN_SOURCES} texts, and use their normal limits above {MAX_RESAMPLED_SOURCES}. "
+    "Times leave out start-up; "
     "backends shared the machine if there was more than one job."
 )
 _LIMITS = (

@@ -1,4 +1,4 @@
-// Paired intervals over source texts, equal to those of compare/bootstrap.py.
+// Intervals and proven gaps over source texts, as in compare/bootstrap.py and randomization.py.
 
 const PCG64_MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
 const randomWords = [];
@@ -70,9 +70,24 @@ function normalInterval(sums, sizes) {
   return [Math.max(mean - margin, least), Math.min(mean + margin, most)];
 }
 
+// Returns true if the gaps, one a text, add up to more than chance would give.
+function isProven(allGaps) {
+  const gaps = allGaps.filter((gap) => Math.abs(gap) > rules.leastGap);
+  if (gaps.length > rules.maxResampledSources) {
+    return total(gaps) > rules.normalQuantile * Math.sqrt(total(gaps.map((gap) => gap * gap)));
+  }
+  const flipped = new Float64Array(rules.draws);
+  gaps.forEach((gap, source) => {
+    for (let draw = 0, bit = source * rules.draws; draw < flipped.length; draw++, bit++) {
+      flipped[draw] += gap * ((randomWord(bit >> 5) >>> (bit & 31)) & 1);
+    }
+  });
+  return flipped.filter((sum) => sum < rules.leastGap).length / flipped.length < rules.tail;
+}
+
 // Returns how many texts the documents have and, if they are enough, two functions: from a
-// backend's values to its sample, and from a sample, or the difference of two, to its interval.
-function pairedSampling(documents) {
+// backend's values to its sum for each text, and from those sums to the interval of its mean.
+function sourceSampling(documents) {
   const sources = columns.get("source");
   const known = [...new Set(documents.map((entry) => sources[entry]))].sort((a, b) => a - b);
   const count = known.length;
@@ -86,13 +101,10 @@ function pairedSampling(documents) {
   };
   const sizes = sumsOf(documents.map(() => 1));
   if (count > rules.maxResampledSources) {
-    return { count, sample: sumsOf, interval: (sums) => normalInterval(sums, sizes) };
+    return { count, sumsOf, interval: (sums) => normalInterval(sums, sizes) };
   }
   const drawn = drawnSources(count);
   const drawnSizes = sumsOfDraws(drawn, sizes);
-  return {
-    count,
-    sample: (values) => sumsOfDraws(drawn, sumsOf(values)).map((sum, at) => sum / drawnSizes[at]),
-    interval: (means) => percentiles(means, rules.tailShares[count]),
-  };
+  const means = (sums) => sumsOfDraws(drawn, sums).map((sum, draw) => sum / drawnSizes[draw]);
+  return { count, sumsOf, interval: (sums) => percentiles(means(sums), rules.tailShares[count]) };
 }

@@ -51,7 +51,7 @@ function mainCause(backend, documents) {
 // Ranks the backends on documents that all have the metric, whose values are in `column`.
 function rank(documents, backends, metric, column, isOursApart) {
   const sign = metric.higherIsBetter ? -1 : 1;
-  const sampling = pairedSampling(documents);
+  const sampling = sourceSampling(documents);
   const [shown, unranked, plainText, skipped] = [[], [], [], new Map()];
   for (const backend of backends) {
     const values = cappedValues(column, metric.cap, backend, documents);
@@ -63,16 +63,16 @@ function rank(documents, backends, metric, column, isOursApart) {
     } else if (metric.plainText.includes(backend.label)) {
       plainText.push(backend);
     } else {
-      const sample = sampling.sample?.(values);
-      shown.push({ backend, mean, sample, interval: sample && sampling.interval(sample) });
+      const sums = sampling.sumsOf?.(values);
+      shown.push({ backend, mean, sums, interval: sums && sampling.interval(sums) });
     }
   }
   shown.sort((a, b) => sign * (a.mean - b.mean) || a.backend.isOurs - b.backend.isOurs);
   const apart = shown.filter((standing) => isOursApart && standing.backend.isOurs);
   const standings = shown.filter((standing) => !apart.includes(standing));
   const isBehind = (standing, other) => {
-    const gaps = standing.sample?.map((value, at) => sign * (value - other.sample[at]));
-    return Boolean(gaps) && rounded(sampling.interval(gaps)[0]) > 0;
+    const gaps = standing.sums?.map((sum, source) => sign * (sum - other.sums[source]));
+    return Boolean(gaps) && isProven(gaps);
   };
   for (const standing of standings) {
     standing.rank = 1 + standings.findIndex((other) => other.mean === standing.mean);
@@ -82,7 +82,7 @@ function rank(documents, backends, metric, column, isOursApart) {
   return {
     ...{ metric, documents, standings, apart, unranked, plainText, skipped, contenders, isBehind },
     sources: sampling.count,
-    hasIntervals: Boolean(sampling.sample),
+    hasIntervals: Boolean(sampling.sumsOf),
     shown: [...standings, ...apart],
     order: [...standings, ...apart].map(({ backend }) => backend).concat(plainText, unranked),
     tied: contenders.filter((standing, place) => standing === standings[place]),

@@ -88,6 +88,13 @@ def test_a_long_file_is_sampled_and_its_scanned_pages_are_all_named(tmp_path, pd
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 
+def test_a_set_is_no_surer_than_most_of_its_files():
+    sure, unsure = fixture("en-river-article/typst*"), fixture("ar-invoice/typst*")
+    verdict = checked(sure, unsure)
+    assert sorted(file.confidence for file in verdict.files) == ["high", "medium"]
+    assert verdict.confidence == "medium"
+
+
 def test_without_tesseract_symptoms_decide_and_it_says_so(tmp_path, pdfgauge_command):
     backends = ["-b", "pdfplumber", "-b", "pypdf"]
     path = fixture("ar-annual-report/libreoffice*")

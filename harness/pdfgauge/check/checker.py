@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -160,13 +161,7 @@ class Checker:
         )
         good_on = {label: sum(loss < NEAR for loss in losses[label]) for label in order}
         best = (picks[0] if len(picks) == 1 else order[0]) if compared else None
-        confidence: Confidence = "none"
-        if best:
-            trusted = sum(file.confidence in ("high", "medium") for file in compared)
-            share = min(trusted, good_on[best]) / len(compared)
-            confidence = (
-                "high" if share >= _HIGH_CONFIDENCE_SHARE else "medium" if share >= 0.5 else "low"
-            )
+        confidence = _confidence(compared, good_on[best]) if best else "none"
         usage = self._usage(best, "file.pdf") if best else None
         return SetVerdict(
             best, confidence, usage, len(compared), good_on, has_tesseract(), files, ours
@@ -260,3 +255,12 @@ def find_pdfs(named: Sequence[Path]) -> dict[str, Path]:
                 seen.add(path.absolute())
                 found[f"/{len(found)}/{name}" if name in found else name] = path
     return found
+
+
+def _confidence(files: Sequence[FileVerdict], good_on: int) -> Confidence:
+    """Return the confidence in a pick that is near the best on `good_on` of the files."""
+    levels = Counter(file.confidence for file in files)
+    share = min(levels["high"] + levels["medium"], good_on) / len(files)
+    if share >= _HIGH_CONFIDENCE_SHARE and levels["high"] > len(files) / 2:
+        return "high"
+    return "medium" if share >= 0.5 else "low"

@@ -20,7 +20,7 @@ from pdfgauge.report.wording import conclusions, interval, kind_title, scope
 from pdfgauge.runs.store import Run, load_run
 
 _LEADERS = 5
-_PICTURE_SIZE = 1100, 480
+_PICTURE_SIZE = 1100, 510
 # The pages of the groups are not copied into results/.
 _GROUP_LINK = re.compile(r"\[(`[^`]*`)\]\(groups/[^)]*\)")
 _README_TABLE = re.compile(r"(?s)(?<=<!-- make publish -->\n).*(?=<!-- end -->)")

@@ -73,8 +73,7 @@ def test_a_stopped_run_leaves_no_process_and_passes_no_gate(
     assert pdfgauge_command("gate", "run", "--baseline", "b.json", "--accept").returncode == 0
     (folder / "a.pdf").write_text(f"{order} {pids}")
     script = (
-        "import signal, sys, misbehaving, pdfgauge;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "import sys, misbehaving, pdfgauge;"
         "pdfgauge.run(sys.argv[1], [misbehaving.OBEDIENT], output=sys.argv[2])"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}

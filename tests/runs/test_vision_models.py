@@ -256,7 +256,7 @@ def test_a_stopped_run_goes_on(server, corpus, stop):
     def reply(number):
         if number == 3:
             is_held.set()
-            is_released.wait()
+            is_released.wait(60)
         return completion()
 
     server.reply = reply

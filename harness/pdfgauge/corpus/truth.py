@@ -83,6 +83,9 @@ class Truth:
         own = {label: item.description for label, item in labelled(self.assertions).items()}
         return own | {label_of(index): test.id for index, test in enumerate(self.olmocr_tests)}
 
+    def named_assertion(self, label: str) -> str:
+        return f"{label}: {self.descriptions[label]}"
+
     def sha256(self) -> str:
         """Return a hash that ignores blank lines, the kind of line end and spaces around lines."""
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]

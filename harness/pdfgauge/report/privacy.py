@@ -10,7 +10,6 @@ import pandas as pd
 
 from pdfgauge.backends.specs import ResolvedBackend
 from pdfgauge.corpus.discovery import document_name
-from pdfgauge.corpus.truth import Truth
 from pdfgauge.errors import InputError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.runs import folder_layout
@@ -80,11 +79,6 @@ def shareable_failure(message: str, may_show: bool) -> str:
         kind = _ERROR_KIND.match(message)
         message = kind[0] if kind else ""
     return _ADDRESS_OR_PATH.sub("…", message)
-
-
-def named_assertion(label: str, truth: Truth | None) -> str:
-    """Return an assertion's label, and its text if there is a truth that may be shown."""
-    return f"{label}: {truth.descriptions[label]}" if truth else label
 
 
 def shareable_messages(results: pd.DataFrame, shown: set[str]) -> list[str]:

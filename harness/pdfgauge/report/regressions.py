@@ -10,7 +10,6 @@ from pdfgauge.compare.outcome import MetricChange, Outcome, State, Verdict
 from pdfgauge.report.privacy import (
     accepting_command,
     may_be_shown,
-    named_assertion,
     reproducing_command,
     shareable_failure,
 )
@@ -113,7 +112,7 @@ class Describer:
             labels = [label for label in failed if metric_of_assertion(label).name in limited]
         truth = self._run.truth(verdict.document) if labels and may_show else None
         for label in labels[:_MAX_ASSERTIONS]:
-            yield f"{word}: {named_assertion(label, truth)}"
+            yield f"{word}: {truth.named_assertion(label) if truth else label}"
         if rest := labels[_MAX_ASSERTIONS:]:
             yield f"{word}: {', '.join(rest)}"
         if verdict.before and (fixed := verdict.before.fails_beyond(verdict.after)):

@@ -32,9 +32,8 @@ from pdfgauge.runs.writer import RunWriter
 from pdfgauge.scoring.metrics.token_ratio import load_tokenizer
 from pdfgauge.scoring.settings import Settings
 from pdfgauge.text.scripts import language_of
-from pdfgauge.workers.limits import Limits
+from pdfgauge.workers.limits import NO_LIMITS, Limits
 
-_NO_LIMITS = Limits(math.inf, math.inf)
 _Pair = tuple[ResolvedBackend, CorpusDocument]
 
 
@@ -163,7 +162,7 @@ class Execution:
         is_cacheable = not (given.tokenizer or self.files[document.name].preflight.needs_password)
         if known := self.checkpoint.get(key, is_cacheable=is_cacheable)[0]:
             return ScoreSummary(**known)
-        reply = executor.call(summarize_score, (truth, output, settings), _NO_LIMITS)
+        reply = executor.call(summarize_score, (truth, output, settings), NO_LIMITS)
         if not reply.value:
             raise PdfgaugeError(
                 f"{document.path}: {resolved.label} could not be scored: {reply.message}"

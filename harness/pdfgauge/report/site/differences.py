@@ -1,14 +1,13 @@
 """A truth and an output side by side, with the errors marked."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from pdfgauge.corpus.truth import Truth
-from pdfgauge.report.privacy import named_assertion
 from pdfgauge.report.site.error_marks import character_name, extra_characters, is_hidden, with_marks
 from pdfgauge.report.site.level_rows import Passage, level_rows
-from pdfgauge.runs.store import Run
 from pdfgauge.scoring.distance import anchors
 from pdfgauge.scoring.error_spans import ErrorSpans, locate_errors
 from pdfgauge.scoring.settings import Profile
@@ -35,17 +34,22 @@ class DiffView:
     whole: str | None
 
 
-def diff_view(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
-    whole = run.output(document, backend)
+class StoredOutput(NamedTuple):
+    text: str
+    is_markdown: bool
+
+
+def diff_views(payload: tuple[Truth, Profile, dict[str, StoredOutput]]) -> dict[str, DiffView]:
+    """Return the view of each backend's output of one document. This runs in a worker."""
+    truth, profile, outputs = payload
+    return {backend: _diff_view(truth, profile, *output) for backend, output in outputs.items()}
+
+
+def _diff_view(truth: Truth, profile: Profile, whole: str, is_markdown: bool) -> DiffView:
     if not truth.is_whole:
         return _unmarked(truth, whole)
     start, output = _beginnings(truth.text, whole)
-    aligned = locate_errors(
-        replace(truth, text=start),
-        output,
-        Profile(run.record.profile),
-        markdown=run.backends[backend].writes_markdown,
-    )
+    aligned = locate_errors(replace(truth, text=start), output, profile, markdown=is_markdown)
     optional = "".join(part.text for part in truth.optional)
     extra = extra_characters(aligned.truth + optional, aligned.output)
     named = frozenset(extra)
@@ -66,7 +70,7 @@ def diff_view(run: Run, document: str, backend: str, truth: Truth) -> DiffView:
 def with_assertions(truth: Truth) -> str:
     """Return the truth's text, and if that is not whole, a line for each assertion."""
     labels = () if truth.is_whole else truth.descriptions
-    return truth.text + "".join(f"{named_assertion(label, truth)}\n" for label in labels)
+    return truth.text + "".join(f"{truth.named_assertion(label)}\n" for label in labels)
 
 
 def _unmarked(truth: Truth, whole: str) -> DiffView:

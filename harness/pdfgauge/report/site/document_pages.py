@@ -5,10 +5,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from pdfgauge.compare.ranking import favours_ours
+from pdfgauge.corpus.truth import Truth
+from pdfgauge.errors import PdfgaugeError
 from pdfgauge.model.file_types import FileType
 from pdfgauge.progress import OnProgress
 from pdfgauge.report.site.addresses import document_address, slug
-from pdfgauge.report.site.differences import with_assertions
+from pdfgauge.report.site.differences import DiffView, StoredOutput, diff_views, with_assertions
 from pdfgauge.report.site.error_boxes import ErrorBoxes
 from pdfgauge.report.site.results import result_view, results_table
 from pdfgauge.report.site.score_row import Row
@@ -16,10 +18,12 @@ from pdfgauge.report.site.site import Site
 from pdfgauge.report.site.thumbnails import DRAWING_LIMITS, Thumbnail, draw_thumbnails, read_turns
 from pdfgauge.runs.executors.base import Executor
 from pdfgauge.runs.executors.pool import map_locally
-from pdfgauge.runs.records import DocumentRecord
+from pdfgauge.runs.records import UNSCORED, DocumentRecord
 from pdfgauge.runs.store import Run
+from pdfgauge.scoring.settings import Profile
 from pdfgauge.text.direction import is_right_to_left
 from pdfgauge.text.scripts import language_of
+from pdfgauge.workers.limits import NO_LIMITS
 
 _MAX_UNFOLDED = 5
 
@@ -27,22 +31,11 @@ _MAX_UNFOLDED = 5
 def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
     rows = _best_first(site.run)
     records = {document.name: document for document in site.run.record.documents}
-    files = {name: path for name in site.shown if (path := site.run.pdf(records[name]))}
-    drawn = {name for name in files if records[name].file_type is not FileType.HTML}
-    for done, name in enumerate(without_pictures := records.keys() - drawn, 1):
-        _write_page(site, records[name], rows[name], files.get(name), [])
-        on_progress("Writing", done, len(without_pictures))
 
     def write(name: str, executor: Executor) -> None:
-        payload = files[name].read_bytes(), records[name].file_type
-        pictures = executor.call(draw_thumbnails, payload, DRAWING_LIMITS).value or []
-        placed = None
-        if pictures and (boxes := site.run.boxes(name)):
-            turns = executor.call(read_turns, payload, DRAWING_LIMITS).value or []
-            placed = ErrorBoxes(site.run.truth(name).text, boxes, pictures, turns)
-        _write_page(site, records[name], rows[name], files[name], pictures, placed)
+        _write_page(site, records[name], rows[name], executor)
 
-    map_locally("Drawing", write, sorted(drawn), jobs, on_progress)
+    map_locally("Writing", write, sorted(records), jobs, on_progress)
 
 
 def _best_first(run: Run) -> dict[str, list[Row]]:
@@ -59,18 +52,48 @@ def _best_first(run: Run) -> dict[str, list[Row]]:
     return rows
 
 
-def _write_page(
-    site: Site,
-    document: DocumentRecord,
-    rows: list[Row],
-    file: Path | None,
-    pictures: list[Thumbnail],
-    boxes: ErrorBoxes | None = None,
-) -> None:
+def _differences(
+    run: Run, rows: list[Row], truth: Truth, executor: Executor
+) -> dict[str, DiffView]:
+    """Mark the errors in a worker, so that all cores share most of a report's work."""
+    document = rows[0]["document"]
+    scored = (run.backends[row["backend"]] for row in rows if row["status"] not in UNSCORED)
+    outputs = {
+        backend.label: StoredOutput(run.output(document, backend.label), backend.writes_markdown)
+        for backend in scored
+    }
+    reply = executor.call(diff_views, (truth, Profile(run.record.profile), outputs), NO_LIMITS)
+    if reply.value is None:
+        raise PdfgaugeError(f"{document}: its errors could not be marked: {reply.message}")
+    return reply.value
+
+
+def _pictures(
+    run: Run, document: DocumentRecord, file: Path | None, executor: Executor
+) -> tuple[list[Thumbnail], ErrorBoxes | None]:
+    if not file or document.file_type is FileType.HTML:
+        return [], None
+    payload = file.read_bytes(), document.file_type
+    pictures = executor.call(draw_thumbnails, payload, DRAWING_LIMITS).value or []
+    if not (pictures and (boxes := run.boxes(document.name))):
+        return pictures, None
+    turns = executor.call(read_turns, payload, DRAWING_LIMITS).value or []
+    return pictures, ErrorBoxes(run.truth(document.name).text, boxes, pictures, turns)
+
+
+def _write_page(site: Site, document: DocumentRecord, rows: list[Row], executor: Executor) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
+    file = run.pdf(document) if truth else None
+    pictures, boxes = _pictures(run, document, file, executor)
+    differences = _differences(run, rows, truth, executor) if truth else {}
     metric = site.ranker.usual_metric([document])
-    views = [result_view(run, row, document, metric, truth, site.changes) for row in rows]
+    views = [
+        result_view(
+            run, row, document, metric, truth, differences.get(row["backend"]), site.changes
+        )
+        for row in rows
+    ]
     for view in views:
         if view.difference and view.difference.whole is not None:
             site.write(f"documents/{stem}-{view.anchor}.txt", view.difference.whole)

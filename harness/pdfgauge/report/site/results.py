@@ -9,14 +9,14 @@ from pdfgauge.report.site.addresses import document_address, slug
 from pdfgauge.report.site.blocks import DisplayCell, Table, headings
 from pdfgauge.report.site.change_view import ChangeView, change_view
 from pdfgauge.report.site.changes import Changes
-from pdfgauge.report.site.differences import DiffView, diff_view
+from pdfgauge.report.site.differences import DiffView
 from pdfgauge.report.site.reproduction import Reproduction, reproduction_of
 from pdfgauge.report.site.score_row import Row
 from pdfgauge.report.site.structure_view import StructureView, structure_view
 from pdfgauge.report.site.tables import backend_cell, number
 from pdfgauge.report.wording import apart_notes
 from pdfgauge.runs.folder_layout import CAUSE_COLUMNS
-from pdfgauge.runs.records import SKIPPED, UNSCORED, DocumentRecord
+from pdfgauge.runs.records import SKIPPED, DocumentRecord
 from pdfgauge.runs.store import Run
 from pdfgauge.scoring.metrics.metric import Metric, ShownIn
 from pdfgauge.scoring.metrics.registry import metrics_shown_in
@@ -67,12 +67,12 @@ def result_view(
     document: DocumentRecord,
     metric: Metric,
     truth: Truth | None,
+    difference: DiffView | None,
     changes: Changes | None,
 ) -> ResultView:
     """Return what the page shows of one result. `truth` is None for a private document."""
     backend = run.backends[row["backend"]]
     failure = shareable_failure(row["message"], truth is not None)
-    is_shown = truth is not None and row["status"] not in UNSCORED
     return ResultView(
         title=backend.title,
         anchor=slug(backend.label),
@@ -82,10 +82,8 @@ def result_view(
         failure="" if row["status"] == "ok" else f"{row['status']}: {failure}",
         is_skipped=row["status"] == SKIPPED,
         findings=[KINDS[kind] for kind in row["findings"].split() if kind in KINDS],
-        difference=diff_view(run, document.name, backend.label, truth)
-        if truth and is_shown
-        else None,
+        difference=difference,
         structure=structure_view(run, row, truth),
         change=change_view(run, row, truth, changes),
-        reproduction=reproduction_of(run, row, document, is_shown=is_shown),
+        reproduction=reproduction_of(run, row, document, is_shown=difference is not None),
     )

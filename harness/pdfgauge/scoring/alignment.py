@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise, product, starmap
 from math import prod
 from typing import NamedTuple
 
@@ -185,16 +185,19 @@ def align_stretch(truth: str, output: str) -> Alignment:
     """Align two short marked texts by trying all their readings, or greedily if they are many."""
     if truth == output:
         return Alignment(shortest_reading(truth), shortest_reading(output), 0)
-    truth_options = _reading_options(truth, output)
-    options = truth_options + _reading_options(output, truth)
+    truth_options, output_options = _reading_options(truth, output), _reading_options(output, truth)
+    options = truth_options + output_options
+    open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
+    if prod(len(options[index]) for index in open_choices) <= _MAX_COMBINATIONS:
+        texts = (map("".join, product(*side)) for side in (truth_options, output_options))
+        pairs = list(product(*texts))
+        distances = list(starmap(Levenshtein.distance, pairs))
+        first, second = pairs[distances.index(least := min(distances))]
+        return Alignment(first, second, least)
 
     def attempt(chosen: tuple[str, ...]) -> Alignment:
         first, second = "".join(chosen[: len(truth_options)]), "".join(chosen[len(truth_options) :])
         return Alignment(first, second, Levenshtein.distance(first, second))
-
-    open_choices = [index for index, readings in enumerate(options) if len(readings) > 1]
-    if prod(len(options[index]) for index in open_choices) <= _MAX_COMBINATIONS:
-        return min(map(attempt, product(*options)), key=lambda result: result.distance)
 
     chosen = tuple(readings[0] for readings in options)
     best = attempt(chosen)

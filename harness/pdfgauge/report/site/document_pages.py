@@ -35,7 +35,9 @@ def write_documents(site: Site, jobs: int, on_progress: OnProgress) -> None:
     def write(name: str, executor: Executor) -> None:
         _write_page(site, records[name], rows[name], executor)
 
-    map_locally("Writing", write, sorted(records), jobs, on_progress)
+    # A private document's page needs no worker, and threads alone would only slow each other.
+    map_locally("Writing", write, sorted(records.keys() - site.shown), 1, on_progress)
+    map_locally("Drawing", write, sorted(site.shown), jobs, on_progress)
 
 
 def _best_first(run: Run) -> dict[str, list[Row]]:

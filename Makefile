@@ -26,7 +26,7 @@ publish: $(READY)
 	$(BIN)/pdfgauge run -b all --no-cache --jobs 1 -o results/runs/published >/dev/null
 	$(BIN)/python scripts/publish.py results/runs/published results/runs/site
 
-# About half an hour on two idle cores; ONLY="running ocr" picks some.
+# About an hour on two idle cores; ONLY="running ocr" picks some.
 perf: $(READY)
 	@sh scripts/install-programs bench render
 	@for name in $(or $(ONLY),$(BENCHMARKS)); do \

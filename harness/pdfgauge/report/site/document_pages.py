@@ -55,10 +55,9 @@ def _best_first(run: Run) -> dict[str, list[Row]]:
 
 
 def _differences(
-    run: Run, rows: list[Row], truth: Truth, executor: Executor
+    run: Run, document: str, rows: list[Row], truth: Truth, executor: Executor
 ) -> dict[str, DiffView]:
     """Mark the errors in a worker, so that all cores share most of a report's work."""
-    document = rows[0]["document"]
     scored = (run.backends[row["backend"]] for row in rows if row["status"] not in UNSCORED)
     outputs = {
         backend.label: StoredOutput(run.output(document, backend.label), backend.writes_markdown)
@@ -71,7 +70,7 @@ def _differences(
 
 
 def _pictures(
-    run: Run, document: DocumentRecord, file: Path | None, executor: Executor
+    run: Run, document: DocumentRecord, file: Path | None, truth: Truth, executor: Executor
 ) -> tuple[list[Thumbnail], ErrorBoxes | None]:
     if not file or document.file_type is FileType.HTML:
         return [], None
@@ -80,15 +79,15 @@ def _pictures(
     if not (pictures and (boxes := run.boxes(document.name))):
         return pictures, None
     turns = executor.call(read_turns, payload, DRAWING_LIMITS).value or []
-    return pictures, ErrorBoxes(run.truth(document.name).text, boxes, pictures, turns)
+    return pictures, ErrorBoxes(truth.text, boxes, pictures, turns)
 
 
 def _write_page(site: Site, document: DocumentRecord, rows: list[Row], executor: Executor) -> None:
     run, stem = site.run, slug(document.name)
     truth = run.truth(document.name) if document.name in site.shown else None
     file = run.pdf(document) if truth else None
-    pictures, boxes = _pictures(run, document, file, executor)
-    differences = _differences(run, rows, truth, executor) if truth else {}
+    pictures, boxes = _pictures(run, document, file, truth, executor) if truth else ([], None)
+    differences = _differences(run, document.name, rows, truth, executor) if truth else {}
     metric = site.ranker.usual_metric([document])
     views = [
         result_view(
